@@ -1,0 +1,67 @@
+//! Turning up, and turning the facing about it.
+
+use bevy::math::{DQuat, DVec3};
+
+use super::stride::Stride;
+use crate::level::Shape;
+use crate::tick::DT;
+
+/// On a mesh, the share of the way to a facet's normal that up covers in a tick. It hides the facets.
+const FACET_EASING: f64 = 0.3;
+
+/// The shortest rotation between two unit vectors. Between opposites it is about `pivot`.
+pub(super) fn swing(from: DVec3, to: DVec3, pivot: DVec3) -> DQuat {
+    let cross = from.cross(to);
+    let axis = if cross.length_squared() > 1e-24 {
+        cross.normalize()
+    } else {
+        pivot.reject_from_normalized(from).normalize_or(from.any_orthonormal_vector())
+    };
+    DQuat::from_axis_angle(axis, cross.length().atan2(from.dot(to)))
+}
+
+impl Stride<'_> {
+    /// Turns the whole body about the lower sphere's centre.
+    pub fn tilt(&mut self, turn: DQuat) {
+        let body = &mut *self.body;
+        body.up = (turn * body.up).normalize();
+        let flat =
+            |direction: DVec3| (turn * direction).reject_from_normalized(body.up).normalize_or(body.up.any_orthonormal_vector());
+        (body.forward, body.facing) = (flat(body.forward), flat(body.facing));
+        body.wish = turn * body.wish;
+        body.change.tilt = (turn * body.change.tilt).normalize();
+    }
+
+    pub fn align_up(&mut self) {
+        let ground = self.body.ground.filter(|_| self.settings.gravity_free);
+        let goal = ground.map_or(self.vertical, |anchor| self.lean.unwrap_or(anchor.normal(&self.space.pose(anchor.id))));
+        let (axis, mut angle) = swing(self.body.up, goal, self.body.forward).to_axis_angle();
+        if self.body.up.distance(goal) < 1e-7 {
+            return;
+        }
+        if ground.is_some_and(|anchor| matches!(self.space.level.thing(anchor.id).shape, Shape::Mesh(_))) {
+            angle = (angle * FACET_EASING).max(angle.min(1e-3));
+        }
+        angle = angle.min((self.settings.align_speed * DT).to_radians());
+        // The head sweeps an arc, which is taken in sub-steps like any other motion.
+        let steps = (angle * self.settings.spine() / self.settings.sub_step()).ceil().clamp(1.0, 64.0);
+        let turn = DQuat::from_axis_angle(axis, angle / steps);
+        for _ in 0..steps as usize {
+            self.tilt(turn);
+            let Some(centre) = self.push_out(self.body.centre) else { return self.tilt(turn.inverse()) };
+            if std::mem::replace(&mut self.body.centre, centre) != centre && self.body.ground.is_some() {
+                if self.settings.gravity_free { self.cling() } else { self.hold_ground(centre, DVec3::ZERO) }
+            }
+        }
+    }
+
+    /// A critically damped spring, which starts and stops without a jerk.
+    pub fn turn_facing(&mut self) {
+        let body = &mut *self.body;
+        let behind = body.facing.cross(body.forward).dot(body.up).atan2(body.facing.dot(body.forward));
+        let stiffness = 2.0 / self.settings.turn_time.max(1e-4);
+        let (drive, decay) = ((body.turn_rate + stiffness * behind) * DT, (-stiffness * DT).exp());
+        body.turn_rate = (body.turn_rate - stiffness * drive) * decay;
+        body.forward = (DQuat::from_axis_angle(body.up, (behind + drive) * decay) * body.facing).normalize();
+    }
+}

@@ -1,0 +1,132 @@
+//! `teacup check`.
+
+use super::Outcome;
+use crate::character::Player;
+use crate::game::{Headless, Watch};
+use crate::input::recording::Playback;
+use crate::level::{Kind, Level};
+use crate::log::Entry;
+use crate::mods::{Origin, Reading, Request};
+use crate::text::tell;
+use crate::tick::TICK_RATE;
+
+const WALKTHROUGH: &str = "walkthrough.jsonl";
+const LEAST_TICKS: u64 = 600;
+/// A stranger's walkthrough does not decide how long a check takes: ten minutes of play is the most.
+const MOST_TICKS: u64 = 36_000;
+/// After the last input, there is time to land.
+const SPARE_TICKS: u64 = 120;
+const MOST_PRINTS_SHOWN: usize = 30;
+
+pub(super) fn run(request: &Request) -> Outcome {
+    Ok(request.mods.iter().filter(|origin| !check(request, origin, &mut |line| tell(line))).count() == 0)
+}
+
+/// Plays one mod, with its dependencies, and tells what happened.
+pub(super) fn check(request: &Request, origin: &Origin, say: &mut dyn FnMut(&str)) -> bool {
+    let package = origin.read(Reading::Whole).ok();
+    let name = package.as_ref().map_or_else(|| origin.name(), |package| package.name.clone());
+    let walkthrough = package.as_ref().and_then(|package| package.files.get(WALKTHROUGH));
+    let mut errors = 0;
+    let playback = walkthrough.and_then(|bytes| {
+        let parsed =
+            Playback::parse(&format!("{name}/{WALKTHROUGH}"), bytes).inspect_err(|fault| say(&format!("error: {fault}")));
+        errors += usize::from(parsed.is_err());
+        parsed.ok()
+    });
+    let manner = if playback.is_some() { "through its walkthrough" } else { "with no input" };
+    let ticks =
+        playback.as_ref().map_or(0, |playback| playback.last_tick().saturating_add(SPARE_TICKS)).clamp(LEAST_TICKS, MOST_TICKS);
+
+    let mut alone = request.clone();
+    alone.mods = vec![origin.clone()];
+    let mut game = Headless::new(alone, Watch::Never);
+    game.world().insert_resource(playback.unwrap_or_default());
+    let mut tally = Tally::default();
+    for tick in 0..=ticks {
+        if tick > 0 {
+            game.step();
+        }
+        for entry in game.take_log() {
+            errors += usize::from(matches!(entry, Entry::Error { .. }));
+            tally.note(&entry, tick, say);
+        }
+        tally.note_ground(&mut game);
+    }
+    // A file that nothing has required yet would otherwise fail only on a player's machine.
+    for entry in package.iter().flat_map(crate::script::syntax_errors).filter(|entry| !tally.has_shown(entry)) {
+        errors += 1;
+        entry.describe().into_iter().for_each(|words| say(&words));
+    }
+
+    let verdict = if errors == 0 { "ok".into() } else { count(errors, "error") };
+    say(&format!(
+        "{name}: {verdict}. It ran for {:.0} s {manner}, and has {}.",
+        ticks as f64 / TICK_RATE,
+        contents(game.world().resource::<Level>())
+    ));
+    if !tally.grounds.is_empty() {
+        say(&format!("  The player {}.", tally.story()));
+    }
+    errors == 0
+}
+
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+fn contents(level: &Level) -> String {
+    let of = |kind: Kind| level.ids().filter(|&id| level.thing(id).kind == kind).count();
+    format!(
+        "{}, {} and {}",
+        count(of(Kind::Platform), "platform"),
+        count(of(Kind::Prop), "prop"),
+        count(of(Kind::Satellite), "option")
+    )
+}
+
+#[derive(Default)]
+struct Tally {
+    prints: usize,
+    jumps: usize,
+    respawns: usize,
+    errors: Vec<String>,
+    grounds: std::collections::BTreeSet<crate::level::Id>,
+}
+
+impl Tally {
+    fn note(&mut self, entry: &Entry, tick: u64, say: &mut dyn FnMut(&str)) {
+        match entry {
+            Entry::Jump => self.jumps += 1,
+            Entry::Respawn => self.respawns += 1,
+            Entry::Error { text, .. } => self.errors.push(text.clone()),
+            Entry::Print { .. } => self.prints += 1,
+            _ => {}
+        }
+        match (entry, entry.describe()) {
+            (Entry::Print { .. }, Some(words)) if self.prints <= MOST_PRINTS_SHOWN => {
+                say(&format!("{:>6.1} s  {words}", tick as f64 / TICK_RATE))
+            }
+            (Entry::Print { .. }, _) if self.prints == MOST_PRINTS_SHOWN + 1 => say("          (and more prints)"),
+            (Entry::Error { .. }, Some(words)) => say(&words),
+            _ => {}
+        }
+    }
+
+    fn note_ground(&mut self, game: &mut Headless) {
+        self.grounds.extend(game.world().resource::<Player>().ground());
+    }
+
+    fn has_shown(&self, entry: &Entry) -> bool {
+        matches!(entry, Entry::Error { text, .. } if self.errors.iter().any(|shown| shown.starts_with(text)))
+    }
+
+    fn story(&self) -> String {
+        format!(
+            "stood on {}, jumped {} and respawned {}",
+            count(self.grounds.len(), "thing"),
+            count(self.jumps, "time"),
+            count(self.respawns, "time")
+        )
+    }
+}

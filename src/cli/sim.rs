@@ -1,0 +1,90 @@
+//! `teacup sim`.
+
+use std::io::{BufWriter, ErrorKind, Write};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use super::{Mods, Outcome, trace};
+use crate::game::{Headless, Watch};
+use crate::input::recording::{Playback, Recorder};
+use crate::log::Entry;
+use crate::mods::{Request, Search};
+use crate::text::tell;
+use crate::tick::DT;
+use crate::timeline::ghost;
+
+/// A run that has fallen further behind real time than this does not race to catch up.
+const MOST_LAG: Duration = Duration::from_millis(250);
+
+#[derive(clap::Args)]
+pub(super) struct Sim {
+    #[command(flatten)]
+    mods: Mods,
+    /// How many ticks to run, at 60 a second [default: 600, or no end with --watch]
+    #[arg(long, value_name = "N")]
+    ticks: Option<u64>,
+    /// Play this input file
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+    /// Write the input to this file as it is played
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Print every Nth tick, and the first and the last
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    every: u64,
+    /// Leave out platforms, props and options
+    #[arg(long)]
+    brief: bool,
+    /// While paused after a rewind, add where the undone input would now lead
+    #[arg(long)]
+    ghost: bool,
+    /// Run in real time, and reload the mods as they are saved
+    #[arg(long)]
+    watch: bool,
+    /// With --watch, look at the files in place of waiting for the system's notices
+    #[arg(long)]
+    poll: bool,
+}
+
+impl Sim {
+    pub fn run(self, search: Search) -> Outcome {
+        let request = Request::new(search, &self.mods.mods)?;
+        let playback = self.input.as_deref().map(Playback::open).transpose()?;
+        let recorder = self.record.as_deref().map(Recorder::create).transpose()?;
+        let mut game = Headless::new(request, if self.watch { Watch::new(self.poll) } else { Watch::Never });
+        game.world().insert_resource(playback.unwrap_or_default());
+        recorder.into_iter().for_each(|recorder| game.world().insert_resource(recorder));
+        match self.trace(&mut game, &mut BufWriter::new(std::io::stdout().lock())) {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(format!("cannot write the trace: {error}")),
+            _ => Ok(!game.had_error()),
+        }
+    }
+
+    fn trace(&self, game: &mut Headless, out: &mut impl Write) -> std::io::Result<()> {
+        let last = self.ticks.unwrap_or(if self.watch { u64::MAX } else { 600 });
+        let (mut due, mut events) = (Instant::now(), trace::Events::default());
+        for tick in 0..=last {
+            if tick > 0 {
+                if self.watch {
+                    due = (due + Duration::from_secs_f64(DT)).max(Instant::now().checked_sub(MOST_LAG).unwrap_or(due));
+                    std::thread::sleep(due.saturating_duration_since(Instant::now()));
+                }
+                game.step();
+            }
+            for entry in game.take_log() {
+                if let (Entry::Error { .. }, Some(words)) = (&entry, entry.describe()) {
+                    tell(words);
+                }
+                events.push(entry);
+            }
+            if tick % self.every == 0 || tick == last {
+                let has_ghost = self.ghost && ghost::refresh(game.world(), None);
+                trace::write_line(out, game.world(), std::mem::take(&mut events), self.brief, has_ghost)?;
+                if self.watch {
+                    out.flush()?;
+                }
+            }
+        }
+        out.flush()
+    }
+}

@@ -1,0 +1,150 @@
+//! A line of the trace.
+
+use std::io::{self, Write};
+
+use bevy::math::DVec3;
+use bevy::prelude::World;
+use serde::Serialize;
+use serde_json::ser::Formatter;
+
+use crate::camera::OrbitCamera;
+use crate::character::Player;
+use crate::input::Beats;
+use crate::level::{Kind, Level};
+use crate::log::Entry;
+use crate::text::is_unsafe;
+use crate::timeline::ghost::Ghost;
+
+/// The events since the line before. With a long `--every`, a talkative mod's prints are cut off.
+#[derive(Default)]
+pub(super) struct Events {
+    entries: Vec<Entry>,
+    printed_bytes: usize,
+}
+
+impl Events {
+    pub fn push(&mut self, entry: Entry) {
+        const MOST_BYTES: usize = 64 << 20;
+        let Entry::Print { r#mod, text } = entry else { return self.entries.push(entry) };
+        if self.printed_bytes <= MOST_BYTES {
+            self.printed_bytes += text.len() + size_of::<Entry>();
+            let text = if self.printed_bytes > MOST_BYTES {
+                "(the other prints before this line of the trace were dropped)".into()
+            } else {
+                text
+            };
+            self.entries.push(Entry::Print { r#mod, text });
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    tick: u64,
+    time: f64,
+    player: PlayerLine<'a>,
+    camera: CameraLine,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    platforms: Option<Things<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    props: Option<Things<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    options: Option<Things<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ghost: Option<Vec<[f64; 3]>>,
+    events: Vec<Entry>,
+}
+
+#[derive(Serialize)]
+struct PlayerLine<'a> {
+    position: [f64; 3],
+    velocity: [f64; 3],
+    up: [f64; 3],
+    forward: [f64; 3],
+    grounded: bool,
+    ground: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct CameraLine {
+    position: [f64; 3],
+    target: [f64; 3],
+    up: [f64; 3],
+}
+
+#[derive(Serialize)]
+struct ThingLine {
+    position: [f64; 3],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rotation: Option<[f64; 4]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    scale: Option<[f64; 3]>,
+}
+
+struct Things<'a>(&'a Level, Kind, DVec3);
+
+impl Serialize for Things<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let &Self(level, kind, origin) = self;
+        let mut ids: Vec<_> = level.ids().filter(|&id| level.thing(id).kind == kind).collect();
+        ids.sort_unstable();
+        serializer.collect_map(ids.into_iter().map(|id| {
+            let pose = level.pose_at(id, 1.0);
+            let rotation = (kind != Kind::Satellite).then(|| pose.rotation.to_array());
+            (
+                &*level.thing(id).name,
+                ThingLine {
+                    position: (origin + pose.position).into(),
+                    rotation,
+                    scale: (kind == Kind::Platform).then(|| pose.scale.into()),
+                },
+            )
+        }))
+    }
+}
+
+/// Writes numbers without their rounding noise, and escapes all that a terminal might obey.
+struct Tidy;
+
+impl Formatter for Tidy {
+    fn write_f64<W: Write + ?Sized>(&mut self, writer: &mut W, value: f64) -> io::Result<()> {
+        let rounded = if value.abs() < 1e6 { (value * 1e9).round() / 1e9 + 0.0 } else { value };
+        serde_json::ser::CompactFormatter.write_f64(writer, rounded)
+    }
+
+    fn write_string_fragment<W: Write + ?Sized>(&mut self, writer: &mut W, fragment: &str) -> io::Result<()> {
+        let is_escaped = |character: char| is_unsafe(character) || matches!(character, '\u{2028}' | '\u{2029}');
+        if !fragment.contains(is_escaped) {
+            return writer.write_all(fragment.as_bytes());
+        }
+        fragment.chars().try_for_each(|character| {
+            if is_escaped(character) { write!(writer, "\\u{:04x}", character as u32) } else { write!(writer, "{character}") }
+        })
+    }
+}
+
+pub(super) fn write_line(out: &mut impl Write, world: &World, events: Events, brief: bool, has_ghost: bool) -> io::Result<()> {
+    let (level, player, rig) = (world.resource::<Level>(), world.resource::<Player>(), world.resource::<OrbitCamera>().rig);
+    let things = |kind: Kind, origin: DVec3| (!brief).then_some(Things(level, kind, origin));
+    let ground = player.ground().and_then(|id| level.get(id)).map(|ground| &*ground.name);
+    let line = Line {
+        tick: world.resource::<Beats>().0,
+        time: level.time(),
+        player: PlayerLine {
+            position: player.position().into(),
+            velocity: player.velocity().into(),
+            up: player.up().into(),
+            forward: player.forward().into(),
+            grounded: ground.is_some(),
+            ground,
+        },
+        camera: CameraLine { position: rig.eye.into(), target: rig.target.into(), up: (rig.horizon * DVec3::Y).into() },
+        platforms: things(Kind::Platform, DVec3::ZERO),
+        props: things(Kind::Prop, DVec3::ZERO),
+        options: things(Kind::Satellite, player.middle()),
+        ghost: world.get_resource::<Ghost>().filter(|_| has_ghost).map(|ghost| ghost.path.iter().map(DVec3::to_array).collect()),
+        events: events.entries,
+    };
+    line.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, Tidy))?;
+    out.write_all(b"\n")
+}

@@ -1,0 +1,125 @@
+//! A game made of mods. `play`, `sim`, `check` and the tests all run this one simulation.
+
+use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
+use bevy::prelude::*;
+
+use crate::input::actions::Actions;
+use crate::log::{Entry, Log};
+use crate::mods::{Origin, Request, Watcher};
+use crate::text::tell;
+use crate::tick::Beat;
+use crate::{GameplayPlugin, input, script, timeline};
+
+/// How saves are noticed.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Watch {
+    Never,
+    Notified,
+    Polled,
+}
+
+impl Watch {
+    pub fn new(poll: bool) -> Self {
+        if poll { Self::Polled } else { Self::Notified }
+    }
+}
+
+/// The mods in play.
+pub(crate) struct Playing {
+    pub request: Request,
+    watch: Watch,
+    watcher: Option<Watcher>,
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_plugins((GameplayPlugin, input::plugin, script::plugin, timeline::plugin))
+        .add_systems(FixedUpdate, (reload.in_set(Beat::Reload), reload_on_request.after(Beat::Input).before(Beat::Decide)));
+}
+
+/// Starts a level made of these mods, at tick 0.
+pub(crate) fn start(world: &mut World, request: Request, watch: Watch) {
+    let mods = request.resolve();
+    let watcher = (watch != Watch::Never).then(|| Watcher::start(request.clone(), &mods, watch == Watch::Polled));
+    for one in mods.iter().filter(|_| watcher.is_some()) {
+        match &one.origin {
+            Origin::Disk(path) => tell(format!("watching {}", path.display())),
+            Origin::BuiltIn(name) if request.mods.contains(&one.origin) => {
+                tell(format!("{name} is built in; for a copy that you can edit: teacup new my_{name} --from {name}"))
+            }
+            Origin::BuiltIn(_) => {}
+        }
+    }
+    world.insert_non_send(Playing { request, watch, watcher });
+    timeline::restart(world, Some(mods));
+}
+
+/// Changes the set of mods. With `afresh` the level starts again; otherwise play goes on.
+pub(crate) fn switch(world: &mut World, mods: Vec<Origin>, afresh: bool) {
+    let mut playing = world.non_send_mut::<Playing>();
+    playing.request.mods = mods;
+    let (request, watch) = (playing.request.clone(), playing.watch);
+    if afresh {
+        return start(world, request, watch);
+    }
+    let mods = request.resolve();
+    playing.watcher = (watch != Watch::Never).then(|| Watcher::start(request, &mods, watch == Watch::Polled));
+    timeline::reload(world, mods, false);
+}
+
+/// Reads the files now, and reloads what has changed, or with `force` everything.
+pub(crate) fn reload_now(world: &mut World, force: bool) {
+    let mods = world.non_send::<Playing>().request.resolve();
+    timeline::reload(world, mods, force);
+}
+
+pub(crate) fn reload(world: &mut World) {
+    if let Some(mods) = world.non_send::<Playing>().watcher.as_ref().and_then(Watcher::latest) {
+        timeline::reload(world, mods, false);
+    }
+}
+
+/// The `reload` action, which takes effect in the tick that it is pressed in.
+fn reload_on_request(world: &mut World) {
+    if world.resource::<Actions>().get("reload").pressed {
+        reload_now(world, true);
+    }
+}
+
+/// The simulation with no window, stepped by hand.
+pub(crate) struct Headless {
+    pub app: App,
+}
+
+impl Headless {
+    pub fn new(request: Request, watch: Watch) -> Self {
+        let mut app = App::new();
+        app.add_plugins(plugin);
+        for label in [PreStartup.intern(), First.intern(), PostUpdate.intern()] {
+            app.edit_schedule(label, |schedule| {
+                schedule.set_executor(SingleThreadedExecutor::new());
+            });
+        }
+        app.finish();
+        app.cleanup();
+        app.update();
+        start(app.world_mut(), request, watch);
+        Self { app }
+    }
+
+    pub fn world(&mut self) -> &mut World {
+        self.app.world_mut()
+    }
+
+    pub fn step(&mut self) {
+        self.world().run_schedule(FixedUpdate);
+        self.app.update();
+    }
+
+    pub fn take_log(&mut self) -> Vec<Entry> {
+        std::mem::take(&mut self.world().resource_mut::<Log>().entries)
+    }
+
+    pub fn had_error(&self) -> bool {
+        self.app.world().resource::<Log>().had_error
+    }
+}

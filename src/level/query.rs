@@ -1,0 +1,122 @@
+//! Asking the level where things are.
+//!
+//! No answer depends on how the tree happens to be arranged, so a replay finds what the first run did.
+
+use std::cell::Cell;
+
+use bevy::math::DVec3;
+
+use super::bounds::{Beam, Bounds};
+use super::solid::{Contact, Solid};
+use super::{Id, Level, Pose, Thing};
+
+impl Level {
+    pub(super) fn own_pose_at(&self, id: Id, share: f64) -> Pose {
+        let node = &self.nodes[id.index()];
+        if share >= 1.0 || node.moved_in != self.settles {
+            node.now.widen()
+        } else if share <= 0.0 {
+            node.before.widen()
+        } else {
+            node.before.widen().lerp(&node.now.widen(), share)
+        }
+    }
+
+    /// The world pose at a share of the way through this tick. Each link of the chain is interpolated
+    /// in its parent's space, so a child on a fast spin keeps to its arc.
+    pub(crate) fn pose_at(&self, id: Id, share: f64) -> Pose {
+        self.parent(id).map_or(Pose::IDENTITY, |parent| self.pose_at(parent, share)).child(&self.own_pose_at(id, share))
+    }
+
+    /// The world pose that the thing will have once it settles.
+    pub(crate) fn wanted_pose(&self, id: Id) -> Pose {
+        self.parent(id).map_or(Pose::IDENTITY, |parent| self.wanted_pose(parent)).child(&self.local(id).widen())
+    }
+
+    pub(crate) fn is_moving(&self, id: Id) -> bool {
+        self.lineage(id).any(|link| self.nodes[link.index()].moved_in == self.settles)
+    }
+
+    pub(crate) fn has_teleported(&self, id: Id) -> bool {
+        self.lineage(id).any(|link| self.nodes[link.index()].teleported_in == self.settles)
+    }
+
+    pub(crate) fn is_enabled(&self, id: Id) -> bool {
+        self.is_live(id) && self.lineage(id).all(|link| self.thing(link).enabled)
+    }
+
+    /// The thing as it is in the world, unless it is removed, disabled or scaled to nothing.
+    pub(crate) fn solid(&self, id: Id) -> Option<Solid<'_>> {
+        let solid = self.is_enabled(id).then(|| Solid { id, thing: self.thing(id), pose: self.pose_at(id, 1.0) })?;
+        (solid.thing.has_surface() && solid.pose.has_volume()).then_some(solid)
+    }
+
+    fn id_in(&self, slot: u32) -> Id {
+        Id { serial: self.nodes[slot as usize].serial, slot }
+    }
+
+    /// What may be inside the box at any time in this tick, zones included, oldest first.
+    /// Of more than `most`, those nearest the box's middle are given.
+    pub(crate) fn near(&self, bounds: Bounds, most: usize) -> Vec<Solid<'_>> {
+        let mut found: Vec<_> = (self.index.tree.intersect_aabb(&bounds.narrow()))
+            .filter_map(|slot| self.solid(self.id_in(slot)))
+            .filter(|solid| {
+                let before = if self.is_moving(solid.id) { self.pose_at(solid.id, 0.0) } else { solid.pose };
+                self.sweep(solid.id, &[before, solid.pose]).intersects(&bounds)
+            })
+            .collect();
+        if found.len() > most {
+            let middle = bounds.min.midpoint(bounds.max);
+            found.sort_by_cached_key(|solid| (self.bounds_at(solid.id, &solid.pose).distance(middle).to_bits(), solid.id));
+            found.truncate(most);
+        }
+        found.sort_unstable_by_key(|solid| solid.id);
+        found
+    }
+
+    /// Whether more than `count` things may be inside the box. It stops counting there.
+    pub(super) fn is_crowded(&self, bounds: Bounds, count: usize) -> bool {
+        let aabb = bounds.narrow();
+        let inside = |&slot: &u32| {
+            let id = self.id_in(slot);
+            self.bounds_at(id, &self.pose_at(id, 1.0)).intersects(&bounds)
+        };
+        self.index.tree.intersect_aabb(&aabb).filter(inside).nth(count).is_some()
+    }
+
+    /// What is within `radius` of a point, zones included, oldest first.
+    pub(crate) fn overlap(&self, centre: DVec3, radius: f64) -> Vec<Id> {
+        let near = self.near(Bounds::around(centre, DVec3::splat(radius)), usize::MAX);
+        near.iter().filter(|solid| solid.closest(centre, centre, radius, 1e-9).is_some()).map(|solid| solid.id).collect()
+    }
+
+    /// The first thing, of those that `blocks`, that a sphere meets on its way. A thing that holds
+    /// the start is met at once if `from_inside`, and is otherwise passed over.
+    pub(crate) fn cast(
+        &self,
+        from: DVec3,
+        to: DVec3,
+        radius: f64,
+        from_inside: bool,
+        blocks: impl Fn(&Thing) -> bool,
+    ) -> Option<Contact> {
+        let (direction, reach) = (to - from).normalize_and_length();
+        let beam = Beam::new(from, to, DVec3::splat(radius));
+        let limit = Cell::new(reach);
+        let mut first: Option<Contact> = None;
+        let on_the_way = |bounds: Bounds| beam.entry(&bounds).is_some_and(|share| share * reach <= limit.get());
+        for slot in self.index.tree.leaves(|node| on_the_way(Bounds::of_node(node))) {
+            let Some(solid) = self.solid(self.id_in(slot)).filter(|solid| blocks(solid.thing)) else { continue };
+            let hit = if solid.holds(from) {
+                from_inside.then_some(Contact { id: solid.id, point: from, normal: -direction, gap: 0.0, along: 0.0 })
+            } else {
+                solid.first_hit(from, direction, limit.get(), radius)
+            };
+            if let Some(hit) = hit.filter(|hit| first.is_none_or(|first| (hit.gap, hit.id) < (first.gap, first.id))) {
+                limit.set(hit.gap);
+                first = Some(hit);
+            }
+        }
+        first
+    }
+}

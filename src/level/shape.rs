@@ -1,0 +1,106 @@
+//! What a thing is shaped like. The view draws the same data that the player collides with.
+
+use std::sync::Arc;
+
+use bevy::math::{DVec3, Vec3};
+use bevy_rapier3d::parry::partitioning::Bvh;
+
+use super::bounds::{Bounds, build_tree};
+
+/// A primitive fills the thing's size and is centred on its position. A mesh keeps its origin.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Shape {
+    /// A cuboid.
+    #[default]
+    Box,
+    /// With its axis along Y.
+    Cylinder,
+    /// An ellipsoid, where the size is uneven.
+    Sphere,
+    /// A ramp that rises toward -Z.
+    Wedge,
+    /// A bare pivot.
+    None,
+    /// Triangles, solid from both sides.
+    Mesh(Arc<TriangleMesh>),
+}
+
+impl Shape {
+    /// The extents before any size is applied.
+    pub(crate) fn own_size(&self) -> Vec3 {
+        match self {
+            Self::Mesh(mesh) => (mesh.bounds.max - mesh.bounds.min).as_vec3(),
+            _ => Vec3::ONE,
+        }
+    }
+
+    pub(crate) fn own_bounds(&self) -> Bounds {
+        match self {
+            Self::Mesh(mesh) => mesh.bounds,
+            _ => Bounds::around(DVec3::ZERO, DVec3::splat(0.5)),
+        }
+    }
+
+    /// The factor that brings the shape to `size`. A flat mesh stays flat.
+    pub(crate) fn stretch(&self, size: Vec3) -> DVec3 {
+        let own = self.own_size().as_dvec3();
+        DVec3::select(own.cmpgt(DVec3::splat(1e-9)), size.as_dvec3() / own, DVec3::ONE)
+    }
+}
+
+/// A checked triangle mesh, with a tree to search it.
+pub struct TriangleMesh {
+    pub(crate) vertices: Vec<Vec3>,
+    pub(crate) triangles: Vec<[u32; 3]>,
+    pub(crate) tree: Bvh,
+    bounds: Bounds,
+}
+
+impl TriangleMesh {
+    /// Building the tree for more would stall the game.
+    pub(crate) const MOST_TRIANGLES: usize = 1_000_000;
+
+    /// Indices count from 0. Triangles with no area are dropped.
+    ///
+    /// # Errors
+    /// Says which vertex or index is wrong, or that there are no triangles or too many.
+    pub fn new(vertices: Vec<Vec3>, mut triangles: Vec<[u32; 3]>) -> Result<Self, String> {
+        if triangles.len() > Self::MOST_TRIANGLES {
+            return Err(format!("has {} triangles; the limit is {}", triangles.len(), Self::MOST_TRIANGLES));
+        }
+        if let Some(bad) = vertices.iter().find(|vertex| !vertex.is_finite() || vertex.abs().max_element() > 1e9) {
+            return Err(format!("has a vertex that is not finite or is too far out: {bad}"));
+        }
+        if let Some(bad) = triangles.as_flattened().iter().find(|&&index| index as usize >= vertices.len()) {
+            return Err(format!("has an index out of range: {bad}, with {} vertices", vertices.len()));
+        }
+        let corners = |triangle: &[u32; 3]| triangle.map(|index| vertices[index as usize].as_dvec3());
+        triangles.retain(|triangle| {
+            let [a, b, c] = corners(triangle);
+            (b - a).cross(c - a).length_squared() > 1e-24
+        });
+        let boxes = triangles.iter().map(corners).map(|[a, b, c]| Bounds { min: a.min(b).min(c), max: a.max(b).max(c) });
+        let bounds = boxes.clone().reduce(Bounds::union).ok_or("has no triangles with any area")?;
+        // The tree splits by volume, which a flat triangle's box lacks.
+        let padding = (bounds.max - bounds.min).max_element() * 1e-5;
+        let tree = build_tree(boxes.map(|bounds| bounds.grown(padding).narrow()).enumerate().collect());
+        Ok(Self { vertices, triangles, tree, bounds })
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        size_of_val(&*self.vertices) + size_of_val(&*self.triangles) + self.tree.total_memory_size()
+    }
+}
+
+impl PartialEq for TriangleMesh {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || (self.vertices == other.vertices && self.triangles == other.triangles)
+    }
+}
+
+impl std::fmt::Debug for TriangleMesh {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "a mesh of {} triangles", self.triangles.len())
+    }
+}

@@ -1,0 +1,103 @@
+//! The things that a level holds.
+
+use std::sync::Arc;
+
+use bevy::color::Srgba;
+use bevy::math::Vec3;
+
+use super::Shape;
+
+/// Names a thing for as long as it lasts. Ids sort in the order the things were added.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Id {
+    pub(crate) serial: u32,
+    pub(crate) slot: u32,
+}
+
+impl Id {
+    pub(crate) fn index(self) -> usize {
+        self.slot as usize
+    }
+}
+
+/// What moves a thing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Kind {
+    /// Goes where it is put, whatever is in the way.
+    #[default]
+    Platform,
+    /// A dynamic rigid body.
+    Prop,
+    /// An "option": only drawn, at an offset from the middle of the player.
+    Satellite,
+}
+
+/// A platform, prop or satellite, apart from its pose. Start from [`Thing::new`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Thing {
+    /// What the trace and the inspector call it.
+    pub name: Arc<str>,
+    /// What moves it.
+    pub kind: Kind,
+    /// What is both solid and drawn.
+    pub shape: Shape,
+    /// Full extents in metres. Children do not inherit it.
+    pub size: Vec3,
+    /// `false` makes a zone, which notices the player and blocks nothing.
+    pub solid: bool,
+    /// `false` takes it and its children out of the world.
+    pub enabled: bool,
+    /// `false` is never ground.
+    pub walkable: bool,
+    /// `false` hides it, and leaves it solid.
+    pub visible: bool,
+    /// `false` lets the camera see through it.
+    pub blocks_camera: bool,
+    /// Its colour, which may be translucent.
+    pub color: Srgba,
+    /// Text shown above it.
+    pub label: Option<Arc<str>>,
+    /// Surface velocity in its own axes.
+    pub conveyor: Vec3,
+    /// A prop's mass in kilograms.
+    pub mass: f32,
+    pub(crate) body: Body,
+}
+
+/// A prop's motion, in world space.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Body {
+    pub velocity: Vec3,
+    /// Radians a second.
+    pub spin: Vec3,
+    /// The gravity where it is, if that varies by place.
+    pub gravity: Option<Vec3>,
+}
+
+impl Thing {
+    /// A solid, walkable platform.
+    pub fn new(shape: Shape, size: Vec3) -> Self {
+        Self {
+            name: Arc::default(),
+            kind: Kind::Platform,
+            shape,
+            size,
+            solid: true,
+            enabled: true,
+            walkable: true,
+            visible: true,
+            blocks_camera: true,
+            color: Srgba::rgb_u8(0xb8, 0xd8, 0xd0),
+            label: None,
+            conveyor: Vec3::ZERO,
+            mass: 10.0,
+            body: Body::default(),
+        }
+    }
+
+    pub(crate) fn has_surface(&self) -> bool {
+        self.kind != Kind::Satellite && !matches!(self.shape, Shape::None)
+    }
+}

@@ -1,0 +1,5 @@
+//! The `teacup` command.
+
+fn main() -> std::process::ExitCode {
+    teacup::run()
+}

@@ -1,0 +1,19 @@
+//! Mods as files: a folder, zip or built-in becomes a snapshot in memory, and a set of them a load order.
+//!
+//! Scripts only ever see the snapshot, which is why no path of theirs can reach the disk.
+
+mod archive;
+mod folder;
+mod manifest;
+pub(crate) mod model;
+mod package;
+mod resolve;
+mod search;
+mod watcher;
+
+pub(crate) use self::archive::pack;
+pub(crate) use self::manifest::{API, MANIFEST};
+pub(crate) use self::package::{MAIN, Origin, Package, Reading};
+pub(crate) use self::resolve::{BASE, Request, Resolved};
+pub(crate) use self::search::Search;
+pub(crate) use self::watcher::Watcher;

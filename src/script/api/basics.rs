@@ -1,0 +1,88 @@
+//! `vec3`, `print` and random numbers.
+
+use std::ffi::c_int;
+
+use bevy::math::Vec3;
+
+use super::host;
+use crate::log::Entry;
+use crate::script::errors::clipped;
+use crate::script::inspect::summary;
+use crate::script::vm::Lua;
+
+const LONGEST_LINE: usize = 4096;
+
+pub(super) fn vec3(lua: Lua) -> Result<c_int, String> {
+    let component = |index: c_int, name: &str| {
+        lua.number(index)
+            .map(|number| number as f32)
+            .ok_or_else(|| format!("vec3 takes three numbers, and {name} is {}", summary(lua, index)))
+    };
+    // Luau's inline form takes two as well, so this must.
+    lua.push_vector(Vec3::new(component(1, "x")?, component(2, "y")?, if lua.top() == 2 { 0.0 } else { component(3, "z")? }));
+    Ok(1)
+}
+
+pub(super) fn print(lua: Lua) -> Result<c_int, String> {
+    let (context, mut line) = (lua.context(), Vec::new());
+    if !context.host.borrow_mut().may_print(context.module) {
+        return Ok(0);
+    }
+    for index in 1..=lua.top() {
+        if line.len() > LONGEST_LINE {
+            break;
+        }
+        line.extend((index > 1).then_some(b'\t'));
+        line.extend(lua.push_as_string(index).iter().take(LONGEST_LINE + 1));
+        lua.pop(1);
+    }
+    let mut host = context.host.borrow_mut();
+    let entry = Entry::Print { r#mod: host.mods[context.module].name.clone(), text: clipped(&line) };
+    host.log.entries.push(entry);
+    Ok(0)
+}
+
+pub(super) fn install_random(lua: Lua) {
+    lua.get_field(Lua::GLOBALS, "math");
+    let math = lua.top();
+    lua.push_native(c"random", random, false);
+    lua.set_field(math, "random");
+    lua.push_native(c"randomseed", random_seed, false);
+    lua.set_field(math, "randomseed");
+    lua.pop(1);
+}
+
+/// The top level has a stream that starts again at each load, and callbacks one that carries on.
+fn with_stream<T>(lua: Lua, job: impl FnOnce(&mut u64) -> T) -> T {
+    let host = &mut *host(lua);
+    job(host.loading.as_mut().map_or(&mut host.mods[lua.context().module].random, |loading| &mut loading.random))
+}
+
+/// SplitMix64, written out because stored levels and recordings depend on every value that it gives.
+fn next(state: &mut u64) -> f64 {
+    *state = state.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let mixed = (*state ^ (*state >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    ((mixed ^ (mixed >> 31)) >> 11) as f64 / (1u64 << 53) as f64
+}
+
+fn random(lua: Lua) -> Result<c_int, String> {
+    let bound = |index: c_int| lua.number_argument(index).trunc();
+    let range = match lua.top() {
+        0 => None,
+        1 => Some((1.0, bound(1))),
+        _ => Some((bound(1), bound(2))),
+    };
+    if let Some((low, high)) = range.filter(|(low, high)| !(low <= high && (high - low).is_finite())) {
+        return Err(format!("math.random has no whole number from {low} to {high}: the interval is empty or endless"));
+    }
+    let share = with_stream(lua, next);
+    lua.push_number(range.map_or(share, |(low, high)| low + (share * (high - low + 1.0)).floor()));
+    Ok(1)
+}
+
+fn random_seed(lua: Lua) -> Result<c_int, String> {
+    let seed = lua.number_argument(1).to_bits();
+    with_stream(lua, |state| *state = seed);
+    Ok(0)
+}

@@ -1,0 +1,107 @@
+//! The scripts' side of the timeline: keeping ticks, undoing them, and trying things with no effect.
+
+use bevy::prelude::World;
+
+use super::journal::Undo;
+use super::{Scripts, with_scripts};
+
+impl Scripts {
+    /// Ends a tick's journal and keeps it. Gives the bytes that it holds.
+    pub fn keep_tick(&mut self) -> usize {
+        self.capture_changes();
+        let mut host = self.host.borrow_mut();
+        let mut steps = std::mem::take(&mut host.undo);
+        steps.shrink_to_fit();
+        let bytes = size_of_val(&*steps) + std::mem::take(&mut host.undo_bytes);
+        self.history.push_back(steps);
+        bytes
+    }
+
+    pub fn forget_oldest_tick(&mut self) {
+        self.host.borrow_mut().forget(&self.history.pop_front().unwrap_or_default());
+    }
+
+    /// Ends a tick's journal without keeping it.
+    pub fn drop_changes(&self) {
+        let mut host = self.host.borrow_mut();
+        let steps = std::mem::take(&mut host.undo);
+        host.undo_bytes = 0;
+        host.forget(&steps);
+    }
+
+    /// Undoes the last tick that was kept, and whatever was done since. Poses wait for [`Self::arrive`].
+    pub fn undo_tick(&mut self) {
+        self.capture_changes();
+        let mut steps = self.history.pop_back().unwrap_or_default();
+        {
+            let mut host = self.host.borrow_mut();
+            steps.append(&mut host.undo);
+            host.undo_bytes = 0;
+            host.level.tick = host.level.tick.saturating_sub(1);
+        }
+        self.undo(steps);
+    }
+
+    /// After undoing, puts the world where today's code has it at that time.
+    pub fn arrive(&self) {
+        self.quietly(|| {
+            self.pose_platforms(false, |host, id| {
+                let tick = host.level.tick;
+                let since = &mut host.motors[id.index()].impure_since;
+                since.take_if(|since| tick < *since);
+                since.is_none()
+            });
+        });
+        self.place_the_rest();
+    }
+
+    /// Runs pose functions again for their poses alone. What else they do is undone, and not printed.
+    pub(super) fn quietly(&self, job: impl FnOnce()) {
+        self.capture_changes();
+        let (player, mark) = {
+            let mut host = self.host.borrow_mut();
+            host.muted = true;
+            (host.player.clone(), host.undo.len())
+        };
+        job();
+        self.capture_changes();
+        let mut steps = {
+            let mut host = self.host.borrow_mut();
+            (host.muted, host.player) = (false, player);
+            host.undo.split_off(mark)
+        };
+        steps.retain(|step| !matches!(step, Undo::Pose(..)));
+        self.undo(steps);
+    }
+
+    /// Runs a job, and then puts the world and every Lua state back exactly as they were.
+    pub(super) fn rehearse<T>(&mut self, job: impl FnOnce(&mut Self) -> T) -> T {
+        let saved = self.save();
+        let result = job(self);
+        self.put_back(saved);
+        result
+    }
+
+    fn save(&self) -> Saved {
+        (self.host.borrow().clone(), self.vms.iter().map(|vm| vm.as_ref().map(|vm| vm.checkpoint())).collect())
+    }
+
+    fn put_back(&mut self, (host, checkpoints): Saved) {
+        self.host.replace(host);
+        for (vm, checkpoint) in self.vms.iter_mut().zip(checkpoints) {
+            if let Some((vm, checkpoint)) = vm.as_mut().zip(checkpoint) {
+                vm.roll_back(checkpoint);
+            }
+        }
+    }
+}
+
+type Saved = (super::host::Host, Vec<Option<super::vm::Checkpoint>>);
+
+/// [`Scripts::rehearse`] for a job that runs whole ticks. It must neither load a mod nor touch the history.
+pub(crate) fn rehearse<T>(world: &mut World, job: impl FnOnce(&mut World) -> T) -> T {
+    let saved = with_scripts(world, |scripts| scripts.save());
+    let result = job(world);
+    with_scripts(world, |scripts| scripts.put_back(saved));
+    result
+}
