@@ -27,6 +27,8 @@ impl Watch {
 /// The mods in play.
 pub(crate) struct Playing {
     pub request: Request,
+    /// Mods that were switched off, which the menu still offers wherever they are.
+    pub played: Vec<Origin>,
     watch: Watch,
     watcher: Option<Watcher>,
 }
@@ -49,14 +51,17 @@ pub(crate) fn start(world: &mut World, request: Request, watch: Watch) {
             Origin::BuiltIn(_) => {}
         }
     }
-    world.insert_non_send(Playing { request, watch, watcher });
+    let played = world.remove_non_send::<Playing>().map(|before| before.played).unwrap_or_default();
+    world.insert_non_send(Playing { request, played, watch, watcher });
     timeline::restart(world, Some(mods));
 }
 
 /// Changes the set of mods. With `afresh` the level starts again; otherwise play goes on.
 pub(crate) fn switch(world: &mut World, mods: Vec<Origin>, afresh: bool) {
     let mut playing = world.non_send_mut::<Playing>();
-    playing.request.mods = mods;
+    let before = std::mem::replace(&mut playing.request.mods, mods);
+    playing.played.retain(|origin| !before.contains(origin));
+    playing.played.extend(before);
     let (request, watch) = (playing.request.clone(), playing.watch);
     if afresh {
         return start(world, request, watch);

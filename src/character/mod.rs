@@ -86,6 +86,8 @@ pub(crate) struct Body {
     /// The velocity of the spot underfoot, or of the one last left.
     inherited: DVec3,
     pub ground: Option<Anchor>,
+    /// The last tick's gravity, or the pull of the nearest surface.
+    pub pull: DVec3,
     /// Seconds since the ground was left, while a late jump may still count.
     air_time: Option<f64>,
     /// Seconds since a jump was asked for that has not happened yet.
@@ -191,6 +193,15 @@ impl Player {
 
     pub(crate) fn ground_normal(&self, level: &Level) -> Option<DVec3> {
         self.body.ground.and_then(|anchor| Some(anchor.face(&level.pose(anchor.id)?)))
+    }
+
+    /// How far below the feet ground is being looked for.
+    pub(crate) fn probe_reach(&self) -> f64 {
+        match (self.body.ground, self.body.velocity.dot(self.body.up) > 0.0) {
+            (Some(_), _) => self.settings.ground_distance,
+            (None, true) => self.settings.ground_distance_rising,
+            (None, false) => self.settings.ground_distance_falling,
+        }
     }
 
     /// The centres of the lower and upper spheres.

@@ -74,6 +74,7 @@ impl<'a> Stride<'a> {
         self.come_out();
         self.remember_motion();
         self.pull_to_surface();
+        self.body.pull = self.gravity;
         self.steer();
         self.jump();
         self.travel();

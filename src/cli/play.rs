@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{Outcome, check, show};
 use crate::game::Watch;
-use crate::input::recording::Playback;
+use crate::input::recording::{Playback, Recorder};
 use crate::mods::{Request, Search};
 use crate::text::tell;
 use crate::view::{self, Quality};
@@ -50,18 +50,25 @@ impl Play {
     pub fn run(self, search: Search, is_bare: bool) -> Outcome {
         let request = Request::new(search, &if self.mods.is_empty() { vec![DEFAULT_LEVEL.into()] } else { self.mods })?;
         let playback = self.input.as_deref().map(Playback::open).transpose()?;
-        let options = view::Options {
-            request: request.clone(),
-            watch: Watch::new(self.poll),
-            playback,
-            record: self.record,
-            ticks: self.ticks,
-            screenshot: self.screenshot,
-            quality: self.quality,
-            size: self.size.unwrap_or((1280, 720)),
+        let folder = self.screenshot.as_deref().and_then(std::path::Path::parent).filter(|folder| !folder.as_os_str().is_empty());
+        if let Some(missing) = folder.filter(|folder| !folder.is_dir()) {
+            return Err(format!("cannot write the screenshot: there is no folder {}", missing.display()));
+        }
+        let played = match view::probe() {
+            Ok(suited) => view::run(view::Options {
+                request: request.clone(),
+                watch: Watch::new(self.poll),
+                playback,
+                recorder: self.record.as_deref().map(Recorder::create).transpose()?,
+                ticks: self.ticks,
+                screenshot: self.screenshot,
+                quality: self.quality.unwrap_or(suited),
+                size: self.size.unwrap_or((1280, 720)),
+            }),
+            Err(cause) => Err(cause),
         };
-        match view::probe() {
-            Ok(machine) => view::run(options, machine),
+        match played {
+            Ok(all_good) => Ok(all_good),
             Err(cause) if is_bare => {
                 tell(format!(
                     "No window can open: {cause}. Running {DEFAULT_LEVEL} without one; `teacup sim` does the same for any mod."

@@ -108,7 +108,7 @@ impl Level {
         for slot in self.index.tree.leaves(|node| on_the_way(Bounds::of_node(node))) {
             let Some(solid) = self.solid(self.id_in(slot)).filter(|solid| blocks(solid.thing)) else { continue };
             let hit = if solid.holds(from) {
-                from_inside.then_some(Contact { id: solid.id, point: from, normal: -direction, gap: 0.0, along: 0.0 })
+                from_inside.then_some(Contact { id: solid.id, point: from, normal: -direction, gap: 0.0 })
             } else {
                 solid.first_hit(from, direction, limit.get(), radius)
             };

@@ -29,8 +29,6 @@ pub(crate) struct Contact {
     pub normal: DVec3,
     /// Negative for overlap. For a cast, the distance travelled.
     pub gap: f64,
-    /// The share of the way up the capsule's spine.
-    pub along: f64,
 }
 
 impl Solid<'_> {
@@ -74,7 +72,7 @@ impl Solid<'_> {
             if nearest.distance < reach {
                 let normal = self.pose.rotation * nearest.normal;
                 let point = a.lerp(b, along) - normal * nearest.distance;
-                visit(Contact { id: self.id, point, normal, gap: nearest.distance - radius, along });
+                visit(Contact { id: self.id, point, normal, gap: nearest.distance - radius });
             }
         });
     }
@@ -102,13 +100,7 @@ impl Solid<'_> {
         self.pieces(start, start + way * reach, radius, |piece| {
             if let Some((gap, nearest)) = piece.cast(start, way, reach, radius) {
                 let normal = self.pose.rotation * nearest.normal;
-                visit(Contact {
-                    id: self.id,
-                    point: from + direction * gap - normal * nearest.distance,
-                    normal,
-                    gap,
-                    along: 0.0,
-                });
+                visit(Contact { id: self.id, point: from + direction * gap - normal * nearest.distance, normal, gap });
             }
         });
     }

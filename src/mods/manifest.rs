@@ -12,14 +12,16 @@ pub(crate) const MANIFEST: &str = "mod.toml";
 /// The newest API that this build has.
 pub(crate) const API: i64 = 1;
 const LONGEST_NAME: usize = 100;
-const KEYS: [&str; 9] =
-    ["name", "version", "api", "description", "authors", "license", "homepage", "dependencies", "optional_dependencies"];
+const KEYS: [&str; 10] =
+    ["name", "version", "api", "description", "authors", "addon", "license", "homepage", "dependencies", "optional_dependencies"];
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Manifest {
     pub name: Option<String>,
     pub version: Option<Version>,
     pub description: String,
+    /// It adds to a level and is not one, so the menu gives it a switch.
+    pub addon: bool,
     pub dependencies: BTreeMap<String, Dependency>,
 }
 
@@ -77,6 +79,7 @@ impl Manifest {
                 "name" => manifest.name = Some(checked_name(string(key, value)?.trim(), at)?),
                 "version" => manifest.version = Some(version(string(key, value)?.trim()).map_err(|cause| (at, cause))?),
                 "description" => manifest.description = string(key, value)?.into(),
+                "addon" => manifest.addon = value.get_ref().as_bool().ok_or((at, "addon must be true or false".into()))?,
                 "license" | "homepage" => drop(string(key, value)?),
                 "authors" => {
                     let authors = value.get_ref().as_array().map_or(std::slice::from_ref(value), |authors| authors);

@@ -315,9 +315,9 @@ impl Host {
         let book = &mut self.mods[record.module];
         if record.declared_in.is_none() {
             match book.made.get(&key) {
-                Some(&named) if removed && named == id => drop(book.made.remove(&key)),
+                Some(&named) if removed && named == id => _ = book.made.remove(&key),
                 None if !removed && !book.declared.get(&key).is_some_and(|&twin| self.level.is_live(twin)) => {
-                    drop(book.made.insert(key, id))
+                    _ = book.made.insert(key, id)
                 }
                 _ if !removed => return,
                 _ => {}

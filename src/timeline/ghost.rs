@@ -20,10 +20,19 @@ pub(crate) struct Ghost {
     revision: Option<u64>,
     /// The feet at each undone tick.
     pub path: Vec<DVec3>,
-    /// Where it lands, with the up there.
-    pub landings: Vec<(DVec3, DVec3)>,
+    /// The places in the path where it lands, with the up there.
+    pub landings: Vec<(usize, DVec3)>,
     /// The places in the path just before a respawn.
     pub falls: Vec<usize>,
+    /// It was given less time than usual.
+    pub was_hurried: bool,
+}
+
+impl Ghost {
+    /// Makes the next refresh play it again.
+    pub fn expire(&mut self) {
+        self.revision = None;
+    }
 }
 
 /// Brings the [`Ghost`] up to date, and says whether there is one. Past `deadline` its path is cut short.
@@ -61,7 +70,7 @@ fn play_ahead(world: &mut World, deadline: Option<Instant>) -> Ghost {
         if happened.contains(&Entry::Respawn) {
             ghost.falls.push(ghost.path.len().saturating_sub(1));
         } else if happened.contains(&Entry::Land) {
-            ghost.landings.push((player.position(), player.up()));
+            ghost.landings.push((ghost.path.len(), player.up()));
         }
         ghost.path.push(player.position());
         if restarts || deadline.is_some_and(|deadline| Instant::now() > deadline) {

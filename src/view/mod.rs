@@ -1,23 +1,73 @@
-use crate::{game::Watch, input::recording::Playback, mods::Request};
+//! The window. It reads the simulation, and writes only input.
+
+mod avatar;
+mod blend;
+mod capture;
+mod console;
+mod devices;
+mod ghost;
+mod hud;
+mod inspector;
+mod labels;
+mod lens;
+mod look;
+mod marker;
+mod menu;
+mod meshes;
+mod startup;
+mod style;
+mod things;
+mod timebar;
+
 use std::path::PathBuf;
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+
+use bevy::prelude::*;
+
+pub(crate) use self::startup::{probe, run};
+use crate::game::Watch;
+use crate::input::recording::{Playback, Recorder};
+use crate::mods::Request;
+
+#[derive(Resource, Clone, Copy, PartialEq, clap::ValueEnum)]
 pub(crate) enum Quality {
     Low,
     High,
 }
+
 pub(crate) struct Options {
     pub request: Request,
     pub watch: Watch,
     pub playback: Option<Playback>,
-    pub record: Option<PathBuf>,
+    pub recorder: Option<Recorder>,
     pub ticks: Option<u64>,
     pub screenshot: Option<PathBuf>,
-    pub quality: Option<Quality>,
+    pub quality: Quality,
     pub size: (u32, u32),
 }
-pub(crate) fn probe() -> Result<(), String> {
-    Err("there is no display".into())
+
+/// The order of a frame, in `Update`.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Frame {
+    /// What is asked of the simulation.
+    Ask,
+    /// The moment between two ticks that is shown, and the camera there.
+    Blend,
+    Draw,
 }
-pub(crate) fn run(_: Options, _: ()) -> Result<bool, String> {
-    Ok(true)
+
+/// What has the keyboard.
+#[derive(Resource, Clone, Copy, Default, PartialEq)]
+enum Mode {
+    #[default]
+    Playing,
+    Menu,
+    Console,
+}
+
+fn plugin(app: &mut App) {
+    app.init_resource::<Mode>()
+        .configure_sets(Update, (Frame::Ask, Frame::Blend, Frame::Draw).chain())
+        .add_plugins((style::plugin, look::plugin, meshes::plugin, devices::plugin, blend::plugin, lens::plugin))
+        .add_plugins((things::plugin, avatar::plugin, marker::plugin, labels::plugin, ghost::plugin))
+        .add_plugins((hud::plugin, timebar::plugin, inspector::plugin, console::plugin, menu::plugin));
 }

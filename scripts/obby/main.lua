@@ -1,0 +1,42 @@
+-- A timed course. The layout is here; how each piece behaves is in pieces.lua.
+local pieces = require("pieces")
+
+player.spawn = vec3(0, 0, 2)
+camera.pitch = 24
+world.kill_height = -12
+world.sky = "#9fc3f5"
+
+pieces.checkpoint("start", vec3(0, 0, 0), vec3(8, 1, 8))
+
+pieces.lava(vec3(0, -1.5, -11.5), vec3(14, 1, 17))
+for i, at in ipairs({ vec3(0, 0, -7), vec3(-1.5, 0.3, -11.3), vec3(0.5, 0, -15.6) }) do
+  platform("stone " .. i, { shape = "cylinder", size = vec3(2.8, 2.4, 2.8), position = at - vec3(0, 1.2, 0), color = "#fff6e5" })
+  pieces.coin(at)
+end
+pieces.checkpoint("camp", vec3(0, 0, -22), vec3(6, 1, 6))
+
+for i = 0, 3 do pieces.crumbling_tile(vec3(0, 0, -26.7 - 3.2 * i)) end
+pieces.coin(vec3(0, 0, -31.5))
+
+pieces.checkpoint("yard", vec3(0, 0, -43), vec3(12, 1, 10))
+pieces.switch(vec3(4, 0, -42), pieces.door(vec3(0, 0, -47.5)))
+
+pieces.seesaw(vec3(0, 0, -53.3))
+pieces.coin(vec3(0, 0, -53.3))
+
+platform("foot", { size = vec3(6, 1, 6), position = vec3(0, -1, -61.6), color = "#bfe6b0" })
+pieces.bounce_pad(vec3(0, -0.5, -62.5), 13)
+pieces.checkpoint("ledge", vec3(0, 5, -69), vec3(6, 1, 6))
+
+platform("gangway", { size = vec3(3, 1, 9), position = vec3(0, 4.5, -76.5), color = "#fff6e5" })
+pieces.press(vec3(0, 5, -76.5))
+pieces.coin(vec3(0, 5, -76.5))
+
+pieces.finish(vec3(0, 5, -84.5))
+
+state.time = state.time or 0
+on("tick", function(dt)
+  if player.position.z < -4 then state.started = true end
+  if state.started and not state.finished then state.time = state.time + dt end
+  world.hud = ("%s%.1f s     Coins %d of %d"):format(state.finished and "Finished in " or "", state.time, state.coins, pieces.coins)
+end)

@@ -1,0 +1,72 @@
+//! The moment between the last two ticks that a frame shows.
+
+use bevy::math::DVec3;
+use bevy::prelude::*;
+
+use super::Frame;
+use super::capture::Ending;
+use crate::camera::OrbitCamera;
+use crate::character::Player;
+use crate::level::Level;
+use crate::tick::{Advancing, Beat};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Previous>()
+        .init_resource::<Moment>()
+        .add_systems(FixedUpdate, remember.after(Beat::Decide).before(Beat::Tick))
+        .add_systems(Update, blend.in_set(Frame::Blend));
+}
+
+/// The player and the camera as the last tick found them.
+#[derive(Resource, Default)]
+pub(super) struct Previous {
+    pub player: Player,
+    pub camera: OrbitCamera,
+    tick: u64,
+}
+
+#[derive(Resource, Default)]
+pub(super) struct Moment {
+    /// How far from the tick before to the last one.
+    pub share: f64,
+    /// The same for the player and the camera, which do not glide through a teleport.
+    pub player_share: f64,
+    /// The lower sphere's centre.
+    pub centre: DVec3,
+    pub up: DVec3,
+    pub forward: DVec3,
+    /// In first person the body is hidden.
+    pub is_first_person: bool,
+}
+
+fn remember(mut previous: ResMut<Previous>, player: Res<Player>, camera: Res<OrbitCamera>, level: Res<Level>) {
+    *previous = Previous { player: player.clone(), camera: camera.clone(), tick: level.tick };
+}
+
+pub(super) fn blend(
+    mut moment: ResMut<Moment>,
+    (previous, player, level): (Res<Previous>, Res<Player>, Res<Level>),
+    (time, advancing, ending): (Res<Time<Fixed>>, Res<Advancing>, Res<Ending>),
+) {
+    let is_flowing = advancing.0 && level.tick == previous.tick + 1 && ending.screenshot.is_none();
+    let share = if is_flowing { time.overstep_fraction_f64().min(1.0) } else { 1.0 };
+    let (before, now) = (&previous.player.body, &player.body);
+    let player_share = if before.warps == now.warps { share } else { 1.0 };
+    // A rider is blended in its platform's space, or it would cut the corners of a fast spin.
+    let ground = player.ground().and_then(|id| level.solid(id)).filter(|_| player_share < 1.0);
+    let centre = match ground.map(|ground| [0.0, share, 1.0].map(|share| level.pose_at(ground.id, share))) {
+        Some([start, shown, end]) if start.has_volume() => {
+            shown.to_world(start.to_local(before.centre).lerp(end.to_local(now.centre), share))
+        }
+        _ => before.centre.lerp(now.centre, player_share),
+    };
+    let turned = |from: DVec3, to: DVec3| from.lerp(to, player_share).normalize_or(to);
+    *moment = Moment {
+        share,
+        player_share,
+        centre,
+        up: turned(before.up, now.up),
+        forward: turned(before.forward, now.forward),
+        ..*moment
+    };
+}

@@ -1,0 +1,209 @@
+//! Real keys, the mouse and gamepads, as changes for the next tick. And the pointer's lock.
+
+use bevy::ecs::system::SystemParam;
+use bevy::input::InputSystems;
+use bevy::input::keyboard::KeyboardInput;
+use bevy::input::mouse::{AccumulatedMouseMotion, AccumulatedMouseScroll, MouseButtonInput, MouseScrollUnit};
+use bevy::math::DVec2;
+use bevy::prelude::*;
+use bevy::window::{CursorGrabMode, CursorOptions, PrimaryWindow, WindowFocused};
+
+use super::Mode;
+use super::capture::Ending;
+use super::hud::Board;
+use super::inspector::Inspector;
+use crate::input::Inbox;
+use crate::input::actions::Actions;
+use crate::input::recording::Playback;
+use crate::input::sources::{Axis, Button, Change, Physical};
+use crate::tick::Beat;
+use crate::timeline::Timeline;
+
+/// A touchpad scrolls in pixels.
+const PIXELS_PER_CLICK: f32 = 40.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Sent>()
+        .init_resource::<Pointer>()
+        .add_systems(PreUpdate, (buttons, pads, lock_pointer, mouse).chain().after(InputSystems))
+        .add_systems(FixedUpdate, follow_actions.in_set(Beat::Record));
+}
+
+/// What the simulation has been told is held.
+#[derive(Resource, Default)]
+struct Sent {
+    keys: Vec<KeyCode>,
+    buttons: Vec<(Button, f64)>,
+    sticks: [DVec2; 2],
+}
+
+#[derive(Resource, Default)]
+pub(super) struct Pointer {
+    /// The player has asked for it to be free, or the window has lost the focus.
+    freed: bool,
+    has_had_focus: bool,
+    pub is_locked: bool,
+}
+
+#[derive(SystemParam)]
+struct Sender<'w> {
+    inbox: ResMut<'w, Inbox>,
+    sent: ResMut<'w, Sent>,
+    mode: ResMut<'w, Mode>,
+    board: Res<'w, Board>,
+}
+
+impl Sender<'_> {
+    fn button(&mut self, button: Button, value: f64) {
+        let before = self.sent.buttons.iter().find(|(held, _)| *held == button).map_or(0.0, |&(_, value)| value);
+        if before == value {
+            return;
+        }
+        self.sent.buttons.retain(|&(held, _)| held != button);
+        self.sent.buttons.extend((value > 0.0).then_some((button, value)));
+        // These act at once and not in a tick, so that what is typed next never moves the player.
+        let opens =
+            [("menu", Mode::Menu), ("console", Mode::Console)].into_iter().find(|(action, _)| self.board.works(button, action));
+        let is_press = before < 0.5 && value >= 0.5;
+        match (*self.mode, opens) {
+            (Mode::Playing, None) => self.inbox.0.push(Change::Button(button, value)),
+            (Mode::Playing, Some((_, mode))) if is_press => {
+                self.release_all();
+                *self.mode = mode;
+            }
+            (mode, _) if is_press && (button.name() == "escape" || opens.is_some_and(|(_, opened)| opened == mode)) => {
+                *self.mode = Mode::Playing
+            }
+            _ => {}
+        }
+    }
+
+    fn release_all(&mut self) {
+        self.inbox.0.extend(self.sent.buttons.iter().map(|&(button, _)| Change::Button(button, 0.0)));
+        self.sticks([DVec2::ZERO; 2]);
+    }
+
+    fn sticks(&mut self, tilts: [DVec2; 2]) {
+        for ((axis, tilt), sent) in [Axis::LeftStick, Axis::RightStick].into_iter().zip(tilts).zip(&mut self.sent.sticks) {
+            if std::mem::replace(sent, tilt) != tilt {
+                self.inbox.0.push(Change::Axis(axis, tilt));
+            }
+        }
+    }
+}
+
+fn buttons(
+    mut sender: Sender,
+    mut pointer: ResMut<Pointer>,
+    (mut keys, mut clicks, mut focus): (
+        MessageReader<KeyboardInput>,
+        MessageReader<MouseButtonInput>,
+        MessageReader<WindowFocused>,
+    ),
+) {
+    for event in keys.read().filter(|event| !event.repeat) {
+        sender.sent.keys.retain(|&key| key != event.key_code);
+        sender.sent.keys.extend(event.state.is_pressed().then_some(event.key_code));
+        for button in Button::all() {
+            if let Physical::Key(codes) = button.physical()
+                && codes.contains(&event.key_code)
+            {
+                let is_down = codes.iter().any(|code| sender.sent.keys.contains(code));
+                sender.button(button, is_down.into());
+            }
+        }
+    }
+    for event in clicks.read() {
+        for button in Button::all().filter(|button| button.physical() == Physical::Mouse(event.button)) {
+            sender.button(button, event.state.is_pressed().into());
+        }
+    }
+    for event in focus.read() {
+        if !event.focused {
+            sender.release_all();
+            *sender.sent = Sent::default();
+            pointer.freed |= pointer.has_had_focus;
+        }
+        pointer.has_had_focus |= event.focused;
+    }
+}
+
+/// All the pads that are plugged in act as one, and one that is pulled out lets go.
+fn pads(mut sender: Sender, pads: Query<&Gamepad>, window: Single<&Window, With<PrimaryWindow>>) {
+    // Rounding keeps a trembling stick from filling a recording.
+    let rounded = |value: f32| (f64::from(value) * 500.0).round() / 500.0;
+    let pads = || pads.iter().filter(|_| window.focused);
+    for button in Button::all() {
+        if let Physical::Pad(part) = button.physical() {
+            // A tap may come and go within a frame.
+            if pads().any(|pad| pad.just_pressed(part) && !pad.pressed(part)) {
+                sender.button(button, 1.0);
+            }
+            sender.button(button, pads().filter_map(|pad| pad.get(part)).map(rounded).fold(0.0, f64::max).min(1.0));
+        }
+    }
+    let strongest = |stick: fn(&Gamepad) -> Vec2| {
+        let tilt = pads()
+            .map(stick)
+            .max_by(|a, b| a.length().total_cmp(&b.length()))
+            .filter(|_| *sender.mode == Mode::Playing)
+            .unwrap_or_default();
+        DVec2::new(rounded(tilt.x), rounded(tilt.y))
+    };
+    let tilts = [strongest(Gamepad::left_stick), strongest(Gamepad::right_stick)];
+    sender.sticks(tilts);
+}
+
+fn lock_pointer(
+    mut pointer: ResMut<Pointer>,
+    window: Single<(&Window, &mut CursorOptions), With<PrimaryWindow>>,
+    (mode, timeline, inspector): (Res<Mode>, Res<Timeline>, Res<Inspector>),
+    clicks: Res<ButtonInput<MouseButton>>,
+) {
+    let (window, mut cursor) = window.into_inner();
+    let may_lock = window.focused && pointer.has_had_focus && *mode == Mode::Playing && !timeline.paused;
+    pointer.freed &= !(may_lock && !inspector.is_open && clicks.just_pressed(MouseButton::Left));
+    pointer.is_locked = may_lock && !pointer.freed;
+    if cursor.visible == pointer.is_locked {
+        (cursor.visible, cursor.grab_mode) =
+            if pointer.is_locked { (false, CursorGrabMode::Locked) } else { (true, CursorGrabMode::None) };
+    }
+}
+
+/// A free pointer looks around while its right button is held.
+fn mouse(
+    mut sender: Sender,
+    pointer: Res<Pointer>,
+    clicks: Res<ButtonInput<MouseButton>>,
+    motion: Res<AccumulatedMouseMotion>,
+    scroll: Res<AccumulatedMouseScroll>,
+) {
+    if *sender.mode != Mode::Playing {
+        return;
+    }
+    let looks = pointer.is_locked || clicks.pressed(MouseButton::Right);
+    let wheel = scroll.delta / if scroll.unit == MouseScrollUnit::Pixel { PIXELS_PER_CLICK } else { 1.0 };
+    let moves = [(Axis::Mouse, if looks { motion.delta } else { Vec2::ZERO }), (Axis::Wheel, Vec2::new(0.0, wheel.y))];
+    sender.inbox.0.extend(
+        moves
+            .into_iter()
+            .filter(|&(_, by)| by != Vec2::ZERO && by.is_finite())
+            .map(|(axis, by)| Change::Axis(axis, by.as_dvec2())),
+    );
+}
+
+/// The actions that are the window's. A menu would stall a replay, so one opens only for a picture.
+fn follow_actions(
+    mut sender: Sender,
+    (actions, playback, ending): (Res<Actions>, Res<Playback>, Res<Ending>),
+    (mut pointer, mut inspector): (ResMut<Pointer>, ResMut<Inspector>),
+) {
+    pointer.freed ^= actions.get("cursor").pressed;
+    inspector.is_open ^= actions.get("inspect").pressed;
+    for (action, mode) in [("menu", Mode::Menu), ("console", Mode::Console)] {
+        if actions.get(action).pressed && (playback.is_over() || ending.screenshot.is_some()) {
+            sender.release_all();
+            *sender.mode = mode;
+        }
+    }
+}
