@@ -1,6 +1,6 @@
 //! A game made of mods. `play`, `sim`, `check` and the tests all run this one simulation.
 
-use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
+use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
 
 use crate::input::actions::Actions;
@@ -77,7 +77,8 @@ pub(crate) fn reload_now(world: &mut World, force: bool) {
     timeline::reload(world, mods, force);
 }
 
-pub(crate) fn reload(world: &mut World) {
+fn reload(world: &mut World) {
+    script::with_scripts(world, script::Scripts::free_retired);
     if let Some(mods) = world.non_send::<Playing>().watcher.as_ref().and_then(Watcher::latest) {
         timeline::reload(world, mods, false);
     }
@@ -99,10 +100,8 @@ impl Headless {
     pub fn new(request: Request, watch: Watch) -> Self {
         let mut app = App::new();
         app.add_plugins(plugin);
-        for label in [PreStartup.intern(), First.intern(), PostUpdate.intern()] {
-            app.edit_schedule(label, |schedule| {
-                schedule.set_executor(SingleThreadedExecutor::new());
-            });
+        for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+            schedule.set_executor(SingleThreadedExecutor::new());
         }
         app.finish();
         app.cleanup();
@@ -117,7 +116,7 @@ impl Headless {
 
     pub fn step(&mut self) {
         self.world().run_schedule(FixedUpdate);
-        self.app.update();
+        self.world().clear_trackers();
     }
 
     pub fn take_log(&mut self) -> Vec<Entry> {

@@ -17,6 +17,8 @@ mod level;
 mod log;
 mod mods;
 mod script;
+#[cfg(test)]
+mod tests;
 mod text;
 mod tick;
 mod timeline;

@@ -95,7 +95,8 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @locatio
     let facing = abs(normal * axes);
     let cells = exp2(vec3(f32((tag >> 20u) & 15u), f32((tag >> 24u) & 15u), f32(tag >> 28u)));
     let inset = (0.5 - abs(local)) * extent;
-    let pixel = fwidth(local);
+    // Taken from the world position, since some drivers do not load the model in the lanes beside an edge.
+    let pixel = (abs(dpdx(in.world_position.xyz) * axes) + abs(dpdy(in.world_position.xyz) * axes)) / extent;
 
     var coordinate = (local + 0.5) * cells;
     var width = pixel * cells;
@@ -137,9 +138,9 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @locatio
         sunlight *= fetch_directional_shadow(0u, in.world_position, normal, view_z, in.position.xy);
     }
     // Shade is lilac and never dark, since people walk on the undersides of things.
-    let ambient = mix(vec3(0.50, 0.44, 0.56), vec3(0.56, 0.58, 0.72), normal.y * 0.5 + 0.5);
+    let ambient = mix(vec3(0.60, 0.50, 0.60), vec3(0.58, 0.60, 0.76), normal.y * 0.5 + 0.5);
     let fill = 0.10 * max(-dot(normal, direction), 0.0) + 0.04 * normal.x;
-    let color = albedo * (ambient + fill + sunlight * vec3(0.44, 0.39, 0.22));
-    let fog = 1.0 - exp(-pow(distance / 210.0, 1.6));
+    let color = albedo * (ambient + fill + sunlight * vec3(0.46, 0.41, 0.21));
+    let fog = 1.0 - exp(-pow(distance / 230.0, 1.9));
     return vec4(mix(color, haze(direction), fog * 0.96), surface.alpha);
 }

@@ -38,6 +38,9 @@ pub(super) struct Sim {
     /// While paused after a rewind, add where the undone input would now lead
     #[arg(long)]
     ghost: bool,
+    /// Add what the last tick cost, and what is held; this differs from run to run
+    #[arg(long)]
+    stats: bool,
     /// Run in real time, and reload the mods as they are saved
     #[arg(long)]
     watch: bool,
@@ -62,14 +65,16 @@ impl Sim {
 
     fn trace(&self, game: &mut Headless, out: &mut impl Write) -> std::io::Result<()> {
         let last = self.ticks.unwrap_or(if self.watch { u64::MAX } else { 600 });
-        let (mut due, mut events) = (Instant::now(), trace::Events::default());
+        let (mut due, mut events, mut cost) = (Instant::now(), trace::Events::default(), Duration::ZERO);
         for tick in 0..=last {
             if tick > 0 {
                 if self.watch {
                     due = (due + Duration::from_secs_f64(DT)).max(Instant::now().checked_sub(MOST_LAG).unwrap_or(due));
                     std::thread::sleep(due.saturating_duration_since(Instant::now()));
                 }
+                let started = Instant::now();
                 game.step();
+                cost = started.elapsed();
             }
             for entry in game.take_log() {
                 if let (Entry::Error { .. }, Some(words)) = (&entry, entry.describe()) {
@@ -79,7 +84,8 @@ impl Sim {
             }
             if tick % self.every == 0 || tick == last {
                 let has_ghost = self.ghost && ghost::refresh(game.world(), None);
-                trace::write_line(out, game.world(), std::mem::take(&mut events), self.brief, has_ghost)?;
+                let stats = self.stats.then(|| trace::Stats::of(game.world(), cost));
+                trace::write_line(out, game.world(), std::mem::take(&mut events), self.brief, has_ghost, stats)?;
                 if self.watch {
                     out.flush()?;
                 }

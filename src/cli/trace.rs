@@ -12,7 +12,9 @@ use crate::character::Player;
 use crate::input::Beats;
 use crate::level::{Kind, Level};
 use crate::log::Entry;
+use crate::script::with_scripts;
 use crate::text::is_unsafe;
+use crate::timeline::Timeline;
 use crate::timeline::ghost::Ghost;
 
 /// The events since the line before. With a long `--every`, a talkative mod's prints are cut off.
@@ -52,7 +54,30 @@ struct Line<'a> {
     options: Option<Things<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     ghost: Option<Vec<[f64; 3]>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stats: Option<Stats>,
     events: Vec<Entry>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Stats {
+    tick_ms: f64,
+    lua_bytes: usize,
+    things: usize,
+    entities: usize,
+    rewind_ticks: usize,
+}
+
+impl Stats {
+    pub fn of(world: &mut World, cost: std::time::Duration) -> Self {
+        Self {
+            tick_ms: cost.as_secs_f64() * 1e3,
+            lua_bytes: with_scripts(world, |scripts| scripts.usage().iter().map(|used| used.memory).sum()),
+            things: world.resource::<Level>().count(),
+            entities: world.query::<()>().iter(world).count(),
+            rewind_ticks: world.resource::<Timeline>().span().0,
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -123,7 +148,14 @@ impl Formatter for Tidy {
     }
 }
 
-pub(super) fn write_line(out: &mut impl Write, world: &World, events: Events, brief: bool, has_ghost: bool) -> io::Result<()> {
+pub(super) fn write_line(
+    out: &mut impl Write,
+    world: &World,
+    events: Events,
+    brief: bool,
+    has_ghost: bool,
+    stats: Option<Stats>,
+) -> io::Result<()> {
     let (level, player, rig) = (world.resource::<Level>(), world.resource::<Player>(), world.resource::<OrbitCamera>().rig);
     let things = |kind: Kind, origin: DVec3| (!brief).then_some(Things(level, kind, origin));
     let ground = player.ground().and_then(|id| level.get(id)).map(|ground| &*ground.name);
@@ -143,6 +175,7 @@ pub(super) fn write_line(out: &mut impl Write, world: &World, events: Events, br
         props: things(Kind::Prop, DVec3::ZERO),
         options: things(Kind::Satellite, player.middle()),
         ghost: world.get_resource::<Ghost>().filter(|_| has_ghost).map(|ghost| ghost.path.iter().map(DVec3::to_array).collect()),
+        stats,
         events: events.entries,
     };
     line.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, Tidy))?;

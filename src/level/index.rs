@@ -1,6 +1,6 @@
 //! Making wanted poses real, and keeping the tree that finds things by place up to date.
 
-use bevy::math::{DMat3, DVec3, Vec3};
+use bevy::math::{DMat3, Vec3};
 use bevy_rapier3d::parry::bounding_volume::Aabb;
 use bevy_rapier3d::parry::partitioning::Bvh;
 
@@ -17,6 +17,8 @@ pub(super) struct Index {
     pub tree: Bvh,
     /// Things whose shape or presence may have changed.
     stale: Vec<Id>,
+    /// Things whose box spans a long jump, and must shrink again after it.
+    stretched: Vec<Id>,
     /// Slots whose box the tree does not have yet.
     pending: Vec<u32>,
     /// Single inserts since the tree was last built whole. Enough of them unbalance it.
@@ -35,11 +37,15 @@ impl Level {
     /// Starts a new tick's motion: from where things were, to where they are wanted.
     pub(crate) fn settle(&mut self) {
         self.settles = self.settles.wrapping_add(1);
+        self.index.stale.append(&mut self.index.stretched);
         self.take_wanted_poses();
     }
 
     /// Puts everything where it is wanted with no motion, as after a reload.
     pub(crate) fn cut(&mut self) {
+        for id in &self.stirred {
+            self.nodes[id.index()].teleported_in = self.settles.wrapping_add(1);
+        }
         self.settle();
         self.settle();
     }
@@ -134,12 +140,15 @@ impl Level {
     fn fit_box(&mut self, id: Id, swept: Bounds, step: f64) {
         let node = &mut self.nodes[id.index()];
         let old = node.indexed.map(|[min, max]| Bounds { min: min.as_dvec3(), max: max.as_dvec3() });
-        if old.is_some_and(|old| old.contains(&swept)) {
+        let fresh = swept.grown(SLACK + (step * 10.0).min(ROAMING));
+        let is_snug = |bounds: &Bounds, spare: f64| (bounds.max - bounds.min).cmple((fresh.max - fresh.min) * 1.5 + spare).all();
+        if step > ROAMING {
+            self.index.stretched.push(id);
+        }
+        if old.is_some_and(|old| old.contains(&swept) && is_snug(&old, ROAMING * 4.0)) {
             return;
         }
-        let fresh = swept.grown(SLACK + (step * 10.0).min(ROAMING));
-        let most = fresh.max - fresh.min + DVec3::splat(ROAMING);
-        let loose = old.map(|old| old.union(fresh)).filter(|both| (both.max - both.min).cmple(most).all()).unwrap_or(fresh);
+        let loose = old.map(|old| old.union(fresh)).filter(|both| is_snug(both, ROAMING)).unwrap_or(fresh);
         let aabb = loose.narrow();
         node.indexed = Some([aabb.mins, aabb.maxs]);
         self.index.pending.push(id.slot);

@@ -301,6 +301,11 @@ impl Level {
         self.nodes.iter().zip(0..).filter(|(node, _)| node.serial != 0).map(|(node, slot)| Id { serial: node.serial, slot })
     }
 
+    /// How many things have a slot, removed or not.
+    pub(crate) fn count(&self) -> usize {
+        self.nodes.len() - self.vacant.len()
+    }
+
     pub(crate) fn ids(&self) -> impl Iterator<Item = Id> + '_ {
         self.slots().filter_map(|(id, _)| id)
     }

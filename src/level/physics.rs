@@ -36,7 +36,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_plugins(
             RapierPhysicsPlugin::<NoUserData>::default().with_custom_initialization(context).with_default_system_setup(false),
         )
-        .add_systems(Tick, (feed, feed_visitor, rapier_step(), read_props).chain().in_set(TickSet::Physics));
+        .add_systems(Tick, (feed, feed_visitor, rapier_step(), read_props, expire_messages).chain().in_set(TickSet::Physics));
 }
 
 /// Rapier's own systems, less the propagation of every transform in the game.
@@ -59,6 +59,17 @@ fn rapier_step() -> bevy::ecs::schedule::ScheduleConfigs<bevy::ecs::system::Sche
     )
         .chain()
         .into_configs()
+}
+
+/// Rapier's messages are not registered for Bevy to clear, so they would pile up.
+fn expire_messages(
+    mut masses: ResMut<Messages<MassModifiedEvent>>,
+    mut collisions: ResMut<Messages<CollisionEvent>>,
+    mut forces: ResMut<Messages<ContactForceEvent>>,
+) {
+    masses.update();
+    collisions.update();
+    forces.update();
 }
 
 fn parameters() -> IntegrationParameters {

@@ -10,6 +10,9 @@ use super::bounds::{Beam, Bounds};
 use super::solid::{Contact, Solid};
 use super::{Id, Level, Pose, Thing};
 
+/// In a heap of things in one place, a query looks at only this many, so that it cannot stall the game.
+const MOST_EXAMINED: usize = 16_384;
+
 impl Level {
     pub(super) fn own_pose_at(&self, id: Id, share: f64) -> Pose {
         let node = &self.nodes[id.index()];
@@ -58,7 +61,7 @@ impl Level {
     /// What may be inside the box at any time in this tick, zones included, oldest first.
     /// Of more than `most`, those nearest the box's middle are given.
     pub(crate) fn near(&self, bounds: Bounds, most: usize) -> Vec<Solid<'_>> {
-        let mut found: Vec<_> = (self.index.tree.intersect_aabb(&bounds.narrow()))
+        let mut found: Vec<_> = (self.index.tree.intersect_aabb(&bounds.narrow()).take(most.saturating_mul(32)))
             .filter_map(|slot| self.solid(self.id_in(slot)))
             .filter(|solid| {
                 let before = if self.is_moving(solid.id) { self.pose_at(solid.id, 0.0) } else { solid.pose };
@@ -81,7 +84,7 @@ impl Level {
             let id = self.id_in(slot);
             self.bounds_at(id, &self.pose_at(id, 1.0)).intersects(&bounds)
         };
-        self.index.tree.intersect_aabb(&aabb).filter(inside).nth(count).is_some()
+        self.index.tree.intersect_aabb(&aabb).take(count * 32).filter(inside).nth(count).is_some()
     }
 
     /// What is within `radius` of a point, zones included, oldest first.
@@ -105,7 +108,7 @@ impl Level {
         let limit = Cell::new(reach);
         let mut first: Option<Contact> = None;
         let on_the_way = |bounds: Bounds| beam.entry(&bounds).is_some_and(|share| share * reach <= limit.get());
-        for slot in self.index.tree.leaves(|node| on_the_way(Bounds::of_node(node))) {
+        for slot in self.index.tree.leaves(|node| on_the_way(Bounds::of_node(node))).take(MOST_EXAMINED) {
             let Some(solid) = self.solid(self.id_in(slot)).filter(|solid| blocks(solid.thing)) else { continue };
             let hit = if solid.holds(from) {
                 from_inside.then_some(Contact { id: solid.id, point: from, normal: -direction, gap: 0.0 })

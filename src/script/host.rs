@@ -14,7 +14,8 @@ use super::errors::{self, Packages};
 use super::fields::Setting;
 use super::journal::Undo;
 use super::plain::{Additions, Table};
-use super::things::{Motor, NameKey, Record};
+use super::names::NameKey;
+use super::things::{Motor, Record};
 use super::value::Value;
 use super::vm::{Key, Ref};
 use crate::camera::OrbitCamera;
@@ -80,8 +81,8 @@ pub(super) enum Owner {
 /// While a mod's top level runs.
 #[derive(Clone, Default)]
 pub(super) struct Loading {
-    /// What the old code declared and the new has not yet.
-    pub unclaimed: HashMap<NameKey, Id>,
+    /// What the old code declared, in order.
+    pub previous: Vec<Id>,
     /// What the top level asked of the player. Only the start of a level grants it.
     pub acts: Vec<Act>,
     pub random: u64,
@@ -126,8 +127,12 @@ pub(super) struct Module {
     pub hud: Option<Arc<str>>,
 
     /// What its top level made, removed or not, and what its callbacks made that is still there.
-    pub declared: HashMap<NameKey, Id>,
+    pub declared: Rc<HashMap<NameKey, Id>>,
     pub made: HashMap<NameKey, Id>,
+    /// What its top level made, in order.
+    pub declarations: Vec<Id>,
+    /// This load has given an old thing's name to a new one, so order alone no longer tells what is what.
+    pub has_reused_a_name: bool,
     /// How many platforms, props and options have gone without a name.
     pub unnamed: [u32; 3],
     pub last_file: Arc<str>,

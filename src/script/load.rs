@@ -40,7 +40,7 @@ impl Host {
             name: name.into(),
             packages,
             generation: old.generation + 1,
-            declared: bevy::platform::collections::HashMap::with_capacity(old.declared.len()),
+            declared: old.declared,
             made: old.made,
             meshes: old.meshes,
             state: old.state,
@@ -48,7 +48,7 @@ impl Host {
             recorded_random: random,
             ..Module::default()
         };
-        self.loading = Some(Loading { unclaimed: old.declared, random: seed(name), ..Loading::default() });
+        self.loading = Some(Loading { previous: old.declarations, random: seed(name), ..Loading::default() });
         // No table or function of the old Lua state may reach the new one.
         for id in old.exposed.into_iter().chain(self.mods[module].made.values().copied().collect::<Vec<_>>()) {
             self.record_mut(id).state_table = None;
@@ -107,10 +107,10 @@ impl Scripts {
 
     /// Once the platforms have their poses, puts everything else where it belongs, with no motion.
     pub(super) fn place_the_rest(&self) {
+        self.host.borrow_mut().level.cut();
         self.place_newborn();
         {
             let host = &mut *self.host.borrow_mut();
-            host.level.cut();
             host.player.reseat(&host.level);
             host.camera.turn_with(&host.player);
             host.camera.place(&host.player, &host.level);
@@ -224,7 +224,8 @@ impl Scripts {
             Ok(vm) => {
                 let acts = host.merge(module, &before, &mut self.history);
                 left_out.iter().for_each(|fault| host.report(module, fault));
-                (self.vms[module], self.sources[module].good) = (vm, files.cloned());
+                self.sources[module].good = files.cloned();
+                self.retired = Some((before, std::mem::replace(&mut self.vms[module], vm)));
                 Some(acts)
             }
             Err(fault) => {

@@ -36,7 +36,7 @@ impl Host {
         let own: Vec<_> = self.level.known().filter(|&id| self.is_scripted(id) && self.record(id).module == module).collect();
         let (mut gone, mut removed) = (Vec::new(), Vec::new());
         for id in own {
-            if self.record(id).declared_in != Some(self.mods[module].generation) {
+            if !self.is_declared(id) {
                 gone.extend((!self.outlives_reload(id, old)).then_some(id));
                 self.record_mut(id).state_table = None;
                 continue;
@@ -58,7 +58,7 @@ impl Host {
 
         let (book, former) = (&mut self.mods[module], &old.mods[module]);
         book.unnamed = [0, 1, 2].map(|kind| book.unnamed[kind].max(if book.made.is_empty() { 0 } else { former.unnamed[kind] }));
-        book.meshes.retain(|_, mesh| std::sync::Arc::strong_count(mesh) > 2);
+        book.meshes.retain(|key, mesh| std::sync::Arc::strong_count(mesh) > 1 + usize::from(former.meshes.contains_key(key)));
         let state = book.state.clone();
         if former.generation > 0 {
             self.note_additions(Owner::Mod(module), &state, &former.state);
@@ -78,9 +78,8 @@ impl Host {
         let (record, book) = (self.record(id), &self.mods[self.record(id).module]);
         let has_code =
             self.motor(id).functions.iter().chain(record.handlers.iter().flat_map(|handlers| &**handlers)).any(Option::is_some);
-        let namesake = book.declared.get(&super::things::name_key(self.level.thing(id)));
-        let is_displaced = namesake
-            .is_some_and(|&twin| self.level.is_live(twin) && !(old.level.knows(twin) && old.record(twin).removed_in_play));
+        let namesake = self.declared_as(record.module, &super::names::name_key(self.level.thing(id)));
+        let is_displaced = namesake.is_some_and(|twin| !(old.level.knows(twin) && old.record(twin).removed_in_play));
         record.declared_in.is_none() && book.packages.is_some() && !has_code && !is_displaced
     }
 

@@ -15,6 +15,7 @@ mod journal;
 mod load;
 mod merge;
 mod motion;
+mod names;
 mod phases;
 mod plain;
 mod rewind;
@@ -65,6 +66,8 @@ pub(crate) struct Scripts {
     spent: Vec<Duration>,
     /// The journal of each tick that can be rewound.
     history: VecDeque<Vec<journal::Undo>>,
+    /// What the last reload replaced. Freeing it waits a tick, to keep the reload's own tick short.
+    retired: Option<(Host, Option<vm::Vm>)>,
 }
 
 /// A mod's files.
@@ -120,6 +123,10 @@ impl Scripts {
         self.sources.iter_mut().filter(|_| force).for_each(|source| source.tried = None);
         self.renew_budgets();
         self.update(mods);
+    }
+
+    pub fn free_retired(&mut self) {
+        self.retired = None;
     }
 
     /// Ends the scripts' part in a tick, and says whether one has asked for a restart.

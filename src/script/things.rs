@@ -6,21 +6,12 @@ use std::sync::Arc;
 use super::fields::Field;
 use super::host::{Host, ModId};
 use super::journal::Undo;
+use super::names::name_key;
 use super::plain::Table;
 use super::value::Value;
 use super::vm::{Place, Ref};
 use crate::level::{Id, Kind, LocalPose, Pose, Thing};
-use crate::text::quoted;
 use crate::tick::TICK_RATE;
-
-const MOST_THINGS: usize = 200_000;
-
-/// A thing's id. Each kind numbers its unnamed things from `#1`, so those carry their kind too.
-pub(super) type NameKey = (Arc<str>, Option<Kind>);
-
-pub(super) fn name_key(thing: &Thing) -> NameKey {
-    (thing.name.clone(), thing.name.split_once(':').is_some_and(|(_, name)| name.starts_with('#')).then_some(thing.kind))
-}
 
 /// A clock is a line through time, so that one that runs evenly costs nothing to advance or rewind.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -214,42 +205,6 @@ impl Host {
         self.set_clock(id, Clock { start: self.motor(id).clock.time(tick), since: tick, rate });
     }
 
-    fn is_taken(&self, module: ModId, key: &NameKey) -> Option<Id> {
-        let module = &self.mods[module];
-        // At a reload the top level takes a name over from whatever a callback made.
-        let made = || module.made.get(key).filter(|_| self.loading.is_none());
-        module.declared.get(key).filter(|&&id| self.level.is_live(id)).or_else(made).copied()
-    }
-
-    /// Gives a thing its id, or says why it cannot have it.
-    fn christen(&mut self, module: ModId, name: Option<&str>, thing: &mut Thing) -> Result<NameKey, String> {
-        if self.mods[module].declared.len() + self.mods[module].made.len() >= MOST_THINGS {
-            return Err("a mod may have 200,000 things at most".into());
-        }
-        loop {
-            let book = &mut self.mods[module];
-            thing.name = match name {
-                Some(name) => [&book.name, ":", name].concat().into(),
-                None => {
-                    book.unnamed[thing.kind as usize] += 1;
-                    format!("{}:#{}", book.name, book.unnamed[thing.kind as usize]).into()
-                }
-            };
-            let key = name_key(thing);
-            match (self.is_taken(module, &key), name) {
-                (None, _) => return Ok(key),
-                (Some(twin), Some(name)) => {
-                    let Record { file, line, .. } = self.record(twin);
-                    return Err(format!(
-                        "there is already a thing called {}, made at {file}:{line}; names are unique within a mod",
-                        quoted(name)
-                    ));
-                }
-                (Some(_), None) => {}
-            }
-        }
-    }
-
     /// Adds a thing with default fields. At a reload, one that was declared before keeps its id.
     pub fn create(
         &mut self,
@@ -260,9 +215,8 @@ impl Host {
         place: Option<Place>,
     ) -> Result<Id, String> {
         let (unnamed, kind) = (self.mods[module].unnamed[thing.kind as usize], thing.kind);
-        let key = self.christen(module, name, &mut thing)?;
-        let former = self.loading.as_mut().and_then(|loading| loading.unclaimed.remove(&key));
-        let (id, listed, state) = match former.filter(|&id| self.level.knows(id) && self.level.thing(id).kind == kind) {
+        let former = self.christen(module, name, &mut thing)?;
+        let (id, listed, state) = match former {
             Some(id) => {
                 self.level.redefine(id, thing, LocalPose::default(), parent);
                 (id, self.motor(id).listed, self.record_mut(id).state.take())
@@ -282,7 +236,7 @@ impl Host {
             Record { module, file, line, declared_in: declared.then_some(book.generation), state, ..Record::default() };
         self.motors[id.index()] = Motor {
             clock: Clock { start: 0.0, since: if declared { 0 } else { self.level.tick }, rate: 1.0 },
-            sequence: if declared { book.declared.len() as u32 } else { id.serial },
+            sequence: if declared { book.declarations.len() as u32 } else { id.serial },
             unposed: true,
             listed,
             ..Motor::default()
@@ -291,12 +245,14 @@ impl Host {
             self.satellites.insert(id);
         }
         if let Some(loading) = &mut self.loading {
-            book.declared.insert(key, id);
+            book.declarations.push(id);
             loading.unposed.push(id);
         } else {
-            book.made.insert(key, id);
             self.newborn.push(id);
             self.journal(Undo::Made(id, unnamed));
+        }
+        if former.is_none() {
+            self.register(module, id);
         }
         Ok(id)
     }
@@ -348,6 +304,10 @@ impl Host {
                 let book = &mut self.mods[record.module];
                 book.state_bytes = book.state_bytes.saturating_sub(record.state_bytes);
                 book.exposed.remove(&id);
+                let key = name_key(self.level.thing(id));
+                if book.declared.get(&key) == Some(&id) {
+                    Rc::make_mut(&mut book.declared).remove(&key);
+                }
                 self.motors[id.index()] = Motor::default();
                 self.props.remove(&id);
                 if !self.additions.is_empty() {

@@ -13,8 +13,8 @@ use super::hud::Board;
 use super::{Frame, Quality};
 
 const SHADER: Handle<Shader> = uuid_handle!("7c1f3a52-9d0e-4b6a-8f27-5e41c0d9a3b8");
-const DAY: Srgba = Srgba::rgb(0.53, 0.76, 0.96);
-const SUNRISE: Srgba = Srgba::rgb(1.0, 0.92, 0.89);
+const DAY: Srgba = Srgba::rgb(0.45, 0.74, 0.98);
+const SUNRISE: Srgba = Srgba::rgb(1.0, 0.95, 0.91);
 /// Translucent things share this many materials.
 const ALPHA_STEPS: f32 = 16.0;
 /// The side of a pattern's cell, in metres, give or take.
@@ -97,7 +97,7 @@ impl Surface {
     fn set_sky(&mut self, sky: Option<Srgba>) {
         let zenith = sky.unwrap_or(DAY);
         let is_night = zenith.luminance() < 0.1;
-        let horizon = if is_night { zenith.mix(&Srgba::rgb(0.62, 0.42, 0.66), 0.3) } else { zenith.mix(&SUNRISE, 0.9) };
+        let horizon = if is_night { zenith.mix(&Srgba::rgb(0.62, 0.42, 0.66), 0.3) } else { zenith.mix(&SUNRISE, 0.95) };
         (self.zenith, self.horizon, self.night) = (zenith.into(), horizon.into(), f32::from(is_night));
     }
 }
@@ -151,7 +151,7 @@ fn spawn(mut commands: Commands, mut paint: Paint, mut meshes: ResMut<Assets<Mes
         DirectionalLight { shadow_maps_enabled: *paint.quality == Quality::High, shadow_depth_bias: 0.04, ..default() },
         CascadeShadowConfigBuilder { num_cascades: 3, first_cascade_far_bound: 18.0, maximum_distance: 120.0, ..default() }
             .build(),
-        Transform::from_xyz(-0.5, 1.0, 0.55).looking_at(Vec3::ZERO, Vec3::Y),
+        Transform::from_xyz(-0.75, 1.0, 0.42).looking_at(Vec3::ZERO, Vec3::Y),
     ));
     commands.spawn((Sky, Mesh3d(meshes.add(Cuboid::from_length(4000.0))), paint.material(Pattern::Sky, 1.0), NotShadowCaster));
 }

@@ -8,7 +8,7 @@ local saucer = platform("saucer", {
   rotation = motion.spin(vec3(0, 20, 0)),
 })
 
-local WALL = lathe({ { 1.45, 0 }, { 1.9, 0.35 }, { 2.15, 1.15 }, { 2.05, 1.15 }, { 1.8, 0.4 }, { 1.35, 0 } }, 28, 290)
+local WALL = lathe({ { 1.45, 0 }, { 1.9, 0.35 }, { 2.15, 0.95 }, { 2.05, 0.95 }, { 1.8, 0.4 }, { 1.35, 0 } }, 28, 290)
 local HANDLE = lathe({ { 0.3, 0 }, { 0.39, 0.1 }, { 0.48, 0 }, { 0.39, -0.1 }, { 0.3, 0 } }, 16)
 local ridden = fair.ride("teacups")
 

@@ -152,7 +152,7 @@ fn parent(lua: Lua, index: c_int) -> Result<Id, String> {
     }
     let module = lua.context().module;
     if host.loading.is_some()
-        && (host.record(id).module, host.record(id).declared_in) != (module, Some(host.mods[module].generation))
+        && (host.record(id).module != module || !host.is_declared(id))
     {
         return Err("at the top level, parent must be a platform that the same top level made".into());
     }

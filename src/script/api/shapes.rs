@@ -43,11 +43,11 @@ pub(super) fn read(lua: Lua, index: c_int, name: Option<&str>) -> Result<Option<
     mesh.map(|mesh| Some(Shape::Mesh(mesh))).or_else(|fault| {
         let (mut host, module) = (host(lua), lua.context().module);
         let prefix = format!("{}:{}", host.mods[module].name, name.unwrap_or("#"));
-        let had_a_mesh = |((id, _), &thing): (&(Arc<str>, _), &_)| {
-            (**id == *prefix || (name.is_none() && id.starts_with(&prefix)))
-                && host.level.get(thing).is_some_and(|thing| matches!(thing.shape, Shape::Mesh(_)))
+        let had_a_mesh = |id| {
+            let thing = host.level.thing(id);
+            matches!(thing.shape, Shape::Mesh(_)) && if name.is_some() { *thing.name == *prefix } else { thing.name.starts_with(&prefix) }
         };
-        if host.loading.as_ref().is_some_and(|loading| loading.unclaimed.iter().any(had_a_mesh)) {
+        if host.unclaimed().any(had_a_mesh) {
             return Err(fault);
         }
         host.report(module, &lua.placed(&fault));

@@ -12,7 +12,7 @@ const MOST_UNSEEN_WORK: f64 = 2e8;
 /// A table within the memory limit has fewer elements than this.
 const LONGEST_TABLE: f64 = (1 << 24) as f64;
 
-const WRAPPERS: [(&str, &CStr, Native); 10] = [
+const WRAPPERS: [(&str, &CStr, Native); 12] = [
     ("string", c"find", find),
     ("string", c"match", with_pattern),
     ("string", c"gmatch", with_pattern),
@@ -21,6 +21,8 @@ const WRAPPERS: [(&str, &CStr, Native); 10] = [
     ("string", c"rep", repeat),
     ("table", c"move", move_elements),
     ("table", c"sort", sort),
+    ("table", c"foreach", for_each),
+    ("table", c"foreachi", for_each),
     ("math", c"atan", arc_tangent),
     ("math", c"tointeger", to_integer),
 ];
@@ -112,27 +114,34 @@ fn move_elements(lua: Lua) -> Result<c_int, String> {
     lua.call_wrapped()
 }
 
-/// Every comparison goes through here, since only one written in Lua meets an interrupt.
-fn sort(lua: Lua) -> Result<c_int, String> {
-    fn compare(lua: Lua) -> Result<c_int, String> {
-        lua.check_budget();
-        lua.push_wrapped();
-        if lua.kind(-1) == Kind::Nil {
-            lua.push_boolean(lua.less_than(1, 2));
-        } else {
-            lua.push_copy(1);
-            lua.push_copy(2);
-            lua.call(2, 1);
-        }
-        Ok(1)
+/// Stands between a library loop and its callback. Only Lua code meets an interrupt, but every native checks the budget.
+fn relay(lua: Lua) -> Result<c_int, String> {
+    lua.push_wrapped();
+    if lua.kind(-1) == Kind::Nil {
+        lua.push_boolean(lua.less_than(1, 2));
+    } else {
+        lua.push_copy(1);
+        lua.push_copy(2);
+        lua.call(2, 1);
     }
-    if lua.top() == 1 {
-        lua.push_nil();
-    }
-    if lua.top() >= 2 && matches!(lua.kind(2), Kind::Nil | Kind::Function) {
+    Ok(1)
+}
+
+fn for_each(lua: Lua) -> Result<c_int, String> {
+    if lua.kind(2) == Kind::Function {
         lua.truncate(2);
-        lua.push_native(c"compare", compare, true);
+        lua.push_native(c"callback", relay, true);
     }
+    lua.call_wrapped()
+}
+
+fn sort(lua: Lua) -> Result<c_int, String> {
+    if lua.top() == 0 || lua.kind(2) != Kind::Nil {
+        return for_each(lua);
+    }
+    lua.truncate(1);
+    lua.push_nil();
+    lua.push_native(c"compare", relay, true);
     lua.call_wrapped()
 }
 

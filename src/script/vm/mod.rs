@@ -135,6 +135,10 @@ impl Vm {
             for index in self.core.released.borrow_mut().drain(..) {
                 ffi::lua_unref(self.state, index);
             }
+            // Most of what a load makes stays, so the collector rests. The arena still calls for it if memory runs high.
+            if allowance == Allowance::Load {
+ ffi::lua_gc(self.state, ffi::LUA_GCSTOP, 0);
+}
             let top = ffi::lua_gettop(self.state);
             ffi::lua_pushvalue(self.state, ENTRY);
             ffi::lua_pushvalue(self.state, HANDLER);
@@ -142,6 +146,9 @@ impl Vm {
             let failed = ffi::lua_pcall(self.state, 2, 0, HANDLER) != ffi::LUA_OK;
             let fault = failed.then(|| Lua::new(self.state).error_text());
             ffi::lua_settop(self.state, top);
+            if allowance == Allowance::Load {
+ ffi::lua_gc(self.state, ffi::LUA_GCRESTART, 0);
+}
             fault
         };
         self.core.budget.close(started);

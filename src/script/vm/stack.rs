@@ -423,6 +423,7 @@ unsafe extern "C-unwind" fn run_native(state: *mut ffi::lua_State) -> c_int {
         let pointer = ffi::lua_tolightuserdata(state, ffi::lua_upvalueindex(1));
         (Lua::new(state), std::mem::transmute::<*mut c_void, Native>(pointer))
     };
+    lua.check_budget();
     native(lua).unwrap_or_else(|cause| lua.raise(lua.placed(&cause)))
 }
 

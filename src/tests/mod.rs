@@ -1,0 +1,239 @@
+//! Stories played on the real simulation, tick by tick. Those that need the binary are in tests/.
+
+mod camera;
+mod files;
+mod gravity;
+mod input;
+mod library;
+mod movement;
+mod properties;
+mod reload;
+mod sandbox;
+mod scripting;
+mod timeline;
+
+use std::path::PathBuf;
+
+use bevy::math::{DVec2, DVec3};
+use bevy::prelude::World;
+
+use crate::game::{self, Headless, Watch};
+use crate::input::Inbox;
+use crate::input::sources::{Change, Control};
+use crate::level::Id;
+use crate::log::Entry;
+use crate::mods::{Request, Search};
+use crate::{Level, OrbitCamera, Player};
+
+const FLOOR: &str = "platform('floor', { size = vec3(400, 1, 400), position = vec3(0, -0.5, 0) }) ";
+const LIBRARY: &str = "local motion, sequence = require('base:motion'), require('base:sequence') \
+                       local controls, orbit = require('base:controls'), require('base:orbit') ";
+
+/// A game of mods in a scratch folder. The first is called `m`.
+struct Game {
+    folder: tempfile::TempDir,
+    headless: Headless,
+    log: Vec<Entry>,
+}
+
+impl Game {
+    fn new(main: impl AsRef<str>) -> Self {
+        Self::of(&["m"], &[("m/main.lua", main.as_ref().as_bytes())])
+    }
+
+    fn on_floor(main: impl AsRef<str>) -> Self {
+        Self::new(format!("{FLOOR}{LIBRARY}{}", main.as_ref()))
+    }
+
+    fn of(mods: &[&str], files: &[(&str, &[u8])]) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        for (path, content) in files {
+            let path = folder.path().join(path);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, content).unwrap();
+        }
+        let paths: Vec<PathBuf> = mods.iter().map(|name| folder.path().join(name)).collect();
+        let mut headless = Headless::new(Request::new(Search::default(), &paths).unwrap(), Watch::Never);
+        Self { folder, log: headless.take_log(), headless }
+    }
+
+    fn world(&self) -> &World {
+        self.headless.app.world()
+    }
+
+    fn level(&self) -> &Level {
+        self.world().resource()
+    }
+
+    fn player(&self) -> &Player {
+        self.world().resource()
+    }
+
+    fn camera(&self) -> &OrbitCamera {
+        self.world().resource()
+    }
+
+    fn feet(&self) -> DVec3 {
+        self.player().position()
+    }
+
+    fn ground(&self) -> Option<&str> {
+        self.player().ground().map(|id| self.level().thing(id).name.trim_start_matches("m:"))
+    }
+
+    fn find(&self, name: &str) -> Option<Id> {
+        self.level().ids().find(|&id| self.level().thing(id).name.trim_start_matches("m:") == name)
+    }
+
+    fn pose(&self, name: &str) -> crate::Pose {
+        self.level().pose_at(self.find(name).unwrap_or_else(|| panic!("there is no {name}: {:?}", self.errors())), 1.0)
+    }
+
+    fn at(&self, name: &str) -> DVec3 {
+        self.pose(name).position
+    }
+
+    /// The gap between the capsule and the nearest solid platform. Overlap is negative.
+    fn clearance(&self) -> f64 {
+        let (level, player) = (self.level(), self.player());
+        let solids = level.ids().filter_map(|id| level.solid(id)).filter(|solid| solid.thing.solid && solid.thing.kind == crate::Kind::Platform);
+        let [low, high] = player.spine();
+        solids.filter_map(|solid| solid.closest(low, high, player.settings.radius, 10.0)).map(|contact| contact.gap).fold(10.0, f64::min)
+    }
+
+    fn send(&mut self, change: Change) -> &mut Self {
+        self.headless.world().resource_mut::<Inbox>().0.push(change);
+        self
+    }
+
+    fn set(&mut self, source: &str, value: impl Into<DVec2>) -> &mut Self {
+        let value = value.into();
+        self.send(match Control::named(source).unwrap() {
+            Control::Button(button) => Change::Button(button, value.y),
+            Control::Axis(axis) => Change::Axis(axis, value),
+        })
+    }
+
+    fn hold(&mut self, button: &str) -> &mut Self {
+        self.set(button, [0.0, 1.0])
+    }
+
+    fn release(&mut self, button: &str) -> &mut Self {
+        self.set(button, [0.0, 0.0])
+    }
+
+    /// Down and up within the next tick.
+    fn tap(&mut self, button: &str) -> &mut Self {
+        self.hold(button).release(button)
+    }
+
+    fn run(&mut self, ticks: usize) -> &mut Self {
+        self.each(ticks, |_| {})
+    }
+
+    /// Runs, and looks at the game after every tick.
+    fn each(&mut self, ticks: usize, mut look: impl FnMut(&Self)) -> &mut Self {
+        for _ in 0..ticks {
+            self.headless.step();
+            self.log.extend(self.headless.take_log());
+            look(self);
+        }
+        self
+    }
+
+    fn rewind(&mut self, ticks: usize) -> &mut Self {
+        self.hold("r").run(ticks).release("r")
+    }
+
+    fn save(&mut self, main: impl AsRef<str>) -> &mut Self {
+        self.save_file("m/main.lua", main.as_ref())
+    }
+
+    fn save_file(&mut self, path: &str, content: impl AsRef<[u8]>) -> &mut Self {
+        std::fs::write(self.folder.path().join(path), content).unwrap();
+        game::reload_now(self.headless.world(), false);
+        self.log.extend(self.headless.take_log());
+        self
+    }
+
+    /// What the console would show.
+    fn ask(&mut self, code: &str) -> String {
+        crate::script::with_scripts(self.headless.world(), |scripts| scripts.evaluate("m", code)).unwrap_or_else(|error| error)
+    }
+
+    fn prints(&self) -> Vec<&str> {
+        self.log.iter().filter_map(|entry| if let Entry::Print { text, .. } = entry { Some(text.as_str()) } else { None }).collect()
+    }
+
+    fn errors(&self) -> Vec<&str> {
+        self.log.iter().filter_map(|entry| if let Entry::Error { text, .. } = entry { Some(text.as_str()) } else { None }).collect()
+    }
+
+    fn count(&self, wanted: Entry) -> usize {
+        self.log.iter().filter(|entry| **entry == wanted).count()
+    }
+
+    /// There must have been one error, which holds all these words.
+    #[track_caller]
+    fn assert_error(&self, words: &[&str]) {
+        let errors = self.errors();
+        assert!(errors.len() == 1 && words.iter().all(|word| errors[0].contains(word)), "wanted one error with {words:?}, got {errors:#?}");
+    }
+
+    #[track_caller]
+    fn assert_no_error(&self) {
+        assert_eq!(self.errors(), [""; 0]);
+    }
+}
+
+#[track_caller]
+fn assert_near(got: DVec3, wanted: impl Into<DVec3>, tolerance: f64) {
+    let wanted = wanted.into();
+    assert!(got.distance(wanted) <= tolerance, "got {got}, wanted {wanted} within {tolerance}");
+}
+
+/// Seeded random pieces of Lua.
+struct Dice(fastrand::Rng);
+
+impl Dice {
+    fn new(seed: u64) -> Self {
+        Self(fastrand::Rng::with_seed(seed))
+    }
+
+    fn between(&mut self, low: f64, high: f64) -> f64 {
+        ((low + self.0.f64() * (high - low)) * 1e3).round() / 1e3
+    }
+
+    fn vector(&mut self, low: f64, high: f64) -> String {
+        format!("vec3({}, {}, {})", self.between(low, high), self.between(low, high), self.between(low, high))
+    }
+
+    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.0.usize(..choices.len())]
+    }
+
+    /// Now and then changes what is held, jumps or looks around.
+    fn fidget(&mut self, game: &mut Game) {
+        match self.0.usize(..40) {
+            0 | 1 => game.set("left_stick", [self.between(-1.0, 1.0), self.between(-1.0, 1.0)]),
+            2 => game.tap("space"),
+            3 => game.set("mouse", [self.between(-400.0, 400.0), self.between(-300.0, 300.0)]),
+            _ => game,
+        };
+    }
+
+    /// Solids of every shape that move, turn and grow around `origin`.
+    fn obstacles(&mut self, count: usize, origin: &str, speed: f64) -> String {
+        const TENT: &str = "{ vertices = { vec3(-1, 0, -1), vec3(1, 0, -1), vec3(0, 1, 0), vec3(1, 0, 1), vec3(-1, 0, 1) }, triangles = { 1, 2, 3, 2, 4, 3, 4, 5, 3 } }";
+        let obstacle = |_| {
+            let (shape, size) = (self.pick(&["'box'", "'box'", "'cylinder'", "'sphere'", "'wedge'", TENT]), self.vector(0.2, 5.0));
+            let (home, sway, rate) = (self.vector(-7.0, 7.0), self.vector(-4.0, 4.0), self.between(0.0, speed));
+            let (turn, growth) = (self.vector(-40.0 * speed, 40.0 * speed), self.vector(0.0, 0.5));
+            format!(
+                "platform({{ shape = {shape}, size = {size}, position = function(t) return {origin} + {home} * vec3(1, 0.3, 1) + {sway} * math.sin({rate} * t) end,
+                   rotation = function(t) return {turn} * t end, scale = function(t) return vector.one + {growth} * math.sin(t) end }})\n"
+            )
+        };
+        (0..count).map(obstacle).collect()
+    }
+}
