@@ -33,7 +33,11 @@ fn main() {
         (0..60).for_each(|_| app.update());
         let (level, player) = (app.world().resource::<Level>(), app.world().resource::<Player>());
         if let Some(deck) = player.ground().and_then(|ground| level.pose(ground)) {
-            println!("{second} s: at {:.2} in the world, and {:.4} on the deck", player.position(), deck.to_local(player.position()));
+            println!(
+                "{second} s: at {:.2} in the world, and {:.4} on the deck",
+                player.position(),
+                deck.to_local(player.position())
+            );
         }
     }
 }

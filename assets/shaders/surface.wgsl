@@ -139,8 +139,8 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @locatio
     }
     // Shade is lilac and never dark, since people walk on the undersides of things.
     let ambient = mix(vec3(0.60, 0.50, 0.60), vec3(0.58, 0.60, 0.76), normal.y * 0.5 + 0.5);
-    let fill = 0.10 * max(-dot(normal, direction), 0.0) + 0.04 * normal.x;
-    let color = albedo * (ambient + fill + sunlight * vec3(0.46, 0.41, 0.21));
+    let fill = (0.08 + 0.2 * max(-dot(normal, sun), 0.0)) * max(-dot(normal, direction), 0.0) + 0.04 * normal.x;
+    let color = albedo * (ambient + fill + sunlight * vec3(0.43, 0.38, 0.20));
     let fog = 1.0 - exp(-pow(distance / 230.0, 1.9));
     return vec4(mix(color, haze(direction), fog * 0.96), surface.alpha);
 }

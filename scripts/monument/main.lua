@@ -9,7 +9,7 @@ player.spawn = vec3(0, 0, 4)
 camera.pitch = 18
 camera.distance = 11
 world.kill_height = -25
-world.sky = "#b9a7ee"
+world.sky = "#c3b6f7"
 
 platform("court", { size = vec3(6, 1, 12), position = vec3(0, -0.5, 0), color = SAND })
 platform("tower", { size = vec3(6, 23, 3), position = vec3(0, -0.5, -7.5), color = ROSE })

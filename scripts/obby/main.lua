@@ -2,7 +2,7 @@
 local pieces = require("pieces")
 
 player.spawn = vec3(0, 0, 2)
-camera.pitch = 24
+camera.pitch = 20
 world.kill_height = -12
 world.sky = "#9fc3f5"
 
@@ -33,6 +33,16 @@ pieces.press(vec3(0, 5, -76.5))
 pieces.coin(vec3(0, 5, -76.5))
 
 pieces.finish(vec3(0, 5, -84.5))
+
+-- Islets off to the sides, for the look of it.
+for i = 1, 16 do
+  local size = 3 + math.random() * 4
+  local at = vec3((i % 2 * 2 - 1) * (15 + math.random() * 16), math.random() * 10 - 7, 4 - 6.5 * i)
+  local islet = platform({ shape = "cylinder", size = vec3(size, 0.6, size), position = at, color = "#bfe6b0" })
+  platform({ parent = islet, shape = "sphere", size = vector.one * (size * 0.95), scale = vec3(1, 0.5, 1), position = vec3(0, -size / 4, 0), color = "#ffcfa3" })
+  platform({ parent = islet, shape = "cylinder", size = vec3(0.3, 2, 0.3), position = vec3(0, 1.2, 0), color = "#d9b89c" })
+  platform({ parent = islet, shape = "sphere", size = vec3(2.2, 2.5, 2.2), position = vec3(0, 3, 0), color = i % 3 == 0 and "#f7a8b8" or "#93d6a8" })
+end
 
 state.time = state.time or 0
 on("tick", function(dt)

@@ -28,7 +28,7 @@ end
 ---@param at vector
 ---@param size vector
 function pieces.lava(at, size)
-  platform({ size = size, position = at, color = "#ff8a66", on_touch = function() player:respawn() end })
+  platform({ size = size, position = at, color = "#ff9d85", on_touch = function() player:respawn() end })
   for i = 1, 12 do
     platform({
       shape = "sphere", color = "#ffd27a", solid = false,

@@ -1,7 +1,7 @@
 -- The enemy: drones that drift in from the rim, and knock the player back.
 local drones = {}
 
-local INTERVAL, SPEED = 0.7, 2.4
+local INTERVAL, SPEED = 0.35, 2.6
 
 state.next_drone = state.next_drone or 0
 state.drones_sent = state.drones_sent or 0

@@ -3,12 +3,12 @@ local controls = require("base:controls")
 local drones = require("drones")
 local wing = require("wing")
 
-local GOAL = 20
+local GOAL = 50
 
 player.control = controls.world()
 player.speed = 8
 camera.pitch = 58
-camera.distance = 20
+camera.distance = 18
 camera.max_distance = 30
 world.sky = "#8fd3ea"
 

@@ -51,7 +51,7 @@ local function shoot(from, direction, strike)
       for _, thing in ipairs(world.overlap(self.world_position, 0.3)) do
         if strike(thing) then return self:remove() end
       end
-      if self.time > 0.8 then self:remove() end
+      if self.time > 0.45 then self:remove() end
     end,
   })
 end

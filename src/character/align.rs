@@ -2,12 +2,16 @@
 
 use bevy::math::{DQuat, DVec3};
 
+use super::carry::Anchor;
 use super::stride::Stride;
 use crate::level::Shape;
+use crate::level::solid::RAY;
 use crate::tick::DT;
 
 /// On a mesh, the share of the way to a facet's normal that up covers in a tick. It hides the facets.
-const FACET_EASING: f64 = 0.3;
+const FACET_EASING: f64 = 0.5;
+/// Faces that meet at less than this cosine's angle are facets of one curve.
+const CREASE: f64 = 0.85;
 
 /// The shortest rotation between two unit vectors. Between opposites it is about `pivot`.
 pub(super) fn swing(from: DVec3, to: DVec3, pivot: DVec3) -> DQuat {
@@ -32,9 +36,26 @@ impl Stride<'_> {
         body.change.tilt = (turn * body.change.tilt).normalize();
     }
 
+    /// The ground's normal. While walking on a mesh it is the mean of four spots around the player: beside
+    /// a seam, one facet's own would turn a straight walk aside.
+    fn smooth_normal(&self, anchor: &Anchor) -> DVec3 {
+        let normal = anchor.normal(&self.space.pose(anchor.id));
+        let Some(mesh) = self.space.solid(anchor.id).filter(|solid| matches!(solid.thing.shape, Shape::Mesh(_))) else {
+            return normal;
+        };
+        if self.body.velocity == DVec3::ZERO {
+            return normal;
+        }
+        let (ahead, radius) = (self.body.forward.reject_from_normalized(normal).normalize_or_zero(), self.settings.radius);
+        let spots = [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]]
+            .map(|[a, b]| self.body.centre + (ahead * a + ahead.cross(normal) * b) * radius * 0.4);
+        let facets = spots.into_iter().filter_map(|spot| mesh.first_hit(spot, -normal, radius * 1.5, RAY)).map(|hit| hit.normal);
+        facets.filter(|facet| facet.dot(normal) > CREASE).sum::<DVec3>().normalize_or(normal)
+    }
+
     pub fn align_up(&mut self) {
         let ground = self.body.ground.filter(|_| self.settings.gravity_free);
-        let goal = ground.map_or(self.vertical, |anchor| self.lean.unwrap_or(anchor.normal(&self.space.pose(anchor.id))));
+        let goal = ground.map_or(self.vertical, |anchor| self.lean.unwrap_or_else(|| self.smooth_normal(&anchor)));
         let (axis, mut angle) = swing(self.body.up, goal, self.body.forward).to_axis_angle();
         if self.body.up.distance(goal) < 1e-7 {
             return;

@@ -30,7 +30,7 @@ const SKIN: f64 = 0.002;
 const FASTEST: f64 = 1e6;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Player>().add_systems(Tick, (forget_events.in_set(TickSet::Clock), advance.in_set(TickSet::Character)));
+    app.init_resource::<Player>().add_systems(Tick, (forget_events.before(TickSet::Clock), advance.in_set(TickSet::Character)));
 }
 
 /// The one character. Write its `intent` in [`TickSet::Control`].

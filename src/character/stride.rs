@@ -171,8 +171,8 @@ impl<'a> Stride<'a> {
     }
 
     fn sub_step(&mut self, share: f64, seconds: f64, hurried: bool) {
-        let own = self.own_move(seconds);
         self.ride_to(share);
+        let own = self.own_move(seconds);
         let carried = self.body.centre;
         if self.body.ground.is_none() {
             self.body.velocity += self.gravity * seconds;

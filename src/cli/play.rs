@@ -28,7 +28,7 @@ pub(super) struct Play {
     /// Stop after this many ticks
     #[arg(long, value_name = "N")]
     ticks: Option<u64>,
-    /// Run the ticks at full speed, save the last as a picture, and stop
+    /// Save the last tick as a picture; with --input, the ticks run at full speed
     #[arg(long, value_name = "FILE.png", requires = "ticks")]
     screenshot: Option<PathBuf>,
     /// Low drops shadows and anti-aliasing [default: high, or low where the CPU draws]

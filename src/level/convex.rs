@@ -128,7 +128,7 @@ fn ellipsoid(point: DVec3, half: DVec3, axes: DVec3) -> Nearest {
         }
         root += error / (2.0 * (terms / (excess + root)).element_sum());
     }
-    let gradient = folded / (excess + root);
+    let gradient = if root > least * least { point.abs() } else { folded } / (excess + root);
     Nearest { distance: (root - least * least) * gradient.length(), normal: gradient.copysign(point).normalize_or(DVec3::X) }
 }
 

@@ -7,6 +7,7 @@
 use std::collections::BTreeMap;
 
 use bevy::math::DVec3;
+use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 use bevy_rapier3d::rapier::dynamics::IntegrationParameters;
@@ -21,8 +22,10 @@ use crate::tick::{DT, TICK_RATE, Tick, TickSet};
 const RANGE: f64 = 1e5;
 /// A step is quadratic in the bodies that overlap, so these bound it. Props past them hold still.
 const MOST_PROPS: usize = 4096;
-const MOST_CROWDED_PROPS: usize = 32;
-const CROWD: usize = 48;
+const MOST_CROWDED_PROPS: usize = 48;
+/// More props than this in a space the size of one are a crowd.
+const CROWD: usize = 16;
+const MOST_PLATFORMS_NEAR: usize = 48;
 const FRICTION: f32 = 0.8;
 
 pub(super) fn plugin(app: &mut App) {
@@ -147,10 +150,13 @@ fn within_reach<'a>(level: &'a Level, visitor: &Visitor, others: impl Iterator<I
         |solid: &Solid| Bounds::around(DVec3::ZERO, DVec3::splat(RANGE)).contains(&level.bounds_at(solid.id, &solid.pose));
     let mut wanted = BTreeMap::new();
     let mut regions: Vec<_> = others.collect();
-    let mut crowded = 0;
+    let (mut cells, mut crowded) = (HashMap::<_, usize>::new(), 0);
     for prop in level.props().take(MOST_PROPS).filter_map(|id| level.solid(id)).filter(in_range) {
         let bounds = level.bounds_at(prop.id, &prop.pose);
-        if level.is_crowded(bounds, CROWD) {
+        let class = f64::from(prop.thing.size.max_element()).log2().ceil();
+        let sharing = cells.entry(((prop.pose.position / class.exp2()).floor().as_i64vec3(), class as i32)).or_default();
+        *sharing += 1;
+        if *sharing > CROWD {
             crowded += 1;
             if crowded > MOST_CROWDED_PROPS {
                 continue;
@@ -159,14 +165,14 @@ fn within_reach<'a>(level: &'a Level, visitor: &Visitor, others: impl Iterator<I
         regions.push(bounds.grown(0.5 + f64::from(prop.thing.body.velocity.length()) * DT * 2.0));
         wanted.insert(prop.id, prop);
     }
-    let around_player = level.near(Bounds::between(visitor.spine[0], visitor.spine[1]).grown(visitor.radius + 1.0), CROWD);
+    let near =
+        |region: Bounds| level.near_where(region, MOST_PLATFORMS_NEAR, |thing| thing.solid && thing.kind == Kind::Platform);
+    let around_player = near(Bounds::between(visitor.spine[0], visitor.spine[1]).grown(visitor.radius + 1.0));
     // A mesh that changes scale is rebuilt whole, which only a body near it is worth.
     let cheap =
         |solid: &Solid| !matches!(solid.thing.shape, Shape::Mesh(_)) || level.pose_at(solid.id, 0.0).scale == solid.pose.scale;
-    let platforms =
-        regions.into_iter().flat_map(|region| level.near(region, CROWD)).chain(around_player.into_iter().filter(cheap));
-    let blocks = |solid: &Solid| solid.thing.solid && solid.thing.kind == Kind::Platform && in_range(solid);
-    wanted.extend(platforms.filter(blocks).map(|solid| (solid.id, solid)));
+    let platforms = regions.into_iter().flat_map(near).chain(around_player.into_iter().filter(cheap));
+    wanted.extend(platforms.filter(in_range).map(|solid| (solid.id, solid)));
     wanted
 }
 
@@ -201,7 +207,7 @@ fn feed(
     others: Query<(&RigidBody, &Collider, &GlobalTransform), Without<Mirror>>,
 ) {
     level.settle();
-    spread_props(&mut level);
+    spread_props(&mut level, &bodies);
     let gravity = level.gravity.clamp_length_max(1e4).as_vec3();
     let mut gravity_changed = false;
     for mut configuration in &mut configurations {
@@ -242,15 +248,17 @@ fn feed(
 }
 
 /// Rapier knows nothing of growth, so a prop that rests on a growing platform is moved with it here.
-fn spread_props(level: &mut Level) {
+fn spread_props(level: &mut Level, bodies: &Bodies) {
+    let is_growing =
+        |&id: &Id| level.is_live(id) && level.is_moving(id) && level.pose_at(id, 0.0).scale != level.pose_at(id, 1.0).scale;
+    if !bodies.things.iter().filter(|(_, body)| body.form.mass.is_none()).any(|(id, _)| is_growing(id)) {
+        return;
+    }
     let mut shifts = Vec::new();
-    for prop in level.props().take(MOST_PROPS).filter_map(|id| level.solid(id)) {
+    for prop in bodies.things.iter().filter(|(_, body)| body.form.mass.is_some()).filter_map(|(&id, _)| level.solid(id)) {
         let (centre, bounds) = (prop.pose.position, level.bounds_at(prop.id, &prop.pose));
         let down = prop.thing.body.gravity.map_or(level.gravity, |own| own.as_dvec3()).normalize_or_zero();
         let reach = ((bounds.max - bounds.min) / 2.0).dot(down.abs()) + 0.1;
-        if level.is_crowded(bounds, CROWD) {
-            continue;
-        }
         if let Some(under) =
             level.cast(centre, centre + down * reach, 0.01, false, |thing| thing.solid && thing.kind == Kind::Platform)
         {

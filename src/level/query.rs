@@ -61,7 +61,13 @@ impl Level {
     /// What may be inside the box at any time in this tick, zones included, oldest first.
     /// Of more than `most`, those nearest the box's middle are given.
     pub(crate) fn near(&self, bounds: Bounds, most: usize) -> Vec<Solid<'_>> {
-        let mut found: Vec<_> = (self.index.tree.intersect_aabb(&bounds.narrow()).take(most.saturating_mul(32)))
+        self.near_where(bounds, most, |_| true)
+    }
+
+    pub(crate) fn near_where(&self, bounds: Bounds, most: usize, wanted: impl Fn(&Thing) -> bool) -> Vec<Solid<'_>> {
+        let mut found: Vec<_> = (self.index.tree.intersect_aabb(&bounds.narrow()).take(most.max(MOST_EXAMINED)))
+            .filter(|&slot| wanted(&self.things[slot as usize]))
+            .take(most.saturating_mul(16))
             .filter_map(|slot| self.solid(self.id_in(slot)))
             .filter(|solid| {
                 let before = if self.is_moving(solid.id) { self.pose_at(solid.id, 0.0) } else { solid.pose };
@@ -75,16 +81,6 @@ impl Level {
         }
         found.sort_unstable_by_key(|solid| solid.id);
         found
-    }
-
-    /// Whether more than `count` things may be inside the box. It stops counting there.
-    pub(super) fn is_crowded(&self, bounds: Bounds, count: usize) -> bool {
-        let aabb = bounds.narrow();
-        let inside = |&slot: &u32| {
-            let id = self.id_in(slot);
-            self.bounds_at(id, &self.pose_at(id, 1.0)).intersects(&bounds)
-        };
-        self.index.tree.intersect_aabb(&aabb).take(count * 32).filter(inside).nth(count).is_some()
     }
 
     /// What is within `radius` of a point, zones included, oldest first.
@@ -109,7 +105,9 @@ impl Level {
         let mut first: Option<Contact> = None;
         let on_the_way = |bounds: Bounds| beam.entry(&bounds).is_some_and(|share| share * reach <= limit.get());
         for slot in self.index.tree.leaves(|node| on_the_way(Bounds::of_node(node))).take(MOST_EXAMINED) {
-            let Some(solid) = self.solid(self.id_in(slot)).filter(|solid| blocks(solid.thing)) else { continue };
+            let Some(solid) = blocks(&self.things[slot as usize]).then(|| self.solid(self.id_in(slot))).flatten() else {
+                continue;
+            };
             let hit = if solid.holds(from) {
                 from_inside.then_some(Contact { id: solid.id, point: from, normal: -direction, gap: 0.0 })
             } else {

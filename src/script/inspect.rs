@@ -28,7 +28,11 @@ pub(super) fn summary(lua: Lua, index: c_int) -> String {
 
 pub(super) fn number(value: f64) -> String {
     let rounded = (value * 1e4).round() / 1e4;
-    if value.abs() > 1e12 || (rounded == 0.0 && value != 0.0) { format!("{value:.3e}") } else { (rounded + 0.0).to_string() }
+    if value.abs() > 1e12 || (rounded == 0.0 && value.abs() > 1e-12) {
+        format!("{value:.3e}")
+    } else {
+        (rounded + 0.0).to_string()
+    }
 }
 
 pub(super) fn vector(value: bevy::math::Vec3) -> String {

@@ -100,12 +100,14 @@ impl Host {
 
     /// Notes the props and random streams that have changed, which no assignment tells of.
     pub fn journal_the_rest(&mut self) {
-        for id in self.level.props().collect::<Vec<_>>() {
+        let mut props = std::mem::take(&mut self.props);
+        for (&id, seen) in &mut props {
             let now = (*self.level.local(id), self.level.thing(id).body);
-            if let Some(before) = self.props.insert(id, now).filter(|before| *before != now) {
-                self.journal(Undo::Prop(id, Box::new(before)));
+            if *seen != now {
+                self.journal(Undo::Prop(id, Box::new(std::mem::replace(seen, now))));
             }
         }
+        self.props = props;
         for module in 0..self.mods.len() {
             let book = &mut self.mods[module];
             let before = std::mem::replace(&mut book.recorded_random, book.random);

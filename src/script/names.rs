@@ -71,7 +71,10 @@ impl Host {
                 }
                 (Some(twin), Some(name)) => {
                     let Record { file, line, .. } = self.record(twin);
-                    return Err(format!("there is already a thing called {}, made at {file}:{line}; names are unique within a mod", quoted(name)));
+                    return Err(format!(
+                        "there is already a thing called {}, made at {file}:{line}; names are unique within a mod",
+                        quoted(name)
+                    ));
                 }
                 (Some(_), None) => {}
             }

@@ -68,7 +68,10 @@ impl Scripts {
         }
         self.announce(Event::Tick, None, &[DT.into()]);
         self.move_platforms();
-        let props: Vec<_> = self.host.borrow().level.props().collect();
+        let host = self.host.borrow();
+        let props: Vec<_> =
+            host.level.props().filter(|&id| host.gravity.is_some() || host.level.thing(id).body.gravity.is_some()).collect();
+        drop(host);
         for prop in props {
             let position = self.host.borrow().level.local(prop).position;
             let gravity = self.gravity_at(position.as_dvec3()).map(|gravity| gravity.as_vec3());

@@ -241,8 +241,10 @@ impl Host {
             listed,
             ..Motor::default()
         };
-        if kind == Kind::Satellite {
-            self.satellites.insert(id);
+        match kind {
+            Kind::Satellite => _ = self.satellites.insert(id),
+            Kind::Prop => _ = self.props.insert(id, Default::default()),
+            Kind::Platform => {}
         }
         if let Some(loading) = &mut self.loading {
             book.declarations.push(id);

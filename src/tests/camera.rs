@@ -8,11 +8,15 @@ fn it_is_never_inside_a_blocker() {
         let mut dice = Dice::new(seed);
         let (speed, focus) = (dice.pick(&[0.0, 1.0, 6.0]), dice.pick(&["nil", "nil", "nil", "vec3(0, 1, 0)"]));
         let obstacles = dice.obstacles(14, "vec3(0, 1, 0)", speed);
-        let mut game = Game::on_floor(format!("player.spawn = vec3(0, 12, 0) player.gravity_free = {} camera.focus = {focus} {obstacles}", seed % 2 == 0));
+        let mut game = Game::on_floor(format!(
+            "player.spawn = vec3(0, 12, 0) player.gravity_free = {} camera.focus = {focus} {obstacles}",
+            seed % 2 == 0
+        ));
         for tick in 0..500 {
             dice.fidget(&mut game);
             if tick % 50 == 0 {
-                game.set("wheel", [0.0, dice.between(-15.0, 15.0)]).set(dice.pick(&["up", "down", "left", "right"]), [0.0, dice.pick(&[0.0, 1.0])]);
+                game.set("wheel", [0.0, dice.between(-15.0, 15.0)])
+                    .set(dice.pick(&["up", "down", "left", "right"]), [0.0, dice.pick(&[0.0, 1.0])]);
             }
             let (eye, level) = (game.run(1).camera().rig.eye, game.level());
             let touching = level.ids().filter_map(|id| level.solid(id)?.closest(eye, eye, 0.1, -1e-6)).next();
@@ -23,7 +27,9 @@ fn it_is_never_inside_a_blocker() {
 
 #[test]
 fn it_comes_in_at_once_and_eases_back() {
-    let mut game = Game::on_floor("platform({ size = vec3(40, 30, 1), position = vec3(0, 15, 3.5), update = function(self) self.enabled = self.time > 1 and self.time <= 2 end })");
+    let mut game = Game::on_floor(
+        "platform({ size = vec3(40, 30, 1), position = vec3(0, 15, 3.5), update = function(self) self.enabled = self.time > 1 and self.time <= 2 end })",
+    );
     let length = |game: &Game| game.camera().rig.eye.distance(game.camera().rig.target);
     assert!((length(game.run(60)) - 9.0).abs() < 1e-9);
     let (near, eye) = (length(game.run(1)), game.camera().rig.eye);
@@ -34,7 +40,8 @@ fn it_comes_in_at_once_and_eases_back() {
 
 #[test]
 fn stairs_do_not_jolt_it() {
-    let mut game = Game::on_floor("for i = 1, 9 do platform({ size = vec3(6, 0.3, 40), position = vec3(0, 0.3 * i - 0.15, -21 - i) }) end");
+    let mut game =
+        Game::on_floor("for i = 1, 9 do platform({ size = vec3(6, 0.3, 40), position = vec3(0, 0.3 * i - 0.15, -21 - i) }) end");
     let mut before = (game.run(5).feet().y, game.camera().rig.target.y);
     let mut most = (0.0f64, 0.0f64);
     game.hold("w").each(150, |game| {

@@ -6,7 +6,8 @@ use super::*;
 use crate::input::recording::Playback;
 
 const LEVEL: &str = "platform('p', { position = vec3(0, require('lib.height'), 9) })\n";
-const MANIFEST: &str = "name = \"m\"\nversion = \"1.0.0\"\napi = 1\nauthors = [\"A\"]\n\n[optional_dependencies]\nabsent = \"1.2\"\n";
+const MANIFEST: &str =
+    "name = \"m\"\nversion = \"1.0.0\"\napi = 1\nauthors = [\"A\"]\n\n[optional_dependencies]\nabsent = \"1.2\"\n";
 
 fn zip(entries: &[(&str, &[u8])]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
@@ -30,7 +31,18 @@ fn glb(indices: [u16; 6], edit: impl Fn(String) -> String) -> Vec<u8> {
     );
     json += &" ".repeat(json.len().next_multiple_of(4) - json.len());
     let length = |bytes: usize| (bytes as u32).to_le_bytes();
-    [b"glTF", &length(2)[..], &length(28 + json.len() + 60), &length(json.len()), b"JSON", json.as_bytes(), &length(60), b"BIN\0", &data].concat()
+    [
+        b"glTF",
+        &length(2)[..],
+        &length(28 + json.len() + 60),
+        &length(json.len()),
+        b"JSON",
+        json.as_bytes(),
+        &length(60),
+        b"BIN\0",
+        &data,
+    ]
+    .concat()
 }
 
 const SQUARE: [u16; 6] = [0, 1, 2, 0, 2, 3];
@@ -58,7 +70,8 @@ fn a_broken_model_is_named_and_the_level_plays_on() {
         assert_eq!(game.run(30).save_file("m/a.glb", &model).run(30).ground(), Some("model"), "a bad export drops no one");
         game.assert_error(&[words]);
     }
-    Game::new("platform({ shape = { vertices = { vector.one }, triangles = { 1, 1, 2 } } })").assert_error(&["shape.triangles[3]"]);
+    Game::new("platform({ shape = { vertices = { vector.one }, triangles = { 1, 1, 2 } } })")
+        .assert_error(&["shape.triangles[3]"]);
 }
 
 #[test]
@@ -71,7 +84,11 @@ fn text_works_as_people_save_it() {
         |text| [if text.contains("api") { b"# " } else { b"--" }, &b"\x93\xae\x82\xad\n"[..], text.as_bytes()].concat(),
     ];
     for form in forms {
-        let files = [("ゲーム 1/main.lua", &form(LEVEL)[..]), ("ゲーム 1/mod.toml", &form(MANIFEST)), ("ゲーム 1/lib/height.lua", &form("return 4"))];
+        let files = [
+            ("ゲーム 1/main.lua", &form(LEVEL)[..]),
+            ("ゲーム 1/mod.toml", &form(MANIFEST)),
+            ("ゲーム 1/lib/height.lua", &form("return 4")),
+        ];
         assert_eq!(Game::of(&["ゲーム 1"], &files).at("p").y, 4.0);
     }
     let utf16: Vec<_> = LEVEL.encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -83,7 +100,12 @@ fn text_works_as_people_save_it() {
 fn zips_work_as_people_make_them() {
     for (wrapper, slash) in [("", "/"), ("m-main/", "/"), ("m\\", "\\"), ("./", "/")] {
         let names = [format!("{wrapper}main.lua"), format!("{wrapper}lib{slash}height.lua")];
-        let archive = zip(&[(&names[0], LEVEL.as_bytes()), (&names[1], b"return 4"), ("__MACOSX/m/._main.lua", b"\0"), (".DS_Store", b"\0")]);
+        let archive = zip(&[
+            (&names[0], LEVEL.as_bytes()),
+            (&names[1], b"return 4"),
+            ("__MACOSX/m/._main.lua", b"\0"),
+            (".DS_Store", b"\0"),
+        ]);
         assert_eq!(Game::of(&["m.zip"], &[("m.zip", &archive)]).at("p").y, 4.0, "{wrapper}");
     }
     Game::of(&["m.zip"], &[("m.zip", &zip(&[("main.lua", b""), ("../out.lua", b"")]))]).assert_error(&["m.zip", "outside"]);
@@ -129,13 +151,21 @@ fn damaged_files_give_errors_and_never_a_panic() {
         }
         bytes
     };
-    let (model, archive) = (glb(SQUARE, |json| json), zip(&[("m/main.lua", LEVEL.as_bytes()), ("m/mod.toml", MANIFEST.as_bytes()), ("m/lib/height.lua", b"return 4")]));
-    let recording = b"{\"tick\": 1, \"source\": \"w\", \"value\": 1}\n{\"tick\": 2, \"source\": \"mouse\", \"value\": [12, -3.5e2]}\n";
+    let (model, archive) = (
+        glb(SQUARE, |json| json),
+        zip(&[("m/main.lua", LEVEL.as_bytes()), ("m/mod.toml", MANIFEST.as_bytes()), ("m/lib/height.lua", b"return 4")]),
+    );
+    let recording =
+        b"{\"tick\": 1, \"source\": \"w\", \"value\": 1}\n{\"tick\": 2, \"source\": \"mouse\", \"value\": [12, -3.5e2]}\n";
     let (mut folder, mut zipped) = (with_model(&model), Game::of(&["m.zip"], &[("m.zip", &archive)]));
     let mut refused = 0;
     for _ in 0..500 {
         zipped.save_file("m.zip", damage(&archive)).run(1);
-        folder.save_file("m/mod.toml", damage(MANIFEST.as_bytes())).save_file("m/mod.toml", MANIFEST).save_file("m/a.glb", damage(&model)).run(1);
+        folder
+            .save_file("m/mod.toml", damage(MANIFEST.as_bytes()))
+            .save_file("m/mod.toml", MANIFEST)
+            .save_file("m/a.glb", damage(&model))
+            .run(1);
         refused += usize::from(Playback::parse("file", &damage(recording)).is_err_and(|error| error.starts_with("file:")));
     }
     assert!(zipped.errors().len() > 100 && folder.errors().len() > 300 && refused > 200);

@@ -51,7 +51,12 @@ fn a_lap_of_a_mobius_strip_ends_underneath() {
     let steer = "player.control = function() local p = player.position local a = math.atan(p.x, p.z) + 0.15 return vector.normalize(vec3(sin(a), 0, cos(a)) * 8 - p) end";
     let mut game = Game::new(format!("{SURFACE} platform({{ shape = {strip} }}) player.spawn = vec3(0, 0.05, 8) {steer}"));
     walk(&mut game, 480, 5.0);
-    assert!(game.player().up().y < -0.95 && game.feet().distance(DVec3::Z * 8.0) < 2.5, "{} with up {}", game.feet(), game.player().up());
+    assert!(
+        game.player().up().y < -0.95 && game.feet().distance(DVec3::Z * 8.0) < 2.5,
+        "{} with up {}",
+        game.feet(),
+        game.player().up()
+    );
 }
 
 #[test]
@@ -59,11 +64,15 @@ fn round_thin_plates_and_into_sharp_corners() {
     let mut game = Game::new("player.gravity_free = true platform({ size = vec3(9, 0.1, 6), position = vec3(0, -0.05, 0) })");
     assert!(walk(&mut game, 600, 9.01) > 3.0 * 360.0);
     for lean in [-50, -20, 0, 20, 40] {
-        let mut game = Game::on_floor(format!("player.gravity_free = true platform('wall', {{ size = vec3(9, 60, 0.5), position = vec3(0, 0, -5), rotation = vec3({lean}, 0, 0) }})"));
+        let mut game = Game::on_floor(format!(
+            "player.gravity_free = true platform('wall', {{ size = vec3(9, 60, 0.5), position = vec3(0, 0, -5), rotation = vec3({lean}, 0, 0) }})"
+        ));
         game.run(5).hold("w").each(150, |game| assert!(game.ground().is_some() && game.clearance() > -0.003, "{lean}"));
         assert!(game.ground() == Some("wall") && game.feet().y > 4.0, "{lean}: {}", game.feet());
     }
-    let mut game = Game::on_floor("player.gravity_free = true platform({ size = vec3(9, 9, 1), position = vec3(0, 4, -3), walkable = false })");
+    let mut game = Game::on_floor(
+        "player.gravity_free = true platform({ size = vec3(9, 9, 1), position = vec3(0, 4, -3), walkable = false })",
+    );
     game.hold("w").run(120);
     assert_eq!((game.ground(), game.player().up()), (Some("floor"), DVec3::Y));
 }
@@ -84,7 +93,9 @@ fn forward_goes_straight_round_a_tumbling_growing_world() {
 #[test]
 fn a_jump_goes_over_to_a_nearer_surface() {
     for (height, ends_on) in [(3.2, "ceiling"), (6.0, "floor")] {
-        let mut game = Game::on_floor(format!("player.gravity_free = true player.height = 1 platform('ceiling', {{ size = vec3(30, 1, 30), position = vec3(0, {height} + 0.5, 0) }})"));
+        let mut game = Game::on_floor(format!(
+            "player.gravity_free = true player.height = 1 platform('ceiling', {{ size = vec3(30, 1, 30), position = vec3(0, {height} + 0.5, 0) }})"
+        ));
         assert_eq!(game.run(5).tap("space").run(150).ground(), Some(ends_on));
     }
 }
@@ -92,7 +103,9 @@ fn a_jump_goes_over_to_a_nearer_surface() {
 #[test]
 fn up_is_against_any_gravity_from_the_spawn_on() {
     for gravity in ["vec3(9.81, 0, 0)", "function(p) return vec3(9.81, 0, 0) end"] {
-        let mut game = Game::new(format!("world.gravity = {gravity} platform('wall', {{ size = vec3(1, 90, 90), position = vec3(3, 0, 0) }}) prop('crate', {{ position = vec3(0, 9, 0) }})"));
+        let mut game = Game::new(format!(
+            "world.gravity = {gravity} platform('wall', {{ size = vec3(1, 90, 90), position = vec3(3, 0, 0) }}) prop('crate', {{ position = vec3(0, 9, 0) }})"
+        ));
         assert_near(game.player().up(), DVec3::NEG_X, 1e-6);
         assert_eq!(game.run(120).ground(), Some("wall"));
         assert_near(game.at("crate"), [2.0, 9.0, 0.0], 0.05);

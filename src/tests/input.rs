@@ -15,7 +15,11 @@ fn edges_last_one_tick_whatever_the_sources_do() {
 #[test]
 fn each_kind_of_source_has_a_value_and_a_vector() {
     let read = |source: &str, control: &str, value: [f64; 2]| {
-        Game::new(format!("input.bind('a', {source})")).hold("i").set(control, value).run(1).ask("input.value('a'), input.vector('a')")
+        Game::new(format!("input.bind('a', {source})"))
+            .hold("i")
+            .set(control, value)
+            .run(1)
+            .ask("input.value('a'), input.vector('a')")
     };
     assert_eq!(read("{ up = 'i', right = 'l' }", "l", [0.0, 1.0]), "1\tvec3(0.7071, 0.7071, 0)");
     assert_eq!(read("'mouse'", "mouse", [3.0, 4.0]), "5\tvec3(3, -4, 0)");

@@ -96,9 +96,15 @@ impl Game {
     /// The gap between the capsule and the nearest solid platform. Overlap is negative.
     fn clearance(&self) -> f64 {
         let (level, player) = (self.level(), self.player());
-        let solids = level.ids().filter_map(|id| level.solid(id)).filter(|solid| solid.thing.solid && solid.thing.kind == crate::Kind::Platform);
+        let solids = level
+            .ids()
+            .filter_map(|id| level.solid(id))
+            .filter(|solid| solid.thing.solid && solid.thing.kind == crate::Kind::Platform);
         let [low, high] = player.spine();
-        solids.filter_map(|solid| solid.closest(low, high, player.settings.radius, 10.0)).map(|contact| contact.gap).fold(10.0, f64::min)
+        solids
+            .filter_map(|solid| solid.closest(low, high, player.settings.radius, 10.0))
+            .map(|contact| contact.gap)
+            .fold(10.0, f64::min)
     }
 
     fn send(&mut self, change: Change) -> &mut Self {
@@ -162,11 +168,17 @@ impl Game {
     }
 
     fn prints(&self) -> Vec<&str> {
-        self.log.iter().filter_map(|entry| if let Entry::Print { text, .. } = entry { Some(text.as_str()) } else { None }).collect()
+        self.log
+            .iter()
+            .filter_map(|entry| if let Entry::Print { text, .. } = entry { Some(text.as_str()) } else { None })
+            .collect()
     }
 
     fn errors(&self) -> Vec<&str> {
-        self.log.iter().filter_map(|entry| if let Entry::Error { text, .. } = entry { Some(text.as_str()) } else { None }).collect()
+        self.log
+            .iter()
+            .filter_map(|entry| if let Entry::Error { text, .. } = entry { Some(text.as_str()) } else { None })
+            .collect()
     }
 
     fn count(&self, wanted: Entry) -> usize {
@@ -177,7 +189,10 @@ impl Game {
     #[track_caller]
     fn assert_error(&self, words: &[&str]) {
         let errors = self.errors();
-        assert!(errors.len() == 1 && words.iter().all(|word| errors[0].contains(word)), "wanted one error with {words:?}, got {errors:#?}");
+        assert!(
+            errors.len() == 1 && words.iter().all(|word| errors[0].contains(word)),
+            "wanted one error with {words:?}, got {errors:#?}"
+        );
     }
 
     #[track_caller]
@@ -226,7 +241,8 @@ impl Dice {
     fn obstacles(&mut self, count: usize, origin: &str, speed: f64) -> String {
         const TENT: &str = "{ vertices = { vec3(-1, 0, -1), vec3(1, 0, -1), vec3(0, 1, 0), vec3(1, 0, 1), vec3(-1, 0, 1) }, triangles = { 1, 2, 3, 2, 4, 3, 4, 5, 3 } }";
         let obstacle = |_| {
-            let (shape, size) = (self.pick(&["'box'", "'box'", "'cylinder'", "'sphere'", "'wedge'", TENT]), self.vector(0.2, 5.0));
+            let (shape, size) =
+                (self.pick(&["'box'", "'box'", "'cylinder'", "'sphere'", "'wedge'", TENT]), self.vector(0.2, 5.0));
             let (home, sway, rate) = (self.vector(-7.0, 7.0), self.vector(-4.0, 4.0), self.between(0.0, speed));
             let (turn, growth) = (self.vector(-40.0 * speed, 40.0 * speed), self.vector(0.0, 0.5));
             format!(

@@ -18,7 +18,9 @@ fn a_jump_reaches_the_height_that_its_speed_gives() {
 fn slopes_are_walked_at_one_speed_up_to_the_limit() {
     for (degrees, climbs) in [(10.0f64, true), (30.0, true), (44.5, true), (45.5, false), (70.0, false)] {
         let rise = 20.0 * degrees.to_radians().tan();
-        let mut game = Game::on_floor(format!("platform({{ shape = 'wedge', size = vec3(9, {rise}, 20), position = vec3(0, {rise} / 2, -11) }})"));
+        let mut game = Game::on_floor(format!(
+            "platform({{ shape = 'wedge', size = vec3(9, {rise}, 20), position = vec3(0, {rise} / 2, -11) }})"
+        ));
         let mut before = game.hold("w").run(40).feet();
         game.each(60, |game| {
             let step = game.feet().distance(std::mem::replace(&mut before, game.feet()));
@@ -37,7 +39,13 @@ fn jumping_does_not_climb_a_steep_slope() {
 
 #[test]
 fn stairs_are_held_going_up_and_down_at_any_pace_and_angle() {
-    for (rise, run, stick) in [(0.25, 0.4, [0.0, 1.0]), (0.34, 0.3, [0.0, 1.0]), (0.18, 0.25, [0.0, 0.25]), (0.3, 0.5, [0.7, 0.7]), (0.3, 1.5, [0.0, 1.0])] {
+    for (rise, run, stick) in [
+        (0.25, 0.4, [0.0, 1.0]),
+        (0.34, 0.3, [0.0, 1.0]),
+        (0.18, 0.25, [0.0, 0.25]),
+        (0.3, 0.5, [0.7, 0.7]),
+        (0.3, 1.5, [0.0, 1.0]),
+    ] {
         let mut game = Game::on_floor(format!(
             "for i = 1, 8 do platform({{ size = vec3(300, {rise}, 200), position = vec3(0, {rise} * (i - 0.5), -101 - {run} * i) }}) end"
         ));
@@ -52,7 +60,9 @@ fn stairs_are_held_going_up_and_down_at_any_pace_and_angle() {
 #[test]
 fn step_height_decides_what_is_a_ledge() {
     for (setting, height, climbs) in [(0.35, 0.35, true), (0.35, 0.37, false), (0.8, 0.75, true), (0.0, 0.2, false)] {
-        let mut game = Game::on_floor(format!("player.step_height = {setting} platform({{ size = vec3(9, {height}, 40), position = vec3(0, {height} / 2, -22) }})"));
+        let mut game = Game::on_floor(format!(
+            "player.step_height = {setting} platform({{ size = vec3(9, {height}, 40), position = vec3(0, {height} / 2, -22) }})"
+        ));
         assert_eq!(game.hold("w").run(90).feet().y > 0.1, climbs, "{height} with {setting}");
     }
 }
@@ -65,7 +75,9 @@ fn corners_and_low_ceilings_stop_the_player_dead_still() {
     for obstacle in [acute, sloping_ceiling, step_with_no_headroom] {
         let mut game = Game::on_floor(obstacle);
         let rest = game.hold("w").run(200).feet();
-        game.each(60, |game| assert!(game.feet().distance(rest) < 1e-5 && game.ground().is_some() && game.clearance() > -0.003, "{obstacle}"));
+        game.each(60, |game| {
+            assert!(game.feet().distance(rest) < 1e-5 && game.ground().is_some() && game.clearance() > -0.003, "{obstacle}")
+        });
         assert!(rest.z > -9.0 && game.count(Entry::Crush) == 0);
         assert!(game.release("w").hold("s").run(60).feet().z > rest.z + 4.0, "{obstacle}");
     }
@@ -111,13 +123,19 @@ fn a_jump_in_pose_never_becomes_velocity() {
 fn nothing_tunnels_at_speed() {
     for speed in [30, 100, 1000] {
         for phase in 0..5 {
-            let plate = format!("platform('plate', {{ size = vec3(0.05, 9, 900), position = function(t) return vec3(math.min(-50 + {phase} / 3 + {speed} * t, 20), 4, 0) end }})");
+            let plate = format!(
+                "platform('plate', {{ size = vec3(0.05, 9, 900), position = function(t) return vec3(math.min(-50 + {phase} / 3 + {speed} * t, 20), 4, 0) end }})"
+            );
             assert!((20.4..21.0).contains(&Game::on_floor(plate).run(180).feet().x), "a plate at {speed}");
-            let fall = format!("platform('sheet', {{ size = vec3(9, 0.02, 9), position = vec3(0, -40 - {phase} / 3, 0) }}) player:launch(vec3(0, -{speed}, 0))");
+            let fall = format!(
+                "platform('sheet', {{ size = vec3(9, 0.02, 9), position = vec3(0, -40 - {phase} / 3, 0) }}) player:launch(vec3(0, -{speed}, 0))"
+            );
             assert_eq!(Game::new(fall).run(120).ground(), Some("sheet"), "a fall at {speed}");
         }
     }
-    let mut game = Game::on_floor("platform('blade', { size = vec3(12, 3, 0.05), position = vec3(0, 1.5, 0), rotation = motion.spin(3000) }) player.spawn = vec3(0, 0, 4)");
+    let mut game = Game::on_floor(
+        "platform('blade', { size = vec3(12, 3, 0.05), position = vec3(0, 1.5, 0), rotation = motion.spin(3000) }) player.spawn = vec3(0, 0, 4)",
+    );
     assert!(game.run(60).feet().length() > 6.3 && game.count(Entry::Crush) == 0, "{}", game.feet());
 }
 
@@ -129,14 +147,26 @@ fn a_press_crushes_once_and_what_appears_pushes_out() {
     );
     assert_eq!((game.run(90).count(Entry::Crush), game.count(Entry::Respawn)), (1, 1));
     for size in ["2, 4, 2", "60, 1, 60", "30, 30, 30"] {
-        let mut game = Game::on_floor(format!("platform({{ size = vec3({size}), position = vec3(0.2, 0.5, 0), enabled = false, update = function(self) self.enabled = self.time > 0.5 end }})"));
-        assert!(game.run(60).clearance() > 0.0 && game.feet().y > -0.01 && game.count(Entry::Crush) == 0, "{size}: {}", game.feet());
+        let mut game = Game::on_floor(format!(
+            "platform({{ size = vec3({size}), position = vec3(0.2, 0.5, 0), enabled = false, update = function(self) self.enabled = self.time > 0.5 end }})"
+        ));
+        assert!(
+            game.run(60).clearance() > 0.0 && game.feet().y > -0.01 && game.count(Entry::Crush) == 0,
+            "{size}: {}",
+            game.feet()
+        );
     }
 }
 
 #[test]
 fn ground_that_goes_lets_go() {
-    for change in ["self:remove()", "self.enabled = false", "self.scale = vec3(1, -1, 1)", "self.solid = false", "self:teleport(vec3(0, -90, 0))"] {
+    for change in [
+        "self:remove()",
+        "self.enabled = false",
+        "self.scale = vec3(1, -1, 1)",
+        "self.solid = false",
+        "self:teleport(vec3(0, -90, 0))",
+    ] {
         let mut game = deck(&format!("update = function(self) if self.time == 1 then {change} end end"));
         assert_eq!(game.run(59).ground(), Some("deck"));
         assert_eq!(game.run(1).ground(), None, "{change}");
@@ -157,11 +187,15 @@ fn a_concave_mesh_is_solid_from_both_sides() {
 
 #[test]
 fn props_are_carried_pushed_and_stood_on() {
-    let mut game = Game::on_floor("platform({ size = vec3(40, 0.2, 4), position = vec3(0, 0.1, 9), conveyor = vec3(2, 0, 0) }) prop('crate', { position = vec3(0, 0.7, 9) })");
+    let mut game = Game::on_floor(
+        "platform({ size = vec3(40, 0.2, 4), position = vec3(0, 0.1, 9), conveyor = vec3(2, 0, 0) }) prop('crate', { position = vec3(0, 0.7, 9) })",
+    );
     let before = game.run(60).at("crate");
     assert_near(game.run(60).at("crate") - before, [2.0, 0.0, 0.0], 0.05);
 
-    let mut game = Game::new("platform({ size = vec3(9, 1, 9), position = function(t) return vec3(t, t, 0) end }) prop('crate', { position = vec3(0, 1, 0) }) player.spawn = vec3(0, 1.6, 0)");
+    let mut game = Game::new(
+        "platform({ size = vec3(9, 1, 9), position = function(t) return vec3(t, t, 0) end }) prop('crate', { position = vec3(0, 1, 0) }) player.spawn = vec3(0, 1.6, 0)",
+    );
     game.run(40).each(240, |game| assert_eq!(game.ground(), Some("crate")));
     assert_near(game.feet(), game.at("crate") + DVec3::Y * 0.5, 0.2);
 
@@ -171,7 +205,9 @@ fn props_are_carried_pushed_and_stood_on() {
     }
     let mut game = Game::on_floor("prop('anvil', { position = vec3(0, 9, 0), mass = 500 })");
     assert!(game.run(240).count(Entry::Crush) == 0 && game.feet().y > -0.01);
-    let mut game = Game::on_floor("prop('crate', { position = vec3(3, 0.5, 9) }) platform({ size = vec3(1, 3, 9), position = function(t) return vec3(2 * t, 1.5, 9) end })");
+    let mut game = Game::on_floor(
+        "prop('crate', { position = vec3(3, 0.5, 9) }) platform({ size = vec3(1, 3, 9), position = function(t) return vec3(2 * t, 1.5, 9) end })",
+    );
     assert!(game.run(240).at("crate").x > 8.9);
 }
 

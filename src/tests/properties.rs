@@ -11,7 +11,9 @@ fn a_rider_keeps_its_spot_on_random_nested_rides() {
         let (mut dice, (origin, width)) = (Dice::new(seed), SITES[seed as usize % 3]);
         let is_free = seed % 2 == 1;
         let tilt = if is_free { 200 } else { 6 };
-        let mut script = format!("local link = platform({{ shape = 'none', position = {origin} }}) local function s(t) return math.max(0, t - 0.5) end\n");
+        let mut script = format!(
+            "local link = platform({{ shape = 'none', position = {origin} }}) local function s(t) return math.max(0, t - 0.5) end\n"
+        );
         for _ in 0..dice.0.usize(1..5) {
             let (offset, sway, rate) = (dice.vector(-5.0, 5.0), dice.vector(-8.0, 8.0), dice.between(0.0, 6.0));
             let (rock, spin, growth) = (dice.vector(-1.0, 1.0), dice.between(-700.0, 700.0), dice.vector(-0.3, 0.3));
@@ -52,7 +54,10 @@ fn the_player_is_never_left_inside_random_moving_solids() {
         for tick in 0..600 {
             dice.fidget(&mut game);
             let player = game.run(1).player();
-            assert!((player.position() + player.velocity() + player.up() + player.forward()).is_finite(), "seed {seed}, tick {tick}");
+            assert!(
+                (player.position() + player.velocity() + player.up() + player.forward()).is_finite(),
+                "seed {seed}, tick {tick}"
+            );
             assert!(game.clearance() > -0.005, "seed {seed}, tick {tick}: {} deep", game.clearance());
         }
         game.assert_no_error();
@@ -63,8 +68,12 @@ fn the_player_is_never_left_inside_random_moving_solids() {
 fn still_solids_never_crush_or_speed_the_player() {
     for seed in 0..60 {
         let mut dice = Dice::new(seed);
-        let obstacles = dice.obstacles(25, "vec3(0, 1, 0)", 0.0).replace("math.sin(t)", "0").replace(" * t end", &format!(" + {} end", dice.vector(-90.0, 90.0)));
-        let mut game = Game::on_floor(format!("player.spawn = vec3(0, 9, 0) player.gravity_free = {} {obstacles}", seed % 3 == 0));
+        let obstacles = dice
+            .obstacles(25, "vec3(0, 1, 0)", 0.0)
+            .replace("math.sin(t)", "0")
+            .replace(" * t end", &format!(" + {} end", dice.vector(-90.0, 90.0)));
+        let mut game =
+            Game::on_floor(format!("player.spawn = vec3(0, 9, 0) player.gravity_free = {} {obstacles}", seed % 3 == 0));
         for tick in 0..900 {
             dice.fidget(&mut game);
             let (before, speed) = (game.player().body.centre, game.player().velocity().length());

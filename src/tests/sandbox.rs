@@ -10,8 +10,11 @@ fn a_runaway_stops_its_own_mod_until_it_is_saved() {
         ("while true do pcall(function() while true do end end) end", "250 ms"),
         ("xpcall(error, function() while true do end end)", "250 ms"),
         ("string.rep('a', 60):find(string.rep('a*', 30) .. 'b')", "250 ms"),
-        ("local s = string.rep('a', 2e7) local t = table.create(1e5, s .. 'a') for i = 1, 1e5, 2 do t[i] = s .. 'b' end table.sort(t)", ""),
-        ("local t = table.create(1e5, string.rep('0', 2e7)) table.foreachi(t, string.rep)", "250 ms"),
+        (
+            "local s = string.rep('a', 2e7) local t = table.create(1e5, s .. 'a') for i = 1, 1e5, 2 do t[i] = s .. 'b' end table.sort(t)",
+            "",
+        ),
+        ("local t = table.create(1e5, string.rep('0', 2e7)) table.foreachi(t, string.byte)", "250 ms"),
         ("pcall(string.rep, 'x', 3e8) print('went on')", "256 MB"),
     ] {
         let script = format!("on('tick', function() {runaway} end) on('tick', function() print('went on') end)");
@@ -25,24 +28,37 @@ fn a_runaway_stops_its_own_mod_until_it_is_saved() {
 #[test]
 fn garbage_is_not_held_against_a_mod_but_what_it_keeps_is() {
     Game::new("for i = 1, 600 do local _ = string.rep('x', 1e6 + i) end").assert_no_error();
-    Game::new("local t = {} for i = 1, 600 do pcall(function() t[i] = string.rep('x', 1e6 + i) end) end").assert_error(&["m/main.lua:1: ", "256 MB"]);
+    Game::new("local t = {} for i = 1, 600 do pcall(function() t[i] = string.rep('x', 1e6 + i) end) end")
+        .assert_error(&["m/main.lua:1: ", "256 MB"]);
 }
 
 #[test]
 fn long_work_that_no_interrupt_sees_is_refused_or_is_linear() {
     let mut game = Game::new("long = string.rep('a', 4e6) set = '[' .. string.rep('b', 1e5) .. 'a]*c'");
     assert_eq!(game.ask("long:find(long:sub(2e6) .. 'b', 1, true), #string.rep('', 2e9)"), "nil\t0");
-    for call in ["long:match(set)", "long:gsub(set, '')", "long:split(long:sub(2e6) .. 'b')", "table.move({}, 1, 2 ^ 31 - 3, 2)", "table.move({}, 0 / 0, 9, 1)"] {
+    for call in [
+        "long:match(set)",
+        "long:gsub(set, '')",
+        "long:split(long:sub(2e6) .. 'b')",
+        "table.move({}, 1, 2 ^ 31 - 3, 2)",
+        "table.move({}, 0 / 0, 9, 1)",
+    ] {
         assert!(["too long", "more than a table"].iter().any(|words| game.ask(call).contains(words)), "{call}");
     }
 }
 
 #[test]
 fn nothing_outside_the_mod_can_be_reached() {
-    assert_eq!(Game::new("").ask("#{ io, os, debug, package, dofile, loadfile, load, loadstring, getfenv, setfenv, newproxy }"), "0");
+    assert_eq!(
+        Game::new("").ask("#{ io, os, debug, package, dofile, loadfile, load, loadstring, getfenv, setfenv, newproxy }"),
+        "0"
+    );
     for name in ["../secret", "..\\\\secret", "/etc/passwd", "C:/secret", "neighbour:main", "base:../secret"] {
         let script = format!("require('{name}')");
-        let game = Game::of(&["m"], &[("m/main.lua", script.as_bytes()), ("secret.lua", b"print('out')"), ("neighbour/main.lua", b"print('out')")]);
+        let game = Game::of(
+            &["m"],
+            &[("m/main.lua", script.as_bytes()), ("secret.lua", b"print('out')"), ("neighbour/main.lua", b"print('out')")],
+        );
         assert_eq!((game.errors().len(), game.prints().len()), (1, 0), "{name}");
     }
     Game::new("\x1bLuaQ").assert_error(&["m/main.lua:1:", "bytecode"]);
@@ -84,7 +100,10 @@ fn the_whole_api_takes_arbitrary_values_without_a_panic() {
             }
             let (player, level) = (game.player(), game.level());
             let all = player.position() + player.velocity() + player.up() + player.forward() + game.camera().rig.eye;
-            assert!(all.is_finite() && level.ids().all(|id| level.pose_at(id, 1.0).to_world(DVec3::ONE).is_finite()), "seed {seed}, tick {tick}");
+            assert!(
+                all.is_finite() && level.ids().all(|id| level.pose_at(id, 1.0).to_world(DVec3::ONE).is_finite()),
+                "seed {seed}, tick {tick}"
+            );
         }
         assert!(game.level().count() > 0 || !game.errors().is_empty());
     }

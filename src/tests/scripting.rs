@@ -40,7 +40,9 @@ fn the_source_line_is_shown_with_a_mark() {
 
 #[test]
 fn a_failing_callback_takes_what_it_made_with_it() {
-    let mut game = Game::new("on('tick', function() platform('half', {}) error('boom') end) on('tick', function() state.n = (state.n or 0) + 1 end)");
+    let mut game = Game::new(
+        "on('tick', function() platform('half', {}) error('boom') end) on('tick', function() state.n = (state.n or 0) + 1 end)",
+    );
     game.run(10).assert_error(&["m/main.lua:1: boom"]);
     assert_eq!((game.find("half"), game.ask("state.n").as_str()), (None, "10"));
 }
@@ -56,8 +58,16 @@ fn ordinary_lua_works() {
     );
     assert_eq!(game.prints(), ["lib.class\ttrue\t1.3\tstring"]);
     let mut game = Game::new("");
-    assert_eq!(game.ask("('a.b'):find('.', 1, true), ('abcabc'):find('bc', -3), ('abc'):find('', 10), ('abc'):find('(b)')"), "2\t5\tnil\t2\t2\t\"b\"");
-    assert_eq!(game.ask("local t = { 3, 1, 2 } table.sort(t) local u = { 1, 2 } table.sort(u, function(a, b) return a > b end) return t, u"), "{ 1, 2, 3 }\t{ 2, 1 }");
+    assert_eq!(
+        game.ask("('a.b'):find('.', 1, true), ('abcabc'):find('bc', -3), ('abc'):find('', 10), ('abc'):find('(b)')"),
+        "2\t5\tnil\t2\t2\t\"b\""
+    );
+    assert_eq!(
+        game.ask(
+            "local t = { 3, 1, 2 } table.sort(t) local u = { 1, 2 } table.sort(u, function(a, b) return a > b end) return t, u"
+        ),
+        "{ 1, 2, 3 }\t{ 2, 1 }"
+    );
     assert_eq!(game.ask("coroutine.wrap(function() coroutine.yield(platform('p', {}).id) end)()"), "\"m:p\"");
 }
 
@@ -96,16 +106,28 @@ fn casts_and_overlaps_see_shapes_and_not_their_boxes() {
          platform('zone', { solid = false, position = function() return vec3(9, 3, 0) end })
          early = #world.overlap(vec3(9, 3, 0), 0.1)",
     );
-    assert_eq!(game.ask("world.cast(vec3(9, 9, 0), vec3(9, 0, 0))").split_whitespace().collect::<String>(), "{distance=7,normal=vec3(0,1,0),position=vec3(9,2,0),thing=platformm:ball,}");
+    assert_eq!(
+        game.ask("world.cast(vec3(9, 9, 0), vec3(9, 0, 0))").split_whitespace().collect::<String>(),
+        "{distance=7,normal=vec3(0,1,0),position=vec3(9,2,0),thing=platformm:ball,}"
+    );
     assert_eq!(game.ask("world.cast(vec3(9.9, 9, 0.9), vec3(9.9, -9, 0.9)), early"), "nil\t1");
-    assert_eq!(game.ask("world.overlap(vec3(9, 2.2, 0), 0.5), ball:to_local(ball:to_world(vec3(1, 2, 3)))"), "{ platform m:ball, platform m:zone }\tvec3(1, 2, 3)");
+    assert_eq!(
+        game.ask("world.overlap(vec3(9, 2.2, 0), 0.5), ball:to_local(ball:to_world(vec3(1, 2, 3)))"),
+        "{ platform m:ball, platform m:zone }\tvec3(1, 2, 3)"
+    );
 }
 
 #[test]
 fn mods_share_the_world_and_no_values() {
-    let level = format!("platform('floor', {{ size = vec3(9, 1, 9), position = vec3(0, -0.5, 0), update = print, state = {{ n = 1 }} }}) player.speed = 5 {}", "secret = 1");
+    let level = format!(
+        "platform('floor', {{ size = vec3(9, 1, 9), position = vec3(0, -0.5, 0), update = print, state = {{ n = 1 }} }}) player.speed = 5 {}",
+        "secret = 1"
+    );
     let mut game = Game::of(&["level", "m"], &[("level/main.lua", level.as_bytes()), ("m/main.lua", b"player.speed *= 2")]);
-    assert_eq!(game.run(5).ask("secret, player.speed, player.control, player.ground.update, player.ground.state"), "nil\t10\tnil\tnil\t{ n = 1 }");
+    assert_eq!(
+        game.run(5).ask("secret, player.speed, player.control, player.ground.update, player.ground.state"),
+        "nil\t10\tnil\tnil\t{ n = 1 }"
+    );
     for attempt in ["player.ground.color = 'red'", "player.ground:remove()", "player.ground.state.n = 2"] {
         assert!(game.ask(attempt).replace(' ', "").contains("readonly"), "{attempt}");
     }

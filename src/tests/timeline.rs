@@ -21,15 +21,23 @@ const BUSY: &str = "
 
 fn picture(game: &Game) -> Vec<(String, DVec3)> {
     let level = game.level();
-    let mut all: Vec<_> = level.ids().map(|id| (level.thing(id).name.to_string(), level.pose_at(id, 1.0).to_world(DVec3::ONE))).collect();
+    let mut all: Vec<_> =
+        level.ids().map(|id| (level.thing(id).name.to_string(), level.pose_at(id, 1.0).to_world(DVec3::ONE))).collect();
     all.sort_by(|a, b| a.0.cmp(&b.0));
-    all.extend([("feet".into(), game.feet()), ("eye".into(), game.camera().rig.eye), ("velocity".into(), game.player().velocity())]);
+    all.extend([
+        ("feet".into(), game.feet()),
+        ("eye".into(), game.camera().rig.eye),
+        ("velocity".into(), game.player().velocity()),
+    ]);
     all
 }
 
 #[track_caller]
 fn assert_alike(got: &[(String, DVec3)], wanted: &[(String, DVec3)], seed: u64) {
-    assert!(got.len() == wanted.len() && got.iter().zip(wanted).all(|(a, b)| a.0 == b.0 && a.1.distance(b.1) < 1e-4), "seed {seed}:\n{got:?}\n{wanted:?}");
+    assert!(
+        got.len() == wanted.len() && got.iter().zip(wanted).all(|(a, b)| a.0 == b.0 && a.1.distance(b.1) < 1e-4),
+        "seed {seed}:\n{got:?}\n{wanted:?}"
+    );
 }
 
 /// Plays the input that a seed gives, from a standing stick.
@@ -75,7 +83,8 @@ fn the_ghost_is_what_then_happens() {
         let mut game = Game::new(&script);
         play(game.run(20), seed, 200, |_| {});
         let first = ghost_of(game.tap("p").run(1).rewind(200).run(1));
-        let shown = if seed % 2 == 0 { first.clone() } else { ghost_of(game.save(script + "player.speed = 4 player.jump_speed = 7")) };
+        let shown =
+            if seed % 2 == 0 { first.clone() } else { ghost_of(game.save(script + "player.speed = 4 player.jump_speed = 7")) };
         assert_eq!((shown.len(), shown == first), (200, seed % 2 == 0));
         // Looking at the trail does not steer it.
         game.set("mouse", [200.0, 50.0]).run(2);
@@ -113,7 +122,9 @@ fn a_rewind_across_a_reload_keeps_the_edit() {
                  state.a = state.a or 0 on('tick', function() state.a += 1 end) {more}")
     };
     let mut game = Game::new(script(1, ""));
-    game.run(40).save(script(100, "state.b = state.b or 0 on('tick', function() state.b += 1 end) camera.pitch = 5 platform('new', {})")).run(10);
+    game.run(40)
+        .save(script(100, "state.b = state.b or 0 on('tick', function() state.b += 1 end) camera.pitch = 5 platform('new', {})"))
+        .run(10);
     game.rewind(30).run(5).assert_no_error();
     assert_eq!(game.ask("state, p.size.x, camera.pitch, world.time * 60"), "{ a = 25, b = 5 }\t105\t5\t25");
     assert!(game.find("new").is_some());
@@ -136,7 +147,13 @@ fn history_is_bounded_by_time_and_by_memory() {
         let timeline = game.run(ticks).world().resource::<Timeline>();
         (timeline.span().0, timeline.is_short, game.level().count())
     };
-    assert_eq!(kept("state.big = table.create(1e4, 1) for i = 1, 500 do platform({ position = vec3(9, 9, i), rotation = motion.spin(9) }) end", 1900), (1800, false, 501));
+    assert_eq!(
+        kept(
+            "state.big = table.create(1e4, 1) for i = 1, 500 do platform({ position = vec3(9, 9, i), rotation = motion.spin(9) }) end",
+            1900
+        ),
+        (1800, false, 501)
+    );
     assert_eq!(kept("on('tick', function() platform({}):remove() end)", 2500), (1800, false, 1801));
     let (ticks, is_short, _) = kept("state.big = table.create(1e5, 1) on('tick', function() state.big[1] += 1 end)", 60);
     assert!((5..50).contains(&ticks) && is_short, "{ticks}");

@@ -48,7 +48,7 @@ pub(super) fn blend(
     (previous, player, level): (Res<Previous>, Res<Player>, Res<Level>),
     (time, advancing, ending): (Res<Time<Fixed>>, Res<Advancing>, Res<Ending>),
 ) {
-    let is_flowing = advancing.0 && level.tick == previous.tick + 1 && ending.screenshot.is_none();
+    let is_flowing = advancing.0 && level.tick == previous.tick + 1 && !ending.is_reached;
     let share = if is_flowing { time.overstep_fraction_f64().min(1.0) } else { 1.0 };
     let (before, now) = (&previous.player.body, &player.body);
     let player_share = if before.warps == now.warps { share } else { 1.0 };

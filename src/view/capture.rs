@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 
+use super::Frame;
 use crate::input::Beats;
 use crate::text::tell;
 
@@ -15,35 +16,36 @@ const SETTLING_FRAMES: u32 = 8;
 pub(super) struct Ending {
     pub ticks: Option<u64>,
     pub screenshot: Option<PathBuf>,
+    /// A picture of a replay does not wait for real time.
+    pub hurries: bool,
+    /// The last tick has run, and only the picture is left to take.
+    pub is_reached: bool,
 }
 
 impl Plugin for Ending {
     fn build(&self, app: &mut App) {
         app.insert_resource(self.clone());
         let Some(last) = self.ticks else { return };
-        let is_unfinished = move |beats: Res<Beats>| beats.0 < last;
         // A slow frame holds several ticks, and those past the last must not run.
-        app.add_systems(FixedFirst, move |beats: Res<Beats>, mut time: ResMut<Time<Fixed>>| {
-            if beats.0 + 1 >= last {
+        app.add_systems(FixedLast, move |beats: Res<Beats>, mut time: ResMut<Time<Fixed>>| {
+            if beats.0 >= last {
                 time.discard_overstep(std::time::Duration::MAX);
             }
         });
+        app.add_systems(
+            Update,
+            (move |beats: Res<Beats>, mut ending: ResMut<Ending>| ending.is_reached = beats.0 >= last).before(Frame::Ask),
+        );
+        if self.hurries {
+            app.add_systems(PostStartup, move |world: &mut World| (0..last).for_each(|_| world.run_schedule(FixedUpdate)));
+        }
+        let is_reached = |ending: Res<Ending>| ending.is_reached;
         match self.screenshot.clone() {
-            Some(path) => {
-                app.add_systems(PostStartup, move |world: &mut World| run_ticks(world, last)).add_systems(Update, shoot(path))
+            Some(path) => app.add_systems(Last, shoot(path).run_if(is_reached)),
+            None => {
+                app.add_systems(Last, (|mut exit: MessageWriter<AppExit>| _ = exit.write(AppExit::Success)).run_if(is_reached))
             }
-            None => app.add_systems(
-                Last,
-                (|mut exit: MessageWriter<AppExit>| _ = exit.write(AppExit::Success)).run_if(not(is_unfinished)),
-            ),
         };
-    }
-}
-
-fn run_ticks(world: &mut World, ticks: u64) {
-    world.resource_mut::<Time<Virtual>>().pause();
-    for _ in 0..ticks {
-        world.run_schedule(FixedUpdate);
     }
 }
 

@@ -201,7 +201,7 @@ fn follow_actions(
     pointer.freed ^= actions.get("cursor").pressed;
     inspector.is_open ^= actions.get("inspect").pressed;
     for (action, mode) in [("menu", Mode::Menu), ("console", Mode::Console)] {
-        if actions.get(action).pressed && (playback.is_over() || ending.screenshot.is_some()) {
+        if actions.get(action).pressed && (playback.is_over() || ending.hurries) {
             sender.release_all();
             *sender.mode = mode;
         }

@@ -10,7 +10,7 @@ use super::{Frame, Mode};
 use crate::level::{Id, Level};
 
 const MOST_SHOWN: usize = 12;
-const FARTHEST: f64 = 55.0;
+const FARTHEST: f64 = 45.0;
 /// From here on only the first line is shown.
 const DETAILED: f64 = 32.0;
 const WIDTH: f32 = 420.0;
@@ -70,15 +70,19 @@ fn place(
         .collect();
     near.sort_by(|a, b| a.0.distance_squared(eye).total_cmp(&b.0.distance_squared(eye)));
 
-    let mut taken: Vec<Vec2> = Vec::new();
+    let mut taken: Vec<Rect> = Vec::new();
     let mut visible = near.into_iter().take(MOST_SHOWN * 8).filter_map(|(spot, id)| {
         let pixel = camera.world_to_viewport(&GlobalTransform::from(*view), spot.as_vec3()).ok()?;
         let is_on_screen = camera.logical_viewport_rect()?.contains(pixel);
         let pixel = pixel / scale.0;
-        let is_covered = taken.iter().any(|nearer| (*nearer - pixel).abs().cmplt(Vec2::new(120.0, 36.0)).all());
+        let label = level.thing(id).label.as_deref()?;
+        // About the room that the card takes, which is known exactly only after layout.
+        let half = 14.0 + 4.2 * label.lines().map(|line| line.chars().count()).max().unwrap_or(0) as f32;
+        let room = Rect::from_corners(pixel - Vec2::new(half, 48.0), pixel + Vec2::new(half, 0.0));
+        let is_covered = taken.iter().any(|nearer| !nearer.intersect(room).is_empty());
         let hider = || level.cast(eye, spot, 0.01, false, |thing| thing.solid && thing.visible && thing.color.alpha >= 1.0);
-        (is_on_screen && !is_covered && hider().is_none_or(|hit| hit.id == id)).then(|| taken.push(pixel))?;
-        Some((pixel, spot.distance(eye), level.thing(id).label.as_deref()?))
+        (is_on_screen && !is_covered && hider().is_none_or(|hit| hit.id == id)).then(|| taken.push(room))?;
+        Some((pixel, spot.distance(eye), label))
     });
     for (sign, mut node, mut transform) in &mut signs {
         let next = visible.next();

@@ -91,7 +91,7 @@ fn open(
         let rows = if is_open { rows(&playing) } else { Vec::new() };
         *menu = Menu { selected: rows.iter().position(|row| row.choice == Choice::Resume).unwrap_or(0), rows, ..default() };
     }
-    if is_open || ending.screenshot.is_some() { time.pause() } else { time.unpause() }
+    if is_open || ending.is_reached { time.pause() } else { time.unpause() }
 }
 
 fn choose(

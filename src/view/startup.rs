@@ -54,15 +54,16 @@ fn in_plain_words(message: &str) -> String {
 fn play(options: Options, is_open: Arc<AtomicBool>) -> bool {
     let Options { request, watch, playback, recorder, ticks, screenshot, quality, size } = options;
     let window = Window { title: "Teacup".into(), name: Some("teacup".into()), resolution: size.into(), ..default() };
+    let ending = capture::Ending { ticks, hurries: screenshot.is_some() && playback.is_some(), screenshot, is_reached: false };
     let mut app = App::new();
     app.insert_resource(quality)
         .add_plugins(
             DefaultPlugins
                 .set(WindowPlugin { primary_window: Some(window), ..default() })
                 .set(LogPlugin { level: bevy::log::Level::ERROR, filter: String::new(), ..default() })
-                .set(RenderPlugin { synchronous_pipeline_compilation: screenshot.is_some(), ..default() }),
+                .set(RenderPlugin { synchronous_pipeline_compilation: ending.screenshot.is_some(), ..default() }),
         )
-        .add_plugins((game::plugin, super::plugin, capture::Ending { ticks, screenshot }))
+        .add_plugins((game::plugin, super::plugin, ending))
         .insert_resource(playback.unwrap_or_default());
     recorder.into_iter().for_each(|recorder| _ = app.insert_resource(recorder));
 

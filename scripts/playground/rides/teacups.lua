@@ -19,7 +19,7 @@ for i, color in ipairs({ fair.rose, fair.butter, fair.mint, fair.lilac }) do
     position = vec3(math.cos(angle) * 5.4, 0.15, math.sin(angle) * 5.4),
     rotation = motion.spin(vec3(0, -50 - 10 * i, 0)),
   })
-  platform({ parent = cup, shape = WALL, color = color, blocks_camera = false })
+  platform({ parent = cup, shape = WALL, color = color, blocks_camera = false, on_enter = ridden })
   platform({ parent = cup, shape = HANDLE, position = vec3(-2.3, 0.65, 0), rotation = vec3(90, 0, 0), color = color, solid = false })
 end
 

@@ -151,9 +151,7 @@ fn parent(lua: Lua, index: c_int) -> Result<Id, String> {
         return Err(format!("parent must be a platform, and {} is not one", host.level.thing(id).name));
     }
     let module = lua.context().module;
-    if host.loading.is_some()
-        && (host.record(id).module != module || !host.is_declared(id))
-    {
+    if host.loading.is_some() && (host.record(id).module != module || !host.is_declared(id)) {
         return Err("at the top level, parent must be a platform that the same top level made".into());
     }
     if host.level.lineage(id).count() > DEEPEST_NESTING {

@@ -174,12 +174,7 @@ fn read(lua: Lua) -> Result<c_int, String> {
         Some(channel) => host.channel_value(id, channel).push(lua),
         None if field.name == "state" => push_state(lua, &mut host, id),
         // A thing from before the reload that is in progress holds functions of a Lua state that is gone.
-        None if host.loading.is_some()
-            && !host.is_declared(id)
-            && (field.get)(&host, id).is_function() =>
-        {
-            lua.push_nil()
-        }
+        None if host.loading.is_some() && !host.is_declared(id) && (field.get)(&host, id).is_function() => lua.push_nil(),
         None => (field.get)(&host, id).push(lua),
     }
     Ok(1)

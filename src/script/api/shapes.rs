@@ -45,7 +45,8 @@ pub(super) fn read(lua: Lua, index: c_int, name: Option<&str>) -> Result<Option<
         let prefix = format!("{}:{}", host.mods[module].name, name.unwrap_or("#"));
         let had_a_mesh = |id| {
             let thing = host.level.thing(id);
-            matches!(thing.shape, Shape::Mesh(_)) && if name.is_some() { *thing.name == *prefix } else { thing.name.starts_with(&prefix) }
+            matches!(thing.shape, Shape::Mesh(_))
+                && if name.is_some() { *thing.name == *prefix } else { thing.name.starts_with(&prefix) }
         };
         if host.unclaimed().any(had_a_mesh) {
             return Err(fault);

@@ -137,8 +137,8 @@ impl Vm {
             }
             // Most of what a load makes stays, so the collector rests. The arena still calls for it if memory runs high.
             if allowance == Allowance::Load {
- ffi::lua_gc(self.state, ffi::LUA_GCSTOP, 0);
-}
+                ffi::lua_gc(self.state, ffi::LUA_GCSTOP, 0);
+            }
             let top = ffi::lua_gettop(self.state);
             ffi::lua_pushvalue(self.state, ENTRY);
             ffi::lua_pushvalue(self.state, HANDLER);
@@ -147,8 +147,8 @@ impl Vm {
             let fault = failed.then(|| Lua::new(self.state).error_text());
             ffi::lua_settop(self.state, top);
             if allowance == Allowance::Load {
- ffi::lua_gc(self.state, ffi::LUA_GCRESTART, 0);
-}
+                ffi::lua_gc(self.state, ffi::LUA_GCRESTART, 0);
+            }
             fault
         };
         self.core.budget.close(started);

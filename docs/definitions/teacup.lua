@@ -1,0 +1,350 @@
+---@meta
+-- Teacup's API for the Lua language server. Generated: edits here are lost.
+
+---Three single-precision numbers. A vector cannot be changed, only replaced.
+---@class vector
+---@field x number
+---@field y number
+---@field z number
+---@operator add(vector): vector
+---@operator sub(vector): vector
+---@operator mul(vector|number): vector
+---@operator div(vector|number): vector
+---@operator unm: vector
+
+---@class vectorlib
+---@field zero vector
+---@field one vector
+---@field create fun(x: number, y: number, z: number): vector
+---@field magnitude fun(v: vector): number
+---@field normalize fun(v: vector): vector
+---@field cross fun(a: vector, b: vector): vector
+---@field dot fun(a: vector, b: vector): number
+---@field angle fun(a: vector, b: vector, axis?: vector): number In radians.
+---@field floor fun(v: vector): vector
+---@field ceil fun(v: vector): vector
+---@field abs fun(v: vector): vector
+---@field sign fun(v: vector): vector
+---@field clamp fun(v: vector, min: vector, max: vector): vector
+---@field max fun(...: vector): vector
+---@field min fun(...: vector): vector
+---@field lerp fun(a: vector, b: vector, t: number): vector
+vector = {}
+
+---@class mathlib
+---@field clamp fun(x: number, min: number, max: number): number
+---@field lerp fun(a: number, b: number, t: number): number
+---@field noise fun(x: number, y?: number, z?: number): number
+---@field round fun(x: number): integer
+---@field sign fun(x: number): integer
+
+---@class tablelib
+---@field clear fun(t: table)
+---@field clone fun(t: table): table
+---@field create fun(count: integer, value?: any): table
+---@field find fun(list: table, value: any, start?: integer): integer?
+---@field freeze fun(t: table): table
+
+---@class stringlib
+---@field split fun(s: string, separator?: string): string[]
+
+---@type table<string, fun(...: integer): integer>
+bit32 = {}
+
+---The mod's own plain data: booleans, numbers, strings, vectors and tables of them. It outlives reloads, and is rewound.
+---@type table<any, any>
+state = {}
+
+---@class Hit
+---@field thing Platform|Prop
+---@field position vector
+---@field normal vector
+---@field distance number
+
+---@alias Shape "box"|"cylinder"|"sphere"|"wedge"|"none"|string|{ vertices: vector[], triangles: integer[] }
+---@alias Event "tick"|"jump"|"land"|"crush"|"respawn"|"reload"
+---@alias Ease "linear"|"sine"|"in"|"out"|"bounce"|"elastic"|fun(x: number): number
+---@alias Loop "pingpong"|"loop"|"once"
+---@alias Step { run: function }
+---@alias Source Control|{ up?: Control, down?: Control, left?: Control, right?: Control }|fun(): boolean|number|vector|nil
+
+---@alias Control "a"|"b"|"c"|"d"|"e"|"f"|"g"|"h"|"i"|"j"|"k"|"l"|"m"|"n"|"o"|"p"|"q"|"r"|"s"|"t"|"u"|"v"|"w"|"x"|"y"|"z"|"0"|"1"|"2"|"3"|"4"|"5"|"6"|"7"|"8"|"9"|"f1"|"f2"|"f3"|"f4"|"f5"|"f6"|"f7"|"f8"|"f9"|"f10"|"f11"|"f12"|"numpad_0"|"numpad_1"|"numpad_2"|"numpad_3"|"numpad_4"|"numpad_5"|"numpad_6"|"numpad_7"|"numpad_8"|"numpad_9"|"space"|"enter"|"escape"|"tab"|"backspace"|"shift"|"ctrl"|"alt"|"super"|"caps_lock"|"left"|"right"|"up"|"down"|"insert"|"delete"|"home"|"end"|"page_up"|"page_down"|"backquote"|"minus"|"equal"|"bracket_left"|"bracket_right"|"backslash"|"semicolon"|"quote"|"comma"|"period"|"slash"|"numpad_add"|"numpad_subtract"|"numpad_multiply"|"numpad_divide"|"numpad_decimal"|"numpad_enter"|"mouse_left"|"mouse_right"|"mouse_middle"|"mouse_back"|"mouse_forward"|"pad_south"|"pad_east"|"pad_west"|"pad_north"|"pad_up"|"pad_down"|"pad_left"|"pad_right"|"pad_left_shoulder"|"pad_right_shoulder"|"pad_left_trigger"|"pad_right_trigger"|"pad_left_stick"|"pad_right_stick"|"pad_start"|"pad_select"|"mouse"|"wheel"|"left_stick"|"right_stick"
+
+---@class (exact) PlatformFields
+---@field shape? Shape `"box"`, `"cylinder"` (axis Y), `"sphere"`, `"wedge"` (rises toward -Z), `"none"` (a bare pivot), the path of a `.glb`, or `{ vertices = {...}, triangles = {1, 2, 3, ...} }`.
+---@field size? vector Full extents; a mesh's own by default. A primitive is centred on the position, and a mesh keeps its origin.
+---@field position? vector|(fun(t: number, self: Platform): vector) In the parent's space. Reading a pose field gives its current value; assigning a value replaces its function.
+---@field rotation? vector|(fun(t: number, self: Platform): vector) Degrees: about Z first, then X, then Y.
+---@field scale? number|vector|(fun(t: number, self: Platform): number|vector) Children inherit it, axis by axis. While any axis is zero or less, it is neither solid nor drawn.
+---@field parent? Platform|nil The platform whose pose its own is relative to.
+---@field solid? boolean `false` makes a zone: never ground, never in the way of the player or the camera.
+---@field enabled? boolean `false` takes it and its children out of the world: not solid, not drawn, no events. Its clock and `update` go on.
+---@field walkable? boolean `false` is never ground, however flat, and is not climbed when gravity-free.
+---@field visible? boolean `false` hides it, and leaves it solid.
+---@field color? string `"#rrggbb"`, `"#rrggbbaa"` or a CSS colour name.
+---@field label? string|nil Text shown above it. Lines after the first are smaller.
+---@field blocks_camera? boolean `false` lets the camera see through it.
+---@field conveyor? vector Surface velocity in its own axes.
+---@field time? number Its clock: the `t` of its pose functions. It starts at `world.time`, or at 0 if made in a callback or with `rate = 0`.
+---@field rate? number Seconds that its clock gains in a second.
+---@field update? (fun(self: Platform, dt: number))|nil Runs each tick, before its pose functions.
+---@field on_enter? (fun(self: Platform))|nil The player starts standing on it, or overlapping it if it is a zone.
+---@field on_leave? (fun(self: Platform))|nil The player stops. A zone crossed within one tick fires both.
+---@field on_touch? (fun(self: Platform, normal: vector))|nil Contact with the player begins, on any side. The normal points at the player.
+---@field state? table Plain data of the script's own. It outlives reloads, and is rewound. The declared table only fills in missing keys.
+
+---A thing that goes where its script says.
+---@class Platform
+---@field shape Shape `"box"`, `"cylinder"` (axis Y), `"sphere"`, `"wedge"` (rises toward -Z), `"none"` (a bare pivot), the path of a `.glb`, or `{ vertices = {...}, triangles = {1, 2, 3, ...} }`.
+---@field size vector Full extents; a mesh's own by default. A primitive is centred on the position, and a mesh keeps its origin.
+---@field position vector|(fun(t: number, self: Platform): vector) In the parent's space. Reading a pose field gives its current value; assigning a value replaces its function.
+---@field rotation vector|(fun(t: number, self: Platform): vector) Degrees: about Z first, then X, then Y.
+---@field scale number|vector|(fun(t: number, self: Platform): number|vector) Children inherit it, axis by axis. While any axis is zero or less, it is neither solid nor drawn.
+---@field parent Platform|nil The platform whose pose its own is relative to.
+---@field solid boolean `false` makes a zone: never ground, never in the way of the player or the camera.
+---@field enabled boolean `false` takes it and its children out of the world: not solid, not drawn, no events. Its clock and `update` go on.
+---@field walkable boolean `false` is never ground, however flat, and is not climbed when gravity-free.
+---@field visible boolean `false` hides it, and leaves it solid.
+---@field color string `"#rrggbb"`, `"#rrggbbaa"` or a CSS colour name.
+---@field label string|nil Text shown above it. Lines after the first are smaller.
+---@field blocks_camera boolean `false` lets the camera see through it.
+---@field conveyor vector Surface velocity in its own axes.
+---@field time number Its clock: the `t` of its pose functions. It starts at `world.time`, or at 0 if made in a callback or with `rate = 0`.
+---@field rate number Seconds that its clock gains in a second.
+---@field update (fun(self: Platform, dt: number))|nil Runs each tick, before its pose functions.
+---@field on_enter (fun(self: Platform))|nil The player starts standing on it, or overlapping it if it is a zone.
+---@field on_leave (fun(self: Platform))|nil The player stops. A zone crossed within one tick fires both.
+---@field on_touch (fun(self: Platform, normal: vector))|nil Contact with the player begins, on any side. The normal points at the player.
+---@field state table Plain data of the script's own. It outlives reloads, and is rewound. The declared table only fills in missing keys.
+---@field name string Read only. Its name within its mod.
+---@field id string Read only. `"mod:name"`.
+---@field world_position vector Read only. Where it is in the world.
+---@field occupied boolean Read only. True between `on_enter` and `on_leave`.
+---@field removed boolean Read only. The one field that can be read once it is gone.
+local Platform = {}
+
+---A point of its own space, in the world.
+---@param point vector
+---@return vector
+function Platform:to_world(point) end
+
+---A point of the world, in its own space.
+---@param point vector
+---@return vector
+function Platform:to_local(point) end
+
+---Makes this tick's change of pose no motion: nothing is pushed, and a rider is left behind.
+---@param position? vector
+function Platform:teleport(position) end
+
+---Removes it and its children at once.
+function Platform:remove() end
+
+---@class (exact) PropFields
+---@field shape? Shape `"box"`, `"cylinder"` (axis Y), `"sphere"`, `"wedge"` (rises toward -Z), `"none"` (a bare pivot), the path of a `.glb`, or `{ vertices = {...}, triangles = {1, 2, 3, ...} }`.
+---@field size? vector Full extents; a mesh's own by default. A primitive is centred on the position, and a mesh keeps its origin.
+---@field position? vector In the world.
+---@field rotation? vector Degrees: about Z first, then X, then Y.
+---@field velocity? vector In world space.
+---@field mass? number Kilograms. The player can shift about 100.
+---@field color? string `"#rrggbb"`, `"#rrggbbaa"` or a CSS colour name.
+
+---A dynamic rigid body. Platforms carry and push it; the player pushes it and stands on it.
+---@class Prop
+---@field shape Shape `"box"`, `"cylinder"` (axis Y), `"sphere"`, `"wedge"` (rises toward -Z), `"none"` (a bare pivot), the path of a `.glb`, or `{ vertices = {...}, triangles = {1, 2, 3, ...} }`.
+---@field size vector Full extents; a mesh's own by default. A primitive is centred on the position, and a mesh keeps its origin.
+---@field position vector In the world.
+---@field rotation vector Degrees: about Z first, then X, then Y.
+---@field velocity vector In world space.
+---@field mass number Kilograms. The player can shift about 100.
+---@field color string `"#rrggbb"`, `"#rrggbbaa"` or a CSS colour name.
+---@field name string Read only. Its name within its mod.
+---@field id string Read only. `"mod:name"`.
+---@field world_position vector Read only. Where it is in the world.
+---@field removed boolean Read only. The one field that can be read once it is gone.
+local Prop = {}
+
+---Changes its velocity by the impulse over its mass.
+---@param impulse vector
+function Prop:impulse(impulse) end
+
+---Removes it at once.
+function Prop:remove() end
+
+---@class (exact) OptionFields
+---@field orbit? (fun(t: number, self: Option): vector)|vector Its offset, in world axes, from the middle of the player. `t` is `world.time`.
+---@field size? number|vector Its diameter.
+---@field color? string `"#rrggbb"`, `"#rrggbbaa"` or a CSS colour name.
+---@field state? table Plain data of the script's own. It outlives reloads, and is rewound. The declared table only fills in missing keys.
+
+---A satellite of the player. Nothing collides with it.
+---@class Option
+---@field orbit (fun(t: number, self: Option): vector)|vector Its offset, in world axes, from the middle of the player. `t` is `world.time`.
+---@field size number|vector Its diameter.
+---@field color string `"#rrggbb"`, `"#rrggbbaa"` or a CSS colour name.
+---@field state table Plain data of the script's own. It outlives reloads, and is rewound. The declared table only fills in missing keys.
+---@field name string Read only. Its name within its mod.
+---@field id string Read only. `"mod:name"`.
+---@field world_position vector Read only. Where it is in the world.
+---@field removed boolean Read only. The one field that can be read once it is gone.
+local Option = {}
+
+---Removes it at once.
+function Option:remove() end
+
+---The character.
+---@class teacup.player
+---@field spawn vector Where the feet start, and go back to on a respawn.
+---@field spawn_yaw number The heading at the spawn. 0 faces -Z.
+---@field radius number The capsule's radius.
+---@field height number The capsule's height. Under twice the radius, it is a ball.
+---@field speed number Along the ground and relative to it, the same uphill and downhill.
+---@field acceleration number For starting, stopping and turning. Small values make ice.
+---@field air_control number Share of the acceleration in the air. With no input, momentum is kept.
+---@field jump_speed number Along up, added to the ground's velocity.
+---@field coyote_time number A jump still counts this long after leaving the ground.
+---@field jump_buffer number A jump still counts this long before reaching the ground.
+---@field turn_time number Smoothing time of the facing. At 0 it snaps.
+---@field max_slope number Steeper ground is a wall, and is slid down.
+---@field step_height number The highest step that is walked up, measured from the spot underfoot.
+---@field ground_distance number How far below the feet ground is still held while standing.
+---@field ground_distance_falling number The same probe while falling.
+---@field ground_distance_rising number The same probe while rising. A large value swallows jumps.
+---@field gravity_free boolean Up follows the surface underfoot, not gravity: walls, ceilings and planets.
+---@field align_speed number Most degrees a second that up turns, relative to the ground.
+---@field attach_distance number Gravity-free and in the air, the player falls toward the nearest surface within this distance; else with the world's gravity.
+---@field control (fun(dt: number): vector?, vector?)|nil Returns the wished move (world space, length up to 1) and, optionally, a direction to face. `base` sets it to `controls.camera()`.
+---@field velocity vector In world space. Assigning it while standing keeps the player on the ground, for dashes.
+---@field position vector Read only. The feet.
+---@field up vector Read only. From the feet to the head.
+---@field forward vector Read only. The way the body faces.
+---@field facing vector Read only. What `forward` is turning toward.
+---@field move vector Read only. This tick's wished move, laid flat against up.
+---@field grounded boolean Read only. Whether the player is standing.
+---@field ground Platform|Prop|nil Read only. What is underfoot.
+---@field ground_normal vector Read only. The normal of the surface underfoot. In the air it is `up`.
+---@field can_jump boolean Read only. Whether a jump now would happen, coyote time included.
+player = {}
+
+---Leaves the ground with that world velocity, and uses up coyote time and a buffered jump.
+---@param velocity vector
+function player:launch(velocity) end
+
+---Puts the feet there, at rest.
+---@param position vector
+function player:teleport(position) end
+
+---Goes back to `player.spawn`.
+function player:respawn() end
+
+---The third-person camera.
+---@class teacup.camera
+---@field distance number From the target, where nothing is in the way. Zoom changes it.
+---@field min_distance number The nearest that zoom goes. Right in, the view is first person.
+---@field max_distance number The farthest that zoom goes.
+---@field pitch number Degrees above the horizon, held within 89 either way.
+---@field yaw number Degrees about up. A spawn sets it to `player.spawn_yaw`, unless a mod has declared it.
+---@field height number The target's height above the feet.
+---@field focus vector|nil A fixed point to look at in place of the player.
+---@field fov number The vertical field of view, in degrees.
+---@field sensitivity number|vector Degrees per unit of `look`. A vector sets x and y apart; negative inverts.
+---@field pan_speed number How fast `pan` moves the target.
+---@field pan_limit number How far `pan` moves the target.
+---@field return_speed number How fast it backs out once an obstacle is gone.
+---@field follow_spin boolean Turn with the yaw of the platform underfoot.
+---@field position vector Read only. Where the view is from.
+---@field heading vector Read only. Forward, flat against the player's up.
+---@field right vector Read only. To the right of the heading.
+camera = {}
+
+---What all mods share.
+---@class teacup.world
+---@field gravity vector|(fun(position: vector): vector) Up is against it. Where it is zero, up stays as it is.
+---@field kill_height number|false Below it the player respawns.
+---@field hud string|nil This mod's text on the screen.
+---@field sky string|nil The colour overhead. The haze follows it, and a dark one has stars.
+---@field time number Read only. Seconds of play.
+---@field dt number Read only. Seconds in a tick: 1/60.
+world = {}
+
+---The first solid thing on the way, as `{ thing, position, normal, distance }`. It sees the last physics step.
+---@param from vector
+---@param to vector
+---@return Hit?
+function world.cast(from, to) end
+
+---The things within the radius, zones included, oldest first. It sees the last physics step.
+---@param position vector
+---@param radius number
+---@return (Platform|Prop)[]
+function world.overlap(position, radius) end
+
+---Starts the level afresh at the end of this tick.
+function world.restart() end
+
+---Actions, and what works them.
+---@class teacup.input
+input = {}
+
+---Replaces an action's sources; with none, it unbinds. A button bound here no longer works `base`'s other actions.
+---@param action string
+---@param ... Source
+function input.bind(action, ...) end
+
+---Whether the action is held.
+---@param action string
+---@return boolean
+function input.down(action) end
+
+---True for exactly one tick as it goes down, also for a tap shorter than a tick.
+---@param action string
+---@return boolean
+function input.pressed(action) end
+
+---True for exactly one tick as it comes up.
+---@param action string
+---@return boolean
+function input.released(action) end
+
+---How far it is pushed: 0 to 1 for a button, clicks for the wheel, else the vector's length.
+---@param action string
+---@return number
+function input.value(action) end
+
+---Its direction: x right, y up.
+---@param action string
+---@return vector
+function input.vector(action) end
+
+---Makes a platform. A name is unique within its mod; left out, it is `#1`, `#2` and so on.
+---@param name string
+---@param fields? PlatformFields
+---@return Platform
+---@overload fun(fields: PlatformFields): Platform
+function platform(name, fields) end
+
+---Makes a dynamic rigid body.
+---@param name string
+---@param fields? PropFields
+---@return Prop
+---@overload fun(fields: PropFields): Prop
+function prop(name, fields) end
+
+---Makes a satellite of the player.
+---@param name string
+---@param fields? OptionFields
+---@return Option
+---@overload fun(fields: OptionFields): Option
+function option(name, fields) end
+
+---Listens for `"tick"` (given `dt`), `"jump"`, `"land"`, `"crush"`, `"respawn"` or `"reload"`.
+---@param event Event
+---@param listener fun(dt: number)
+function on(event, listener) end
+
+---Makes a vector. It has `.x`, `.y` and `.z`, works with `+ - * /`, and is what the `vector` library takes.
+---@param x number
+---@param y number
+---@param z number
+---@return vector
+function vec3(x, y, z) end
