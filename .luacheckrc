@@ -1,5 +1,5 @@
 std = "lua51"
-max_line_length = 130
+max_line_length = 120
 globals = { "player", "camera", "world", "state" }
 read_globals = {
   "platform", "prop", "option", "on", "vec3", "input", "vector", "bit32", "utf8",

@@ -1,6 +1,6 @@
 ---@meta base:sequence
 
----Calling the library, as `sequence{ step, ..., loop = false }`, gives an `update` function that does the steps in turn.
+---Calling the library, as `sequence{ step, ..., loop = false }`, gives an `update` function that does each in turn.
 ---@class base.sequence
 ---@overload fun(steps: { [integer]: Step, loop?: boolean }): fun(self: Platform, dt: number)
 local sequence = {}

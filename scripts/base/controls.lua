@@ -25,7 +25,9 @@ function controls.shoulder(fields)
     local stick = input.vector("move")
     local move, tilt = from_view(stick), vector.magnitude(stick)
     -- A stick held sideways is never quite level, so backward starts a little past that.
-    if stick.y < -0.25 * tilt then return move * math.min(1, back_speed / math.max(player.speed, 1e-6)), camera.heading end
+    if stick.y < -0.25 * tilt then
+      return move * math.min(1, back_speed / math.max(player.speed, 1e-6)), camera.heading
+    end
     return move, tilt > 0 and move or camera.heading
   end
 end

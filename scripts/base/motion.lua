@@ -53,7 +53,9 @@ function motion.wave(fields)
   fields = check.fields("motion.wave", fields, {
     center = "number or vector or nil", amplitude = "number or vector", period = "positive", phase = "number or nil",
   })
-  local center, amplitude, period, phase = fields.center or 0, fields.amplitude, fields.period, fields.phase or 0
+  ---@type any, any
+  local center, amplitude = fields.center or 0, fields.amplitude
+  local period, phase = fields.period, fields.phase or 0
   if type(center) ~= type(amplitude) then center, amplitude = as_vector(center), as_vector(amplitude) end
   return function(t) return center + amplitude * math.sin(2 * math.pi * (t / period + phase)) end
 end

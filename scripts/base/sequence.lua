@@ -1,7 +1,7 @@
 -- Behaviour as a list of steps. Its progress lives in `self.state`, so it survives reload and rewind.
 local check = require("check")
 
----Calling the library, as `sequence{ step, ..., loop = false }`, gives an `update` function that does the steps in turn.
+---Calling the library, as `sequence{ step, ..., loop = false }`, gives an `update` function that does each in turn.
 ---@overload fun(steps: { [integer]: Step, loop?: boolean }): fun(self: Platform, dt: number)
 local sequence = {}
 

@@ -22,7 +22,9 @@ local bridge = platform("bridge", {
   size = vec3(3, 0.6, 13.9), position = vec3(0, 10.7, -16), color = TEAL, rate = 0,
   rotation = motion.keyframes({ { 0, vec3(0, 90, 0) }, { 2.5, vec3(0, 0, 0) }, ease = "sine", loop = "once" }),
 })
-platform("bridge's pier", { shape = "cylinder", size = vec3(1.6, 22, 1.6), position = vec3(0, -0.6, -16), color = SAND, walkable = false })
+platform("bridge's pier", {
+  shape = "cylinder", size = vec3(1.6, 22, 1.6), position = vec3(0, -0.6, -16), color = SAND, walkable = false,
+})
 
 platform("switch", {
   shape = "cylinder", size = vec3(2, 0.2, 2), position = vec3(0, 10, -1), color = TEAL, solid = false, label = "Switch",
@@ -59,7 +61,12 @@ end)
 for i = 1, 14 do
   local angle, height = i * 0.45, 22 + math.random() * 22
   local foot = vec3(math.cos(angle) * (30 + i % 3 * 10), -22, -20 + math.sin(angle) * (44 + i % 2 * 10))
-  local tower = platform({ size = vec3(4, height, 4), position = foot + vec3(0, height / 2, 0), color = i % 2 == 0 and SAND or ROSE })
+  local tower = platform({
+    size = vec3(4, height, 4), position = foot + vec3(0, height / 2, 0), color = i % 2 == 0 and SAND or ROSE,
+  })
   platform({ parent = tower, size = vec3(4.8, 0.5, 4.8), position = vec3(0, height / 2, 0), color = SAND })
-  platform({ parent = tower, shape = "sphere", size = vec3(3.6, 4.4, 3.6), position = vec3(0, height / 2 + 0.8, 0), color = TEAL })
+  platform({
+    parent = tower, shape = "sphere", size = vec3(3.6, 4.4, 3.6), position = vec3(0, height / 2 + 0.8, 0),
+    color = TEAL,
+  })
 end

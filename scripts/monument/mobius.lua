@@ -19,7 +19,9 @@ return function(radius, width)
       table.insert(vertices, middle + across * (width * (lane / LANES - 0.5)))
       if segment > 0 and lane > 0 then
         local here, behind = #vertices, #vertices - LANES - 1
-        for _, index in ipairs({ here, here - 1, behind, here - 1, behind - 1, behind }) do table.insert(triangles, index) end
+        for _, index in ipairs({ here, here - 1, behind, here - 1, behind - 1, behind }) do
+          table.insert(triangles, index)
+        end
       end
     end
   end

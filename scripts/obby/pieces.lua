@@ -13,9 +13,17 @@ local UP = vec3(0, 1, 0)
 ---@param size vector
 function pieces.checkpoint(name, at, size)
   local corner = at + vec3(0.6 - size.x / 2, 0, 0)
-  platform({ shape = "cylinder", size = vec3(0.12, 3, 0.12), position = corner + UP * 1.5, color = "#fff6e5", solid = false })
-  local flag = platform({ shape = "wedge", size = vec3(0.06, 0.8, 1.2), position = corner + vec3(0.6, 2.6, 0), rotation = vec3(0, 90, 0), solid = false })
-  platform({ shape = "sphere", size = vec3(size.x - 0.5, 5, size.z - 0.5), position = at - UP * 2.6, color = "#ffcfa3" })
+  platform({
+    shape = "cylinder", size = vec3(0.12, 3, 0.12), position = corner + UP * 1.5, color = "#fff6e5",
+    solid = false,
+  })
+  local flag = platform({
+    shape = "wedge", size = vec3(0.06, 0.8, 1.2), position = corner + vec3(0.6, 2.6, 0),
+    rotation = vec3(0, 90, 0), solid = false,
+  })
+  platform({
+    shape = "sphere", size = vec3(size.x - 0.5, 5, size.z - 0.5), position = at - UP * 2.6, color = "#ffcfa3",
+  })
   platform(name, {
     size = size, position = at - UP * (size.y / 2), color = "#bfe6b0",
     on_enter = function()
@@ -73,7 +81,10 @@ end
 ---@return Platform
 function pieces.door(at)
   for _, side in ipairs({ -1, 1 }) do
-    platform({ size = vec3(4.5, 3.4, 0.8), position = at + vec3(3.75 * side, 1.7, 0), color = "#c9b6f2", blocks_camera = false })
+    platform({
+      size = vec3(4.5, 3.4, 0.8), position = at + vec3(3.75 * side, 1.7, 0), color = "#c9b6f2",
+      blocks_camera = false,
+    })
   end
   return platform("door", {
     size = vec3(3, 3, 0.4), color = "#f7a8b8", rate = 0, blocks_camera = false,
@@ -96,7 +107,10 @@ end
 ---Tips toward the player's end, and levels out when left alone.
 ---@param at vector
 function pieces.seesaw(at)
-  platform({ shape = "cylinder", size = vec3(1.2, 3.6, 1.2), position = at - UP * 0.9, rotation = vec3(0, 0, 90), color = "#8d7bb5" })
+  platform({
+    shape = "cylinder", size = vec3(1.2, 3.6, 1.2), position = at - UP * 0.9, rotation = vec3(0, 0, 90),
+    color = "#8d7bb5",
+  })
   platform("seesaw", {
     size = vec3(3, 0.3, 10), position = at - UP * 0.15, color = "#a6d8f7", state = { tilt = 0 },
     update = function(self, dt)
@@ -120,11 +134,16 @@ end
 function pieces.press(at)
   local raised, lowered = at + UP * 4.2, at + UP * 1.05
   for _, side in ipairs({ -1, 1 }) do
-    platform({ size = vec3(0.6, 6.5, 0.6), position = at + vec3(1.9 * side, 2.25, 0), color = "#8d7bb5", blocks_camera = false })
+    platform({
+      size = vec3(0.6, 6.5, 0.6), position = at + vec3(1.9 * side, 2.25, 0), color = "#8d7bb5",
+      blocks_camera = false,
+    })
   end
   platform("press", {
     size = vec3(3, 2, 3), color = "#f4978e", blocks_camera = false,
-    position = motion.keyframes({ { 0, raised }, { 1.8, raised }, { 2, lowered }, { 2.4, lowered }, { 3.2, raised }, loop = "loop" }),
+    position = motion.keyframes({
+      { 0, raised }, { 1.8, raised }, { 2, lowered }, { 2.4, lowered }, { 3.2, raised }, loop = "loop",
+    }),
   })
 end
 
@@ -138,7 +157,10 @@ function pieces.finish(at)
       print(("Finished in %.1f s with %d coins"):format(state.time, state.coins))
       for i = 1, 24 do
         local spot = at + vec3(math.random() * 6 - 3, 4 + i / 5, math.random() * 6 - 3)
-        prop({ shape = "sphere", size = vec3(0.4, 0.4, 0.4), position = spot, mass = 0.2, color = i % 2 == 0 and "#f7a8b8" or "#a6d8f7" })
+        prop({
+          shape = "sphere", size = vec3(0.4, 0.4, 0.4), position = spot, mass = 0.2,
+          color = i % 2 == 0 and "#f7a8b8" or "#a6d8f7",
+        })
       end
     end,
   })

@@ -35,17 +35,29 @@ for i, about in ipairs(WORLDS) do
   })
   -- A turned pivot stands each tree on its own patch of ground.
   for _ = 1, about.radius * 2 do
-    local patch = platform({ parent = planet, shape = "none", rotation = vec3(30 + math.random() * 150, math.random() * 360, 0) })
-    platform({ parent = patch, shape = "cylinder", size = vec3(0.2, 1, 0.2), position = vec3(0, about.radius + 0.3, 0), color = "#fff6e5", solid = false })
-    platform({ parent = patch, shape = "sphere", size = vec3(1, 0.8, 1), position = vec3(0, about.radius + 1, 0), color = about.trim, solid = false })
+    local patch = platform({
+      parent = planet, shape = "none", rotation = vec3(30 + math.random() * 150, math.random() * 360, 0),
+    })
+    platform({
+      parent = patch, shape = "cylinder", size = vec3(0.2, 1, 0.2), position = vec3(0, about.radius + 0.3, 0),
+      color = "#fff6e5", solid = false,
+    })
+    platform({
+      parent = patch, shape = "sphere", size = vec3(1, 0.8, 1), position = vec3(0, about.radius + 1, 0),
+      color = about.trim, solid = false,
+    })
   end
 end
 
 local giant = platform("giant", {
-  shape = "sphere", size = vec3(34, 34, 34), position = vec3(48, -6, -62), rotation = vec3(22, 0, 18), color = "#ffe699", solid = false,
+  shape = "sphere", size = vec3(34, 34, 34), position = vec3(48, -6, -62), rotation = vec3(22, 0, 18),
+  color = "#ffe699", solid = false,
 })
-platform("giant's ring", { parent = giant, shape = "cylinder", size = vec3(64, 0.1, 64), color = "#f7a8b870", solid = false })
+platform("giant's ring", {
+  parent = giant, shape = "cylinder", size = vec3(64, 0.1, 64), color = "#f7a8b870", solid = false,
+})
 
 on("tick", function()
-  world.hud = #state.visited == #WORLDS and "Every world visited" or ("Worlds visited: %d of %d"):format(#state.visited, #WORLDS)
+  local count = #state.visited
+  world.hud = count == #WORLDS and "Every world visited" or ("Worlds visited: %d of %d"):format(count, #WORLDS)
 end)

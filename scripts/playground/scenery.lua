@@ -5,10 +5,16 @@ local motion = require("base:motion")
 
 local MIDDLE = vec3(0, 0, -12)
 
-platform("lawn", { shape = "cylinder", size = vec3(80, 1, 80), position = MIDDLE - vec3(0, 0.5, 0), color = fair.grass })
-platform("rock", { shape = lathe({ { 39.5, -1 }, { 36, -6 }, { 20, -15 }, { 0, -22 } }), position = MIDDLE, color = fair.peach })
+platform("lawn", {
+  shape = "cylinder", size = vec3(80, 1, 80), position = MIDDLE - vec3(0, 0.5, 0), color = fair.grass,
+})
+platform("rock", {
+  shape = lathe({ { 39.5, -1 }, { 36, -6 }, { 20, -15 }, { 0, -22 } }), position = MIDDLE, color = fair.peach,
+})
 -- Paving is only paint: with `solid = false` the lawn under it is what is stood on.
-platform("square", { shape = "cylinder", size = vec3(26, 0.02, 26), position = vec3(0, 0, -4), color = fair.cream, solid = false })
+platform("square", {
+  shape = "cylinder", size = vec3(26, 0.02, 26), position = vec3(0, 0, -4), color = fair.cream, solid = false,
+})
 platform("avenue", { size = vec3(5, 0.01, 56), position = vec3(0, 0, -3), color = fair.cream, solid = false })
 
 for i = 1, 26 do
@@ -19,7 +25,8 @@ for i = 1, 26 do
     blocks_camera = false,
   })
   platform({
-    parent = trunk, shape = "sphere", size = vec3(1, 1.15, 1) * (1.4 + height / 2), position = vec3(0, height / 2 + 1, 0),
+    parent = trunk, shape = "sphere", size = vec3(1, 1.15, 1) * (1.4 + height / 2),
+    position = vec3(0, height / 2 + 1, 0),
     color = i % 3 == 0 and fair.rose or "#93d6a8",
   })
 end

@@ -20,7 +20,10 @@ platform("arena", { shape = "cylinder", size = vec3(32, 1, 32), position = vec3(
 platform("centre", { shape = "cylinder", size = vec3(9, 0.02, 9), color = "#ffd9c2", solid = false })
 for i = 1, 36 do
   local spoke = platform({ shape = "none", rotation = vec3(0, 10 * i, 0) })
-  platform({ parent = spoke, size = vec3(2.9, 0.9, 0.7), position = vec3(0, 0.45, 16), color = i % 2 == 0 and "#f7a8b8" or "#a6d8f7" })
+  platform({
+    parent = spoke, size = vec3(2.9, 0.9, 0.7), position = vec3(0, 0.45, 16),
+    color = i % 2 == 0 and "#f7a8b8" or "#a6d8f7",
+  })
 end
 
 state.score = state.score or 0

@@ -5,10 +5,11 @@ local wing = {}
 
 local COUNT, RELOAD_TIME, SHOT_SPEED = 3, 0.16, 20
 
+local ARROW = { vec3(-0.6, 0, -1.5), vec3(0, 0, -2), vec3(0.6, 0, -1.5) }
 local PATTERNS = {
-  { name = "arrow", make = function(i) return orbit.formation({ offset = vec3((i - 2) * 0.6, 0, i == 2 and -2 or -1.5) }) end },
+  { name = "arrow", make = function(i) return orbit.formation({ offset = ARROW[i] }) end },
   { name = "ring", make = function(i) return orbit.circle({ radius = 1.8, speed = 130, phase = i / COUNT }) end },
-  { name = "rearguard", make = function(i) return orbit.opposite({ radius = 0.8 + 0.6 * i, speed = 900 - 220 * i }) end },
+  { name = "rearguard", make = function(i) return orbit.opposite({ radius = 0.8 * i, speed = 800 / i }) end },
   { name = "snake", make = function(i) return orbit.trail({ distance = 1.4 * i }) end },
 }
 
@@ -58,7 +59,7 @@ end
 
 ---@param dt number
 ---@param is_firing boolean
----@param strike fun(thing: Platform|Prop): boolean Called with what a shot meets. It returns whether that stops the shot.
+---@param strike fun(thing: Platform|Prop): boolean Given what a shot meets, it says whether that stops it.
 function wing.update(dt, is_firing, strike)
   state.reload = math.max(0, state.reload - dt)
   if not is_firing or state.reload > 0 then return end

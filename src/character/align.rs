@@ -10,6 +10,8 @@ use crate::tick::DT;
 
 /// On a mesh, the share of the way to a facet's normal that up covers in a tick. It hides the facets.
 const FACET_EASING: f64 = 0.5;
+/// Radians: 140 degrees.
+const UPSIDE_DOWN: f64 = 2.44;
 /// Faces that meet at less than this cosine's angle are facets of one curve.
 const CREASE: f64 = 0.85;
 
@@ -56,9 +58,13 @@ impl Stride<'_> {
     pub fn align_up(&mut self) {
         let ground = self.body.ground.filter(|_| self.settings.gravity_free);
         let goal = ground.map_or(self.vertical, |anchor| self.lean.unwrap_or_else(|| self.smooth_normal(&anchor)));
-        let (axis, mut angle) = swing(self.body.up, goal, self.body.forward).to_axis_angle();
+        let (mut axis, mut angle) = swing(self.body.up, goal, self.body.forward).to_axis_angle();
         if self.body.up.distance(goal) < 1e-7 {
             return;
+        }
+        // Turning nearly upside down, the shortest way round is a toss-up that would scramble the heading. A roll keeps it.
+        if self.body.ground.is_none() && angle > UPSIDE_DOWN {
+            axis = self.body.forward * axis.dot(self.body.forward).signum();
         }
         if ground.is_some_and(|anchor| matches!(self.space.level.thing(anchor.id).shape, Shape::Mesh(_))) {
             angle = (angle * FACET_EASING).max(angle.min(1e-3));

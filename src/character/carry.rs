@@ -176,9 +176,12 @@ impl Stride<'_> {
         let Some(solid) = self.space.level.solid(anchor.id).filter(|_| self.can_hold(anchor.id)) else {
             return self.body.release();
         };
-        self.ride_to(1.0);
+        // Ground that has not changed leaves the player exactly where it was, so that a replay is exact.
+        if solid.pose.rotation != anchor.rotation || self.seat(&anchor, &solid.pose).distance(self.body.centre) > 1e-3 {
+            self.ride_to(1.0);
+        }
         let centre = self.body.centre;
-        let fits = solid.closest(centre, centre, self.standoff(), 1e-4).is_some_and(|contact| contact.gap > -1e-4);
+        let fits = solid.closest(centre, centre, self.standoff(), 1e-3).is_some_and(|contact| contact.gap > -1e-3);
         let inherited = self.body.inherited;
         if let Some(anchor) = &mut self.body.ground
             && fits

@@ -2,9 +2,10 @@
 
 use super::Scripts;
 use super::errors::split_place;
-use super::host::{Host, ModId};
+use super::host::{Host, MOST_PROBLEMS, ModId};
 use super::value::{self, Type, Value};
 use super::vm::{Allowance, Key, Lua, Ref, Vm};
+use crate::mods::BASE;
 
 pub(super) struct Failure {
     pub function: Key,
@@ -26,9 +27,8 @@ pub(super) fn fail(lua: Lua, host: &mut Host, function: Option<Ref>, failure: Fa
     let message = match split_place(&message) {
         Some((place, _)) if !failure.returned && !place.is_in_base() => message,
         _ => {
-            let own = lua
-                .definition(failure.function)
-                .filter(|place| !place.starts_with("base/") || split_place(&message).is_none() && module == 0);
+            let is_own = |place: &String| host.mods[module].name == BASE || place.split('/').next() != Some(BASE);
+            let own = lua.definition(failure.function).filter(is_own);
             format!("{}: {message}", own.unwrap_or_else(|| host.blame(module, failure.function)))
         }
     };
@@ -46,7 +46,7 @@ impl Host {
         let holds = |motor: &super::things::Motor| {
             motor.functions.iter().flatten().any(|own| own.module == module && own.key() == function)
         };
-        let record = (self.mods[module].problems.len() < 50)
+        let record = (self.mods[module].problems.len() < MOST_PROBLEMS)
             .then(|| self.motors.iter().position(holds))
             .flatten()
             .map(|slot| &self.records[slot]);

@@ -27,7 +27,7 @@ use crate::log::{Entry, Log};
 pub(super) type ModId = usize;
 
 /// After this many different errors since a mod's last load, the rest are not shown.
-const MOST_PROBLEMS: usize = 50;
+pub(super) const MOST_PROBLEMS: usize = 50;
 const MOST_PRINTS: usize = 100;
 
 #[derive(Clone, Default)]
@@ -47,6 +47,7 @@ pub(super) struct Host {
     /// The things that have functions to run. `movers_changed` says that it is due to be sorted.
     pub movers: Rc<Vec<(Id, ModId)>>,
     pub movers_changed: bool,
+    pub turn: Turn,
     pub satellites: BTreeSet<Id>,
     /// Each prop as the journal last saw it.
     pub props: BTreeMap<Id, (LocalPose, Body)>,
@@ -69,6 +70,15 @@ pub(super) struct Host {
     pub touched: bool,
     pub muted: bool,
     pub wants_restart: bool,
+}
+
+/// How far a tick has come through the platforms. Each one's clock advances at its turn.
+#[derive(Clone, Copy, Default)]
+pub(super) enum Turn {
+    NoneYet,
+    Of(Id),
+    #[default]
+    AllDone,
 }
 
 /// Whose `state`.

@@ -6,10 +6,10 @@
 use std::rc::Rc;
 
 use super::bindings::Binding;
+use super::clocks::Clock;
 use super::fields::{Access, Slot};
 use super::host::{Host, ModId, Owner};
 use super::plain::Table;
-use super::things::Clock;
 use super::value::Value;
 use crate::level::{Body, Id, LocalPose};
 

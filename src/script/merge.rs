@@ -9,12 +9,13 @@ use std::collections::VecDeque;
 use bevy::platform::collections::HashSet;
 
 use super::bindings::Binding;
+use super::clocks::Clock;
 use super::fields::{Access, PLATFORM, PROP, Slot, all_settings};
 use super::host::{Act, Host, ModId, Owner};
 use super::journal::Undo;
 use super::load::default_setting;
 use super::plain::{Additions, Table};
-use super::things::{Channel, Clock};
+use super::things::Channel;
 use super::value::Value;
 use crate::level::{Id, Kind};
 

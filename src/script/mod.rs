@@ -6,6 +6,7 @@
 mod api;
 mod bindings;
 mod calls;
+mod clocks;
 pub(crate) mod docs;
 mod errors;
 mod fields;

@@ -5,7 +5,7 @@ use bevy::math::Vec3;
 use super::Scripts;
 use super::api::handles;
 use super::calls::{Failure, fail};
-use super::host::{Host, ModId};
+use super::host::{Host, ModId, Turn};
 use super::journal::Undo;
 use super::things::Channel;
 use super::value::{self, ANY_NUMBER, Type};
@@ -52,7 +52,7 @@ pub(super) fn pose(lua: Lua, id: Id, time: Option<f64>, record: bool) {
     let (before, made) = (*host.level.local(id), host.newborn.len());
     for channel in POSE {
         let Some(function) = active(&host, id, channel) else { continue };
-        lua.push_pose_call(function, time.unwrap_or_else(|| host.motor(id).clock.time(host.level.tick)), handles::bits(id));
+        lua.push_pose_call(function, time.unwrap_or_else(|| host.time(id)), handles::bits(id));
         drop(host);
         let result = lua.try_call(2, 1).map_err(|error| (error, false)).and_then(|()| {
             let quick =
@@ -86,7 +86,8 @@ pub(super) fn pose(lua: Lua, id: Id, time: Option<f64>, record: bool) {
 
 #[inline]
 fn update(lua: Lua, id: Id) {
-    let host = lua.context().host.borrow();
+    let mut host = lua.context().host.borrow_mut();
+    host.turn = Turn::Of(id);
     let Some(function) = active(&host, id, Channel::Update).filter(|_| host.level.is_live(id)) else { return };
     let made = host.newborn.len();
     drop(host);
@@ -112,6 +113,7 @@ impl Scripts {
             update(lua, id);
             pose(lua, id, None, true);
         });
+        self.host.borrow_mut().turn = Turn::AllDone;
         self.place_newborn();
     }
 

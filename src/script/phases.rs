@@ -4,7 +4,7 @@ use bevy::math::{DVec3, Vec3Swizzles};
 
 use super::Scripts;
 use super::fields::CAMERA;
-use super::host::{Event, ModId};
+use super::host::{Event, ModId, Turn};
 use super::things::Handler;
 use super::value::{ANY_NUMBER, Type, Value};
 use crate::character::{Meeting, PlayerEvent};
@@ -64,7 +64,7 @@ impl Scripts {
     pub(super) fn before_physics(&self) {
         {
             let host = &mut *self.host.borrow_mut();
-            host.player.intent.jump = host.actions.get("jump").pressed;
+            (host.player.intent.jump, host.turn) = (host.actions.get("jump").pressed, Turn::NoneYet);
         }
         self.announce(Event::Tick, None, &[DT.into()]);
         self.move_platforms();

@@ -3,30 +3,15 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::clocks::Clock;
 use super::fields::Field;
-use super::host::{Host, ModId};
+use super::host::{Host, ModId, Turn};
 use super::journal::Undo;
 use super::names::name_key;
 use super::plain::Table;
 use super::value::Value;
 use super::vm::{Place, Ref};
 use crate::level::{Id, Kind, LocalPose, Pose, Thing};
-use crate::tick::TICK_RATE;
-
-/// A clock is a line through time, so that one that runs evenly costs nothing to advance or rewind.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Clock {
-    pub start: f64,
-    pub since: u64,
-    pub rate: f64,
-}
-
-impl Clock {
-    #[inline]
-    pub fn time(&self, tick: u64) -> f64 {
-        self.start + self.rate * (tick as i64 - self.since as i64) as f64 / TICK_RATE
-    }
-}
 
 /// The functions that run on every tick.
 #[derive(Clone, Copy, PartialEq)]
@@ -171,8 +156,8 @@ impl Host {
     /// The platforms with functions to run: each mod's in the order declared, then those made in play.
     pub fn movers(&mut self) -> Rc<Vec<(Id, ModId)>> {
         if std::mem::take(&mut self.movers_changed) {
-            let (level, motors, records) = (&self.level, &mut self.motors, &self.records);
-            let movers = Rc::make_mut(&mut self.movers);
+            let (level, motors) = (&self.level, &mut self.motors);
+            let mut movers = Rc::unwrap_or_clone(std::mem::take(&mut self.movers));
             movers.retain(|&(id, _)| {
                 level.knows(id) && {
                     let motor = &mut motors[id.index()];
@@ -180,29 +165,10 @@ impl Host {
                     motor.listed
                 }
             });
-            let rank = |module: ModId| self.order.iter().position(|&other| other == module);
-            movers.sort_by_key(|&(id, module)| {
-                (records[id.index()].declared_in.and_then(|_| rank(module)).unwrap_or(usize::MAX), motors[id.index()].sequence)
-            });
+            movers.sort_by_key(|&(id, _)| self.place_in_turn(id));
+            self.movers = Rc::new(movers);
         }
         self.movers.clone()
-    }
-
-    fn set_clock(&mut self, id: Id, clock: Clock) {
-        let before = std::mem::replace(&mut self.motors[id.index()].clock, clock);
-        self.journal(Undo::Clock(id, before));
-    }
-
-    pub fn set_time(&mut self, id: Id, time: f64) {
-        if self.loading.is_some() {
-            self.record_mut(id).declared_time = Some(time);
-        }
-        self.set_clock(id, Clock { start: time, since: self.level.tick, ..self.motor(id).clock });
-    }
-
-    pub fn set_rate(&mut self, id: Id, rate: f64) {
-        let tick = self.level.tick;
-        self.set_clock(id, Clock { start: self.motor(id).clock.time(tick), since: tick, rate });
     }
 
     /// Adds a thing with default fields. At a reload, one that was declared before keeps its id.
@@ -227,6 +193,7 @@ impl Host {
             self.records.resize(id.index() + 1, Record::default());
             self.motors.resize(id.index() + 1, Motor::default());
         }
+        let since = if self.loading.is_some() { 0 } else { self.level.tick - u64::from(matches!(self.turn, Turn::NoneYet)) };
         let (book, declared) = (&mut self.mods[module], self.loading.is_some());
         if let Some(place) = place.filter(|place| *book.last_file != *place.file) {
             book.last_file = place.file.into();
@@ -235,7 +202,7 @@ impl Host {
         self.records[id.index()] =
             Record { module, file, line, declared_in: declared.then_some(book.generation), state, ..Record::default() };
         self.motors[id.index()] = Motor {
-            clock: Clock { start: 0.0, since: if declared { 0 } else { self.level.tick }, rate: 1.0 },
+            clock: Clock { start: 0.0, since, rate: 1.0 },
             sequence: if declared { book.declarations.len() as u32 } else { id.serial },
             unposed: true,
             listed,

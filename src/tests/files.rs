@@ -126,6 +126,8 @@ fn dependencies_load_first_and_every_failure_is_named() {
         Game::of(&["m"], &files)
     };
     assert_eq!(needing("kit = '1.2'").save_file("kit-1.4/deep.lua", "return 5").prints(), ["4", "5"]);
+    let absent = [("m/main.lua", &b"print(require('absent'), require('absent:x'))"[..]), ("m/mod.toml", MANIFEST.as_bytes())];
+    assert_eq!(Game::of(&["m"], &absent).prints(), ["nil\tnil"]);
     needing("kit = '2'").assert_error(&["m/mod.toml:3:", "kit 2", "1.4.0"]);
     needing("ghost = '1'").assert_error(&["m/mod.toml:3:", "ghost"]);
     needing("kit = 'new'").assert_error(&["m/mod.toml:3:", "no version requirement"]);

@@ -101,6 +101,17 @@ fn a_jump_goes_over_to_a_nearer_surface() {
 }
 
 #[test]
+fn going_over_to_a_ceiling_keeps_the_heading() {
+    for tilt in ["0, 0, 0", "1, 0, 0", "-1, 0, 1"] {
+        let mut game = Game::on_floor(format!(
+            "player.gravity_free = true player.height = 1 platform({{ size = vec3(30, 1, 30), position = vec3(0, 3.7, 0), rotation = vec3({tilt}) }})"
+        ));
+        assert!(game.run(5).tap("space").run(150).player().up().y < -0.99);
+        assert_near(game.camera().heading(), DVec3::NEG_Z, 0.15);
+    }
+}
+
+#[test]
 fn up_is_against_any_gravity_from_the_spawn_on() {
     for gravity in ["vec3(9.81, 0, 0)", "function(p) return vec3(9.81, 0, 0) end"] {
         let mut game = Game::new(format!(

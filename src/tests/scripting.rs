@@ -89,6 +89,15 @@ fn clocks_follow_their_rate() {
 }
 
 #[test]
+fn each_clock_advances_at_its_platforms_turn() {
+    let mut game = Game::new(
+        "local function say(who) return function() print(who, a.time * 60, b.time * 60) end end
+         on('tick', say('tick')) a = platform({ update = say('a') }) b = platform({ update = say('b') })",
+    );
+    assert_eq!(game.run(1).prints(), ["tick\t0\t0", "a\t1\t0", "b\t1\t1"]);
+}
+
+#[test]
 fn meetings_are_told_in_order_and_zones_are_swept() {
     let mut game = Game::on_floor(
         "local function say(what) return function(self, normal) print(what, self.name, normal) end end

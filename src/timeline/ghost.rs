@@ -10,7 +10,7 @@ use bevy::prelude::*;
 
 use super::{Timeline, recall_actions, replay_input};
 use crate::character::Player;
-use crate::level::physics;
+use crate::level::{Level, physics};
 use crate::log::{Entry, Log};
 use crate::script::{rehearse, with_scripts};
 use crate::tick::Tick;
@@ -22,7 +22,7 @@ pub(crate) struct Ghost {
     pub path: Vec<DVec3>,
     /// The places in the path where it lands, with the up there.
     pub landings: Vec<(usize, DVec3)>,
-    /// The places in the path just before a respawn.
+    /// The places in the path where a fall ends.
     pub falls: Vec<usize>,
     /// It was given less time than usual.
     pub was_hurried: bool,
@@ -76,6 +76,13 @@ fn play_ahead(world: &mut World, deadline: Option<Instant>) -> Ghost {
         if restarts || deadline.is_some_and(|deadline| Instant::now() > deadline) {
             break;
         }
+    }
+    // A path that ends in the air over nothing is a fall too, though it has not come to the respawn yet.
+    let (player, level) = (world.resource::<Player>(), world.resource::<Level>());
+    let (feet, pull) = (player.position(), player.body.pull.normalize_or_zero());
+    let is_falling = player.ground().is_none() && player.velocity().dot(pull) > player.settings.jump_speed;
+    if is_falling && level.cast(feet, feet + pull * 200.0, player.settings.radius, true, |thing| thing.solid).is_none() {
+        ghost.falls.push(ghost.path.len() - 1);
     }
     ghost
 }

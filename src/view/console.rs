@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use bevy::input_focus::{FocusCause, InputFocus};
+use bevy::input::keyboard::{Key, KeyboardInput};
+use bevy::input_focus::{FocusCause, FocusedInput, InputFocus};
 use bevy::prelude::*;
 use bevy::text::{EditableText, EditableTextFilter, TextCursorStyle, TextEdit};
 
@@ -19,7 +20,8 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Console>()
         .add_systems(Startup, spawn)
         .add_systems(Update, (converse.in_set(Frame::Ask), draw.in_set(Frame::Draw)))
-        .add_systems(Last, note_enter);
+        .add_systems(Last, note_enter)
+        .add_observer(type_shifted_space);
 }
 
 #[derive(Resource, Default)]
@@ -66,6 +68,17 @@ fn spawn(mut commands: Commands, fonts: Res<Fonts>) {
             (Node { column_gap: px(8), ..default() }, children![(Part::Prompt, Text::default(), fonts.code(16.0, CORAL)), line]),
         ],
     ));
+}
+
+/// The widget drops a space while shift is down, as it often still is in `x = {` or `"a" .. "b"`.
+fn type_shifted_space(event: On<FocusedInput<KeyboardInput>>, keys: Res<ButtonInput<Key>>, mut lines: Query<&mut EditableText>) {
+    if let Ok(mut line) = lines.get_mut(event.focused_entity)
+        && event.input.state.is_pressed()
+        && event.input.logical_key == Key::Space
+        && keys.pressed(Key::Shift)
+    {
+        line.queue_edit(TextEdit::Insert(" ".into()));
+    }
 }
 
 fn replace(line: &mut EditableText, text: &str) {

@@ -207,3 +207,59 @@ fn follow_actions(
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use bevy::input::keyboard::Key;
+    use bevy::input::{ButtonState, InputPlugin};
+
+    use super::*;
+    use crate::input::sources::Control;
+
+    fn button(name: &str, value: f64) -> Change {
+        let Ok(Control::Button(button)) = Control::named(name) else { panic!("{name} is no button") };
+        Change::Button(button, value)
+    }
+
+    fn app() -> (App, Entity) {
+        let mut app = App::new();
+        app.add_plugins((InputPlugin, plugin)).add_message::<WindowFocused>();
+        app.init_resource::<Inbox>()
+            .init_resource::<Mode>()
+            .init_resource::<Board>()
+            .init_resource::<Timeline>()
+            .init_resource::<Inspector>();
+        let window = app.world_mut().spawn((Window::default(), PrimaryWindow)).id();
+        (app, window)
+    }
+
+    fn frame(app: &mut App) -> Vec<Change> {
+        app.update();
+        std::mem::take(&mut app.world_mut().resource_mut::<Inbox>().0)
+    }
+
+    #[test]
+    fn a_pad_works_when_plugged_in_and_lets_go_when_pulled_out() {
+        let (mut app, _) = app();
+        assert_eq!(frame(&mut app), []);
+        let mut pad = Gamepad::default();
+        pad.analog_mut().set(GamepadButton::South, 1.0);
+        pad.analog_mut().set(GamepadAxis::LeftStickY, 0.5);
+        let pad = app.world_mut().spawn(pad).id();
+        assert_eq!(frame(&mut app), [button("pad_south", 1.0), Change::Axis(Axis::LeftStick, DVec2::new(0.0, 0.5))]);
+        app.world_mut().despawn(pad);
+        assert_eq!(frame(&mut app), [button("pad_south", 0.0), Change::Axis(Axis::LeftStick, DVec2::ZERO)]);
+    }
+
+    #[test]
+    fn losing_the_focus_releases_keys_and_frees_the_pointer() {
+        let (mut app, window) = app();
+        let grab = |app: &App| app.world().get::<CursorOptions>(window).unwrap().grab_mode;
+        let (key_code, logical_key, state) = (KeyCode::ShiftRight, Key::Shift, ButtonState::Pressed);
+        app.world_mut().write_message(WindowFocused { window, focused: true });
+        app.world_mut().write_message(KeyboardInput { key_code, logical_key, state, text: None, repeat: false, window });
+        assert_eq!((frame(&mut app), grab(&app)), (vec![button("shift", 1.0)], CursorGrabMode::Locked));
+        app.world_mut().write_message(WindowFocused { window, focused: false });
+        assert_eq!((frame(&mut app), grab(&app)), (vec![button("shift", 0.0)], CursorGrabMode::None));
+    }
+}

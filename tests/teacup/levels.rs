@@ -11,11 +11,11 @@ fn play(desk: &Desk, mods: &str, level: &str) -> Outcome {
         .expect(0, "")
 }
 
-/// Another machine's maths library differs by far less than these nudges, so they show the margin.
+/// Another machine's maths library moves things by about a micrometre. These nudges are two thousand times that.
 fn reaches(level: &str, goal: &str) {
-    for nudge in ["", "vec3(0.02, 0, 0.02)", "vec3(-0.02, 0, -0.02)"] {
+    for nudge in ["vector.zero", "vec3(0.002, 0, 0.002)", "vec3(-0.002, 0, -0.002)"] {
         let desk = Desk::new();
-        desk.write("nudge.lua", format!("player.spawn += {}", if nudge.is_empty() { "vector.zero" } else { nudge }));
+        desk.write("nudge.lua", format!("player.spawn += {nudge}"));
         let events = play(&desk, &format!("{level} nudge.lua"), level).events();
         assert!(events.iter().any(|event| event["text"].as_str().is_some_and(|text| text.contains(goal))), "{level} {nudge}");
         assert!(events.iter().all(|event| event["kind"] != "respawn"), "{level} {nudge}");

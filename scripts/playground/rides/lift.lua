@@ -17,8 +17,13 @@ platform("lift", {
 })
 
 for i = 0, 7 do
-  platform({ shape = "cylinder", size = vec3(1.6, 2.75, 1.6), position = vec3(18, 1.375 + 2.75 * i, -29), color = i % 2 == 0 and fair.rose or fair.cream })
+  platform({
+    shape = "cylinder", size = vec3(1.6, 2.75, 1.6), position = vec3(18, 1.375 + 2.75 * i, -29),
+    color = i % 2 == 0 and fair.rose or fair.cream,
+  })
 end
-platform("lookout", { shape = "cylinder", size = vec3(5, 0.25, 5), position = TOP + vec3(0, 0, -4.5), color = fair.butter })
+platform("lookout", {
+  shape = "cylinder", size = vec3(5, 0.25, 5), position = TOP + vec3(0, 0, -4.5), color = fair.butter,
+})
 
 fair.sign(vec3(14.5, 0, -22), "Very fast lift", "rides/lift.lua")

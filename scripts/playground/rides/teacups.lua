@@ -20,13 +20,26 @@ for i, color in ipairs({ fair.rose, fair.butter, fair.mint, fair.lilac }) do
     rotation = motion.spin(vec3(0, -50 - 10 * i, 0)),
   })
   platform({ parent = cup, shape = WALL, color = color, blocks_camera = false, on_enter = ridden })
-  platform({ parent = cup, shape = HANDLE, position = vec3(-2.3, 0.65, 0), rotation = vec3(90, 0, 0), color = color, solid = false })
+  platform({
+    parent = cup, shape = HANDLE, position = vec3(-2.3, 0.65, 0), rotation = vec3(90, 0, 0), color = color,
+    solid = false,
+  })
 end
 
-local pot = platform("teapot", { parent = saucer, shape = "sphere", size = vec3(3.2, 2.7, 3.2), position = vec3(0, 1.3, 0), color = fair.coral })
+local pot = platform("teapot", {
+  parent = saucer, shape = "sphere", size = vec3(3.2, 2.7, 3.2), position = vec3(0, 1.3, 0), color = fair.coral,
+})
 platform({ parent = pot, shape = "sphere", size = vec3(1.8, 0.6, 1.8), position = vec3(0, 1.2, 0), color = fair.cream })
-platform({ parent = pot, shape = "sphere", size = vec3(0.5, 0.5, 0.5), position = vec3(0, 1.65, 0), color = fair.coral })
-platform({ parent = pot, shape = HANDLE, scale = 1.9, position = vec3(-1.7, 0.2, 0), rotation = vec3(90, 0, 0), color = fair.cream })
-platform({ parent = pot, shape = lathe({ { 0.5, 0 }, { 0.2, 1.7 } }, 16), position = vec3(1.1, -0.1, 0), rotation = vec3(0, 0, -48), color = fair.coral })
+platform({
+  parent = pot, shape = "sphere", size = vec3(0.5, 0.5, 0.5), position = vec3(0, 1.65, 0), color = fair.coral,
+})
+platform({
+  parent = pot, shape = HANDLE, scale = 1.9, position = vec3(-1.7, 0.2, 0), rotation = vec3(90, 0, 0),
+  color = fair.cream,
+})
+platform({
+  parent = pot, shape = lathe({ { 0.5, 0 }, { 0.2, 1.7 } }, 16), position = vec3(1.1, -0.1, 0),
+  rotation = vec3(0, 0, -48), color = fair.coral,
+})
 
 fair.sign(vec3(-4.5, 0, 6), "Teacups", "rides/teacups.lua")

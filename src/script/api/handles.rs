@@ -139,6 +139,7 @@ pub(super) fn pose_declared(lua: Lua) {
     let fresh = std::mem::take(&mut loading.unposed);
     drop(host);
     fresh.into_iter().for_each(|id| pose_if_new(lua, id));
+    lua.context().host.borrow_mut().level.refresh_index();
 }
 
 fn read(lua: Lua) -> Result<c_int, String> {

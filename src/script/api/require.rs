@@ -35,15 +35,26 @@ pub(super) fn locate(lua: Lua, written: &str) -> Result<(Option<Arc<Package>>, S
     Ok((packages.get(owner).cloned(), path.trim_start_matches("./").into()))
 }
 
+fn paths_for(name: &str) -> [String; 3] {
+    let stem = name.replace('.', "/");
+    [format!("{stem}.lua"), format!("{stem}/init.lua"), format!("{name}.lua")]
+}
+
 pub(super) fn require(lua: Lua) -> Result<c_int, String> {
     let written = lua.text(1).ok_or_else(|| format!("require takes a name such as \"lib.util\", not {}", summary(lua, 1)))?;
-    let (Some(package), name) = locate(lua, &written)? else {
+    let (mut package, mut name) = locate(lua, &written)?;
+    // A dependency's bare name means its init.lua, unless the mod has a file of that name itself.
+    if package
+        .as_ref()
+        .is_some_and(|own| own.manifest.dependencies.contains_key(&*written) && own.find(&paths_for(&name)).is_err())
+    {
+        (package, name) = locate(lua, &format!("{written}:init"))?;
+    }
+    let Some(package) = package else {
         lua.push_nil();
         return Ok(1);
     };
-    let stem = name.replace('.', "/");
-    let paths = [format!("{stem}.lua"), format!("{stem}/init.lua"), format!("{name}.lua")];
-    let (path, source) = package.find(&paths).map_err(|fault| match name.strip_suffix(".lua") {
+    let (path, source) = package.find(&paths_for(&name)).map_err(|fault| match name.strip_suffix(".lua") {
         Some(bare) => format!("{fault}; leave the extension out: require(\"{}\")", crate::text::clip(bare, 100)),
         None => fault,
     })?;

@@ -69,8 +69,7 @@ pub(super) fn restart(lua: Lua) -> Result<c_int, String> {
 pub(super) fn cast(lua: Lua) -> Result<c_int, String> {
     let (from, to) = (vector_argument(lua, 1, "from")?, vector_argument(lua, 2, "to")?);
     handles::pose_declared(lua);
-    let level = &mut host(lua).level;
-    level.refresh_index();
+    let level = &host(lua).level;
     let Some(hit) = level.cast(from, to, RAY, true, |thing| thing.solid) else {
         lua.push_nil();
         return Ok(1);
@@ -88,8 +87,7 @@ pub(super) fn overlap(lua: Lua) -> Result<c_int, String> {
     let (centre, radius) =
         (vector_argument(lua, 1, "the position")?, value::argument(lua, 2, "the radius", &[Type::Number(0.0, 1e18)])?.number());
     handles::pose_declared(lua);
-    let level = &mut host(lua).level;
-    level.refresh_index();
+    let level = &host(lua).level;
     let list = lua.push_table();
     for (position, id) in (1..).zip(level.overlap(centre, radius)) {
         lua.push_handle(handles::bits(id));
