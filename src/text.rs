@@ -35,6 +35,21 @@ pub(crate) fn normalize(bytes: &[u8]) -> Result<Vec<u8>, String> {
 
 pub(crate) const NOT_UTF8: &str = "this text is not UTF-8 (it may be Latin-1, Windows-1252 or Shift JIS); save the file as UTF-8";
 
+/// What copying from a web page, a chat or a terminal has left in a line that will not parse.
+pub(crate) fn stray(line: &str) -> Option<&'static str> {
+    if line.trim_start().starts_with("```") {
+        Some("this line is a Markdown fence, so delete it")
+    } else if line.contains("\x1b[") {
+        Some("there are terminal colour codes here, so copy it again as plain text")
+    } else if line.contains(['\u{201c}', '\u{201d}', '\u{2018}', '\u{2019}']) {
+        Some("use straight quotes, not curly ones")
+    } else if line.contains(['\u{a0}', '\u{3000}', '\u{feff}', '\u{200b}']) {
+        Some("there is an invisible character here that is not a plain space")
+    } else {
+        None
+    }
+}
+
 /// The line, counted from 1, that holds a byte.
 pub(crate) fn line_at(text: &[u8], offset: usize) -> usize {
     1 + memchr::memchr_iter(b'\n', &text[..offset.min(text.len())]).count()

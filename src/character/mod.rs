@@ -85,6 +85,8 @@ pub(crate) struct Body {
     pub velocity: DVec3,
     /// The velocity of the spot underfoot, or of the one last left.
     inherited: DVec3,
+    /// What a wall takes from that, as it scrapes a rider off.
+    held_back: DVec3,
     pub ground: Option<Anchor>,
     /// The last tick's gravity, or the pull of the nearest surface.
     pub pull: DVec3,
@@ -123,7 +125,7 @@ impl Player {
 
     /// In world space, the ground's included.
     pub fn velocity(&self) -> DVec3 {
-        self.body.velocity + if self.body.ground.is_some() { self.body.inherited } else { DVec3::ZERO }
+        self.body.velocity + if self.body.ground.is_some() { self.body.inherited + self.body.held_back } else { DVec3::ZERO }
     }
 
     /// From the feet to the head.
@@ -186,7 +188,7 @@ impl Player {
     pub(crate) fn set_velocity(&mut self, velocity: DVec3, level: &Level) {
         let velocity = velocity.clamp_length_max(FASTEST);
         self.body.velocity = match self.ground_normal(level) {
-            Some(normal) => ground::incline(velocity - self.body.inherited, self.body.up, normal),
+            Some(normal) => ground::incline(velocity - self.body.inherited - self.body.held_back, self.body.up, normal),
             None => velocity,
         };
     }
@@ -237,7 +239,7 @@ impl Body {
     /// Lets go of the ground, keeping its velocity.
     fn release(&mut self) {
         if self.ground.take().is_some() {
-            self.velocity += self.inherited;
+            self.velocity += self.inherited + std::mem::take(&mut self.held_back);
             self.air_time = Some(0.0);
         }
     }

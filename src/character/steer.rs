@@ -61,10 +61,12 @@ impl Stride<'_> {
             body.air_time = body.air_time.map(|time| time + DT);
             return;
         }
+        // Running uphill, the climb is kept, or the slope would swallow the jump.
+        let climb = if body.ground.is_some() && !settings.gravity_free { body.velocity.dot(self.vertical).max(0.0) } else { 0.0 };
         body.release();
         // While up lags round a corner, a jump along it could go into the surface.
         let up = if body.up.dot(self.vertical) > 0.7 { body.up } else { self.vertical };
-        body.velocity += up * (settings.jump_speed - (body.velocity - body.inherited).dot(up));
+        body.velocity += up * (settings.jump_speed + climb - (body.velocity - body.inherited).dot(up));
         (body.air_time, body.jump_age, self.jumped) = (None, None, true);
         self.events.push(PlayerEvent::Jump);
     }
@@ -86,7 +88,14 @@ impl Stride<'_> {
                 let (normal, face) = (anchor.normal(&pose), anchor.face(&pose));
                 let walls = touching.filter(|contact| contact.normal.dot(normal) < 0.999 && self.stops_a_walker(contact));
                 let planes: Vec<_> = walls.filter_map(|wall| self.wall_plane(wall, face)).collect();
-                self.body.velocity += least_change(&planes);
+                // A wall may slow a walker, but what it adds by pushing is only position: it never throws.
+                let against = |velocity: DVec3, most: f64| {
+                    let plane = |wall: &Plane| Plane { depth: wall.depth.min(most) - velocity.dot(wall.normal), ..*wall };
+                    least_change(&planes.iter().map(plane).collect::<Vec<_>>())
+                };
+                self.body.velocity += against(self.body.velocity, 0.0);
+                let (held_back, free) = (against(self.body.velocity, f64::MAX), self.body.velocity + self.body.inherited);
+                self.body.held_back = if (free + held_back).length() < free.length() { held_back } else { DVec3::ZERO };
                 self.body.cliffs.clear();
             }
             None => self.slide_in_the_air(&touching.copied().collect::<Vec<_>>()),
@@ -99,13 +108,12 @@ impl Stride<'_> {
         !(gentle && self.space.level.thing(contact.id).walkable)
     }
 
-    /// A wall may slow a walker, but what it adds by pushing is only position: it never throws.
+    /// A wall's normal along the ground, and its speed that way relative to the ground.
     fn wall_plane(&self, wall: &Contact, face: DVec3) -> Option<Plane> {
         let pushes = if self.settings.gravity_free { wall.normal } else { self.walking_normal(wall) };
         let along = pushes.reject_from_normalized(face);
         let normal = (along.length() > 0.05).then(|| along.normalize())?;
-        let retreat = (self.contact_velocity(wall) - self.body.inherited).dot(normal).min(0.0);
-        Some(Plane { normal, depth: retreat - self.body.velocity.dot(normal) })
+        Some(Plane { normal, depth: (self.contact_velocity(wall) - self.body.inherited).dot(normal) })
     }
 
     fn slide_in_the_air(&mut self, contacts: &[Contact]) {

@@ -31,7 +31,7 @@ impl Playback {
         for (index, line) in bytes.split(|&byte| byte == b'\n').enumerate() {
             // Files joined end to end have a byte-order mark in the middle.
             let line = line.strip_prefix(b"\xef\xbb\xbf").unwrap_or(line).trim_ascii();
-            if line.is_empty() || line.starts_with(b"#") {
+            if line.is_empty() || line.starts_with(b"#") || line.starts_with(b"//") {
                 continue;
             }
             let fault = |cause: String| format!("{file}:{}: {cause}", index + 1);
@@ -62,7 +62,12 @@ fn parse_line(line: &[u8]) -> Result<(u64, Change), String> {
     let line = std::str::from_utf8(line).map_err(|_| text::NOT_UTF8)?;
     let fields: serde_json::Map<String, Value> = serde_json::from_str(line).map_err(|error| {
         let cause = error.to_string();
-        format!("this is not a JSON object ({}); {EXAMPLE}", text::clip(cause.split(" at line").next().unwrap_or_default(), 200))
+        let hint = text::stray(line).unwrap_or(if line.starts_with('[') {
+            "write one object on each line, with no list around them"
+        } else {
+            EXAMPLE
+        });
+        format!("this is not a JSON object ({}); {hint}", text::clip(cause.split(" at line").next().unwrap_or_default(), 200))
     })?;
     const KEYS: [&str; 3] = ["tick", "source", "value"];
     if let Some(key) = fields.keys().find(|key| !KEYS.contains(&key.as_str())) {
@@ -72,7 +77,9 @@ fn parse_line(line: &[u8]) -> Result<(u64, Change), String> {
     let wrong = |key: &str, wanted: &str| format!("\"{key}\" must be {wanted}, not {}", text::clip(&fields[key].to_string(), 60));
 
     let whole = |value: &Value| value.as_f64().filter(|number| number.fract() == 0.0);
-    let tick = whole(field("tick")?).filter(|&tick| tick >= 0.0).ok_or_else(|| wrong("tick", "a whole number, 0 or more"))?;
+    let tick = whole(field("tick")?)
+        .filter(|&tick| tick >= 0.0)
+        .ok_or_else(|| wrong("tick", "a whole number, 0 or more, without quotes"))?;
     let source = field("source")?.as_str().ok_or_else(|| wrong("source", "a name in quotes"))?.trim();
     let value = field("value")?;
     let number = |value: &Value| value.as_f64().filter(|number| number.abs() <= LARGEST_VALUE);

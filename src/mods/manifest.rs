@@ -53,11 +53,8 @@ impl Manifest {
     fn from_source(source: &str) -> Result<Self, Fault> {
         let table = DeTable::parse(source).map_err(|error| {
             let at = error.span().map_or(0, |span| span.start);
-            let hint = if source.contains(['\u{201c}', '\u{201d}', '\u{2018}', '\u{2019}']) {
-                "; use straight quotes (\"), not curly ones"
-            } else {
-                ""
-            };
+            let line = source.lines().nth(text::line_at(source.as_bytes(), at) - 1).unwrap_or_default();
+            let hint = text::stray(line).map_or(String::new(), |hint| format!("; {hint}"));
             (at, format!("{}{hint}", error.message()))
         })?;
         let table = table.get_ref();

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::api::FUNCTIONS;
 use super::inspect::render;
 use super::vm::source::{Token, check_syntax, tokens};
-use super::vm::{Lua, Place};
+use super::vm::{Kind, Lua, Place};
 use crate::log::Entry;
 use crate::mods::Package;
 use crate::text::{self, clip, nearest};
@@ -61,7 +61,8 @@ pub(super) fn split_place(message: &str) -> Option<(Place<'_>, &str)> {
 
 /// The message for the error that is being raised, while its stack is still there to be read.
 pub(super) fn describe(lua: Lua) -> String {
-    let message = lua.bytes(1).map_or_else(|| format!("an error was raised with {}", render(lua, 1)), clipped);
+    let described = || (lua.kind(1) == Kind::Table).then(|| lua.push_as_string(1)).filter(|text| !text.starts_with(b"table: "));
+    let message = lua.bytes(1).or_else(described).map_or_else(|| format!("an error was raised with {}", render(lua, 1)), clipped);
     // A mistake that the base library finds belongs to the line that called it.
     let (place, cause) = match split_place(&message) {
         Some((place, cause)) if place.is_in_base() && lua.here().is_some_and(|here| !here.is_in_base()) => (lua.here(), cause),
@@ -133,6 +134,9 @@ fn hint(cause: &str, line: &[u8]) -> Option<(String, String)> {
     let is_syntax =
         ["Expected", "Incomplete", "Unexpected", "Malformed", "Assigned"].iter().any(|start| cause.starts_with(start));
     let is_nil = cause.starts_with("attempt to call a nil") || cause.starts_with("attempt to index nil");
+    if let Some(stray) = text::stray(&words.concat()).filter(|_| is_syntax) {
+        return Some((String::new(), stray.into()));
+    }
     (0..words.len()).find_map(|at| {
         let (before, this, after) = (word(at.wrapping_sub(1)), word(at), word(at + 1));
         let advice = if is_syntax {
@@ -156,12 +160,6 @@ fn syntax_advice(word: &str, after: &str) -> Option<String> {
         ("~", _) => bitwise("bxor(a, b) or bit32.bnot(a)"),
         ("<<", _) => bitwise("lshift(a, n)"),
         (">>", _) => bitwise("rshift(a, n)"),
-        _ if word.contains(['\u{201c}', '\u{201d}', '\u{2018}', '\u{2019}']) => {
-            Some("use straight quotes, not curly ones".into())
-        }
-        _ if word.contains(['\u{a0}', '\u{3000}', '\u{feff}', '\u{200b}']) => {
-            Some("there is an invisible character here that is not a plain space".into())
-        }
         _ => None,
     }
 }

@@ -17,6 +17,12 @@ impl Scripts {
         bytes
     }
 
+    /// The bytes journalled since the last tick was kept. Input sources and the console run while paused too.
+    pub fn pending_bytes(&self) -> usize {
+        let host = self.host.borrow();
+        size_of_val(&*host.undo) + host.undo_bytes
+    }
+
     pub fn forget_oldest_tick(&mut self) {
         self.host.borrow_mut().forget(&self.history.pop_front().unwrap_or_default());
     }

@@ -93,6 +93,9 @@ fn text_works_as_people_save_it() {
     }
     let utf16: Vec<_> = LEVEL.encode_utf16().flat_map(u16::to_le_bytes).collect();
     Game::of(&["m"], &[("m/main.lua", &utf16)]).assert_error(&["m/main.lua:1:", "UTF-16"]);
+    Game::new("```lua\nprint(1)\n```").assert_error(&["m/main.lua:1:", "Markdown"]);
+    Game::new("print(\u{201c}hi\u{201d})").assert_error(&["curly"]);
+    Game::of(&["m"], &[("m/mod.toml", "name\u{a0}= 'm'".as_bytes())]).assert_error(&["m/mod.toml:1:", "invisible"]);
     Game::of(&["m"], &[("m/main.lua", b"\nprint('caf\xe9')")]).assert_error(&["m/main.lua:2:", "not UTF-8"]);
 }
 

@@ -30,6 +30,18 @@ fn slopes_are_walked_at_one_speed_up_to_the_limit() {
 }
 
 #[test]
+fn a_slope_does_not_swallow_a_jump_uphill() {
+    let mut game = Game::on_floor("platform({ shape = 'wedge', size = vec3(9, 36, 40), position = vec3(0, 18, -21) })");
+    game.hold("w").run(40).tap("space").each(40, |game| assert_eq!(game.ground(), None));
+}
+
+#[test]
+fn a_rider_held_by_a_wall_has_no_velocity() {
+    let mut game = deck("conveyor = vec3(3, 0, 0) }) platform({ size = vec3(1, 4, 9), position = vec3(6, 2, 0)");
+    assert_near(game.run(90).player().velocity(), DVec3::ZERO, 1e-6);
+}
+
+#[test]
 fn jumping_does_not_climb_a_steep_slope() {
     let mut game = Game::on_floor("platform({ shape = 'wedge', size = vec3(9, 24, 20), position = vec3(0, 12, -12) })");
     for _ in 0..40 {

@@ -23,6 +23,7 @@ fn mistakes_get_a_place_a_cause_and_a_suggestion() {
         ("local x = 1 << 2", "bit32.lshift"),
         ("error({ code = 7 })", "code = 7"),
         ("error('plain', 0)", "plain"),
+        ("error(setmetatable({}, { __tostring = function() return 'its own words' end }))", "its own words"),
         ("player.control = function()\n return 'north' end", "player.control"),
     ] {
         let mut game = Game::new(format!("\n{code}"));
@@ -68,6 +69,7 @@ fn ordinary_lua_works() {
         ),
         "{ 1, 2, 3 }\t{ 2, 1 }"
     );
+    assert_eq!(game.ask("('%d%% %5s %s %s'):format(9, true, nil, vector.one)"), "\"9%  true nil 1, 1, 1\"");
     assert_eq!(game.ask("coroutine.wrap(function() coroutine.yield(platform('p', {}).id) end)()"), "\"m:p\"");
 }
 

@@ -160,6 +160,12 @@ fn history_is_bounded_by_time_and_by_memory() {
 }
 
 #[test]
+fn what_is_made_and_removed_while_paused_does_not_pile_up() {
+    let mut game = Game::new("input.bind('busy', function() for i = 1, 2000 do platform({ shape = 'none' }):remove() end end)");
+    assert!(game.tap("p").run(200).level().count() < 200_000);
+}
+
+#[test]
 fn a_restart_forgets_everything_and_outlasts_a_broken_save() {
     let mut game = Game::on_floor("state.n = (state.n or 0) + 1 p = platform('p', { position = vec3(9, 0, 0) })");
     game.hold("w").run(60).release("w").ask("p:remove() player.speed = 1");

@@ -162,8 +162,17 @@ fn close_tick(world: &mut World) {
 
 fn end_beat(world: &mut World) {
     close_tick(world);
-    if with_scripts(world, |scripts| scripts.end_tick()) {
+    let (pending, wants_restart) = with_scripts(world, |scripts| (scripts.pending_bytes(), scripts.end_tick()));
+    if wants_restart {
         restart(world, None);
+    } else if pending > MOST_BYTES {
+        let mut line = timeline(world);
+        let frames = std::mem::take(&mut line.frames);
+        line.bytes = 0;
+        with_scripts(world, |scripts| {
+            frames.iter().for_each(|_| scripts.forget_oldest_tick());
+            scripts.drop_changes();
+        });
     }
 }
 

@@ -12,13 +12,14 @@ const MOST_UNSEEN_WORK: f64 = 2e8;
 /// A table within the memory limit has fewer elements than this.
 const LONGEST_TABLE: f64 = (1 << 24) as f64;
 
-const WRAPPERS: [(&str, &CStr, Native); 12] = [
+const WRAPPERS: [(&str, &CStr, Native); 13] = [
     ("string", c"find", find),
     ("string", c"match", with_pattern),
     ("string", c"gmatch", with_pattern),
     ("string", c"gsub", with_pattern),
     ("string", c"split", split),
     ("string", c"rep", repeat),
+    ("string", c"format", format),
     ("table", c"move", move_elements),
     ("table", c"sort", sort),
     ("table", c"foreach", for_each),
@@ -102,6 +103,21 @@ fn repeat(lua: Lua) -> Result<c_int, String> {
         lua.push_bytes(&whole[..whole.len() - separator.len()]);
     }
     Ok(1)
+}
+
+/// As in Lua 5.3, `%s` takes any value.
+fn format(lua: Lua) -> Result<c_int, String> {
+    let (mut rest, mut index) = (lua.string_argument(1), 1);
+    while let Some(start) = memchr::memchr(b'%', rest).filter(|_| index < lua.top()) {
+        let Some(length) = rest[start + 1..].iter().position(|byte| !b"-+ #.0123456789".contains(byte)) else { break };
+        let conversion = rest[start + 1 + length];
+        (rest, index) = (&rest[start + 2 + length..], index + c_int::from(conversion != b'%'));
+        if conversion == b's' && !matches!(lua.kind(index), Kind::String | Kind::Number) {
+            lua.push_as_string(index);
+            lua.replace(index);
+        }
+    }
+    lua.call_wrapped()
 }
 
 fn move_elements(lua: Lua) -> Result<c_int, String> {

@@ -7,6 +7,7 @@
 mod arena;
 mod budget;
 mod guards;
+mod places;
 pub(super) mod source;
 mod stack;
 
@@ -20,7 +21,8 @@ use mlua::ffi;
 use self::arena::Arena;
 pub(super) use self::budget::Allowance;
 use self::budget::Budget;
-pub(super) use self::stack::{Kind, Lua, Native, Place};
+pub(super) use self::places::Place;
+pub(super) use self::stack::{Kind, Lua, Native};
 use super::Context;
 use super::host::ModId;
 

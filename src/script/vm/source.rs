@@ -123,7 +123,7 @@ fn compile(source: Vec<u8>) -> Result<Vec<u8>, String> {
 
 fn checked(bytes: &[u8]) -> Result<Vec<u8>, String> {
     let source = text::normalize(bytes).map_err(|cause| format!("1: {cause}"))?;
-    if source.first().is_some_and(|&byte| byte < b'\t' || byte == 0x1b) {
+    if source.first().is_some_and(|&byte| byte < b'\t') || source.starts_with(b"\x1bL") {
         return Err("1: this is bytecode or other binary data; only Lua source is loaded".into());
     }
     if std::str::from_utf8(&source).is_err() || source.contains(&0) {
