@@ -12,11 +12,13 @@ struct Surface {
     zenith: vec4<f32>,
     horizon: vec4<f32>,
     alpha: f32,
-    pattern: u32,
-    shadows: u32,
-    night: f32,
 }
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> surface: Surface;
+
+// Constants and not uniforms, since a software renderer runs both sides of every branch.
+const PATTERN = #{PATTERN}u;
+const DETAILED = #{DETAILED};
+const NIGHT = #{NIGHT};
 
 // These match `Pattern` in look.rs.
 const BOX = 0u;
@@ -51,11 +53,14 @@ fn haze(direction: vec3<f32>) -> vec3<f32> {
 
 fn sky(direction: vec3<f32>) -> vec3<f32> {
     var color = haze(direction);
-    if surface.night > 0.5 {
+    if NIGHT {
         let cell = floor(direction * 70.0);
         let star = cell + 0.25 + 0.5 * vec3(hash(cell + 7.0), hash(cell + 19.0), hash(cell + 43.0));
         let glow = 1.0 - smoothstep(0.03, 0.16, length(normalize(star) - direction) * 70.0);
         return color + glow * step(0.93, hash(cell)) * vec3(1.0, 0.93, 0.85);
+    }
+    if !DETAILED {
+        return color;
     }
     // One layer of cloud overhead, and a sea of it below.
     let p = direction.xz / (abs(direction.y) + 0.22) * 2.2 + select(0.0, 37.0, direction.y < 0.0);
@@ -75,14 +80,14 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @locatio
     let offset = in.world_position.xyz - view.world_position;
     let distance = length(offset);
     let direction = offset / distance;
-    if surface.pattern == SKY {
+    if PATTERN == SKY {
         return vec4(sky(direction), 1.0);
     }
 
     let tag = get_tag(in.instance_index);
     let srgb = vec3(f32(tag & 127u) / 127.0, f32((tag >> 7u) & 127u) / 127.0, f32((tag >> 14u) & 63u) / 63.0);
     var albedo = pow(srgb, vec3(2.2));
-    if surface.pattern == GLOW {
+    if PATTERN == GLOW {
         return vec4(albedo, surface.alpha);
     }
     let normal = normalize(in.world_normal) * select(-1.0, 1.0, is_front);
@@ -102,23 +107,23 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @locatio
     var width = pixel * cells;
     var across = step(facing, vec3(0.75));
     var edge = 1e6;
-    if surface.pattern == BOX {
+    if PATTERN == BOX {
         let insets = mix(vec3(1e6), inset, across);
         edge = min(insets.x, min(insets.y, insets.z));
-    } else if surface.pattern == CYLINDER || surface.pattern == SPHERE {
+    } else if PATTERN == CYLINDER || PATTERN == SPHERE {
         let radius = length(local.xz);
         let sectors = clamp(cells.x * 4.0, 8.0, 32.0) / TAU;
         let latitude = asin(clamp(local.y * 2.0, -1.0, 1.0));
         coordinate = vec3(atan2(local.z, local.x), latitude, 0.5) * vec3(sectors, sectors, 1.0);
         width = vec3(length(pixel.xz) / max(radius, 1e-4), pixel.y / max(radius, 1e-4), 0.0) * sectors;
-        across = vec3(1.0, f32(surface.pattern == SPHERE), 0.0);
-        if surface.pattern == CYLINDER {
+        across = vec3(1.0, f32(PATTERN == SPHERE), 0.0);
+        if PATTERN == CYLINDER {
             edge = select(inset.y, (0.5 - radius) * min(extent.x, extent.z), facing.y > 0.75);
         }
-    } else if surface.pattern == WEDGE {
+    } else if PATTERN == WEDGE {
         across.y = 0.0;
         across.z = f32(facing.z < 0.999);
-    } else if surface.pattern == MESH {
+    } else if PATTERN == MESH {
         // Off the grid that modellers snap to, where a face would flicker between two cells.
         coordinate = local * cells / 128.0 + 0.371;
         width = pixel * cells / 128.0;
@@ -133,7 +138,7 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @locatio
 
     let sun = lights.directional_lights[0].direction_to_light;
     var sunlight = smoothstep(0.0, 0.85, dot(normal, sun));
-    if surface.shadows != 0u && sunlight > 0.0 {
+    if DETAILED && sunlight > 0.0 {
         let view_z = (view.view_from_world * in.world_position).z;
         sunlight *= fetch_directional_shadow(0u, in.world_position, normal, view_z, in.position.xy);
     }

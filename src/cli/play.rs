@@ -31,7 +31,7 @@ pub(super) struct Play {
     /// Save the last tick as a picture; with --input, the ticks run at full speed
     #[arg(long, value_name = "FILE.png", requires = "ticks")]
     screenshot: Option<PathBuf>,
-    /// Low drops shadows and anti-aliasing [default: high, or low where the CPU draws]
+    /// Low drops shadows, clouds and anti-aliasing [default: high, or low where the CPU draws]
     #[arg(long)]
     quality: Option<Quality>,
     /// The window's size [default: 1280x720]

@@ -172,12 +172,13 @@ impl Scripts {
     }
 
     fn reload(&mut self, module: ModId, latest: &Resolved) {
-        let is_first = self.sources[module].good.is_none();
+        let was_broken = self.sources[module].good.is_none() && self.sources[module].tried.is_some();
         if self.load(module, Some(latest)).is_none() {
             return;
         }
         // A player who has been falling through an empty world starts where the mended level says.
-        if is_first && self.host.borrow().player.ground().is_none() {
+        let is_level = !self.host.borrow().mods[module].declarations.is_empty();
+        if was_broken && is_level && self.host.borrow().player.ground().is_none() {
             self.stand_at_spawn();
         }
         self.settle_reload(module);

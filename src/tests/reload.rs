@@ -108,6 +108,29 @@ fn the_rider_keeps_its_place_whatever_the_edit() {
 }
 
 #[test]
+fn a_mod_is_switched_on_and_off_in_mid_jump() {
+    let mut game = Game::of(
+        &["m"],
+        &[("m/main.lua", FLOOR.as_bytes()), ("extra/main.lua", b"player.speed = 9 platform('p', { position = vec3(9, 0, 0) })")],
+    );
+    let [level, extra] =
+        ["m", "extra"].map(|name| crate::mods::Origin::Disk(game.folder.path().join(name).canonicalize().unwrap()));
+    let feet = game.hold("w").run(30).tap("space").run(10).feet();
+    for (mods, speed) in [(vec![level.clone(), extra], "9"), (vec![level], "6")] {
+        let is_on = mods.len() > 1;
+        game::switch(game.headless.world(), mods, false);
+        assert_eq!((game.ask("player.speed").as_str(), game.find("extra:p").is_some(), game.feet()), (speed, is_on, feet));
+    }
+}
+
+#[test]
+fn a_level_that_was_broken_from_the_start_begins_at_its_spawn() {
+    let mut game = Game::new("platform(");
+    game.run(100).save(format!("{FLOOR} player.spawn = vec3(5, 0, 0)"));
+    assert_near(game.run(5).feet(), [5.0, 0.0, 0.0], 0.01);
+}
+
+#[test]
 fn nothing_piles_up() {
     let script = |n: usize| {
         format!(

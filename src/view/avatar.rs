@@ -94,7 +94,7 @@ impl Gait {
         self.airborne = self.airborne.lerp(f32::from(!is_standing), ease(18.0));
         self.squash = self.squash.lerp(0.0, ease(9.0));
         let falling = if is_standing { 0.0 } else { -velocity.dot(player.up()) as f32 };
-        if is_standing {
+        if is_standing && seconds > 0.0 {
             self.squash = self.squash.max((self.falling / 22.0).min(0.35));
         }
         self.falling = falling;

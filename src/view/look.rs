@@ -7,7 +7,7 @@ use bevy::pbr::{MaterialPipeline, MaterialPipelineKey};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy::render::render_resource::{AsBindGroup, RenderPipelineDescriptor, SpecializedMeshPipelineError};
-use bevy::shader::ShaderRef;
+use bevy::shader::{ShaderDefVal, ShaderRef};
 
 use super::hud::Board;
 use super::{Frame, Quality};
@@ -31,8 +31,9 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// These match the constants in surface.wgsl.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) enum Pattern {
+    #[default]
     Box,
     Cylinder,
     Sphere,
@@ -44,7 +45,7 @@ pub(super) enum Pattern {
 }
 
 #[derive(Asset, TypePath, AsBindGroup, Clone, Default)]
-#[bind_group_data(Sides)]
+#[bind_group_data(Variant)]
 pub(super) struct Surface {
     #[uniform(0)]
     zenith: LinearRgba,
@@ -52,22 +53,21 @@ pub(super) struct Surface {
     horizon: LinearRgba,
     #[uniform(0)]
     alpha: f32,
-    #[uniform(0)]
-    pattern: u32,
-    #[uniform(0)]
-    shadows: u32,
-    #[uniform(0)]
-    night: f32,
+    variant: Variant,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Sides {
-    both: bool,
+/// What the shader is compiled for.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) struct Variant {
+    pattern: Pattern,
+    /// With shadows and clouds.
+    is_detailed: bool,
+    has_stars: bool,
 }
 
-impl From<&Surface> for Sides {
+impl From<&Surface> for Variant {
     fn from(surface: &Surface) -> Self {
-        Self { both: [Pattern::Mesh, Pattern::Glow, Pattern::Sky].iter().any(|&pattern| pattern as u32 == surface.pattern) }
+        surface.variant
     }
 }
 
@@ -86,7 +86,14 @@ impl Material for Surface {
         _: &MeshVertexBufferLayoutRef,
         key: MaterialPipelineKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
-        if key.bind_group_data.both {
+        let Variant { pattern, is_detailed, has_stars } = key.bind_group_data;
+        if let Some(fragment) = &mut descriptor.fragment {
+            fragment.shader_defs.push(ShaderDefVal::UInt("PATTERN".into(), pattern as u32));
+            fragment.shader_defs.extend(
+                [("DETAILED", is_detailed), ("NIGHT", has_stars)].map(|(name, is_on)| ShaderDefVal::Bool(name.into(), is_on)),
+            );
+        }
+        if matches!(pattern, Pattern::Mesh | Pattern::Glow | Pattern::Sky) {
             descriptor.primitive.cull_mode = None;
         }
         Ok(())
@@ -98,7 +105,8 @@ impl Surface {
         let zenith = sky.unwrap_or(DAY);
         let is_night = zenith.luminance() < 0.1;
         let horizon = if is_night { zenith.mix(&Srgba::rgb(0.62, 0.42, 0.66), 0.3) } else { zenith.mix(&SUNRISE, 0.95) };
-        (self.zenith, self.horizon, self.night) = (zenith.into(), horizon.into(), f32::from(is_night));
+        (self.zenith, self.horizon) = (zenith.into(), horizon.into());
+        self.variant.has_stars = is_night && self.variant.pattern == Pattern::Sky;
     }
 }
 
@@ -120,8 +128,8 @@ impl Paint<'_> {
     pub fn material(&mut self, pattern: Pattern, alpha: f32) -> MeshMaterial3d<Surface> {
         let (steps, sky) = ((alpha * ALPHA_STEPS).ceil(), self.palette.sky);
         let make = || {
-            let shadows = (*self.quality == Quality::High).into();
-            let mut surface = Surface { alpha: steps / ALPHA_STEPS, pattern: pattern as u32, shadows, ..default() };
+            let variant = Variant { pattern, is_detailed: *self.quality == Quality::High, has_stars: false };
+            let mut surface = Surface { alpha: steps / ALPHA_STEPS, variant, ..default() };
             surface.set_sky(sky);
             self.assets.add(surface)
         };

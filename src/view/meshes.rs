@@ -7,6 +7,7 @@ use bevy::mesh::PrimitiveTopology;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
+use super::Quality;
 use super::look::Pattern;
 use crate::level::{Shape, TriangleMesh};
 
@@ -32,10 +33,11 @@ impl FromWorld for Meshes {
     fn from_world(world: &mut World) -> Self {
         let corners = [-0.5, 0.5].map(|x| [Vec3::new(x, -0.5, 0.5), Vec3::new(x, -0.5, -0.5), Vec3::new(x, 0.5, -0.5)]);
         let faces = [[0, 2, 1], [3, 4, 5], [0, 1, 4], [0, 4, 3], [1, 2, 5], [1, 5, 4], [0, 3, 5], [0, 5, 2]];
+        let (sides, rings) = if *world.resource::<Quality>() == Quality::High { (64, 28) } else { (40, 10) };
         Self {
             cube: world.add_asset(Cuboid::from_length(1.0)),
-            cylinder: world.add_asset(Cylinder::new(0.5, 1.0).mesh().resolution(64)),
-            sphere: world.add_asset(Sphere::new(0.5).mesh().uv(56, 28)),
+            cylinder: world.add_asset(Cylinder::new(0.5, 1.0).mesh().resolution(sides)),
+            sphere: world.add_asset(Sphere::new(0.5).mesh().uv(rings * 2, rings)),
             wedge: world.add_asset(shaded(corners.as_flattened(), &faces, 0.999)),
             made: default(),
         }
