@@ -15,7 +15,7 @@ const RIDES: [(&str, &str, &str); 8] = [
     ("teacups", "rotation = at(function(s) return vec3(0, 40 * s, 0) end)", "position = vec3(4, 0, 0), rotation = whirl"),
     ("piston", "", "position = at(function(s) return vec3(0, 10 * math.sin(5 * s), 0) end)"),
     (
-        "all at once",
+        "combined ride",
         "position = at(function(s) return vec3(5 * math.sin(2 * s), 2 * math.sin(s), 0) end),
          rotation = at(function(s) return vec3(0, 40 * s, 10 * math.sin(1.5 * s)) end)",
         "position = vec3(4, 0, 0), rotation = whirl, scale = breathe",

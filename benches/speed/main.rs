@@ -39,6 +39,27 @@ fn moving() {
     );
 }
 
+/// Godot 3's median tick on the same scene, if Debian's `godot3-server` is installed.
+fn godot_tick(count: usize) -> Option<f64> {
+    let project = tempfile::tempdir().ok()?;
+    std::fs::write(project.path().join("project.godot"), "config_version=4\n").ok()?;
+    std::fs::write(project.path().join("field.gd"), include_str!("field.gd")).ok()?;
+    let mut godot = std::process::Command::new("godot3-server");
+    godot.args(["--fixed-fps", "60", "-s", "field.gd"]).current_dir(&project).env("COUNT", count.to_string());
+    let costs: Vec<f64> =
+        String::from_utf8(godot.output().ok()?.stdout).ok()?.lines().filter_map(|line| line.parse().ok()).collect();
+    (!costs.is_empty()).then(|| median(&costs))
+}
+
+fn godot() {
+    for count in [1_000, 10_000] {
+        let pair = |_| Some([godot_tick(count)?, median(&Run::of(&field(count, true, ""), 200, &[]).tick_costs())]);
+        let Some(pairs) = (0..5).map(pair).collect::<Option<Vec<_>>>() else { return println!("godot3-server is not installed") };
+        let [theirs, ours] = [0, 1].map(|side| median(&pairs.iter().map(|pair| pair[side]).collect::<Vec<_>>()));
+        println!("{count} platforms: {ours:.2} ms, against {theirs:.2} ms in Godot 3 ({:.1}x less)", theirs / ours);
+    }
+}
+
 fn still() {
     let [few, many] = compare([100, 100_000].map(|count| field(count, false, "")), 600);
     println!("still platforms: 100 {few:.4} ms; 100,000 {many:.4} ms ({:.2}x)", many / few);
@@ -70,9 +91,10 @@ fn reload() {
 }
 
 fn leaks() {
-    let input: Vec<_> = (0..1100).flat_map(|reload| tap("f6", 2000 + reload * 3)).collect();
-    let run = Run::of_mod("playground", 5400, &input, &[]);
-    for (reloads, tick) in [(100, 2300), (1100, 5300)] {
+    let input: Vec<_> = (1..=1700).flat_map(|reload| tap("f6", reload * 3)).collect();
+    let run = Run::of_mod("playground", 5200, &input, &[]);
+    // The first is late enough for the rewind history to be full.
+    for (reloads, tick) in [(700, 2101), (1700, 5101)] {
         let stats = &run.lines[tick]["stats"];
         let memory = run.memory().get(tick).copied().unwrap_or(f64::NAN);
         println!(
@@ -95,7 +117,8 @@ fn ghost() {
 
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, fn()); 8] = [
+    let parts: [(&str, fn()); 9] = [
+        ("godot", godot),
         ("moving", moving),
         ("still", still),
         ("casts", casts),
