@@ -125,6 +125,7 @@ impl Drop for Running {
     }
 }
 
+/// Cargo runs tests in it.
 fn checkout() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
+    Path::new(".")
 }

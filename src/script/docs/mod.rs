@@ -17,11 +17,11 @@ const KINDS: [Kind; 3] = [Kind::Platform, Kind::Prop, Kind::Satellite];
 const LIBRARIES: [&str; 4] = ["motion", "sequence", "controls", "orbit"];
 const PRELUDE: &str = include_str!("prelude.lua");
 
-/// The LuaLS definition files, by name.
+/// The LuaLS definition files, by path. The editor's settings make `base:motion` mean `base/motion.lua`.
 pub(crate) fn definitions() -> Vec<(String, String)> {
     let library = |name: &str| {
         let stubs = library_items(name).into_iter().map(|item| format!("{}\n{}\n", item.comment.join("\n"), item.stub));
-        (format!("base_{name}.lua"), format!("---@meta base:{name}\n\n{}\nreturn {name}\n", stubs.collect::<Vec<_>>().join("\n")))
+        (format!("base/{name}.lua"), format!("---@meta\n\n{}\nreturn {name}\n", stubs.collect::<Vec<_>>().join("\n")))
     };
     [("teacup.lua".into(), api_definitions())].into_iter().chain(LIBRARIES.map(library)).collect()
 }

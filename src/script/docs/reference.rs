@@ -77,7 +77,8 @@ fn reference(template: &str) -> String {
 
 #[test]
 fn generated_files_are_up_to_date() {
-    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+    // Cargo runs tests in the checkout.
+    let root = std::path::Path::new(".");
     let page = ("docs/api.md".to_owned(), reference(include_str!("template.md")));
     assert!(!page.1.contains("{{"), "the template names a table that there is not");
     for (path, wanted) in definitions().into_iter().map(|(name, text)| (format!("docs/definitions/{name}"), text)).chain([page]) {

@@ -1,4 +1,4 @@
----@meta base:orbit
+---@meta
 
 ---@class base.orbit
 local orbit = {}

@@ -1,4 +1,4 @@
----@meta base:sequence
+---@meta
 
 ---Calling the library, as `sequence{ step, ..., loop = false }`, gives an `update` function that does each in turn.
 ---@class base.sequence

@@ -1,4 +1,4 @@
----@meta base:controls
+---@meta
 
 ---@class base.controls
 local controls = {}

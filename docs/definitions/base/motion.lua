@@ -1,4 +1,4 @@
----@meta base:motion
+---@meta
 
 ---@class base.motion
 local motion = {}
