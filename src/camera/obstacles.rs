@@ -39,13 +39,18 @@ pub(crate) fn boom(level: &Level, share: f64, target: DVec3, back: DVec3, length
         .filter_map(|solid| solid.first_hit(target, back, length, EYE_RADIUS));
     let length = hits.map(|hit| hit.gap).fold(length, f64::min);
 
-    let mut eye = target + back * length;
-    for attempt in 0..64 {
+    let deepest = |eye: DVec3| {
         let around = posed(Bounds::between(eye, eye));
-        let overlaps = around.iter().filter_map(|solid| solid.closest(eye, eye, EYE_RADIUS, -1e-4));
-        let Some(deepest) = overlaps.min_by(|a, b| a.gap.total_cmp(&b.gap)) else { break };
-        // Between two things that push it back and forth, it backs away until it is past them.
-        eye += if attempt < 8 { deepest.normal * -deepest.gap } else { back * (0.05 * f64::from(attempt - 7) - deepest.gap) };
+        around.iter().filter_map(|solid| solid.closest(eye, eye, EYE_RADIUS, -1e-4)).min_by(|a, b| a.gap.total_cmp(&b.gap))
+    };
+    let wanted = target + back * length;
+    let mut eye = wanted;
+    for _ in 0..8 {
+        let Some(overlap) = deepest(eye) else { return (eye, length) };
+        eye -= overlap.normal * overlap.gap;
     }
-    (eye, length)
+    // Between things that push it back and forth, it looks farther and farther afield.
+    let ways = [back, DVec3::Y, DVec3::X, DVec3::NEG_X, DVec3::Z, DVec3::NEG_Z, DVec3::NEG_Y];
+    let mut places = (0..24).flat_map(|ring| ways.map(|way| wanted + way * 0.1 * 1.4f64.powi(ring)));
+    (places.find(|&place| deepest(place).is_none()).unwrap_or(wanted), length)
 }

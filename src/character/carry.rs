@@ -18,9 +18,10 @@ pub(crate) struct Anchor {
     normal: DVec3,
     /// The normal of the surface walked on. It differs from `normal` on an edge.
     face: DVec3,
-    /// The ground's size and rotation when the player was last seated on it.
+    /// The ground's size and rotation when the player was last seated on it, and where that put the centre.
     size: Vec3,
     rotation: DQuat,
+    seat: DVec3,
 }
 
 /// Normals go through the inverse of a scale, or they would tilt the wrong way on a stretched slope.
@@ -64,8 +65,9 @@ impl Stride<'_> {
             face: to_local(face),
             size: self.space.level.thing(contact.id).size,
             rotation: pose.rotation,
+            seat: contact.point + contact.normal * self.standoff(),
         };
-        self.body.centre = contact.point + contact.normal * self.standoff();
+        self.body.centre = anchor.seat;
         self.body.ground = Some(anchor);
         self.body.inherited = self.spot_velocity(&anchor);
     }
@@ -90,8 +92,8 @@ impl Stride<'_> {
             if self.settings.gravity_free {
                 self.tilt(turn * yaw.inverse());
             }
-            self.body.ground = Some(Anchor { rotation: pose.rotation, ..anchor });
         }
+        self.body.ground = Some(Anchor { rotation: pose.rotation, seat: self.body.centre, ..anchor });
     }
 
     /// Where the ground alone would have the player at the end of the tick.
@@ -177,10 +179,10 @@ impl Stride<'_> {
             return self.body.release();
         };
         // Ground that has not changed leaves the player exactly where it was, so that a replay is exact.
-        if solid.pose.rotation != anchor.rotation || self.seat(&anchor, &solid.pose).distance(self.body.centre) > 1e-3 {
+        let centre = self.seat(&anchor, &solid.pose);
+        if solid.pose.rotation != anchor.rotation || centre.distance(anchor.seat) > 1e-6 {
             self.ride_to(1.0);
         }
-        let centre = self.body.centre;
         let fits = solid.closest(centre, centre, self.standoff(), 1e-3).is_some_and(|contact| contact.gap > -1e-3);
         let inherited = self.body.inherited;
         if let Some(anchor) = &mut self.body.ground

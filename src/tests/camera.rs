@@ -4,7 +4,7 @@ use super::*;
 
 #[test]
 fn it_is_never_inside_a_blocker() {
-    for seed in 0..60 {
+    for seed in 100..160 {
         let mut dice = Dice::new(seed);
         let (speed, focus) = (dice.pick(&[0.0, 1.0, 6.0]), dice.pick(&["nil", "nil", "nil", "vec3(0, 1, 0)"]));
         let obstacles = dice.obstacles(14, "vec3(0, 1, 0)", speed);

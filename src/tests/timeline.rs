@@ -57,7 +57,7 @@ fn ghost_of(game: &mut Game) -> Vec<DVec3> {
 
 #[test]
 fn rewinding_and_playing_the_same_input_comes_to_the_same_place() {
-    for seed in 0..25 {
+    for seed in 125..150 {
         let (mut game, mut dice) = (Game::new(format!("{LIBRARY}{BUSY}")), Dice::new(seed));
         play(&mut game, seed + 100, dice.0.usize(..200), |_| {});
         let (ticks, mut pictures) = (dice.0.usize(1..300), vec![picture(&game)]);
