@@ -5,7 +5,7 @@ use bevy::prelude::*;
 
 use crate::input::actions::Actions;
 use crate::log::{Entry, Log};
-use crate::mods::{Origin, Request, Watcher};
+use crate::mods::{Origin, Request, Resolved, Watcher};
 use crate::text::tell;
 use crate::tick::Beat;
 use crate::{GameplayPlugin, input, script, timeline};
@@ -21,6 +21,10 @@ pub(crate) enum Watch {
 impl Watch {
     pub fn new(poll: bool) -> Self {
         if poll { Self::Polled } else { Self::Notified }
+    }
+
+    fn start(self, request: &Request, loaded: &[Resolved]) -> Option<Watcher> {
+        (self != Self::Never).then(|| Watcher::start(request.clone(), loaded, self == Self::Polled))
     }
 }
 
@@ -41,7 +45,7 @@ pub(crate) fn plugin(app: &mut App) {
 /// Starts a level made of these mods, at tick 0.
 pub(crate) fn start(world: &mut World, request: Request, watch: Watch) {
     let mods = request.resolve();
-    let watcher = (watch != Watch::Never).then(|| Watcher::start(request.clone(), &mods, watch == Watch::Polled));
+    let watcher = watch.start(&request, &mods);
     for one in mods.iter().filter(|_| watcher.is_some()) {
         match &one.origin {
             Origin::Disk(path) => tell(format!("watching {}", path.display())),
@@ -67,7 +71,7 @@ pub(crate) fn switch(world: &mut World, mods: Vec<Origin>, afresh: bool) {
         return start(world, request, watch);
     }
     let mods = request.resolve();
-    playing.watcher = (watch != Watch::Never).then(|| Watcher::start(request, &mods, watch == Watch::Polled));
+    playing.watcher = watch.start(&request, &mods);
     timeline::reload(world, mods, false);
 }
 

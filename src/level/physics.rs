@@ -169,8 +169,7 @@ fn within_reach<'a>(level: &'a Level, visitor: &Visitor, others: impl Iterator<I
         |region: Bounds| level.near_where(region, MOST_PLATFORMS_NEAR, |thing| thing.solid && thing.kind == Kind::Platform);
     let around_player = near(Bounds::between(visitor.spine[0], visitor.spine[1]).grown(visitor.radius + 1.0));
     // A mesh that changes scale is rebuilt whole, which only a body near it is worth.
-    let cheap =
-        |solid: &Solid| !matches!(solid.thing.shape, Shape::Mesh(_)) || level.pose_at(solid.id, 0.0).scale == solid.pose.scale;
+    let cheap = |solid: &Solid| !matches!(solid.thing.shape, Shape::Mesh(_)) || !level.is_rescaling(solid.id);
     let platforms = regions.into_iter().flat_map(near).chain(around_player.into_iter().filter(cheap));
     wanted.extend(platforms.filter(in_range).map(|solid| (solid.id, solid)));
     wanted
@@ -249,8 +248,7 @@ fn feed(
 
 /// Rapier knows nothing of growth, so a prop that rests on a growing platform is moved with it here.
 fn spread_props(level: &mut Level, bodies: &Bodies) {
-    let is_growing =
-        |&id: &Id| level.is_live(id) && level.is_moving(id) && level.pose_at(id, 0.0).scale != level.pose_at(id, 1.0).scale;
+    let is_growing = |&id: &Id| level.is_live(id) && level.is_rescaling(id);
     if !bodies.things.iter().filter(|(_, body)| body.form.mass.is_none()).any(|(id, _)| is_growing(id)) {
         return;
     }

@@ -1,6 +1,7 @@
 //! Asking the level where things are.
 //!
-//! No answer depends on how the tree happens to be arranged, so a replay finds what the first run did.
+//! Short of the caps on heaps, no answer depends on how the tree happens to be arranged, so a replay
+//! finds what the first run did.
 
 use std::cell::Cell;
 
@@ -38,6 +39,10 @@ impl Level {
 
     pub(crate) fn is_moving(&self, id: Id) -> bool {
         self.lineage(id).any(|link| self.nodes[link.index()].moved_in == self.settles)
+    }
+
+    pub(super) fn is_rescaling(&self, id: Id) -> bool {
+        self.is_moving(id) && self.pose_at(id, 0.0).scale != self.pose_at(id, 1.0).scale
     }
 
     pub(crate) fn has_teleported(&self, id: Id) -> bool {

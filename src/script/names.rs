@@ -23,6 +23,11 @@ impl Host {
         self.record(id).declared_in == Some(self.mods[self.record(id).module].generation)
     }
 
+    /// Whether a load is in progress, and the thing is left from before it.
+    pub fn predates_load(&self, id: Id) -> bool {
+        self.loading.is_some() && !self.is_declared(id)
+    }
+
     /// The thing that the current top level made under a name, if it is still there.
     pub fn declared_as(&self, module: ModId, key: &NameKey) -> Option<Id> {
         self.mods[module].declared.get(key).copied().filter(|&id| self.level.is_live(id) && self.is_declared(id))

@@ -106,7 +106,7 @@ fn own_thing(lua: Lua, host: &Host) -> Result<Id, String> {
     if record.module != lua.context().module {
         return Err(format!("{} belongs to another mod, so it is read only", host.level.thing(id).name));
     }
-    if host.loading.is_some() && !host.is_declared(id) {
+    if host.predates_load(id) {
         return Err(format!("the top level can change only what it has made itself, and not {}", host.level.thing(id).name));
     }
     Ok(id)
@@ -175,7 +175,7 @@ fn read(lua: Lua) -> Result<c_int, String> {
         Some(channel) => host.channel_value(id, channel).push(lua),
         None if field.name == "state" => push_state(lua, &mut host, id),
         // A thing from before the reload that is in progress holds functions of a Lua state that is gone.
-        None if host.loading.is_some() && !host.is_declared(id) && (field.get)(&host, id).is_function() => lua.push_nil(),
+        None if host.predates_load(id) && (field.get)(&host, id).is_function() => lua.push_nil(),
         None => (field.get)(&host, id).push(lua),
     }
     Ok(1)
@@ -184,7 +184,7 @@ fn read(lua: Lua) -> Result<c_int, String> {
 /// Another mod gets a frozen copy.
 fn push_state(lua: Lua, host: &mut Host, id: Id) {
     let (module, record) = (lua.context().module, host.record(id));
-    let is_own = record.module == module && (host.loading.is_none() || host.is_declared(id));
+    let is_own = record.module == module && !host.predates_load(id);
     if let Some(table) = record.state_table.as_ref().filter(|_| is_own) {
         return lua.push_key(table.key());
     }
