@@ -26,6 +26,22 @@ fn a_runaway_stops_its_own_mod_until_it_is_saved() {
 }
 
 #[test]
+fn code_with_no_loop_or_call_is_stopped_too() {
+    let many = |statement: &str| statement.repeat(30_000);
+    for runaway in [
+        many("x = a < b "),
+        many("x = a + 1 "),
+        many("x = tonumber(a) "),
+        many("for i = a, -1 do end "),
+        many("x = a < b if not a then print() end "),
+        "setmetatable(state, { __index = function(t, k) x = a + b + a + b + a return t[k] end }) x = state.y".into(),
+    ] {
+        let script = format!("local a = string.rep('0', 4e7) local b = a .. '1' on('tick', function() local x {runaway} end)");
+        Game::new(script).run(2).assert_error(&["m/main.lua:1: ", "250 ms"]);
+    }
+}
+
+#[test]
 fn garbage_is_not_held_against_a_mod_but_what_it_keeps_is() {
     Game::new("for i = 1, 600 do local _ = string.rep('x', 1e6 + i) end").assert_no_error();
     Game::new("local t = {} for i = 1, 600 do pcall(function() t[i] = string.rep('x', 1e6 + i) end) end")
@@ -40,6 +56,8 @@ fn long_work_that_no_interrupt_sees_is_refused_or_is_linear() {
         "long:match(set)",
         "long:gsub(set, '')",
         "long:split(long:sub(2e6) .. 'b')",
+        "math.max(unpack(table.create(7000, string.rep('0', 4e6))))",
+        "string.format(string.rep('%d', 7000), unpack(table.create(7000, string.rep('0', 4e6))))",
         "table.move({}, 1, 2 ^ 31 - 3, 2)",
         "table.move({}, 0 / 0, 9, 1)",
     ] {

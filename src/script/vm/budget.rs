@@ -1,13 +1,10 @@
 //! A mod's limits on time and memory.
 //!
-//! Luau calls [`interrupt`] at every call, return and loop. Reading the clock there would cost more
-//! than most scripts do, so it is read only when a shared pulse has moved on. Once a limit is passed
-//! every later interrupt fails too, so `pcall` cannot outlast it.
+//! While the state's alarm rings, Luau calls [`interrupt`] at its next call, return or loop. Once a
+//! limit is passed the alarm stays on and every later interrupt fails too, so `pcall` cannot outlast it.
 
 use std::cell::{Cell, RefCell};
 use std::ffi::c_int;
-use std::sync::Once;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use mlua::ffi;
@@ -15,8 +12,6 @@ use mlua::ffi;
 use super::arena::Arena;
 use super::stack::Lua;
 
-static PULSE: AtomicU32 = AtomicU32::new(0);
-const PULSE_PERIOD: Duration = Duration::from_millis(10);
 const OUT_OF_MEMORY: &str = "the mod has used more than its 256 MB of memory";
 
 /// Whose time a job is.
@@ -33,28 +28,16 @@ pub(super) struct Budget {
     allowance: Cell<Allowance>,
     deadline: Cell<Instant>,
     spent: Cell<Duration>,
-    /// The pulse at the last look at the clock.
-    pulse: Cell<u32>,
     overrun: RefCell<Option<String>>,
     out_of_time: Cell<bool>,
 }
 
 impl Budget {
     pub fn new() -> Self {
-        static STARTED: Once = Once::new();
-        STARTED.call_once(|| {
-            std::thread::spawn(|| {
-                loop {
-                    std::thread::sleep(PULSE_PERIOD);
-                    PULSE.fetch_add(1, Relaxed);
-                }
-            });
-        });
         Self {
             allowance: Cell::new(Allowance::Host),
             deadline: Cell::new(Instant::now()),
             spent: Cell::default(),
-            pulse: Cell::default(),
             overrun: RefCell::default(),
             out_of_time: Cell::default(),
         }
@@ -71,7 +54,6 @@ impl Budget {
         let limit = if allowance == Allowance::Load { Duration::from_secs(3) } else { Duration::from_millis(250) };
         self.allowance.set(allowance);
         self.deadline.set(now + limit.saturating_sub(self.spent.get()));
-        self.alert();
         now
     }
 
@@ -83,11 +65,6 @@ impl Budget {
 
     pub fn renew(&self) -> Duration {
         self.spent.take()
-    }
-
-    /// Makes the next interrupt take a proper look.
-    pub fn alert(&self) {
-        self.pulse.set(PULSE.load(Relaxed).wrapping_sub(1));
     }
 
     pub fn is_out_of_time(&self) -> bool {
@@ -124,7 +101,7 @@ impl Lua<'_> {
     /// Raises an error if the mod has passed a limit. A long loop of the host's calls this.
     #[inline]
     pub fn check_budget(self) {
-        if self.core().budget.pulse.get() != PULSE.load(Relaxed) {
+        if self.core().alarm.is_ringing() {
             self.audit();
         }
     }
@@ -133,7 +110,7 @@ impl Lua<'_> {
     fn audit(self) {
         let core = self.core();
         let budget = &core.budget;
-        budget.pulse.set(PULSE.load(Relaxed));
+        core.alarm.silence();
         if budget.allowance.get() == Allowance::Host {
             return;
         }
@@ -143,7 +120,7 @@ impl Lua<'_> {
         }
         let Some(cause) = budget.cause(&core.arena.borrow()) else { return };
         let message = budget.overrun.borrow_mut().get_or_insert_with(|| self.placed(cause)).clone();
-        budget.alert();
+        core.alarm.ring();
         self.raise(message)
     }
 

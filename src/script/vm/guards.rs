@@ -12,7 +12,7 @@ const MOST_UNSEEN_WORK: f64 = 2e8;
 /// A table within the memory limit has fewer elements than this.
 const LONGEST_TABLE: f64 = (1 << 24) as f64;
 
-const WRAPPERS: [(&str, &CStr, Native); 13] = [
+const WRAPPERS: [(&str, &CStr, Native); 22] = [
     ("string", c"find", find),
     ("string", c"match", with_pattern),
     ("string", c"gmatch", with_pattern),
@@ -20,6 +20,15 @@ const WRAPPERS: [(&str, &CStr, Native); 13] = [
     ("string", c"split", split),
     ("string", c"rep", repeat),
     ("string", c"format", format),
+    ("string", c"char", with_many_numbers),
+    ("string", c"pack", with_many_numbers),
+    ("utf8", c"char", with_many_numbers),
+    ("bit32", c"band", with_many_numbers),
+    ("bit32", c"bor", with_many_numbers),
+    ("bit32", c"bxor", with_many_numbers),
+    ("bit32", c"btest", with_many_numbers),
+    ("math", c"min", with_many_numbers),
+    ("math", c"max", with_many_numbers),
     ("table", c"move", move_elements),
     ("table", c"sort", sort),
     ("table", c"foreach", for_each),
@@ -116,6 +125,15 @@ fn format(lua: Lua) -> Result<c_int, String> {
             lua.push_as_string(index);
             lua.replace(index);
         }
+    }
+    with_many_numbers(lua)
+}
+
+/// A string given for a number is read through each time, and one huge string can be given thousands of times.
+fn with_many_numbers(lua: Lua) -> Result<c_int, String> {
+    let bytes: usize = (1..=lua.top()).filter_map(|index| lua.bytes(index)).map(<[u8]>::len).sum();
+    if bytes as f64 > MOST_UNSEEN_WORK {
+        return Err(format!("reading arguments of {bytes} bytes in all would take too long"));
     }
     lua.call_wrapped()
 }

@@ -4,9 +4,12 @@
 //! Rust side. With all of it in one [`arena`], a run can be checkpointed and undone exactly, locals and
 //! coroutines included, and addresses (so the order of `pairs`) are the same on every run.
 
+mod alarm;
 mod arena;
 mod budget;
+mod bytecode;
 mod guards;
+mod pacing;
 mod places;
 pub(super) mod source;
 mod stack;
@@ -18,6 +21,7 @@ use std::time::Duration;
 
 use mlua::ffi;
 
+use self::alarm::Alarm;
 use self::arena::Arena;
 pub(super) use self::budget::Allowance;
 use self::budget::Budget;
@@ -29,6 +33,8 @@ use super::host::ModId;
 /// What the C callbacks reach. It is boxed, so that it never moves.
 struct Core {
     context: Context,
+    /// It points into the arena, so it is dropped first.
+    alarm: Alarm,
     arena: RefCell<Arena>,
     budget: Budget,
     released: Rc<RefCell<Vec<c_int>>>,
@@ -93,17 +99,17 @@ type Job<'a> = &'a mut dyn FnMut(Lua);
 impl Vm {
     pub fn new(context: Context) -> Result<Self, String> {
         let arena = RefCell::new(Arena::reserve().ok_or("the system has no memory for another Lua state")?);
-        let core = Box::new(Core { context, arena, budget: Budget::new(), released: Rc::default(), fast: Cell::new(true) });
+        let (alarm, budget) = (Alarm::new(), Budget::new());
+        let core = Box::new(Core { context, alarm, arena, budget, released: Rc::default(), fast: Cell::new(true) });
         let pointer = std::ptr::from_ref::<Core>(&core).cast_mut().cast::<c_void>();
-        // SAFETY: `core` outlives the state, which `drop` closes first. The arena is empty, so nothing here runs out of memory.
+        // SAFETY: the state lives in `core`'s arena, and as long. The arena is empty, so nothing here runs out of memory.
         let state = unsafe {
             let state = ffi::lua_newstate(allocate, pointer);
             if state.is_null() {
                 return Err("the system has no memory for another Lua state".into());
             }
-            let callbacks = ffi::lua_callbacks(state);
-            (*callbacks).userdata = pointer;
-            (*callbacks).interrupt = Some(budget::interrupt);
+            (*ffi::lua_callbacks(state)).userdata = pointer;
+            core.alarm.attach(state);
             // With no headroom the collector never rests. Its work then follows allocation and not the
             // clock, which makes every tick pay the same, and every run collect at the same moments.
             ffi::lua_gc(state, ffi::LUA_GCSETGOAL, 100);
@@ -131,6 +137,7 @@ impl Vm {
         let mut once = |lua: Lua| result = job.take().map(|job| job(lua));
         let mut job: Job = &mut once;
         let started = self.core.budget.open(allowance);
+        self.core.alarm.ring();
         // SAFETY: the stack holds ENTRY and HANDLER and has room to spare, `job` outlives the call, and
         // whatever can raise an error runs inside it.
         let fault = unsafe {
@@ -176,7 +183,7 @@ impl Vm {
     }
 
     pub fn checkpoint(&self) -> Checkpoint {
-        let core = &self.core;
+        let (core, _held) = (&self.core, alarm::hold());
         Checkpoint {
             heap: core.arena.borrow().snapshot(),
             budget: core.budget.clone(),
@@ -187,6 +194,7 @@ impl Vm {
 
     /// Every [`Ref`] made since the checkpoint must have been dropped, and every older one kept.
     pub fn roll_back(&mut self, checkpoint: Checkpoint) {
+        let _held = alarm::hold();
         self.core.arena.borrow_mut().restore(checkpoint.heap);
         self.core.budget.copy_from(&checkpoint.budget);
         self.core.released.replace(checkpoint.released);
@@ -200,14 +208,14 @@ unsafe extern "C" fn allocate(core: *mut c_void, block: *mut c_void, old: usize,
     // SAFETY: Luau hands back the pointer given to `lua_newstate`, and a block that came from here with its size.
     unsafe {
         let core = &*core.cast::<Core>();
-        // A run of concatenations meets no interrupt, but it does come here.
+        // A library function that builds something huge meets no interrupt, but it does come here.
         if new > old && new >= 1 << 16 && core.budget.is_out_of_time() {
             return std::ptr::null_mut();
         }
         let mut arena = core.arena.borrow_mut();
         let block = arena.reallocate(block.cast(), old, new);
         if arena.needs_attention() {
-            core.budget.alert();
+            core.alarm.ring();
         }
         block.cast()
     }

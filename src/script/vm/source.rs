@@ -3,6 +3,7 @@
 use std::sync::mpsc;
 use std::time::Duration;
 
+use super::pacing;
 use super::stack::Lua;
 use crate::text::{self, line_at};
 
@@ -109,10 +110,13 @@ fn compile(source: Vec<u8>) -> Result<Vec<u8>, String> {
     let job = move || {
         let compiler =
             mlua::chunk::Compiler::new().set_optimization_level(1).set_vector_ctor("vec3").add_disabled_builtin("math.atan");
-        let _ = sender.send(compiler.compile(source).map_err(|error| match error {
-            mlua::Error::SyntaxError { message, .. } => message.trim_start_matches(':').into(),
-            other => format!("1: {other}"),
-        }));
+        let _ = sender.send(match compiler.compile(source) {
+            Ok(bytecode) => {
+                pacing::add_interrupts(&bytecode).ok_or("1: the compiled script is in a form that is not known".into())
+            }
+            Err(mlua::Error::SyntaxError { message, .. }) => Err(message.trim_start_matches(':').into()),
+            Err(other) => Err(format!("1: {other}")),
+        });
     };
     std::thread::Builder::new()
         .stack_size(COMPILE_STACK)
