@@ -37,9 +37,17 @@ pub(super) struct Board {
     /// With the tick of each.
     prints: VecDeque<(u64, String)>,
     reloaded: Option<(u64, String)>,
+    refused: Option<(u64, String)>,
 }
 
 impl Board {
+    /// Shows for a while an error that is no running mod's.
+    pub fn refuse(&mut self, tick: u64, cause: &str) {
+        let words = format!("error: {cause}");
+        self.refused = Some((tick, first_lines(&words, 8)));
+        tell(words);
+    }
+
     fn sources(&self, action: &str) -> impl Iterator<Item = &Source<()>> {
         self.status.bindings.iter().filter(move |(name, _)| **name == *action).flat_map(|(_, sources)| sources)
     }
@@ -143,6 +151,7 @@ fn read_log(mut log: ResMut<Log>, mut board: ResMut<Board>, beats: Res<Beats>) {
     while board.prints.len() > PRINTS_SHOWN || board.prints.front().is_some_and(|(tick, _)| tick + PRINT_TICKS < beats.0) {
         board.prints.pop_front();
     }
+    board.refused.take_if(|(tick, _)| *tick + PRINT_TICKS < beats.0);
     board.reloaded.take_if(|(tick, _)| *tick + RELOAD_TICKS < beats.0);
 }
 
@@ -157,7 +166,8 @@ fn write_panels(board: Res<Board>, mut panels: Query<(&Panel, &mut Text, &ChildO
         let parts: Vec<String> = match panel {
             Panel::Errors => {
                 let shown = problems.iter().take(ERRORS_SHOWN).filter_map(Entry::describe).map(|words| first_lines(&words, 8));
-                shown
+                (board.refused.iter().map(|(_, words)| words.clone()))
+                    .chain(shown)
                     .chain(
                         (problems.len() > ERRORS_SHOWN)
                             .then(|| format!("and {} more in the terminal", problems.len() - ERRORS_SHOWN)),

@@ -1,14 +1,18 @@
 //! The menu: choose the level, switch other mods on and off, restart and quit. And mods dropped on the window.
 
+use std::path::Path;
+
 use bevy::input::mouse::AccumulatedMouseScroll;
 use bevy::prelude::*;
 
 use super::capture::Ending;
+use super::hud::Board;
 use super::style::{CHALK, CORAL, FADED, Fonts, INK, TEAL};
 use super::{Frame, Mode};
 use crate::game::{self, Playing};
-use crate::mods::{BASE, Origin, Reading};
-use crate::text::{clip, printable, tell};
+use crate::input::Beats;
+use crate::mods::{BASE, Origin, Reading, Request};
+use crate::text::{clip, printable};
 use crate::timeline;
 
 const ROWS_SHOWN: usize = 11;
@@ -42,7 +46,8 @@ struct Menu {
     selected: usize,
     /// The first of the mods' rows that is shown.
     scrolled: usize,
-    chosen: Option<Choice>,
+    /// A click, or as many as were dropped together.
+    chosen: Vec<Choice>,
 }
 
 #[derive(Component)]
@@ -127,23 +132,42 @@ fn choose(
         }
     }
     if pressed([Enter, NumpadEnter, Space], GamepadButton::South) || (is_clicked && hovered.is_some()) {
-        menu.chosen = Some(menu.rows[selected].choice.clone());
+        menu.chosen = vec![menu.rows[selected].choice.clone()];
     }
 }
 
-fn take_drops(mut drops: MessageReader<FileDragAndDrop>, mut menu: ResMut<Menu>, playing: NonSend<Playing>) {
+/// What is dropped by mistake must not cost the player their place, so it has to be a mod first.
+fn dropped(path: &Path, request: &Request) -> Result<Option<Choice>, String> {
+    let origin = request.search.locate(path)?;
+    let package = origin.read(Reading::Manifest)?;
+    match (package.manifest.addon, package.main) {
+        (true, _) => Ok((!request.mods.contains(&origin)).then_some(Choice::Addon(origin))),
+        (_, Some(_)) => Ok(Some(Choice::Level(origin))),
+        (_, None) => Err(format!("{origin}: it is a library, with no main.lua to play")),
+    }
+}
+
+fn take_drops(
+    mut drops: MessageReader<FileDragAndDrop>,
+    (mut menu, mut board, beats): (ResMut<Menu>, ResMut<Board>, Res<Beats>),
+    playing: NonSend<Playing>,
+) {
     for drop in drops.read() {
         let FileDragAndDrop::DroppedFile { path_buf, .. } = drop else { continue };
-        match playing.request.search.locate(path_buf) {
-            Ok(origin) if !is_addon(&origin) => menu.chosen = Some(Choice::Level(origin)),
-            Ok(origin) => menu.chosen = (!playing.request.mods.contains(&origin)).then_some(Choice::Addon(origin)),
-            Err(cause) => tell(format!("error: {cause}")),
+        match dropped(path_buf, &playing.request) {
+            Ok(choice) => menu.chosen.extend(choice),
+            Err(cause) => board.refuse(beats.0, &cause),
         }
     }
 }
 
 fn act(world: &mut World) {
-    let Some(choice) = world.resource_mut::<Menu>().bypass_change_detection().chosen.take() else { return };
+    for choice in std::mem::take(&mut world.resource_mut::<Menu>().bypass_change_detection().chosen) {
+        carry_out(world, choice);
+    }
+}
+
+fn carry_out(world: &mut World, choice: Choice) {
     let mut mods = world.non_send::<Playing>().request.mods.clone();
     match choice {
         Choice::Level(level) => game::switch(world, [level].into_iter().chain(mods.into_iter().filter(is_addon)).collect(), true),
@@ -242,4 +266,27 @@ fn draw(mut commands: Commands, menu: Res<Menu>, fonts: Res<Fonts>, screens: Que
     let note =
         if mods > ROWS_SHOWN { "Scroll for more, or drop a mod on the window" } else { "Drop a mod on the window to play it" };
     commands.spawn((Text::new(note), fonts.words(13.0, FADED), Node { margin: auto().left(), ..default() }, ChildOf(buttons)));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::mods::Search;
+
+    #[test]
+    fn only_a_mod_that_is_dropped_changes_what_is_played() {
+        let folder = tempfile::tempdir().unwrap();
+        let files =
+            [("cat.png", ""), ("torn.zip", "PK"), ("ride.lua", ""), ("kit/mod.toml", ""), ("dash/mod.toml", "addon = true")];
+        for (path, content) in files.map(|(path, content)| (folder.path().join(path), content)) {
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, content).unwrap();
+        }
+        let request = Request::new(Search::default(), &[]).unwrap();
+        let drop = |path: &str| dropped(&folder.path().join(path), &request);
+        assert!(matches!((drop("ride.lua"), drop("dash")), (Ok(Some(Choice::Level(_))), Ok(Some(Choice::Addon(_))))));
+        for (path, cause) in [("cat.png", "a mod is a folder"), ("torn.zip", "zip"), ("kit", "library"), ("", "no main.lua")] {
+            assert!(drop(path).err().is_some_and(|error| error.contains(cause)), "{path}");
+        }
+    }
 }
