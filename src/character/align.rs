@@ -2,6 +2,7 @@
 
 use bevy::math::{DQuat, DVec3};
 
+use super::SKIN;
 use super::carry::Anchor;
 use super::stride::Stride;
 use crate::level::Shape;
@@ -72,14 +73,31 @@ impl Stride<'_> {
         angle = angle.min((self.settings.align_speed * DT).to_radians());
         // The head sweeps an arc, which is taken in sub-steps like any other motion.
         let steps = (angle * self.settings.spine() / self.settings.sub_step()).ceil().clamp(1.0, 64.0);
-        let turn = DQuat::from_axis_angle(axis, angle / steps);
+        let leeway = (angle * self.settings.spine()).max(self.settings.sub_step()) / steps + SKIN;
         for _ in 0..steps as usize {
-            self.tilt(turn);
-            let Some(centre) = self.push_out(self.body.centre) else { return self.tilt(turn.inverse()) };
-            if std::mem::replace(&mut self.body.centre, centre) != centre && self.body.ground.is_some() {
-                if self.settings.gravity_free { self.cling() } else { self.hold_ground(centre, DVec3::ZERO) }
+            if ![1.0, 0.5, 0.25, 0.1]
+                .iter()
+                .any(|share| self.try_tilt(DQuat::from_axis_angle(axis, angle / steps * share), leeway))
+            {
+                return;
             }
         }
+    }
+
+    /// Tilts, unless making room moves the feet by more than `leeway`. In a narrowing gap the head is a
+    /// lever, and a small turn would fling them.
+    fn try_tilt(&mut self, turn: DQuat, leeway: f64) -> bool {
+        let before = self.body.centre;
+        self.tilt(turn);
+        let Some(centre) = self.push_out(before).filter(|centre| centre.distance(before) <= leeway) else {
+            self.tilt(turn.inverse());
+            return false;
+        };
+        self.body.centre = centre;
+        if centre != before && self.body.ground.is_some() {
+            if self.settings.gravity_free { self.cling() } else { self.hold_ground(centre, DVec3::ZERO) }
+        }
+        true
     }
 
     /// A critically damped spring, which starts and stops without a jerk.

@@ -73,6 +73,15 @@ impl Stride<'_> {
             .or_else(|| self.resolve(centre, Rules { gap: -SQUEEZE, ..rules }))
     }
 
+    /// Where a move of the player's own ends. One that a narrowing gap would turn into a leap sideways is cut short.
+    pub fn press_on(&self, from: DVec3, own: DVec3) -> Option<DVec3> {
+        let (whole, farthest) = (self.push_out(from + own)?, own.length() + self.settings.sub_step());
+        // What the solids' own motion does to a player who keeps still is no leap.
+        let Some(still) = (whole.distance(from) > farthest).then(|| self.push_out(from)).flatten() else { return Some(whole) };
+        let shorter = [0.5, 0.25].into_iter().filter_map(|share| self.push_out(from + own * share));
+        std::iter::once(whole).chain(shorter).find(|end| end.distance(still) <= farthest)
+    }
+
     /// A prop never crushes: Rapier squeezes it out instead.
     pub fn push_out_of_platforms(&self, centre: DVec3) -> Option<DVec3> {
         self.resolve(centre, Rules { gap: -SQUEEZE, walking: false, props: false })

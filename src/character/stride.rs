@@ -178,7 +178,7 @@ impl<'a> Stride<'a> {
             self.body.velocity += self.gravity * seconds;
         }
         // A move that finds no room is not made. Only the solids' own motion can crush.
-        let found = (self.step_up(carried + own, own).or_else(|| self.push_out(carried + own)))
+        let found = (self.step_up(carried + own, own).or_else(|| self.press_on(carried, own)))
             .or_else(|| self.push_out(carried))
             .or_else(|| self.push_out_of_platforms(carried))
             .or_else(|| hurried.then(|| self.nearest_room(carried)).flatten());

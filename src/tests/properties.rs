@@ -66,7 +66,8 @@ fn the_player_is_never_left_inside_random_moving_solids() {
 
 #[test]
 fn still_solids_never_crush_or_speed_the_player() {
-    for seed in 0..60 {
+    // The last few wedge the head or the feet in a narrowing gap.
+    for seed in (0..60).chain([167, 195, 522, 700, 711, 1059]) {
         let mut dice = Dice::new(seed);
         let obstacles = dice
             .obstacles(25, "vec3(0, 1, 0)", 0.0)
@@ -78,7 +79,7 @@ fn still_solids_never_crush_or_speed_the_player() {
             dice.fidget(&mut game);
             let (before, speed) = (game.player().body.centre, game.player().velocity().length());
             let step = game.run(1).player().body.centre.distance(before);
-            assert!(step < speed / 60.0 + 0.5, "seed {seed}, tick {tick}: a step of {step}");
+            assert!(step < speed / 60.0 + 0.3, "seed {seed}, tick {tick}: a step of {step}");
         }
         assert_eq!(game.count(Entry::Crush), 0, "seed {seed}");
     }
