@@ -3,6 +3,7 @@
 use bevy::math::DVec3;
 
 use crate::level::bounds::Bounds;
+use crate::level::effort::{self, Effort};
 use crate::level::solid::Solid;
 use crate::level::{Level, Thing};
 
@@ -27,6 +28,7 @@ pub(super) fn reach(level: &Level, from: DVec3, to: DVec3) -> DVec3 {
 /// The eye, as far as it can go along `back` up to `length`, and how far that is. Things are taken
 /// at a `share` of the way through the tick, since the view asks this between ticks too.
 pub(crate) fn boom(level: &Level, share: f64, target: DVec3, back: DVec3, length: f64) -> (DVec3, f64) {
+    let _effort = Effort::of(effort::QUERY);
     let posed = |bounds: Bounds| -> Vec<Solid> {
         let near = level.near(bounds.grown(EYE_RADIUS * 2.0), MOST_OBSTACLES).into_iter().filter(|solid| blocks(solid.thing));
         near.map(|solid| Solid { pose: level.pose_at(solid.id, share), ..solid }).collect()

@@ -5,6 +5,7 @@ use std::cell::Cell;
 use bevy::math::DVec3;
 
 use crate::level::bounds::Bounds;
+use crate::level::effort::{self, Effort};
 use crate::level::solid::{Contact, Solid};
 use crate::level::{Id, Level, Pose};
 
@@ -21,6 +22,7 @@ pub(super) struct Space<'a> {
     pub zones: Vec<Solid<'a>>,
     region: Option<Bounds>,
     work: Cell<usize>,
+    effort: Effort,
 }
 
 #[derive(Clone, Copy)]
@@ -42,7 +44,8 @@ impl Capsule {
 
 impl<'a> Space<'a> {
     pub fn new(level: &'a Level) -> Self {
-        Self { level, share: 0.0, solids: Vec::new(), zones: Vec::new(), region: None, work: Cell::new(0) }
+        let effort = Effort::of(effort::QUERY * 4);
+        Self { level, share: 0.0, solids: Vec::new(), zones: Vec::new(), region: None, work: Cell::new(0), effort }
     }
 
     /// Makes sure that all that can enter `bounds` in this tick is known.
@@ -95,6 +98,6 @@ impl<'a> Space<'a> {
     }
 
     pub fn is_overworked(&self) -> bool {
-        self.work.get() > MOST_WORK
+        self.work.get() > MOST_WORK || self.effort.is_half_spent()
     }
 }

@@ -7,10 +7,12 @@
 pub(crate) mod bounds;
 mod collider;
 mod convex;
+pub(crate) mod effort;
 mod index;
 pub(crate) mod physics;
 mod pose;
 mod query;
+mod reach;
 mod shape;
 pub(crate) mod solid;
 mod thing;

@@ -7,25 +7,18 @@
 use std::collections::BTreeMap;
 
 use bevy::math::DVec3;
-use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 use bevy_rapier3d::rapier::dynamics::IntegrationParameters;
 
 use super::bounds::Bounds;
+use super::effort::{self, Effort};
 use super::pose::to_degrees;
+use super::reach::RANGE;
 use super::solid::Solid;
 use super::{Id, Kind, Level, Shape, collider};
 use crate::tick::{DT, TICK_RATE, Tick, TickSet};
 
-/// Rapier works in `f32`, so things farther out or larger than this are left out of it.
-const RANGE: f64 = 1e5;
-/// A step is quadratic in the bodies that overlap, so these bound it. Props past them hold still.
-const MOST_PROPS: usize = 4096;
-const MOST_CROWDED_PROPS: usize = 48;
-/// More props than this in a space the size of one are a crowd.
-const CROWD: usize = 16;
-const MOST_PLATFORMS_NEAR: usize = 48;
 const FRICTION: f32 = 0.8;
 
 pub(super) fn plugin(app: &mut App) {
@@ -115,7 +108,7 @@ struct Form {
 impl Form {
     fn of(solid: &Solid) -> Self {
         let thing = solid.thing;
-        let stretch = (thing.shape.stretch(thing.size) * solid.pose.scale).as_vec3().max(Vec3::splat(1e-3));
+        let stretch = solid.stretch().as_vec3().max(Vec3::splat(1e-3));
         Self { shape: thing.shape.clone(), stretch, mass: (thing.kind == Kind::Prop).then_some(thing.mass) }
     }
 
@@ -142,37 +135,6 @@ pub(crate) fn reset(world: &mut World) {
         let sets = (RapierContextColliders::default(), RapierRigidBodySet::default(), RapierContextJoints::default());
         world.entity_mut(context).insert((simulation, sets));
     }
-}
-
-/// The props to simulate, and the platforms that they, the player or `others` can reach this tick.
-fn within_reach<'a>(level: &'a Level, visitor: &Visitor, others: impl Iterator<Item = Bounds>) -> BTreeMap<Id, Solid<'a>> {
-    let in_range =
-        |solid: &Solid| Bounds::around(DVec3::ZERO, DVec3::splat(RANGE)).contains(&level.bounds_at(solid.id, &solid.pose));
-    let mut wanted = BTreeMap::new();
-    let mut regions: Vec<_> = others.collect();
-    let (mut cells, mut crowded) = (HashMap::<_, usize>::new(), 0);
-    for prop in level.props().take(MOST_PROPS).filter_map(|id| level.solid(id)).filter(in_range) {
-        let bounds = level.bounds_at(prop.id, &prop.pose);
-        let class = f64::from(prop.thing.size.max_element()).log2().ceil();
-        let sharing = cells.entry(((prop.pose.position / class.exp2()).floor().as_i64vec3(), class as i32)).or_default();
-        *sharing += 1;
-        if *sharing > CROWD {
-            crowded += 1;
-            if crowded > MOST_CROWDED_PROPS {
-                continue;
-            }
-        }
-        regions.push(bounds.grown(0.5 + f64::from(prop.thing.body.velocity.length()) * DT * 2.0));
-        wanted.insert(prop.id, prop);
-    }
-    let near =
-        |region: Bounds| level.near_where(region, MOST_PLATFORMS_NEAR, |thing| thing.solid && thing.kind == Kind::Platform);
-    let around_player = near(Bounds::between(visitor.spine[0], visitor.spine[1]).grown(visitor.radius + 1.0));
-    // A mesh that changes scale is rebuilt whole, which only a body near it is worth.
-    let cheap = |solid: &Solid| !matches!(solid.thing.shape, Shape::Mesh(_)) || !level.is_rescaling(solid.id);
-    let platforms = regions.into_iter().flat_map(near).chain(around_player.into_iter().filter(cheap));
-    wanted.extend(platforms.filter(in_range).map(|solid| (solid.id, solid)));
-    wanted
 }
 
 /// Where a body starts this step, and how it moves.
@@ -216,7 +178,7 @@ fn feed(
         let reach = f64::from(collider.raw.compute_local_bounding_sphere().radius) + 2.0;
         Bounds::around(transform.translation().as_dvec3(), DVec3::splat(reach))
     });
-    let wanted = within_reach(&level, &visitor, others);
+    let wanted = level.within_reach(Bounds::between(visitor.spine[0], visitor.spine[1]).grown(visitor.radius + 1.0), others);
     bodies.things.retain(|id, body| {
         let keep = wanted.contains_key(id);
         if !keep {
@@ -252,7 +214,7 @@ fn spread_props(level: &mut Level, bodies: &Bodies) {
     if !bodies.things.iter().filter(|(_, body)| body.form.mass.is_none()).any(|(id, _)| is_growing(id)) {
         return;
     }
-    let mut shifts = Vec::new();
+    let (mut shifts, _effort) = (Vec::new(), Effort::of(effort::QUERY * 4));
     for prop in bodies.things.iter().filter(|(_, body)| body.form.mass.is_some()).filter_map(|(&id, _)| level.solid(id)) {
         let (centre, bounds) = (prop.pose.position, level.bounds_at(prop.id, &prop.pose));
         let down = prop.thing.body.gravity.map_or(level.gravity, |own| own.as_dvec3()).normalize_or_zero();

@@ -8,6 +8,7 @@ use std::cell::Cell;
 use bevy::math::DVec3;
 
 use super::bounds::{Beam, Bounds};
+use super::effort::{self, Effort};
 use super::solid::{Contact, Solid};
 use super::{Id, Level, Pose, Thing};
 
@@ -91,6 +92,7 @@ impl Level {
     /// What is within `radius` of a point, zones included, oldest first.
     pub(crate) fn overlap(&self, centre: DVec3, radius: f64) -> Vec<Id> {
         let near = self.near(Bounds::around(centre, DVec3::splat(radius)), usize::MAX);
+        let _effort = Effort::of(effort::QUERY + near.len() * effort::PIECE);
         near.iter().filter(|solid| solid.closest(centre, centre, radius, 1e-9).is_some()).map(|solid| solid.id).collect()
     }
 
@@ -106,10 +108,13 @@ impl Level {
     ) -> Option<Contact> {
         let (direction, reach) = (to - from).normalize_and_length();
         let beam = Beam::new(from, to, DVec3::splat(radius));
-        let limit = Cell::new(reach);
+        let (limit, effort) = (Cell::new(reach), Effort::of(effort::QUERY));
         let mut first: Option<Contact> = None;
         let on_the_way = |bounds: Bounds| beam.entry(&bounds).is_some_and(|share| share * reach <= limit.get());
         for slot in self.index.tree.leaves(|node| on_the_way(Bounds::of_node(node))).take(MOST_EXAMINED) {
+            if effort.is_spent() {
+                break;
+            }
             let Some(solid) = blocks(&self.things[slot as usize]).then(|| self.solid(self.id_in(slot))).flatten() else {
                 continue;
             };

@@ -1,6 +1,6 @@
 //! What a thing is shaped like. The view draws the same data that the player collides with.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bevy::math::{DVec3, Vec3};
 use bevy_rapier3d::parry::partitioning::Bvh;
@@ -55,6 +55,7 @@ pub struct TriangleMesh {
     pub(crate) triangles: Vec<[u32; 3]>,
     pub(crate) tree: Bvh,
     bounds: Bounds,
+    outline: OnceLock<Vec<(Vec3, Vec3)>>,
 }
 
 impl TriangleMesh {
@@ -85,7 +86,19 @@ impl TriangleMesh {
         // The tree splits by volume, which a flat triangle's box lacks.
         let padding = (bounds.max - bounds.min).max_element() * 1e-5;
         let tree = build_tree(boxes.map(|bounds| bounds.grown(padding).narrow()).enumerate().collect());
-        Ok(Self { vertices, triangles, tree, bounds })
+        Ok(Self { vertices, triangles, tree, bounds, outline: OnceLock::new() })
+    }
+
+    /// A fixed set of directions, each with the outermost vertex that way. Every prop of this shape shares it.
+    pub(super) fn outline(&self) -> &[(Vec3, Vec3)] {
+        self.outline.get_or_init(|| {
+            let steps = || (-2..=2).map(|step| step as f32);
+            let ways =
+                steps().flat_map(|x| steps().flat_map(move |y| steps().filter_map(move |z| Vec3::new(x, y, z).try_normalize())));
+            let size = (self.bounds.max - self.bounds.min).as_vec3().max(Vec3::splat(1e-6));
+            let outermost = |way: Vec3| self.vertices.iter().copied().max_by(|a, b| a.dot(way).total_cmp(&b.dot(way)));
+            ways.filter_map(|way| Some((way, outermost(way / size)?))).collect()
+        })
     }
 
     pub(crate) fn bytes(&self) -> usize {

@@ -4,7 +4,7 @@ use bevy::math::DVec3;
 
 use super::bounds::{Beam, Bounds};
 use super::convex::Piece;
-use super::{Id, Pose, Shape, Thing};
+use super::{Id, Pose, Shape, Thing, TriangleMesh, effort};
 
 /// A mesh so dense that more triangles than this lie around one query is only sampled, so that it
 /// cannot stall the game.
@@ -32,7 +32,7 @@ pub(crate) struct Contact {
 }
 
 impl Solid<'_> {
-    fn stretch(&self) -> DVec3 {
+    pub(super) fn stretch(&self) -> DVec3 {
         (self.thing.shape.stretch(self.thing.size) * self.pose.scale).max(DVec3::splat(1e-9))
     }
 
@@ -44,6 +44,7 @@ impl Solid<'_> {
     fn pieces(&self, a: DVec3, b: DVec3, range: f64, mut visit: impl FnMut(Piece)) {
         let stretch = self.stretch();
         let half = stretch / 2.0;
+        effort::spend(effort::PIECE);
         match &self.thing.shape {
             Shape::Box => visit(Piece::Box(half)),
             Shape::Cylinder => visit(Piece::Cylinder(half)),
@@ -51,13 +52,25 @@ impl Solid<'_> {
             Shape::Wedge => visit(Piece::Wedge(half)),
             Shape::None => {}
             Shape::Mesh(mesh) => {
-                let beam = Beam::new(a / stretch, b / stretch, range / stretch);
-                for leaf in mesh.tree.leaves(|node| beam.entry(&Bounds::of_node(node)).is_some()).take(MOST_PIECES) {
+                for leaf in self.triangles(mesh, a, b, range).take(MOST_PIECES) {
                     let corners = mesh.triangles[leaf as usize].map(|index| mesh.vertices[index as usize].as_dvec3() * stretch);
                     visit(Piece::Triangle(corners));
                 }
             }
         }
+    }
+
+    fn triangles<'m>(&self, mesh: &'m TriangleMesh, a: DVec3, b: DVec3, range: f64) -> impl Iterator<Item = u32> + use<'m> {
+        let stretch = self.stretch();
+        let beam = Beam::new(a / stretch, b / stretch, range / stretch);
+        let leaves = mesh.tree.leaves(move |node| effort::spend(1) && beam.entry(&Bounds::of_node(node)).is_some());
+        leaves.take_while(|_| effort::spend(effort::PIECE))
+    }
+
+    /// How many of a mesh's triangles may lie within `range` of a point, up to `most`.
+    pub(super) fn count_triangles(&self, point: DVec3, range: f64, most: usize) -> usize {
+        let (Shape::Mesh(mesh), point) = (&self.thing.shape, self.unposed(point)) else { return 0 };
+        self.triangles(mesh, point, point, range).take(most).count()
     }
 
     /// Visits each piece's contact with the capsule from `a` to `b` whose gap is less than `range`.
