@@ -42,6 +42,12 @@ fn code_with_no_loop_or_call_is_stopped_too() {
 }
 
 #[test]
+fn a_load_that_spends_its_time_allocating_names_its_limit_and_line() {
+    Game::new("local long = string.rep('x', 4e6)\nwhile true do long = long:upper():lower():reverse():sub(1) end")
+        .assert_error(&["m/main.lua:2: ", "3 s to load"]);
+}
+
+#[test]
 fn garbage_is_not_held_against_a_mod_but_what_it_keeps_is() {
     Game::new("for i = 1, 600 do local _ = string.rep('x', 1e6 + i) end").assert_no_error();
     Game::new("local t = {} for i = 1, 600 do pcall(function() t[i] = string.rep('x', 1e6 + i) end) end")

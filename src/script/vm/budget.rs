@@ -29,7 +29,8 @@ pub(super) struct Budget {
     deadline: Cell<Instant>,
     spent: Cell<Duration>,
     overrun: RefCell<Option<String>>,
-    out_of_time: Cell<bool>,
+    /// The allowance that ran out.
+    out_of_time: Cell<Option<Allowance>>,
 }
 
 impl Budget {
@@ -67,19 +68,17 @@ impl Budget {
         self.spent.take()
     }
 
-    pub fn is_out_of_time(&self) -> bool {
-        if self.allowance.get() == Allowance::Host {
-            return false;
-        }
-        self.out_of_time.set(self.out_of_time.get() || Instant::now() > self.deadline.get());
-        self.out_of_time.get()
+    pub fn is_overdue_by(&self, grace: Duration) -> bool {
+        let is_overdue = self.allowance.get() != Allowance::Host && Instant::now() > self.deadline.get() + grace;
+        self.out_of_time.set(self.out_of_time.get().or(is_overdue.then_some(self.allowance.get())));
+        is_overdue
     }
 
     fn cause(&self, arena: &Arena) -> Option<&'static str> {
-        match self.allowance.get() {
+        match self.out_of_time.get() {
             _ if arena.is_exhausted() => Some(OUT_OF_MEMORY),
-            _ if !self.out_of_time.get() => None,
-            Allowance::Load => Some("the mod took more than 3 s to load; is there a loop that never ends?"),
+            None => None,
+            Some(Allowance::Load) => Some("the mod took more than 3 s to load; is there a loop that never ends?"),
             _ => Some("the mod ran for more than 250 ms in one tick; is there a loop that never ends?"),
         }
     }
@@ -114,7 +113,7 @@ impl Lua<'_> {
         if budget.allowance.get() == Allowance::Host {
             return;
         }
-        if !budget.is_out_of_time() && !core.arena.borrow().is_exhausted() && core.arena.borrow().needs_attention() {
+        if !budget.is_overdue_by(Duration::ZERO) && !core.arena.borrow().is_exhausted() && core.arena.borrow().needs_attention() {
             self.collect_garbage();
             core.arena.borrow_mut().collected();
         }

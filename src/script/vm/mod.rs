@@ -208,8 +208,9 @@ unsafe extern "C" fn allocate(core: *mut c_void, block: *mut c_void, old: usize,
     // SAFETY: Luau hands back the pointer given to `lua_newstate`, and a block that came from here with its size.
     unsafe {
         let core = &*core.cast::<Core>();
-        // A library function that builds something huge meets no interrupt, but it does come here.
-        if new > old && new >= 1 << 16 && core.budget.is_out_of_time() {
+        // A library function that builds something huge meets no interrupt, but it does come here. An
+        // interrupt can name the line and this cannot, so one is given time to come first.
+        if new > old && new >= 1 << 16 && core.budget.is_overdue_by(Duration::from_millis(250)) {
             return std::ptr::null_mut();
         }
         let mut arena = core.arena.borrow_mut();
