@@ -44,7 +44,7 @@ impl Capsule {
 
 impl<'a> Space<'a> {
     pub fn new(level: &'a Level) -> Self {
-        let effort = Effort::of(effort::QUERY * 4);
+        let effort = Effort::of(effort::PHASE);
         Self { level, share: 0.0, solids: Vec::new(), zones: Vec::new(), region: None, work: Cell::new(0), effort }
     }
 

@@ -8,8 +8,10 @@ use std::marker::PhantomData;
 
 /// For measuring one primitive or triangle. Testing a box of a mesh's tree is one step.
 pub(super) const PIECE: usize = 8;
-/// For one cast, overlap or placing of the camera: a quarter of a million triangles.
+/// For one cast, overlap or placing of the camera: about 200,000 triangles, with their boxes.
 pub(crate) const QUERY: usize = 2_000_000;
+/// For a part of a tick that asks many questions: the player's move, or a pass over the props.
+pub(crate) const PHASE: usize = QUERY * 4;
 
 thread_local! {
     static LEFT: Cell<usize> = const { Cell::new(usize::MAX) };

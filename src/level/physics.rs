@@ -214,7 +214,7 @@ fn spread_props(level: &mut Level, bodies: &Bodies) {
     if !bodies.things.iter().filter(|(_, body)| body.form.mass.is_none()).any(|(id, _)| is_growing(id)) {
         return;
     }
-    let (mut shifts, _effort) = (Vec::new(), Effort::of(effort::QUERY * 4));
+    let (mut shifts, _effort) = (Vec::new(), Effort::of(effort::PHASE));
     for prop in bodies.things.iter().filter(|(_, body)| body.form.mass.is_some()).filter_map(|(&id, _)| level.solid(id)) {
         let (centre, bounds) = (prop.pose.position, level.bounds_at(prop.id, &prop.pose));
         let down = prop.thing.body.gravity.map_or(level.gravity, |own| own.as_dvec3()).normalize_or_zero();

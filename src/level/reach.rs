@@ -96,7 +96,7 @@ impl Level {
         }
         let bodies: Vec<_> = chosen.values().copied().collect();
         let tree = build_tree(bodies.iter().map(|body| self.bounds_at(body.id, &body.pose).narrow()).enumerate().collect());
-        let (effort, mut left) = (Effort::of(effort::QUERY * 4), MOST_PAIRS);
+        let (effort, mut left) = (Effort::of(effort::PHASE), MOST_PAIRS);
         for prop in bodies.iter().filter(|body| body.thing.kind == Kind::Prop) {
             let (bounds, most) = (self.step_bounds(prop), left.min(MOST_PAIRS_EACH));
             let (middle, radius, aabb) =

@@ -31,6 +31,13 @@ pub(crate) struct Contact {
     pub gap: f64,
 }
 
+/// The triangles that may lie within `range` of a segment in the mesh's axes.
+fn triangles(mesh: &TriangleMesh, stretch: DVec3, a: DVec3, b: DVec3, range: f64) -> impl Iterator<Item = u32> {
+    let beam = Beam::new(a / stretch, b / stretch, range / stretch);
+    let leaves = mesh.tree.leaves(move |node| effort::spend(1) && beam.entry(&Bounds::of_node(node)).is_some());
+    leaves.take_while(|_| effort::spend(effort::PIECE))
+}
+
 impl Solid<'_> {
     pub(super) fn stretch(&self) -> DVec3 {
         (self.thing.shape.stretch(self.thing.size) * self.pose.scale).max(DVec3::splat(1e-9))
@@ -52,7 +59,7 @@ impl Solid<'_> {
             Shape::Wedge => visit(Piece::Wedge(half)),
             Shape::None => {}
             Shape::Mesh(mesh) => {
-                for leaf in self.triangles(mesh, a, b, range).take(MOST_PIECES) {
+                for leaf in triangles(mesh, stretch, a, b, range).take(MOST_PIECES) {
                     let corners = mesh.triangles[leaf as usize].map(|index| mesh.vertices[index as usize].as_dvec3() * stretch);
                     visit(Piece::Triangle(corners));
                 }
@@ -60,17 +67,10 @@ impl Solid<'_> {
         }
     }
 
-    fn triangles<'m>(&self, mesh: &'m TriangleMesh, a: DVec3, b: DVec3, range: f64) -> impl Iterator<Item = u32> + use<'m> {
-        let stretch = self.stretch();
-        let beam = Beam::new(a / stretch, b / stretch, range / stretch);
-        let leaves = mesh.tree.leaves(move |node| effort::spend(1) && beam.entry(&Bounds::of_node(node)).is_some());
-        leaves.take_while(|_| effort::spend(effort::PIECE))
-    }
-
     /// How many of a mesh's triangles may lie within `range` of a point, up to `most`.
     pub(super) fn count_triangles(&self, point: DVec3, range: f64, most: usize) -> usize {
         let (Shape::Mesh(mesh), point) = (&self.thing.shape, self.unposed(point)) else { return 0 };
-        self.triangles(mesh, point, point, range).take(most).count()
+        triangles(mesh, self.stretch(), point, point, range).take(most).count()
     }
 
     /// Visits each piece's contact with the capsule from `a` to `b` whose gap is less than `range`.
