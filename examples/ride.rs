@@ -9,7 +9,11 @@ use teacup::{GameplayPlugin, Id, Level, LocalPose, Player, Shape, Thing, Tick, T
 struct Deck(Id);
 
 fn build(mut commands: Commands, mut level: ResMut<Level>, mut player: ResMut<Player>) {
-    let deck = level.add(Thing::new(Shape::Cylinder, Vec3::new(10.0, 0.5, 10.0)), LocalPose::default(), None);
+    let deck = level.add(
+        Thing::new(Shape::Cylinder, Vec3::new(10.0, 0.5, 10.0)),
+        LocalPose::default(),
+        None,
+    );
     commands.insert_resource(Deck(deck));
     player.settings.spawn = DVec3::new(3.0, 0.3, 0.0);
 }
@@ -31,7 +35,10 @@ fn main() {
         .add_systems(Tick, move_deck.in_set(TickSet::Motion));
     for second in 1..=5 {
         (0..60).for_each(|_| app.update());
-        let (level, player) = (app.world().resource::<Level>(), app.world().resource::<Player>());
+        let (level, player) = (
+            app.world().resource::<Level>(),
+            app.world().resource::<Player>(),
+        );
         if let Some(deck) = player.ground().and_then(|ground| level.pose(ground)) {
             println!(
                 "{second} s: at {:.2} in the world, and {:.4} on the deck",

@@ -38,8 +38,19 @@ pub(crate) struct Playing {
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins((GameplayPlugin, input::plugin, script::plugin, timeline::plugin))
-        .add_systems(FixedUpdate, (reload.in_set(Beat::Reload), reload_on_request.after(Beat::Input).before(Beat::Decide)));
+    app.add_plugins((
+        GameplayPlugin,
+        input::plugin,
+        script::plugin,
+        timeline::plugin,
+    ))
+    .add_systems(
+        FixedUpdate,
+        (
+            reload.in_set(Beat::Reload),
+            reload_on_request.after(Beat::Input).before(Beat::Decide),
+        ),
+    );
 }
 
 /// Starts a level made of these mods, at tick 0.
@@ -49,14 +60,22 @@ pub(crate) fn start(world: &mut World, request: Request, watch: Watch) {
     for one in mods.iter().filter(|_| watcher.is_some()) {
         match &one.origin {
             Origin::Disk(path) => tell(format!("watching {}", path.display())),
-            Origin::BuiltIn(name) if request.mods.contains(&one.origin) => {
-                tell(format!("{name} is built in; for a copy that you can edit: teacup new my_{name} --from {name}"))
-            }
+            Origin::BuiltIn(name) if request.mods.contains(&one.origin) => tell(format!(
+                "{name} is built in; for a copy that you can edit: teacup new my_{name} --from {name}"
+            )),
             Origin::BuiltIn(_) => {}
         }
     }
-    let played = world.remove_non_send::<Playing>().map(|before| before.played).unwrap_or_default();
-    world.insert_non_send(Playing { request, played, watch, watcher });
+    let played = world
+        .remove_non_send::<Playing>()
+        .map(|before| before.played)
+        .unwrap_or_default();
+    world.insert_non_send(Playing {
+        request,
+        played,
+        watch,
+        watcher,
+    });
     timeline::restart(world, Some(mods));
 }
 
@@ -83,7 +102,12 @@ pub(crate) fn reload_now(world: &mut World, force: bool) {
 
 fn reload(world: &mut World) {
     script::with_scripts(world, script::Scripts::free_retired);
-    if let Some(mods) = world.non_send::<Playing>().watcher.as_ref().and_then(Watcher::latest) {
+    if let Some(mods) = world
+        .non_send::<Playing>()
+        .watcher
+        .as_ref()
+        .and_then(Watcher::latest)
+    {
         timeline::reload(world, mods, false);
     }
 }

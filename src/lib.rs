@@ -37,6 +37,11 @@ pub struct GameplayPlugin;
 
 impl Plugin for GameplayPlugin {
     fn build(&self, app: &mut App) {
-        app.add_plugins((tick::plugin, level::plugin, character::plugin, camera::plugin));
+        app.add_plugins((
+            tick::plugin,
+            level::plugin,
+            character::plugin,
+            camera::plugin,
+        ));
     }
 }

@@ -38,7 +38,11 @@ impl Entry {
     pub fn describe(&self) -> Option<String> {
         match self {
             Self::Print { r#mod, text } => Some(format!("[{mod}] {}", text.replace('\n', "\n  "))),
-            Self::Error { text, excerpt: Some(excerpt), .. } => Some(format!("error: {text}\n{excerpt}")),
+            Self::Error {
+                text,
+                excerpt: Some(excerpt),
+                ..
+            } => Some(format!("error: {text}\n{excerpt}")),
             Self::Error { text, .. } => Some(format!("error: {text}")),
             Self::Reload { r#mod } => Some(format!("reloaded {mod}")),
             _ => None,

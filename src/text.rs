@@ -7,7 +7,9 @@ use std::fmt::Write;
 pub(crate) fn normalize(bytes: &[u8]) -> Result<Vec<u8>, String> {
     let encoding = match bytes {
         [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => Some("UTF-32"),
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=0x7f, 0, _, 0, ..] | [0, 1..=0x7f, 0, _, ..] => Some("UTF-16"),
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=0x7f, 0, _, 0, ..] | [0, 1..=0x7f, 0, _, ..] => {
+            Some("UTF-16")
+        }
         _ => None,
     };
     if let Some(encoding) = encoding {
@@ -25,7 +27,8 @@ pub(crate) fn normalize(bytes: &[u8]) -> Result<Vec<u8>, String> {
     let mut text = Vec::with_capacity(bytes.len());
     for (at, &byte) in bytes.iter().enumerate() {
         match (byte, bytes.get(at + 1)) {
-            (b'\r', Some(b'\n' | b'\r')) if bytes[at..].iter().take(3).find(|&&next| next != b'\r') == Some(&b'\n') => {}
+            (b'\r', Some(b'\n' | b'\r'))
+                if bytes[at..].iter().take(3).find(|&&next| next != b'\r') == Some(&b'\n') => {}
             (b'\r', _) => text.push(b'\n'),
             _ => text.push(byte),
         }
@@ -33,7 +36,8 @@ pub(crate) fn normalize(bytes: &[u8]) -> Result<Vec<u8>, String> {
     Ok(text)
 }
 
-pub(crate) const NOT_UTF8: &str = "this text is not UTF-8 (it may be Latin-1, Windows-1252 or Shift JIS); save the file as UTF-8";
+pub(crate) const NOT_UTF8: &str =
+    "this text is not UTF-8 (it may be Latin-1, Windows-1252 or Shift JIS); save the file as UTF-8";
 
 /// What copying from a web page, a chat or a terminal has left in a line that will not parse.
 pub(crate) fn stray(line: &str) -> Option<&'static str> {
@@ -68,23 +72,36 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     }
     let mut safe = String::new();
     for character in text.chars() {
-        let _ = if is_unsafe(character) { write!(safe, "{}", character.escape_unicode()) } else { safe.write_char(character) };
+        let _ = if is_unsafe(character) {
+            write!(safe, "{}", character.escape_unicode())
+        } else {
+            safe.write_char(character)
+        };
     }
     safe.into()
 }
 
 /// At most `bytes` of the text, with an ellipsis where it was cut.
 pub(crate) fn clip(text: &str, bytes: usize) -> Cow<'_, str> {
-    if text.len() <= bytes { text.into() } else { format!("{}...", &text[..text.floor_char_boundary(bytes - 3)]).into() }
+    if text.len() <= bytes {
+        text.into()
+    } else {
+        format!("{}...", &text[..text.floor_char_boundary(bytes - 3)]).into()
+    }
 }
 
 /// The choice that is likeliest to have been meant, if any is near.
-pub(crate) fn nearest<'a>(wrong: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn nearest<'a>(
+    wrong: &str,
+    choices: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
     let wrong = clip(wrong, 64).to_lowercase();
     let score = |choice: &str| {
         let choice = choice.to_lowercase();
         let edits = strsim::osa_distance(&wrong, &choice);
-        let part = wrong.len() > 2 && choice.len() > 2 && (choice.contains(&wrong) || wrong.starts_with(&choice));
+        let part = wrong.len() > 2
+            && choice.len() > 2
+            && (choice.contains(&wrong) || wrong.starts_with(&choice));
         (edits <= wrong.len().div_ceil(3) || part).then_some(edits)
     };
     choices

@@ -50,8 +50,21 @@ pub(crate) fn plugin(app: &mut App) {
     app.insert_resource(Time::<Fixed>::from_hz(TICK_RATE))
         .init_resource::<Time>()
         .insert_resource(Advancing(true))
-        .configure_sets(Tick, (Clock, Motion, Physics, Control, Character, Events, Camera).chain())
-        .configure_sets(FixedUpdate, (Beat::Reload, Beat::Input, Beat::Decide, Beat::Tick, Beat::Record).chain())
+        .configure_sets(
+            Tick,
+            (Clock, Motion, Physics, Control, Character, Events, Camera).chain(),
+        )
+        .configure_sets(
+            FixedUpdate,
+            (
+                Beat::Reload,
+                Beat::Input,
+                Beat::Decide,
+                Beat::Tick,
+                Beat::Record,
+            )
+                .chain(),
+        )
         .add_systems(FixedUpdate, run_tick.in_set(Beat::Tick));
     // The steps depend on each other in a line, so threads would only add their overhead.
     for label in [Tick.intern(), FixedUpdate.intern()] {

@@ -41,18 +41,49 @@ impl Run {
         })
     }
 
-    fn watching(path: impl AsRef<OsStr>, ticks: u64, input: &[Value], flags: &[&str], on_line: impl Fn(usize)) -> Self {
+    fn watching(
+        path: impl AsRef<OsStr>,
+        ticks: u64,
+        input: &[Value],
+        flags: &[&str],
+        on_line: impl Fn(usize),
+    ) -> Self {
         let file = tempfile::NamedTempFile::new().unwrap();
-        std::fs::write(&file, input.iter().map(|line| format!("{line}\n")).collect::<String>()).unwrap();
+        std::fs::write(
+            &file,
+            input
+                .iter()
+                .map(|line| format!("{line}\n"))
+                .collect::<String>(),
+        )
+        .unwrap();
         let mut command = Command::new(env!("CARGO_BIN_EXE_teacup"));
-        command.arg("sim").arg(path).args(["--stats", "--ticks", &ticks.to_string(), "--input"]).arg(file.path());
-        command.args(flags.iter().filter(|flag| **flag != "--whole")).args((!flags.contains(&"--whole")).then_some("--brief"));
-        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        command
+            .arg("sim")
+            .arg(path)
+            .args(["--stats", "--ticks", &ticks.to_string(), "--input"])
+            .arg(file.path());
+        command
+            .args(flags.iter().filter(|flag| **flag != "--whole"))
+            .args((!flags.contains(&"--whole")).then_some("--brief"));
+        let mut child = command
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         let mut run = Self::default();
-        for (tick, line) in BufReader::new(child.stdout.take().unwrap()).lines().enumerate() {
+        for (tick, line) in BufReader::new(child.stdout.take().unwrap())
+            .lines()
+            .enumerate()
+        {
             run.arrivals.push(Instant::now());
-            run.lines.push(serde_json::from_str(&line.unwrap()).unwrap());
-            let fresh = if tick % 20 == 0 { peak_megabytes(child.id()) } else { None };
+            run.lines
+                .push(serde_json::from_str(&line.unwrap()).unwrap());
+            let fresh = if tick % 20 == 0 {
+                peak_megabytes(child.id())
+            } else {
+                None
+            };
             run.peaks.extend(fresh.or(run.peaks.last().copied()));
             on_line(tick);
         }
@@ -76,7 +107,13 @@ pub fn tick_cost(line: &Value) -> f64 {
 
 fn peak_megabytes(process: u32) -> Option<f64> {
     let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    let kilobytes: f64 = status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()?;
+    let kilobytes: f64 = status
+        .split_once("VmHWM:")?
+        .1
+        .split_whitespace()
+        .next()?
+        .parse()
+        .ok()?;
     Some(kilobytes / 1024.0)
 }
 

@@ -20,11 +20,13 @@ const HORIZON_EASING: f64 = 0.16;
 const STEP_EASING: f64 = 0.14;
 
 pub(crate) fn plugin(app: &mut App) {
-    let follow = |mut camera: ResMut<OrbitCamera>, player: Res<Player>, mut level: ResMut<Level>| {
-        level.refresh_index();
-        camera.follow(&player, &level);
-    };
-    app.init_resource::<OrbitCamera>().add_systems(Tick, follow.in_set(TickSet::Camera));
+    let follow =
+        |mut camera: ResMut<OrbitCamera>, player: Res<Player>, mut level: ResMut<Level>| {
+            level.refresh_index();
+            camera.follow(&player, &level);
+        };
+    app.init_resource::<OrbitCamera>()
+        .add_systems(Tick, follow.in_set(TickSet::Camera));
 }
 
 /// Metres, seconds and degrees. Looking and zooming change `yaw`, `pitch` and `distance`.
@@ -134,22 +136,35 @@ impl OrbitCamera {
         let spawned = self.rig.spawns != player.body.spawns;
         if spawned {
             let frame = upright(player.up());
-            self.rig = Rig { frame, horizon: frame, spawns: player.body.spawns, ..default() };
+            self.rig = Rig {
+                frame,
+                horizon: frame,
+                spawns: player.body.spawns,
+                ..default()
+            };
             self.settings.yaw = player.settings.spawn_yaw;
         }
         spawned
     }
 
-    fn follow(&mut self, player: &Player, level: &Level) {
+    /// Takes one tick, after the player has moved.
+    pub(crate) fn follow(&mut self, player: &Player, level: &Level) {
         if !self.catch_up(player) {
             self.turn_with(player);
-            self.rig.lag = (self.rig.lag + player.body.change.step).clamp(-0.6, 0.6) * (1.0 - STEP_EASING);
+            self.rig.lag =
+                (self.rig.lag + player.body.change.step).clamp(-0.6, 0.6) * (1.0 - STEP_EASING);
         }
         let (_, behind) = (self.rig.frame * self.rig.horizon.inverse()).to_axis_angle();
         let behind = behind.min(std::f64::consts::TAU - behind);
         let step = (behind * HORIZON_EASING + 1e-4).min((HORIZON_SPEED * DT).to_radians());
-        self.rig.horizon =
-            if behind <= step { self.rig.frame } else { self.rig.horizon.slerp(self.rig.frame, step / behind).normalize() };
+        self.rig.horizon = if behind <= step {
+            self.rig.frame
+        } else {
+            self.rig
+                .horizon
+                .slerp(self.rig.frame, step / behind)
+                .normalize()
+        };
         self.look_around(player, level);
     }
 
@@ -176,8 +191,13 @@ impl OrbitCamera {
         settings.pitch -= turn.y;
         settings.distance -= std::mem::take(&mut self.zoom) * ZOOM_STEP;
         let panned = self.rig.panned + std::mem::take(&mut self.pan) * settings.pan_speed * DT;
-        self.rig.panned = panned.clamp_length_max(settings.pan_limit).max(DVec2::new(f64::MIN, -settings.height.max(0.0)));
-        self.rig.pulled_to = self.rig.pulled_to.map(|length| length + settings.return_speed * DT);
+        self.rig.panned = panned
+            .clamp_length_max(settings.pan_limit)
+            .max(DVec2::new(f64::MIN, -settings.height.max(0.0)));
+        self.rig.pulled_to = self
+            .rig
+            .pulled_to
+            .map(|length| length + settings.return_speed * DT);
         self.place(player, level);
     }
 
@@ -185,14 +205,18 @@ impl OrbitCamera {
     pub(crate) fn place(&mut self, player: &Player, level: &Level) {
         let settings = &mut self.settings;
         settings.pitch = settings.pitch.clamp(-STEEPEST, STEEPEST);
-        settings.distance = settings.distance.min(settings.max_distance).max(settings.min_distance);
+        settings.distance = settings
+            .distance
+            .min(settings.max_distance)
+            .max(settings.min_distance);
         let (settings, rig) = (self.settings, self.rig);
         let pan = self.right() * rig.panned.x + player.up() * rig.panned.y;
         let target = match settings.focus {
             Some(focus) => obstacles::reach(level, focus, focus + pan),
             None => {
                 let [low, high] = player.spine();
-                let rise = (settings.height - rig.lag - player.settings.radius).clamp(0.0, low.distance(high));
+                let rise = (settings.height - rig.lag - player.settings.radius)
+                    .clamp(0.0, low.distance(high));
                 obstacles::reach(
                     level,
                     low + player.up() * rise,
@@ -201,9 +225,16 @@ impl OrbitCamera {
             }
         };
         let back = orientation(rig.horizon, settings.yaw, settings.pitch) * DVec3::Z;
-        let wanted = rig.pulled_to.map_or(settings.distance, |length| length.min(settings.distance));
+        let wanted = rig
+            .pulled_to
+            .map_or(settings.distance, |length| length.min(settings.distance));
         let (eye, length) = boom(level, 1.0, target, back, wanted);
-        self.rig = Rig { target, eye, pulled_to: (length < settings.distance).then_some(length), ..rig };
+        self.rig = Rig {
+            target,
+            eye,
+            pulled_to: (length < settings.distance).then_some(length),
+            ..rig
+        };
     }
 }
 

@@ -19,7 +19,11 @@ const PAST_EDGE: f64 = 0.01;
 /// Tilts a velocity onto a surface, keeping its heading about `up` and its speed along the surface.
 pub(super) fn incline(velocity: DVec3, up: DVec3, normal: DVec3) -> DVec3 {
     let along = velocity - up * (velocity.dot(normal) / up.dot(normal).max(1e-3));
-    let speed = if velocity.dot(normal).abs() < 1e-9 { velocity.length() } else { velocity.reject_from_normalized(up).length() };
+    let speed = if velocity.dot(normal).abs() < 1e-9 {
+        velocity.length()
+    } else {
+        velocity.reject_from_normalized(up).length()
+    };
     along.normalize_or_zero() * speed
 }
 
@@ -34,14 +38,21 @@ impl Stride<'_> {
 
     /// The height of the spot underfoot, from which steps are measured.
     fn footing(&self) -> Option<f64> {
-        self.body.ground.map(|anchor| self.height(anchor.point(&self.space.pose(anchor.id))))
+        self.body
+            .ground
+            .map(|anchor| self.height(anchor.point(&self.space.pose(anchor.id))))
     }
 
     /// The top of a solid, `past` beyond a contact and at most `rise` above it.
     fn top(&self, solid: &Solid, contact: &Contact, past: f64, rise: f64) -> Option<Contact> {
-        let inward = -contact.normal.reject_from_normalized(self.vertical).try_normalize()?;
+        let inward = -contact
+            .normal
+            .reject_from_normalized(self.vertical)
+            .try_normalize()?;
         let from = contact.point + inward * past + self.vertical * rise;
-        solid.first_hit(from, -self.vertical, rise + past * 4.0, RAY).filter(|top| top.gap > 0.0)
+        solid
+            .first_hit(from, -self.vertical, rise + past * 4.0, RAY)
+            .filter(|top| top.gap > 0.0)
     }
 
     /// The normal of the surface walked on at a contact: on an edge, that of the face beyond it.
@@ -49,15 +60,24 @@ impl Stride<'_> {
         if self.settings.gravity_free {
             return contact.normal;
         }
-        let is_edge = |top: &Contact| top.normal.dot(contact.normal) < 0.999 && self.is_gentle(top.normal);
-        self.top(solid, contact, PAST_EDGE, 0.05).filter(is_edge).map_or(contact.normal, |top| top.normal)
+        let is_edge =
+            |top: &Contact| top.normal.dot(contact.normal) < 0.999 && self.is_gentle(top.normal);
+        self.top(solid, contact, PAST_EDGE, 0.05)
+            .filter(is_edge)
+            .map_or(contact.normal, |top| top.normal)
     }
 
     /// The top of a steep contact, if it is low enough to step onto. That tells a stair from a steep ramp.
     fn step_top(&self, contact: &Contact) -> Option<Contact> {
-        let solid = self.space.solid(contact.id).filter(|solid| solid.thing.walkable)?;
+        let solid = self
+            .space
+            .solid(contact.id)
+            .filter(|solid| solid.thing.walkable)?;
         let rise = self.footing()? + self.settings.step_height + 0.002 - self.height(contact.point);
-        let top = |past| self.top(solid, contact, past, rise).filter(|top| self.is_gentle(top.normal));
+        let top = |past| {
+            self.top(solid, contact, past, rise)
+                .filter(|top| self.is_gentle(top.normal))
+        };
         // The second try reaches over a bevel or a rounded nose.
         (rise > 0.0 && self.settings.step_height > 0.0)
             .then(|| top(PAST_EDGE).or_else(|| top(self.settings.radius / 2.0)))
@@ -69,21 +89,32 @@ impl Stride<'_> {
         if self.body.ground.is_none() || self.settings.gravity_free || own == DVec3::ZERO {
             return None;
         }
-        let contacts = self.space.contacts(self.capsule_at(centre), super::SKIN - 1e-6);
-        let riser = contacts.iter().find(|contact| !self.is_gentle(contact.normal) && contact.normal.dot(own) < 0.0)?;
+        let contacts = self
+            .space
+            .contacts(self.capsule_at(centre), super::SKIN - 1e-6);
+        let riser = contacts
+            .iter()
+            .find(|contact| !self.is_gentle(contact.normal) && contact.normal.dot(own) < 0.0)?;
         let top = self.step_top(riser)?;
         let clear = (top.point - centre).dot(self.vertical) + self.standoff() + GRAZE;
         let from = centre + self.vertical * clear;
-        let perch =
-            self.space.solid(riser.id)?.first_hit(from, -self.vertical, clear, self.standoff()).filter(|hit| hit.gap > 0.0)?;
+        let perch = self
+            .space
+            .solid(riser.id)?
+            .first_hit(from, -self.vertical, clear, self.standoff())
+            .filter(|hit| hit.gap > 0.0)?;
         let raised = from - self.vertical * perch.gap;
-        self.push_out(raised)
-            .filter(|&placed| (placed - raised).dot(self.vertical) > -GRAZE && (placed - centre + own).dot(own) > 0.0)
+        self.push_out(raised).filter(|&placed| {
+            (placed - raised).dot(self.vertical) > -GRAZE && (placed - centre + own).dot(own) > 0.0
+        })
     }
 
     /// The face to walk on at a hit of the probe, if it is ground.
     fn support(&self, hit: &Contact, own: DVec3) -> Option<DVec3> {
-        let solid = self.space.solid(hit.id).filter(|solid| solid.thing.walkable)?;
+        let solid = self
+            .space
+            .solid(hit.id)
+            .filter(|solid| solid.thing.walkable)?;
         if self.is_gentle(hit.normal) {
             return Some(self.face_at(solid, hit));
         }
@@ -101,28 +132,50 @@ impl Stride<'_> {
 
     /// The ground within `reach` below the feet, and the face to walk on.
     fn probe(&self, reach: f64, own: DVec3) -> Option<(Contact, DVec3)> {
-        let hits = self.space.hits(self.body.centre, -self.vertical, reach + LEVEL, self.standoff());
-        let mut supports = hits.iter().filter_map(|hit| Some((*hit, self.support(hit, own)?)));
+        let hits = self.space.hits(
+            self.body.centre,
+            -self.vertical,
+            reach + LEVEL,
+            self.standoff(),
+        );
+        let mut supports = hits
+            .iter()
+            .filter_map(|hit| Some((*hit, self.support(hit, own)?)));
         let first = supports.next()?;
         // Of level supports, a belt or turntable set flush in a floor wins; then the one already held.
         let rank = |hit: &Contact| {
-            let moves = self.space.level.is_moving(hit.id) || self.space.level.thing(hit.id).conveyor != bevy::math::Vec3::ZERO;
+            let moves = self.space.level.is_moving(hit.id)
+                || self.space.level.thing(hit.id).conveyor != bevy::math::Vec3::ZERO;
             let squarely = (hit.normal.dot(self.vertical) * 1e6).round() as i64;
-            (squarely, moves, self.body.ground.is_some_and(|anchor| anchor.id == hit.id))
+            (
+                squarely,
+                moves,
+                self.body.ground.is_some_and(|anchor| anchor.id == hit.id),
+            )
         };
         let level = supports.take_while(|(hit, _)| hit.gap < first.0.gap + LEVEL);
-        let (ground, face) = level.fold(first, |best, next| if rank(&next.0) > rank(&best.0) { next } else { best });
-        let in_the_way = |hit: &Contact| (ground.gap - hit.gap) * hit.normal.dot(self.vertical) > GRAZE;
+        let (ground, face) = level.fold(first, |best, next| {
+            if rank(&next.0) > rank(&best.0) {
+                next
+            } else {
+                best
+            }
+        });
+        let in_the_way =
+            |hit: &Contact| (ground.gap - hit.gap) * hit.normal.dot(self.vertical) > GRAZE;
         (!hits.iter().any(in_the_way)).then_some((ground, face))
     }
 
     /// Keeps a standing player on the ground after a move that aimed for `aim`, or lets go.
     pub fn hold_ground(&mut self, aim: DVec3, own: DVec3) {
-        let Some((ground, face)) = self.probe(self.settings.ground_distance, own) else { return self.body.release() };
+        let Some((ground, face)) = self.probe(self.settings.ground_distance, own) else {
+            return self.body.release();
+        };
         self.stand(&ground, face);
         self.body.change.step += (self.body.centre - aim).dot(self.vertical);
         let speed = self.body.velocity.length();
-        self.body.velocity = incline(self.body.velocity, self.vertical, face).normalize_or_zero() * speed;
+        self.body.velocity =
+            incline(self.body.velocity, self.vertical, face).normalize_or_zero() * speed;
     }
 
     /// Anchors to a contact, and undoes any overlap that settling onto it made.
@@ -136,26 +189,50 @@ impl Stride<'_> {
 
     /// Lands, if there is ground within the probe's reach. `blocked` says that the last move hit something.
     pub fn land(&mut self, blocked: bool) {
-        let (falling, rising) = (self.settings.ground_distance_falling, self.settings.ground_distance_rising);
+        let (falling, rising) = (
+            self.settings.ground_distance_falling,
+            self.settings.ground_distance_rising,
+        );
         let reach = falling.max(rising);
         let found = if self.settings.gravity_free {
             self.nearest_surface(reach + super::SKIN * 2.0)
-                .map(|contact| (Contact { gap: contact.gap - super::SKIN, ..contact }, contact.normal))
+                .map(|contact| {
+                    (
+                        Contact {
+                            gap: contact.gap - super::SKIN,
+                            ..contact
+                        },
+                        contact.normal,
+                    )
+                })
         } else {
             self.probe(reach, DVec3::ZERO)
         };
         let Some((ground, face)) = found else { return };
-        let leaving = (self.body.velocity - self.contact_velocity(&ground)).dot(ground.normal) > 1e-6;
+        let leaving =
+            (self.body.velocity - self.contact_velocity(&ground)).dot(ground.normal) > 1e-6;
         let struck = blocked && ground.gap < LEVEL;
-        let within = if leaving { ground.gap < rising } else { ground.gap <= falling + LEVEL };
-        let lands = if self.jumped { struck && !leaving } else { struck || within };
+        let within = if leaving {
+            ground.gap < rising
+        } else {
+            ground.gap <= falling + LEVEL
+        };
+        let lands = if self.jumped {
+            struck && !leaving
+        } else {
+            struck || within
+        };
         if !lands {
             return;
         }
         self.stand(&ground, face);
         let relative = self.body.velocity - self.body.inherited;
         // The fall's own speed is dropped, not turned downhill, so a landing on a slope does not skid.
-        let up = if self.settings.gravity_free { face } else { self.vertical };
+        let up = if self.settings.gravity_free {
+            face
+        } else {
+            self.vertical
+        };
         self.body.velocity = incline(relative.reject_from_normalized(up), up, face);
         self.events.push(PlayerEvent::Land);
     }

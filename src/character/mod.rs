@@ -18,9 +18,9 @@ use bevy::math::{DQuat, DVec3};
 use bevy::prelude::*;
 
 use self::carry::Anchor;
-pub(crate) use self::senses::Meeting;
+pub(crate) use self::senses::SensorEvent;
 pub use self::settings::PlayerSettings;
-use crate::level::physics::Visitor;
+use crate::level::physics::CharacterCollider;
 use crate::level::{Id, Level};
 use crate::tick::{DT, Tick, TickSet};
 
@@ -30,7 +30,13 @@ const SKIN: f64 = 0.002;
 const FASTEST: f64 = 1e6;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Player>().add_systems(Tick, (forget_events.before(TickSet::Clock), advance.in_set(TickSet::Character)));
+    app.init_resource::<Player>().add_systems(
+        Tick,
+        (
+            forget_events.before(TickSet::Clock),
+            advance.in_set(TickSet::Character),
+        ),
+    );
 }
 
 /// The one character. Write its `intent` in [`TickSet::Control`].
@@ -44,7 +50,7 @@ pub struct Player {
     pub(crate) gravity: Option<DVec3>,
     pub(crate) body: Body,
     pub(crate) events: Vec<PlayerEvent>,
-    pub(crate) meetings: Vec<Meeting>,
+    pub(crate) sensor_events: Vec<SensorEvent>,
 }
 
 /// What the player is asked to do.
@@ -125,7 +131,12 @@ impl Player {
 
     /// In world space, the ground's included.
     pub fn velocity(&self) -> DVec3 {
-        self.body.velocity + if self.body.ground.is_some() { self.body.inherited + self.body.held_back } else { DVec3::ZERO }
+        self.body.velocity
+            + if self.body.ground.is_some() {
+                self.body.inherited + self.body.held_back
+            } else {
+                DVec3::ZERO
+            }
     }
 
     /// From the feet to the head.
@@ -151,7 +162,8 @@ impl Player {
     /// Leaves the ground with a world velocity, and uses up coyote time and a buffered jump.
     pub fn launch(&mut self, velocity: DVec3) {
         self.body.release();
-        (self.body.velocity, self.body.inherited) = (velocity.clamp_length_max(FASTEST), DVec3::ZERO);
+        (self.body.velocity, self.body.inherited) =
+            (velocity.clamp_length_max(FASTEST), DVec3::ZERO);
         (self.body.air_time, self.body.jump_age, self.intent.jump) = (None, None, false);
     }
 
@@ -176,8 +188,13 @@ impl Player {
 
     pub(crate) fn stand_at_spawn(&mut self, gravity: DVec3) {
         let body = &mut self.body;
-        body.up = (-gravity).try_normalize().unwrap_or(if body.placed { body.up } else { DVec3::Y });
-        body.forward = upright(body.up) * DQuat::from_rotation_y(self.settings.spawn_yaw.to_radians()) * DVec3::NEG_Z;
+        body.up =
+            (-gravity)
+                .try_normalize()
+                .unwrap_or(if body.placed { body.up } else { DVec3::Y });
+        body.forward = upright(body.up)
+            * DQuat::from_rotation_y(self.settings.spawn_yaw.to_radians())
+            * DVec3::NEG_Z;
         (body.facing, body.turn_rate, body.change) = (body.forward, 0.0, default());
         (body.radius, body.placed) = (self.settings.radius, true);
         body.spawns = body.spawns.wrapping_add(1);
@@ -188,13 +205,19 @@ impl Player {
     pub(crate) fn set_velocity(&mut self, velocity: DVec3, level: &Level) {
         let velocity = velocity.clamp_length_max(FASTEST);
         self.body.velocity = match self.ground_normal(level) {
-            Some(normal) => ground::incline(velocity - self.body.inherited - self.body.held_back, self.body.up, normal),
+            Some(normal) => ground::incline(
+                velocity - self.body.inherited - self.body.held_back,
+                self.body.up,
+                normal,
+            ),
             None => velocity,
         };
     }
 
     pub(crate) fn ground_normal(&self, level: &Level) -> Option<DVec3> {
-        self.body.ground.and_then(|anchor| Some(anchor.face(&level.pose(anchor.id)?)))
+        self.body
+            .ground
+            .and_then(|anchor| Some(anchor.face(&level.pose(anchor.id)?)))
     }
 
     /// How far below the feet ground is being looked for.
@@ -208,7 +231,10 @@ impl Player {
 
     /// The centres of the lower and upper spheres.
     pub(crate) fn spine(&self) -> [DVec3; 2] {
-        [self.body.centre, self.body.centre + self.body.up * self.settings.spine()]
+        [
+            self.body.centre,
+            self.body.centre + self.body.up * self.settings.spine(),
+        ]
     }
 
     pub(crate) fn middle(&self) -> DVec3 {
@@ -220,9 +246,16 @@ impl Player {
         stride::Stride::new(level, self).reseat();
     }
 
-    pub(crate) fn as_visitor(&self) -> Visitor {
-        let velocity = self.body.ground.map_or(DVec3::ZERO, |_| self.body.inherited);
-        Visitor { spine: self.spine(), radius: self.settings.radius, velocity }
+    pub(crate) fn collider(&self) -> CharacterCollider {
+        let velocity = self
+            .body
+            .ground
+            .map_or(DVec3::ZERO, |_| self.body.inherited);
+        CharacterCollider {
+            spine: self.spine(),
+            radius: self.settings.radius,
+            velocity,
+        }
     }
 }
 
@@ -233,7 +266,10 @@ impl Body {
     }
 
     fn can_jump(&self, settings: &PlayerSettings) -> bool {
-        self.ground.is_some() || self.air_time.is_some_and(|time| time + DT <= settings.coyote_time + 1e-6)
+        self.ground.is_some()
+            || self
+                .air_time
+                .is_some_and(|time| time + DT <= settings.coyote_time + 1e-6)
     }
 
     /// Lets go of the ground, keeping its velocity.
@@ -250,25 +286,43 @@ pub(crate) fn upright(up: DVec3) -> DQuat {
     align::swing(DVec3::Y, up, DVec3::Z)
 }
 
-fn forget_events(mut player: ResMut<Player>, mut visitor: ResMut<Visitor>, level: Res<Level>) {
-    if !player.body.placed {
-        player.stand_at_spawn(level.gravity);
+impl Player {
+    /// Starts a tick, and gives the capsule that props meet in it.
+    pub(crate) fn begin_tick(&mut self, level: &Level) -> CharacterCollider {
+        if !self.body.placed {
+            self.stand_at_spawn(level.gravity);
+        }
+        self.events.clear();
+        self.collider()
     }
-    player.events.clear();
-    *visitor = player.as_visitor();
+
+    /// Carries and walks for one tick.
+    pub(crate) fn advance(&mut self, level: &mut Level) {
+        level.refresh_index();
+        let outcome = stride::Stride::new(level, self).run();
+        let fell = level
+            .kill_height
+            .is_some_and(|height| self.position().y < height);
+        if outcome.crushed {
+            self.events.push(PlayerEvent::Crush);
+        }
+        if outcome.crushed || fell {
+            self.respawn(level);
+        }
+        for (prop, change) in outcome.shoves {
+            level.motion_mut(prop).velocity += change.as_vec3();
+        }
+    }
+}
+
+fn forget_events(
+    mut player: ResMut<Player>,
+    mut collider: ResMut<CharacterCollider>,
+    level: Res<Level>,
+) {
+    *collider = player.begin_tick(&level);
 }
 
 fn advance(mut player: ResMut<Player>, mut level: ResMut<Level>) {
-    level.refresh_index();
-    let outcome = stride::Stride::new(&level, &mut player).run();
-    let fell = level.kill_height.is_some_and(|height| player.position().y < height);
-    if outcome.crushed {
-        player.events.push(PlayerEvent::Crush);
-    }
-    if outcome.crushed || fell {
-        player.respawn(&level);
-    }
-    for (prop, change) in outcome.shoves {
-        level.body_mut(prop).velocity += change.as_vec3();
-    }
+    player.advance(&mut level);
 }

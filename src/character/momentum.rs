@@ -22,11 +22,17 @@ struct Flow {
 }
 
 impl Flow {
-    const STILL: Self = Self { linear: DMat3::ZERO, origin: DVec3::ZERO };
+    const STILL: Self = Self {
+        linear: DMat3::ZERO,
+        origin: DVec3::ZERO,
+    };
 
     fn between(before: &Pose, now: &Pose) -> Self {
         let axes = |pose: &Pose| DMat3::from_quat(pose.rotation) * DMat3::from_diagonal(pose.scale);
-        Self { linear: (axes(now) - axes(before)) * TICK_RATE, origin: (now.position - before.position) * TICK_RATE }
+        Self {
+            linear: (axes(now) - axes(before)) * TICK_RATE,
+            origin: (now.position - before.position) * TICK_RATE,
+        }
     }
 }
 
@@ -40,7 +46,10 @@ impl Memory {
     }
 
     fn flows(&self, id: Id) -> [Flow; 3] {
-        self.0.iter().find(|(watched, _)| *watched == id).map_or([Flow::STILL; 3], |(_, flows)| *flows)
+        self.0
+            .iter()
+            .find(|(watched, _)| *watched == id)
+            .map_or([Flow::STILL; 3], |(_, flows)| *flows)
     }
 
     fn velocity(&self, id: Id, spot: DVec3) -> DVec3 {
@@ -68,13 +77,27 @@ impl Stride<'_> {
             .filter(|solid| level.is_moving(solid.id) || memory.flows(solid.id)[0] != Flow::STILL)
             .map(|solid| {
                 let underfoot = ground.is_some_and(|anchor| anchor.id == solid.id);
-                (if underfoot { -1.0 } else { level.bounds_at(solid.id, &solid.pose).distance(centre) }, solid)
+                (
+                    if underfoot {
+                        -1.0
+                    } else {
+                        level.bounds_at(solid.id, &solid.pose).distance(centre)
+                    },
+                    solid,
+                )
             })
             .collect();
         moving.sort_by(|a, b| a.0.total_cmp(&b.0));
         let watched = moving.iter().take(MOST_WATCHED).map(|(_, solid)| {
             let [middle, old, _] = memory.flows(solid.id);
-            (solid.id, [Flow::between(&solid.pose, &level.pose_at(solid.id, 1.0)), middle, old])
+            (
+                solid.id,
+                [
+                    Flow::between(&solid.pose, &level.pose_at(solid.id, 1.0)),
+                    middle,
+                    old,
+                ],
+            )
         });
         self.body.memory = Memory(watched.collect());
         if let Some(anchor) = ground {
@@ -87,6 +110,9 @@ impl Stride<'_> {
     }
 
     pub fn contact_velocity(&self, contact: &Contact) -> DVec3 {
-        self.body.memory.velocity(contact.id, self.space.pose(contact.id).to_local(contact.point))
+        self.body.memory.velocity(
+            contact.id,
+            self.space.pose(contact.id).to_local(contact.point),
+        )
     }
 }

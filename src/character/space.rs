@@ -45,7 +45,15 @@ impl Capsule {
 impl<'a> Space<'a> {
     pub fn new(level: &'a Level) -> Self {
         let effort = Effort::of(effort::PHASE);
-        Self { level, share: 0.0, solids: Vec::new(), zones: Vec::new(), region: None, work: Cell::new(0), effort }
+        Self {
+            level,
+            share: 0.0,
+            solids: Vec::new(),
+            zones: Vec::new(),
+            region: None,
+            work: Cell::new(0),
+            effort,
+        }
     }
 
     /// Makes sure that all that can enter `bounds` in this tick is known.
@@ -53,7 +61,11 @@ impl<'a> Space<'a> {
         if self.region.is_none_or(|region| !region.contains(&bounds)) {
             let region = bounds.grown(0.5);
             self.region = Some(region);
-            (self.solids, self.zones) = self.level.near(region, MOST_SOLIDS).into_iter().partition(|solid| solid.thing.solid);
+            (self.solids, self.zones) = self
+                .level
+                .near(region, MOST_SOLIDS)
+                .into_iter()
+                .partition(|solid| solid.thing.solid);
             self.seek(self.share);
         }
     }
@@ -68,20 +80,31 @@ impl<'a> Space<'a> {
     }
 
     pub fn pose(&self, id: Id) -> Pose {
-        self.solid(id).map_or_else(|| self.level.pose_at(id, self.share), |solid| solid.pose)
+        self.solid(id)
+            .map_or_else(|| self.level.pose_at(id, self.share), |solid| solid.pose)
     }
 
     pub fn solid(&self, id: Id) -> Option<&Solid<'a>> {
-        self.solids.binary_search_by_key(&id, |solid| solid.id).ok().map(|found| &self.solids[found])
+        self.solids
+            .binary_search_by_key(&id, |solid| solid.id)
+            .ok()
+            .map(|found| &self.solids[found])
     }
 
     /// Every contact with a gap under `range`, the deepest first.
     pub fn contacts(&self, capsule: Capsule, range: f64) -> Vec<Contact> {
         let mut contacts = Vec::new();
         for solid in &self.solids {
-            solid.contacts(capsule.low, capsule.high, capsule.radius, range, |contact| contacts.push(contact));
+            solid.contacts(
+                capsule.low,
+                capsule.high,
+                capsule.radius,
+                range,
+                |contact| contacts.push(contact),
+            );
         }
-        self.work.set(self.work.get() + self.solids.len() + contacts.len() * 8);
+        self.work
+            .set(self.work.get() + self.solids.len() + contacts.len() * 8);
         contacts.sort_by(|a, b| a.gap.total_cmp(&b.gap));
         contacts
     }
@@ -92,7 +115,8 @@ impl<'a> Space<'a> {
         for solid in &self.solids {
             solid.hits(from, direction, reach, radius, |hit| hits.push(hit));
         }
-        self.work.set(self.work.get() + self.solids.len() + hits.len() * 8);
+        self.work
+            .set(self.work.get() + self.solids.len() + hits.len() * 8);
         hits.sort_by(|a, b| a.gap.total_cmp(&b.gap));
         hits
     }

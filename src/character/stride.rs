@@ -9,7 +9,7 @@
 use bevy::math::DVec3;
 
 use super::space::{Capsule, Space};
-use super::{Body, FASTEST, Intent, Meeting, Player, PlayerEvent, PlayerSettings, SKIN};
+use super::{Body, FASTEST, Intent, Player, PlayerEvent, PlayerSettings, SKIN, SensorEvent};
 use crate::level::solid::{Contact, Solid};
 use crate::level::{Id, Level};
 use crate::tick::DT;
@@ -33,7 +33,7 @@ pub(super) struct Stride<'a> {
     pub touched: Vec<Contact>,
     pub crossed: Vec<Id>,
     pub events: &'a mut Vec<PlayerEvent>,
-    pub meetings: &'a mut Vec<Meeting>,
+    pub sensor_events: &'a mut Vec<SensorEvent>,
     pub outcome: Outcome,
 }
 
@@ -46,13 +46,29 @@ pub(super) struct Outcome {
 
 impl<'a> Stride<'a> {
     pub fn new(level: &'a Level, player: &'a mut Player) -> Self {
-        let gravity = player.gravity.unwrap_or(level.gravity).clamp_length_max(FASTEST);
-        let Player { settings, intent, body, events, meetings, .. } = player;
+        let gravity = player
+            .gravity
+            .unwrap_or(level.gravity)
+            .clamp_length_max(FASTEST);
+        let Player {
+            settings,
+            intent,
+            body,
+            events,
+            sensor_events,
+            ..
+        } = player;
         body.centre += body.up * (settings.radius - body.radius);
         body.radius = settings.radius;
         Self {
             settings: *settings,
-            intent: std::mem::replace(intent, Intent { jump: false, ..*intent }),
+            intent: std::mem::replace(
+                intent,
+                Intent {
+                    jump: false,
+                    ..*intent
+                },
+            ),
             vertical: (-gravity).normalize_or(body.up),
             body,
             space: Space::new(level),
@@ -62,14 +78,15 @@ impl<'a> Stride<'a> {
             touched: Vec::new(),
             crossed: Vec::new(),
             events,
-            meetings,
+            sensor_events,
             outcome: Outcome::default(),
         }
     }
 
     pub fn run(mut self) -> Outcome {
         self.body.change = Default::default();
-        self.space.cover(self.capsule().bounds().grown(self.margin()));
+        self.space
+            .cover(self.capsule().bounds().grown(self.margin()));
         self.check_ground();
         self.come_out();
         self.remember_motion();
@@ -82,7 +99,7 @@ impl<'a> Stride<'a> {
             self.align_up();
             self.turn_facing();
         }
-        self.report_meetings();
+        self.report_sensor_events();
         self.body.velocity = self.body.velocity.clamp_length_max(FASTEST);
         self.outcome
     }
@@ -92,7 +109,11 @@ impl<'a> Stride<'a> {
     }
 
     pub fn capsule_at(&self, centre: DVec3) -> Capsule {
-        Capsule { low: centre, high: centre + self.body.up * self.settings.spine(), radius: self.settings.radius }
+        Capsule {
+            low: centre,
+            high: centre + self.body.up * self.settings.spine(),
+            radius: self.settings.radius,
+        }
     }
 
     /// The lower sphere's centre is this far from what it stands on.
@@ -103,7 +124,10 @@ impl<'a> Stride<'a> {
     /// Room for the probes, and for two ticks' warning of what is coming.
     pub fn margin(&self) -> f64 {
         let settings = &self.settings;
-        let probe = settings.ground_distance.max(settings.ground_distance_falling).max(settings.ground_distance_rising);
+        let probe = settings
+            .ground_distance
+            .max(settings.ground_distance_falling)
+            .max(settings.ground_distance_rising);
         1.0 + probe + settings.step_height + (self.body.velocity.length() * DT * 2.0).min(4.0)
     }
 
@@ -114,7 +138,11 @@ impl<'a> Stride<'a> {
             let share = self.safe_share().max(if hurried { 1.0 } else { 1e-9 });
             let last = share >= 1.0;
             let span = if last { remaining } else { remaining * share };
-            self.sub_step(if last { 1.0 } else { self.space.share + span }, span * DT, hurried);
+            self.sub_step(
+                if last { 1.0 } else { self.space.share + span },
+                span * DT,
+                hurried,
+            );
             self.note_zones();
             if last || self.outcome.crushed {
                 break;
@@ -127,35 +155,70 @@ impl<'a> Stride<'a> {
         let level = self.space.level;
         let own = self.own_move((1.0 - self.space.share) * DT);
         let (now, carried) = (self.capsule(), self.carried_to_end());
-        let end = Capsule { low: carried.low + own, high: carried.high + own, ..carried };
+        let end = Capsule {
+            low: carried.low + own,
+            high: carried.high + own,
+            ..carried
+        };
         let bulge = now.low.distance(carried.low) / 2.0 * f64::from(self.ground_is_turning());
-        self.space.cover(now.bounds().union(end.bounds()).grown(self.margin() + bulge));
+        self.space.cover(
+            now.bounds()
+                .union(end.bounds())
+                .grown(self.margin() + bulge),
+        );
 
         let stride = self.settings.sub_step();
-        let mut share = if self.body.ground.is_some() { stride / own.length() } else { 1.0 };
+        let mut share = if self.body.ground.is_some() {
+            stride / own.length()
+        } else {
+            1.0
+        };
         let ground = self.body.ground.map(|anchor| anchor.id);
         let unseen = |zone: &&Solid| !self.crossed.contains(&zone.id);
-        for solid in
-            self.space.solids.iter().chain(self.space.zones.iter().filter(unseen)).filter(|solid| Some(solid.id) != ground)
+        for solid in self
+            .space
+            .solids
+            .iter()
+            .chain(self.space.zones.iter().filter(unseen))
+            .filter(|solid| Some(solid.id) != ground)
         {
-            let final_pose = if level.is_moving(solid.id) { level.pose_at(solid.id, 1.0) } else { solid.pose };
-            let passing = |from: DVec3, to: DVec3| final_pose.to_world(solid.pose.to_local(from)).distance(to);
+            let final_pose = if level.is_moving(solid.id) {
+                level.pose_at(solid.id, 1.0)
+            } else {
+                solid.pose
+            };
+            let passing = |from: DVec3, to: DVec3| {
+                final_pose.to_world(solid.pose.to_local(from)).distance(to)
+            };
             let mut travel = passing(now.low, end.low).max(passing(now.high, end.high));
             if final_pose.scale != solid.pose.scale {
                 // Far from a small, fast-growing thing, only its surface's own speed counts.
-                let growth = (final_pose.scale - solid.pose.scale).abs().max_element() * f64::from(solid.thing.size.length());
-                let rigid = crate::level::Pose { scale: solid.pose.scale, ..final_pose };
-                travel =
-                    travel.min(rigid.to_world(solid.pose.to_local(now.low)).distance(end.low) + growth + self.settings.spine());
+                let growth = (final_pose.scale - solid.pose.scale).abs().max_element()
+                    * f64::from(solid.thing.size.length());
+                let rigid = crate::level::Pose {
+                    scale: solid.pose.scale,
+                    ..final_pose
+                };
+                travel = travel.min(
+                    rigid
+                        .to_world(solid.pose.to_local(now.low))
+                        .distance(end.low)
+                        + growth
+                        + self.settings.spine(),
+                );
                 travel = travel.max(if solid.pose.has_volume() { 0.0 } else { growth });
             }
             if travel > stride {
-                let range = (travel * ARC_OVER_CHORD).min(if matches!(solid.thing.shape, crate::level::Shape::Mesh(_)) {
-                    4.0
-                } else {
-                    f64::MAX
-                });
-                let gap = now.closest(solid, range).map_or(range, |contact| contact.gap);
+                let range = (travel * ARC_OVER_CHORD).min(
+                    if matches!(solid.thing.shape, crate::level::Shape::Mesh(_)) {
+                        4.0
+                    } else {
+                        f64::MAX
+                    },
+                );
+                let gap = now
+                    .closest(solid, range)
+                    .map_or(range, |contact| contact.gap);
                 share = share.min((gap / ARC_OVER_CHORD).max(stride) / travel);
             }
         }
@@ -178,10 +241,12 @@ impl<'a> Stride<'a> {
             self.body.velocity += self.gravity * seconds;
         }
         // A move that finds no room is not made. Only the solids' own motion can crush.
-        let found = (self.step_up(carried + own, own).or_else(|| self.press_on(carried, own)))
-            .or_else(|| self.push_out(carried))
-            .or_else(|| self.push_out_of_platforms(carried))
-            .or_else(|| hurried.then(|| self.nearest_room(carried)).flatten());
+        let found = (self
+            .step_up(carried + own, own)
+            .or_else(|| self.press_on(carried, own)))
+        .or_else(|| self.push_out(carried))
+        .or_else(|| self.push_out_of_platforms(carried))
+        .or_else(|| hurried.then(|| self.nearest_room(carried)).flatten());
         let Some(centre) = found else {
             self.outcome.crushed = true;
             return;

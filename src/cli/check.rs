@@ -19,24 +19,41 @@ const SPARE_TICKS: u64 = 120;
 const MOST_PRINTS_SHOWN: usize = 30;
 
 pub(super) fn run(request: &Request) -> Outcome {
-    Ok(request.mods.iter().filter(|origin| !check(request, origin, &mut |line| tell(line))).count() == 0)
+    Ok(request
+        .mods
+        .iter()
+        .filter(|origin| !check(request, origin, &mut |line| tell(line)))
+        .count()
+        == 0)
 }
 
 /// Plays one mod, with its dependencies, and tells what happened.
 pub(super) fn check(request: &Request, origin: &Origin, say: &mut dyn FnMut(&str)) -> bool {
     let package = origin.read(Reading::Whole).ok();
-    let name = package.as_ref().map_or_else(|| origin.name(), |package| package.name.clone());
-    let walkthrough = package.as_ref().and_then(|package| package.files.get(WALKTHROUGH));
+    let name = package
+        .as_ref()
+        .map_or_else(|| origin.name(), |package| package.name.clone());
+    let walkthrough = package
+        .as_ref()
+        .and_then(|package| package.files.get(WALKTHROUGH));
     let mut errors = 0;
     let playback = walkthrough.and_then(|bytes| {
-        let parsed =
-            Playback::parse(&format!("{name}/{WALKTHROUGH}"), bytes).inspect_err(|fault| say(&format!("error: {fault}")));
+        let parsed = Playback::parse(&format!("{name}/{WALKTHROUGH}"), bytes)
+            .inspect_err(|fault| say(&format!("error: {fault}")));
         errors += usize::from(parsed.is_err());
         parsed.ok()
     });
-    let manner = if playback.is_some() { "through its walkthrough" } else { "with no input" };
-    let ticks =
-        playback.as_ref().map_or(0, |playback| playback.last_tick().saturating_add(SPARE_TICKS)).clamp(LEAST_TICKS, MOST_TICKS);
+    let manner = if playback.is_some() {
+        "through its walkthrough"
+    } else {
+        "with no input"
+    };
+    let ticks = playback
+        .as_ref()
+        .map_or(0, |playback| {
+            playback.last_tick().saturating_add(SPARE_TICKS)
+        })
+        .clamp(LEAST_TICKS, MOST_TICKS);
 
     let mut alone = request.clone();
     alone.mods = vec![origin.clone()];
@@ -54,12 +71,20 @@ pub(super) fn check(request: &Request, origin: &Origin, say: &mut dyn FnMut(&str
         tally.note_ground(&mut game);
     }
     // A file that nothing has required yet would otherwise fail only on a player's machine.
-    for entry in package.iter().flat_map(crate::script::syntax_errors).filter(|entry| !tally.has_shown(entry)) {
+    for entry in package
+        .iter()
+        .flat_map(crate::script::syntax_errors)
+        .filter(|entry| !tally.has_shown(entry))
+    {
         errors += 1;
         entry.describe().into_iter().for_each(|words| say(&words));
     }
 
-    let verdict = if errors == 0 { "ok".into() } else { count(errors, "error") };
+    let verdict = if errors == 0 {
+        "ok".into()
+    } else {
+        count(errors, "error")
+    };
     say(&format!(
         "{name}: {verdict}. It ran for {:.0} s {manner}, and has {}.",
         ticks as f64 / TICK_RATE,
@@ -76,7 +101,12 @@ fn count(number: usize, noun: &str) -> String {
 }
 
 fn contents(level: &Level) -> String {
-    let of = |kind: Kind| level.ids().filter(|&id| level.thing(id).kind == kind).count();
+    let of = |kind: Kind| {
+        level
+            .ids()
+            .filter(|&id| level.thing(id).kind == kind)
+            .count()
+    };
     format!(
         "{}, {} and {}",
         count(of(Kind::Platform), "platform"),
@@ -107,14 +137,17 @@ impl Tally {
             (Entry::Print { .. }, Some(words)) if self.prints <= MOST_PRINTS_SHOWN => {
                 say(&format!("{:>6.1} s  {words}", tick as f64 / TICK_RATE))
             }
-            (Entry::Print { .. }, _) if self.prints == MOST_PRINTS_SHOWN + 1 => say("          (and more prints)"),
+            (Entry::Print { .. }, _) if self.prints == MOST_PRINTS_SHOWN + 1 => {
+                say("          (and more prints)")
+            }
             (Entry::Error { .. }, Some(words)) => say(&words),
             _ => {}
         }
     }
 
     fn note_ground(&mut self, game: &mut Headless) {
-        self.grounds.extend(game.world().resource::<Player>().ground());
+        self.grounds
+            .extend(game.world().resource::<Player>().ground());
     }
 
     fn has_shown(&self, entry: &Entry) -> bool {

@@ -84,7 +84,10 @@ pub fn run() -> ExitCode {
 
 fn dispatch(cli: Cli) -> Outcome {
     if let Some(missing) = cli.folders.iter().find(|folder| !folder.is_dir()) {
-        return Err(format!("--mods {}: there is no such folder", missing.display()));
+        return Err(format!(
+            "--mods {}: there is no such folder",
+            missing.display()
+        ));
     }
     if cli.command.is_some() && cli.play != play::Play::default() {
         return Err("a command comes before its options, as in: teacup sim MOD --ticks 60".into());

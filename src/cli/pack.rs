@@ -26,11 +26,18 @@ impl Pack {
             return Ok(false);
         }
         let mut package = origin.read(Reading::Whole)?;
-        let output = self.output.unwrap_or_else(|| format!("{}.zip", package.name).into());
-        let unwritable = |error: &dyn std::fmt::Display| format!("cannot write {}: {error}", output.display());
+        let output = self
+            .output
+            .unwrap_or_else(|| format!("{}.zip", package.name).into());
+        let unwritable =
+            |error: &dyn std::fmt::Display| format!("cannot write {}: {error}", output.display());
         if output.is_file()
             && !std::fs::read(&output).is_ok_and(|old| {
-                old.is_empty() || old.starts_with(b"PK") || output.extension().is_some_and(|extension| extension == "zip")
+                old.is_empty()
+                    || old.starts_with(b"PK")
+                    || output
+                        .extension()
+                        .is_some_and(|extension| extension == "zip")
             })
         {
             return Err(unwritable(&"a file that is not a zip is already there"));
@@ -38,20 +45,32 @@ impl Pack {
         // Packing from inside the folder must not put the last zip into the next.
         if let Origin::Disk(root) = origin {
             let earlier = output.canonicalize().ok();
-            package.files.retain(|path, _| Some(root.join(path)) != earlier && (path.contains('/') || !path.ends_with(".zip")));
+            package.files.retain(|path, _| {
+                Some(root.join(path)) != earlier && (path.contains('/') || !path.ends_with(".zip"))
+            });
         }
         let bytes = mods::pack(&package).map_err(|error| unwritable(&error))?;
         write_whole(&output, &bytes).map_err(|error| unwritable(&error))?;
-        tell(format!("Wrote {} ({} kB).", output.display(), bytes.len().div_ceil(1000)));
+        tell(format!(
+            "Wrote {} ({} kB).",
+            output.display(),
+            bytes.len().div_ceil(1000)
+        ));
         Ok(true)
     }
 }
 
 /// The file appears complete or not at all.
 fn write_whole(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
-    let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+    let folder = path
+        .parent()
+        .filter(|parent| !parent.as_os_str().is_empty())
+        .unwrap_or(Path::new("."));
+    let mut file =
+        tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
-    file.persist(path).map(drop).map_err(|failure| failure.error)
+    file.persist(path)
+        .map(drop)
+        .map_err(|failure| failure.error)
 }

@@ -40,7 +40,11 @@ pub(super) struct Play {
 }
 
 fn parse_size(text: &str) -> Result<(u32, u32), &'static str> {
-    let side = |text: &str| text.parse().ok().filter(|pixels| (64..=8192).contains(pixels));
+    let side = |text: &str| {
+        text.parse()
+            .ok()
+            .filter(|pixels| (64..=8192).contains(pixels))
+    };
     text.split_once('x')
         .and_then(|(width, height)| side(width).zip(side(height)))
         .ok_or("write it as 1280x720, with each side from 64 to 8192")
@@ -48,11 +52,25 @@ fn parse_size(text: &str) -> Result<(u32, u32), &'static str> {
 
 impl Play {
     pub fn run(self, search: Search, is_bare: bool) -> Outcome {
-        let request = Request::new(search, &if self.mods.is_empty() { vec![DEFAULT_LEVEL.into()] } else { self.mods })?;
+        let request = Request::new(
+            search,
+            &if self.mods.is_empty() {
+                vec![DEFAULT_LEVEL.into()]
+            } else {
+                self.mods
+            },
+        )?;
         let playback = self.input.as_deref().map(Playback::open).transpose()?;
-        let folder = self.screenshot.as_deref().and_then(std::path::Path::parent).filter(|folder| !folder.as_os_str().is_empty());
+        let folder = self
+            .screenshot
+            .as_deref()
+            .and_then(std::path::Path::parent)
+            .filter(|folder| !folder.as_os_str().is_empty());
         if let Some(missing) = folder.filter(|folder| !folder.is_dir()) {
-            return Err(format!("cannot write the screenshot: there is no folder {}", missing.display()));
+            return Err(format!(
+                "cannot write the screenshot: there is no folder {}",
+                missing.display()
+            ));
         }
         let played = match view::probe() {
             Ok(suited) => view::run(view::Options {
@@ -75,7 +93,9 @@ impl Play {
                 ));
                 Ok(check::check(&request, &request.mods[0], &mut show))
             }
-            Err(cause) => Err(format!("no window can open: {cause}; `teacup sim` runs a mod without one")),
+            Err(cause) => Err(format!(
+                "no window can open: {cause}; `teacup sim` runs a mod without one"
+            )),
         }
     }
 }

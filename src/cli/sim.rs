@@ -54,22 +54,37 @@ impl Sim {
         let request = Request::new(search, &self.mods.mods)?;
         let playback = self.input.as_deref().map(Playback::open).transpose()?;
         let recorder = self.record.as_deref().map(Recorder::create).transpose()?;
-        let mut game = Headless::new(request, if self.watch { Watch::new(self.poll) } else { Watch::Never });
+        let mut game = Headless::new(
+            request,
+            if self.watch {
+                Watch::new(self.poll)
+            } else {
+                Watch::Never
+            },
+        );
         game.world().insert_resource(playback.unwrap_or_default());
-        recorder.into_iter().for_each(|recorder| game.world().insert_resource(recorder));
+        recorder
+            .into_iter()
+            .for_each(|recorder| game.world().insert_resource(recorder));
         match self.trace(&mut game, &mut BufWriter::new(std::io::stdout().lock())) {
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(format!("cannot write the trace: {error}")),
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+                Err(format!("cannot write the trace: {error}"))
+            }
             _ => Ok(!game.had_error()),
         }
     }
 
     fn trace(&self, game: &mut Headless, out: &mut impl Write) -> std::io::Result<()> {
-        let last = self.ticks.unwrap_or(if self.watch { u64::MAX } else { 600 });
-        let (mut due, mut events, mut cost) = (Instant::now(), trace::Events::default(), Duration::ZERO);
+        let last = self
+            .ticks
+            .unwrap_or(if self.watch { u64::MAX } else { 600 });
+        let (mut due, mut events, mut cost) =
+            (Instant::now(), trace::Events::default(), Duration::ZERO);
         for tick in 0..=last {
             if tick > 0 {
                 if self.watch {
-                    due = (due + Duration::from_secs_f64(DT)).max(Instant::now().checked_sub(MOST_LAG).unwrap_or(due));
+                    due = (due + Duration::from_secs_f64(DT))
+                        .max(Instant::now().checked_sub(MOST_LAG).unwrap_or(due));
                     std::thread::sleep(due.saturating_duration_since(Instant::now()));
                 }
                 let started = Instant::now();
@@ -85,7 +100,14 @@ impl Sim {
             if tick % self.every == 0 || tick == last {
                 let has_ghost = self.ghost && ghost::refresh(game.world(), None);
                 let stats = self.stats.then(|| trace::Stats::of(game.world(), cost));
-                trace::write_line(out, game.world(), std::mem::take(&mut events), self.brief, has_ghost, stats)?;
+                trace::write_line(
+                    out,
+                    game.world(),
+                    std::mem::take(&mut events),
+                    self.brief,
+                    has_ghost,
+                    stats,
+                )?;
                 if self.watch {
                     out.flush()?;
                 }

@@ -27,7 +27,9 @@ pub(super) struct Events {
 impl Events {
     pub fn push(&mut self, entry: Entry) {
         const MOST_BYTES: usize = 64 << 20;
-        let Entry::Print { r#mod, text } = entry else { return self.entries.push(entry) };
+        let Entry::Print { r#mod, text } = entry else {
+            return self.entries.push(entry);
+        };
         if self.printed_bytes <= MOST_BYTES {
             self.printed_bytes += text.len() + size_of::<Entry>();
             let text = if self.printed_bytes > MOST_BYTES {
@@ -72,7 +74,9 @@ impl Stats {
     pub fn of(world: &mut World, cost: std::time::Duration) -> Self {
         Self {
             tick_ms: cost.as_secs_f64() * 1e3,
-            lua_bytes: with_scripts(world, |scripts| scripts.usage().iter().map(|used| used.memory).sum()),
+            lua_bytes: with_scripts(world, |scripts| {
+                scripts.usage().iter().map(|used| used.memory).sum()
+            }),
             things: world.resource::<Level>().count(),
             entities: world.query::<()>().iter(world).count(),
             rewind_ticks: world.resource::<Timeline>().span().0,
@@ -111,7 +115,10 @@ struct Things<'a>(&'a Level, Kind, DVec3);
 impl Serialize for Things<'_> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let &Self(level, kind, origin) = self;
-        let mut ids: Vec<_> = level.ids().filter(|&id| level.thing(id).kind == kind).collect();
+        let mut ids: Vec<_> = level
+            .ids()
+            .filter(|&id| level.thing(id).kind == kind)
+            .collect();
         ids.sort_unstable();
         serializer.collect_map(ids.into_iter().map(|id| {
             let pose = level.pose_at(id, 1.0);
@@ -133,17 +140,30 @@ struct Tidy;
 
 impl Formatter for Tidy {
     fn write_f64<W: Write + ?Sized>(&mut self, writer: &mut W, value: f64) -> io::Result<()> {
-        let rounded = if value.abs() < 1e6 { (value * 1e9).round() / 1e9 + 0.0 } else { value };
+        let rounded = if value.abs() < 1e6 {
+            (value * 1e9).round() / 1e9 + 0.0
+        } else {
+            value
+        };
         serde_json::ser::CompactFormatter.write_f64(writer, rounded)
     }
 
-    fn write_string_fragment<W: Write + ?Sized>(&mut self, writer: &mut W, fragment: &str) -> io::Result<()> {
-        let is_escaped = |character: char| is_unsafe(character) || matches!(character, '\u{2028}' | '\u{2029}');
+    fn write_string_fragment<W: Write + ?Sized>(
+        &mut self,
+        writer: &mut W,
+        fragment: &str,
+    ) -> io::Result<()> {
+        let is_escaped =
+            |character: char| is_unsafe(character) || matches!(character, '\u{2028}' | '\u{2029}');
         if !fragment.contains(is_escaped) {
             return writer.write_all(fragment.as_bytes());
         }
         fragment.chars().try_for_each(|character| {
-            if is_escaped(character) { write!(writer, "\\u{:04x}", character as u32) } else { write!(writer, "{character}") }
+            if is_escaped(character) {
+                write!(writer, "\\u{:04x}", character as u32)
+            } else {
+                write!(writer, "{character}")
+            }
         })
     }
 }
@@ -156,9 +176,16 @@ pub(super) fn write_line(
     has_ghost: bool,
     stats: Option<Stats>,
 ) -> io::Result<()> {
-    let (level, player, rig) = (world.resource::<Level>(), world.resource::<Player>(), world.resource::<OrbitCamera>().rig);
+    let (level, player, rig) = (
+        world.resource::<Level>(),
+        world.resource::<Player>(),
+        world.resource::<OrbitCamera>().rig,
+    );
     let things = |kind: Kind, origin: DVec3| (!brief).then_some(Things(level, kind, origin));
-    let ground = player.ground().and_then(|id| level.get(id)).map(|ground| &*ground.name);
+    let ground = player
+        .ground()
+        .and_then(|id| level.get(id))
+        .map(|ground| &*ground.name);
     let line = Line {
         tick: world.resource::<Beats>().0,
         time: level.time(),
@@ -170,11 +197,18 @@ pub(super) fn write_line(
             grounded: ground.is_some(),
             ground,
         },
-        camera: CameraLine { position: rig.eye.into(), target: rig.target.into(), up: (rig.horizon * DVec3::Y).into() },
+        camera: CameraLine {
+            position: rig.eye.into(),
+            target: rig.target.into(),
+            up: (rig.horizon * DVec3::Y).into(),
+        },
         platforms: things(Kind::Platform, DVec3::ZERO),
         props: things(Kind::Prop, DVec3::ZERO),
         options: things(Kind::Satellite, player.middle()),
-        ghost: world.get_resource::<Ghost>().filter(|_| has_ghost).map(|ghost| ghost.path.iter().map(DVec3::to_array).collect()),
+        ghost: world
+            .get_resource::<Ghost>()
+            .filter(|_| has_ghost)
+            .map(|ghost| ghost.path.iter().map(DVec3::to_array).collect()),
         stats,
         events: events.entries,
     };

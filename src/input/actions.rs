@@ -42,11 +42,17 @@ pub(crate) struct Reading {
 
 impl Reading {
     pub fn number(value: f64) -> Self {
-        Self { value, vector: DVec2::new(0.0, value) }
+        Self {
+            value,
+            vector: DVec2::new(0.0, value),
+        }
     }
 
     pub fn vector(vector: DVec2) -> Self {
-        Self { value: vector.length(), vector }
+        Self {
+            value: vector.length(),
+            vector,
+        }
     }
 }
 
@@ -67,7 +73,10 @@ pub(crate) struct Actions {
 
 impl Actions {
     pub fn get(&self, name: &str) -> Action {
-        self.active.iter().find(|(active, _)| **active == *name).map_or_else(Action::default, |&(_, action)| action)
+        self.active
+            .iter()
+            .find(|(active, _)| **active == *name)
+            .map_or_else(Action::default, |&(_, action)| action)
     }
 
     /// Hands this tick's `look`, `zoom` and `pan` to the camera.
@@ -88,7 +97,11 @@ impl Actions {
     /// Works out an action for this tick. `computed` holds what its function sources returned.
     pub fn update<F>(&mut self, name: &Arc<str>, sources: &[Source<F>], computed: &[Reading]) {
         let devices = &self.devices;
-        let rate = if **name == *"look" { LOOK_RATE * DT } else { 1.0 };
+        let rate = if **name == *"look" {
+            LOOK_RATE * DT
+        } else {
+            1.0
+        };
         // Movements add up. Of the things that are held, the strongest counts, so two are no faster than one.
         let (mut moved, mut held, mut down) = (Reading::default(), Reading::default(), false);
         let mut hold = |reading: Reading, is_down: bool| {
@@ -99,9 +112,14 @@ impl Actions {
         };
         for source in sources {
             match *source {
-                Source::Control(Control::Button(button)) => hold(Reading::number(devices.value(button)), devices.is_down(button)),
+                Source::Control(Control::Button(button)) => hold(
+                    Reading::number(devices.value(button)),
+                    devices.is_down(button),
+                ),
                 Source::Control(Control::Axis(Axis::Mouse)) => {
-                    moved = Reading::vector(moved.vector + devices.axis(Axis::Mouse) * DVec2::new(1.0, -1.0))
+                    moved = Reading::vector(
+                        moved.vector + devices.axis(Axis::Mouse) * DVec2::new(1.0, -1.0),
+                    )
                 }
                 Source::Control(Control::Axis(Axis::Wheel)) => {
                     moved = Reading {
@@ -112,10 +130,14 @@ impl Actions {
                 Source::Control(Control::Axis(stick)) => {
                     let tilt = devices.axis(stick);
                     let live = ((tilt.length() - DEAD_ZONE) / (1.0 - DEAD_ZONE)).clamp(0.0, 1.0);
-                    hold(Reading::vector(tilt.normalize_or_zero() * live * rate), live > 0.0);
+                    hold(
+                        Reading::vector(tilt.normalize_or_zero() * live * rate),
+                        live > 0.0,
+                    );
                 }
                 Source::Direction(buttons) => {
-                    let [up, down, left, right] = buttons.map(|button| button.map_or(0.0, |button| devices.value(button)));
+                    let [up, down, left, right] =
+                        buttons.map(|button| button.map_or(0.0, |button| devices.value(button)));
                     let way = DVec2::new(right - left, up - down).clamp_length_max(1.0);
                     hold(Reading::vector(way * rate), way != DVec2::ZERO);
                 }
@@ -128,12 +150,16 @@ impl Actions {
         down |= moved.vector != DVec2::ZERO;
 
         let buttons = || sources.iter().flat_map(Source::buttons);
-        let steady = buttons().any(|button| devices.is_down(button) && !devices.pressed.contains(&button));
+        let steady =
+            buttons().any(|button| devices.is_down(button) && !devices.pressed.contains(&button));
         let struck = !steady && buttons().any(|button| devices.pressed.contains(&button));
         let let_go = !steady && buttons().any(|button| devices.released.contains(&button));
         let was_down = self.get(name).down;
         let action = Action {
-            reading: Reading { value: held.value + moved.value, vector: held.vector + moved.vector },
+            reading: Reading {
+                value: held.value + moved.value,
+                vector: held.vector + moved.vector,
+            },
             down,
             pressed: (down && !was_down) || (struck && (!was_down || let_go)),
             released: (was_down && !down) || (struck && let_go),

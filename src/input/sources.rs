@@ -60,8 +60,12 @@ const BUTTONS: &[(&str, Physical)] = &[
     ("pad_select", Pad(P::Select)),
 ];
 
-const AXES: [(&str, Axis); 4] =
-    [("mouse", Axis::Mouse), ("wheel", Axis::Wheel), ("left_stick", Axis::LeftStick), ("right_stick", Axis::RightStick)];
+const AXES: [(&str, Axis); 4] = [
+    ("mouse", Axis::Mouse),
+    ("wheel", Axis::Wheel),
+    ("left_stick", Axis::LeftStick),
+    ("right_stick", Axis::RightStick),
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Button(u8);
@@ -97,7 +101,9 @@ impl Button {
 
 impl Control {
     pub fn all() -> impl Iterator<Item = Self> {
-        Button::all().map(Self::Button).chain(AXES.map(|(_, axis)| Self::Axis(axis)))
+        Button::all()
+            .map(Self::Button)
+            .chain(AXES.map(|(_, axis)| Self::Axis(axis)))
     }
 
     pub fn name(self) -> &'static str {
@@ -110,7 +116,11 @@ impl Control {
     pub fn named(name: &str) -> Result<Self, String> {
         let found = Self::all().find(|control| control.name().eq_ignore_ascii_case(name));
         found.ok_or_else(|| {
-            format!("there is no key, button or axis {}{}", quoted(name), suggest(name, Self::all().map(Self::name)))
+            format!(
+                "there is no key, button or axis {}{}",
+                quoted(name),
+                suggest(name, Self::all().map(Self::name))
+            )
         })
     }
 }
@@ -137,7 +147,10 @@ pub(crate) struct Devices {
 
 impl Devices {
     pub fn value(&self, button: Button) -> f64 {
-        self.held.iter().find(|(held, _)| *held == button).map_or(0.0, |&(_, value)| value)
+        self.held
+            .iter()
+            .find(|(held, _)| *held == button)
+            .map_or(0.0, |&(_, value)| value)
     }
 
     pub fn is_down(&self, button: Button) -> bool {
@@ -152,19 +165,32 @@ impl Devices {
     pub fn advance(&mut self, changes: &[Change]) {
         self.pressed.clear();
         self.released.clear();
-        (self.axes[Axis::Mouse as usize], self.axes[Axis::Wheel as usize], self.scrub) = (DVec2::ZERO, DVec2::ZERO, 0);
+        (
+            self.axes[Axis::Mouse as usize],
+            self.axes[Axis::Wheel as usize],
+            self.scrub,
+        ) = (DVec2::ZERO, DVec2::ZERO, 0);
         for &change in changes {
             match change {
                 Change::Button(button, value) => {
-                    let edges = if value >= HALF_WAY { &mut self.pressed } else { &mut self.released };
-                    let was_down = self.held.iter().any(|&(held, value)| held == button && value >= HALF_WAY);
+                    let edges = if value >= HALF_WAY {
+                        &mut self.pressed
+                    } else {
+                        &mut self.released
+                    };
+                    let was_down = self
+                        .held
+                        .iter()
+                        .any(|&(held, value)| held == button && value >= HALF_WAY);
                     if was_down != (value >= HALF_WAY) && !edges.contains(&button) {
                         edges.push(button);
                     }
                     self.held.retain(|&(held, _)| held != button);
                     self.held.extend((value > 0.0).then_some((button, value)));
                 }
-                Change::Axis(axis @ (Axis::Mouse | Axis::Wheel), by) => self.axes[axis as usize] += by,
+                Change::Axis(axis @ (Axis::Mouse | Axis::Wheel), by) => {
+                    self.axes[axis as usize] += by
+                }
                 Change::Axis(stick, tilt) => self.axes[stick as usize] = tilt,
                 Change::Scrub(ticks) => self.scrub = self.scrub.saturating_add(ticks),
             }

@@ -12,23 +12,38 @@ pub(crate) struct Bounds {
 
 impl Bounds {
     pub fn around(centre: DVec3, half: DVec3) -> Self {
-        Self { min: centre - half, max: centre + half }
+        Self {
+            min: centre - half,
+            max: centre + half,
+        }
     }
 
     pub fn between(a: DVec3, b: DVec3) -> Self {
-        Self { min: a.min(b), max: a.max(b) }
+        Self {
+            min: a.min(b),
+            max: a.max(b),
+        }
     }
 
     pub fn of_node(node: &BvhNode) -> Self {
-        Self { min: node.mins().as_dvec3(), max: node.maxs().as_dvec3() }
+        Self {
+            min: node.mins().as_dvec3(),
+            max: node.maxs().as_dvec3(),
+        }
     }
 
     pub fn grown(self, by: f64) -> Self {
-        Self { min: self.min - by, max: self.max + by }
+        Self {
+            min: self.min - by,
+            max: self.max + by,
+        }
     }
 
     pub fn union(self, other: Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+        Self {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+        }
     }
 
     pub fn intersects(&self, other: &Self) -> bool {
@@ -40,7 +55,10 @@ impl Bounds {
     }
 
     pub fn distance(&self, point: DVec3) -> f64 {
-        (self.min - point).max(point - self.max).max(DVec3::ZERO).length()
+        (self.min - point)
+            .max(point - self.max)
+            .max(DVec3::ZERO)
+            .length()
     }
 
     /// Rounded outward, and small enough that its volume is a finite `f32`.
@@ -63,7 +81,11 @@ pub(crate) struct Beam {
 impl Beam {
     pub fn new(from: DVec3, to: DVec3, thickness: DVec3) -> Self {
         let inverse = (to - from).map(|run| if run.abs() < 1e-30 { 1e30 } else { 1.0 / run });
-        Self { from, inverse, thickness }
+        Self {
+            from,
+            inverse,
+            thickness,
+        }
     }
 
     /// The share of the way at which it enters the box.

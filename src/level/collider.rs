@@ -14,7 +14,9 @@ use super::{Shape, TriangleMesh};
 /// so a mesh that is `dynamic` becomes its convex hull.
 pub(super) fn build(shape: &Shape, stretch: Vec3, dynamic: bool) -> Collider {
     let half = stretch / 2.0;
-    let hull = |points: Vec<Vec3>| Collider::convex_hull(&points.iter().map(|&point| point * half).collect::<Vec<_>>());
+    let hull = |points: Vec<Vec3>| {
+        Collider::convex_hull(&points.iter().map(|&point| point * half).collect::<Vec<_>>())
+    };
     let collider = match shape {
         Shape::Box | Shape::None => None,
         Shape::Cylinder if is_round(shape, stretch) => Some(Collider::cylinder(half.y, half.x)),
@@ -22,16 +24,32 @@ pub(super) fn build(shape: &Shape, stretch: Vec3, dynamic: bool) -> Collider {
         Shape::Sphere if is_round(shape, stretch) => Some(Collider::ball(half.x)),
         Shape::Sphere => {
             let latitudes = (1..12).map(|step| (PI * step as f32 / 12.0).sin_cos());
-            hull(latitudes.flat_map(|(radius, y)| ring(radius, y)).chain([Vec3::Y, Vec3::NEG_Y]).collect())
+            hull(
+                latitudes
+                    .flat_map(|(radius, y)| ring(radius, y))
+                    .chain([Vec3::Y, Vec3::NEG_Y])
+                    .collect(),
+            )
         }
         Shape::Wedge => {
-            let side = |x: f32| [Vec3::new(x, -1.0, 1.0), Vec3::new(x, -1.0, -1.0), Vec3::new(x, 1.0, -1.0)];
+            let side = |x: f32| {
+                [
+                    Vec3::new(x, -1.0, 1.0),
+                    Vec3::new(x, -1.0, -1.0),
+                    Vec3::new(x, 1.0, -1.0),
+                ]
+            };
             hull([side(-1.0), side(1.0)].concat())
         }
         Shape::Mesh(mesh) if dynamic => Some(padded_hull(mesh, stretch)),
         Shape::Mesh(mesh) => {
             let points = mesh.vertices.iter().map(|&vertex| vertex * stretch);
-            Collider::trimesh_with_flags(points.collect(), mesh.triangles.clone(), TriMeshFlags::empty()).ok()
+            Collider::trimesh_with_flags(
+                points.collect(),
+                mesh.triangles.clone(),
+                TriMeshFlags::empty(),
+            )
+            .ok()
         }
     };
     collider.unwrap_or_else(|| Collider::cuboid(half.x, half.y, half.z))
@@ -56,12 +74,18 @@ pub(super) fn weight(shape: &Shape, stretch: Vec3, dynamic: bool) -> usize {
 }
 
 fn ring(radius: f32, y: f32) -> impl Iterator<Item = Vec3> {
-    (0..32).map(|step| (TAU * step as f32 / 32.0).sin_cos()).map(move |(x, z)| Vec3::new(x * radius, y, z * radius))
+    (0..32)
+        .map(|step| (TAU * step as f32 / 32.0).sin_cos())
+        .map(move |(x, z)| Vec3::new(x * radius, y, z * radius))
 }
 
 /// Using only the outline bounds the cost, and a little padding gives a flat mesh a volume.
 fn padded_hull(mesh: &TriangleMesh, stretch: Vec3) -> Collider {
     const PADDING: f32 = 0.005;
-    let points: Vec<_> = mesh.outline().iter().map(|&(way, point)| point * stretch + way * PADDING).collect();
+    let points: Vec<_> = mesh
+        .outline()
+        .iter()
+        .map(|&(way, point)| point * stretch + way * PADDING)
+        .collect();
     Collider::convex_hull(&points).unwrap_or_else(|| Collider::ball(PADDING))
 }

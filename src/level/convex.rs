@@ -32,9 +32,15 @@ impl Piece {
                 let side = |axis: DVec3| slab(point, half, axis);
                 extrude(extrude(side(DVec3::X), side(DVec3::Z)), side(DVec3::Y))
             }
-            Self::Cylinder(half) => extrude(ellipsoid(point, half.xxz(), DVec3::new(1.0, 0.0, 1.0)), slab(point, half, DVec3::Y)),
+            Self::Cylinder(half) => extrude(
+                ellipsoid(point, half.xxz(), DVec3::new(1.0, 0.0, 1.0)),
+                slab(point, half, DVec3::Y),
+            ),
             Self::Ellipsoid(half) => ellipsoid(point, half, DVec3::ONE),
-            Self::Wedge(half) => extrude(wedge_profile(point.zy(), half.zy()), slab(point, half, DVec3::X)),
+            Self::Wedge(half) => extrude(
+                wedge_profile(point.zy(), half.zy()),
+                slab(point, half, DVec3::X),
+            ),
             Self::Triangle(corners) => triangle(point, corners),
         }
     }
@@ -72,7 +78,13 @@ impl Piece {
 
     /// How far a sphere travels before it touches. Advancing by gap ÷ closing rate never overshoots
     /// a convex piece. A sphere that overlaps already, and is not leaving, hits at once.
-    pub fn cast(&self, from: DVec3, direction: DVec3, reach: f64, radius: f64) -> Option<(f64, Nearest)> {
+    pub fn cast(
+        &self,
+        from: DVec3,
+        direction: DVec3,
+        reach: f64,
+        radius: f64,
+    ) -> Option<(f64, Nearest)> {
         let mut travelled = 0.0;
         for _ in 0..48 {
             let nearest = self.nearest(from + direction * travelled);
@@ -94,14 +106,20 @@ impl Piece {
 
 fn slab(point: DVec3, half: DVec3, axis: DVec3) -> Nearest {
     let along = point.dot(axis);
-    Nearest { distance: along.abs() - half.dot(axis), normal: if along < 0.0 { -axis } else { axis } }
+    Nearest {
+        distance: along.abs() - half.dot(axis),
+        normal: if along < 0.0 { -axis } else { axis },
+    }
 }
 
 /// The intersection of two shapes whose normals are always at right angles.
 fn extrude(a: Nearest, b: Nearest) -> Nearest {
     if a.distance > TOUCHING && b.distance > TOUCHING {
         let distance = (a.distance * a.distance + b.distance * b.distance).sqrt();
-        Nearest { distance, normal: (a.normal * a.distance + b.normal * b.distance) / distance }
+        Nearest {
+            distance,
+            normal: (a.normal * a.distance + b.normal * b.distance) / distance,
+        }
     } else if a.distance > b.distance {
         a
     } else {
@@ -114,7 +132,10 @@ fn ellipsoid(point: DVec3, half: DVec3, axes: DVec3) -> Nearest {
     let point = point * axes;
     let least = half.min_element();
     if half.max_element() - least <= least * 1e-12 {
-        return Nearest { distance: point.length() - least, normal: point.normalize_or(DVec3::X) };
+        return Nearest {
+            distance: point.length() - least,
+            normal: point.normalize_or(DVec3::X),
+        };
     }
     // On an axis plane the equation loses a term, so step off it.
     let folded = point.abs().max(half * 1e-9) * axes;
@@ -128,13 +149,24 @@ fn ellipsoid(point: DVec3, half: DVec3, axes: DVec3) -> Nearest {
         }
         root += error / (2.0 * (terms / (excess + root)).element_sum());
     }
-    let gradient = if root > least * least { point.abs() } else { folded } / (excess + root);
-    Nearest { distance: (root - least * least) * gradient.length(), normal: gradient.copysign(point).normalize_or(DVec3::X) }
+    let gradient = if root > least * least {
+        point.abs()
+    } else {
+        folded
+    } / (excess + root);
+    Nearest {
+        distance: (root - least * least) * gradient.length(),
+        normal: gradient.copysign(point).normalize_or(DVec3::X),
+    }
 }
 
 /// The wedge seen from the side, in (z, y).
 fn wedge_profile(point: DVec2, half: DVec2) -> Nearest {
-    let corners = [-half, DVec2::new(half.x, -half.y), DVec2::new(-half.x, half.y)];
+    let corners = [
+        -half,
+        DVec2::new(half.x, -half.y),
+        DVec2::new(-half.x, half.y),
+    ];
     let mut face = (f64::NEG_INFINITY, DVec2::Y);
     let mut rim = DVec2::INFINITY;
     for (a, b) in [0, 1, 2].map(|i| (corners[i], corners[(i + 1) % 3])) {
@@ -144,14 +176,21 @@ fn wedge_profile(point: DVec2, half: DVec2) -> Nearest {
         if height > face.0 {
             face = (height, outward);
         }
-        let offset = point - a - edge * (edge.dot(point - a) / edge.length_squared()).clamp(0.0, 1.0);
+        let offset =
+            point - a - edge * (edge.dot(point - a) / edge.length_squared()).clamp(0.0, 1.0);
         if offset.length_squared() < rim.length_squared() {
             rim = offset;
         }
     }
-    let (distance, normal) =
-        if face.0 > TOUCHING && rim.length() > face.0 + 1e-12 { (rim.length(), rim.normalize()) } else { face };
-    Nearest { distance, normal: DVec3::new(0.0, normal.y, normal.x) }
+    let (distance, normal) = if face.0 > TOUCHING && rim.length() > face.0 + 1e-12 {
+        (rim.length(), rim.normalize())
+    } else {
+        face
+    };
+    Nearest {
+        distance,
+        normal: DVec3::new(0.0, normal.y, normal.x),
+    }
 }
 
 fn plane_normal([a, b, c]: [DVec3; 3]) -> DVec3 {
@@ -163,21 +202,40 @@ fn edges([a, b, c]: [DVec3; 3]) -> [(DVec3, DVec3); 3] {
 }
 
 fn covers(corners: [DVec3; 3], normal: DVec3, point: DVec3) -> bool {
-    edges(corners).iter().all(|&(start, edge)| edge.cross(point - start).dot(normal) >= 0.0)
+    edges(corners)
+        .iter()
+        .all(|&(start, edge)| edge.cross(point - start).dot(normal) >= 0.0)
 }
 
 fn triangle(point: DVec3, corners: [DVec3; 3]) -> Nearest {
     let normal = plane_normal(corners);
     let height = normal.dot(point - corners[0]);
-    let face = Nearest { distance: height.abs(), normal: if height < 0.0 { -normal } else { normal } };
+    let face = Nearest {
+        distance: height.abs(),
+        normal: if height < 0.0 { -normal } else { normal },
+    };
     if covers(corners, normal, point) {
         return face;
     }
     let offset = edges(corners)
-        .map(|(start, edge)| point - start - edge * (edge.dot(point - start) / edge.length_squared().max(1e-300)).clamp(0.0, 1.0))
+        .map(|(start, edge)| {
+            point
+                - start
+                - edge
+                    * (edge.dot(point - start) / edge.length_squared().max(1e-300)).clamp(0.0, 1.0)
+        })
         .into_iter()
-        .fold(DVec3::INFINITY, |best, offset| if offset.length_squared() < best.length_squared() { offset } else { best });
-    Nearest { distance: offset.length(), normal: offset.normalize_or(face.normal) }
+        .fold(DVec3::INFINITY, |best, offset| {
+            if offset.length_squared() < best.length_squared() {
+                offset
+            } else {
+                best
+            }
+        });
+    Nearest {
+        distance: offset.length(),
+        normal: offset.normalize_or(face.normal),
+    }
 }
 
 /// A triangle has no inside, so a segment through it is sent out on the side that holds more of it.
@@ -187,8 +245,18 @@ fn pierce(a: DVec3, b: DVec3, corners: [DVec3; 3]) -> Option<(Nearest, f64)> {
     if at_a * at_b >= 0.0 || !covers(corners, normal, a.lerp(b, at_a / (at_a - at_b))) {
         return None;
     }
-    let (short, long, share) = if at_a.abs() < at_b.abs() { (at_a, at_b, 0.0) } else { (at_b, at_a, 1.0) };
-    Some((Nearest { distance: -short.abs(), normal: normal * long.signum() }, share))
+    let (short, long, share) = if at_a.abs() < at_b.abs() {
+        (at_a, at_b, 0.0)
+    } else {
+        (at_b, at_a, 1.0)
+    };
+    Some((
+        Nearest {
+            distance: -short.abs(),
+            normal: normal * long.signum(),
+        },
+        share,
+    ))
 }
 
 #[cfg(test)]
@@ -198,20 +266,31 @@ mod tests {
     #[test]
     fn the_nearest_point_is_on_the_surface_and_none_is_nearer() {
         let mut rng = fastrand::Rng::with_seed(1);
-        let mut random = |span: f64| DVec3::new(rng.f64() - 0.5, rng.f64() - 0.5, rng.f64() - 0.5) * span;
+        let mut random =
+            |span: f64| DVec3::new(rng.f64() - 0.5, rng.f64() - 0.5, rng.f64() - 0.5) * span;
         for _ in 0..2000 {
             let half = random(8.0).abs() + 0.05;
             let corners = [random(8.0), random(8.0), random(8.0)];
-            for piece in
-                [Piece::Box(half), Piece::Cylinder(half), Piece::Ellipsoid(half), Piece::Wedge(half), Piece::Triangle(corners)]
-            {
+            for piece in [
+                Piece::Box(half),
+                Piece::Cylinder(half),
+                Piece::Ellipsoid(half),
+                Piece::Wedge(half),
+                Piece::Triangle(corners),
+            ] {
                 let surface = |point: DVec3| {
                     let nearest = piece.nearest(point);
                     point - nearest.normal * nearest.distance
                 };
                 let (point, other) = (random(12.0), surface(random(12.0)));
-                assert!(piece.nearest(surface(point)).distance.abs() < 1e-6, "{piece:?} from {point}");
-                assert!(piece.nearest(point).distance.abs() <= point.distance(other) + 1e-6, "{piece:?} from {point}");
+                assert!(
+                    piece.nearest(surface(point)).distance.abs() < 1e-6,
+                    "{piece:?} from {point}"
+                );
+                assert!(
+                    piece.nearest(point).distance.abs() <= point.distance(other) + 1e-6,
+                    "{piece:?} from {point}"
+                );
             }
         }
     }

@@ -28,7 +28,11 @@ pub(crate) struct Effort {
 impl Effort {
     pub fn of(steps: usize) -> Self {
         let granted = steps.min(LEFT.get());
-        Self { granted, withheld: LEFT.replace(granted) - granted, thread: PhantomData }
+        Self {
+            granted,
+            withheld: LEFT.replace(granted) - granted,
+            thread: PhantomData,
+        }
     }
 
     pub fn is_half_spent(&self) -> bool {

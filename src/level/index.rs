@@ -74,7 +74,9 @@ impl Level {
             // Most movers stand alone and stay in their box, and need no world pose at all.
             let reach = node.radius * node.now.scale.max(node.before.scale).max_element();
             let (a, b) = (node.before.position, node.now.position);
-            let inside = |[min, max]: [Vec3; 2]| min.cmple(a.min(b) - reach).all() && max.cmpge(a.max(b) + reach).all();
+            let inside = |[min, max]: [Vec3; 2]| {
+                min.cmple(a.min(b) - reach).all() && max.cmpge(a.max(b) + reach).all()
+            };
             if node.parent.is_some() || node.has_children || !node.indexed.is_some_and(inside) {
                 self.index.stale.push(id);
             }
@@ -92,8 +94,9 @@ impl Level {
         let mut stale = std::mem::take(&mut self.index.stale);
         for id in stale.drain(..) {
             if self.knows(id) && self.nodes[id.index()].revision != self.revision {
-                let above =
-                    self.parent(id).map_or([Pose::IDENTITY; 2], |parent| [0.0, 1.0].map(|share| self.pose_at(parent, share)));
+                let above = self.parent(id).map_or([Pose::IDENTITY; 2], |parent| {
+                    [0.0, 1.0].map(|share| self.pose_at(parent, share))
+                });
                 self.refresh_family(id, above);
             }
         }
@@ -111,7 +114,11 @@ impl Level {
         if node.removed || !thing.has_surface() {
             self.unindex(id);
         } else {
-            self.fit_box(id, self.sweep(id, &poses), poses[0].position.distance(poses[1].position));
+            self.fit_box(
+                id,
+                self.sweep(id, &poses),
+                poses[0].position.distance(poses[1].position),
+            );
         }
         for child in 0..self.children[id.index()].len() {
             self.refresh_family(self.children[id.index()][child], poses);
@@ -123,32 +130,50 @@ impl Level {
         let swept = if before.rotation == now.rotation {
             self.bounds_at(id, before).union(self.bounds_at(id, now))
         } else {
-            let reach = f64::from(self.nodes[id.index()].radius) * before.scale.max(now.scale).max_element().max(0.0);
+            let reach = f64::from(self.nodes[id.index()].radius)
+                * before.scale.max(now.scale).max_element().max(0.0);
             Bounds::between(before.position, now.position).grown(reach)
         };
         // A child may travel on an arc, which bulges from its chord by half the chord at most.
-        swept.grown(if self.parent(id).is_some() { before.position.distance(now.position) / 2.0 } else { 0.0 })
+        swept.grown(if self.parent(id).is_some() {
+            before.position.distance(now.position) / 2.0
+        } else {
+            0.0
+        })
     }
 
     pub(crate) fn bounds_at(&self, id: Id, pose: &Pose) -> Bounds {
         let thing = self.thing(id);
         let (own, stretch) = (thing.shape.own_bounds(), thing.shape.stretch(thing.size));
         let half = (own.max - own.min) / 2.0 * stretch * pose.scale.abs();
-        Bounds::around(pose.to_world(own.min.midpoint(own.max) * stretch), DMat3::from_quat(pose.rotation).abs() * half)
+        Bounds::around(
+            pose.to_world(own.min.midpoint(own.max) * stretch),
+            DMat3::from_quat(pose.rotation).abs() * half,
+        )
     }
 
     fn fit_box(&mut self, id: Id, swept: Bounds, step: f64) {
         let node = &mut self.nodes[id.index()];
-        let old = node.indexed.map(|[min, max]| Bounds { min: min.as_dvec3(), max: max.as_dvec3() });
+        let old = node.indexed.map(|[min, max]| Bounds {
+            min: min.as_dvec3(),
+            max: max.as_dvec3(),
+        });
         let fresh = swept.grown(SLACK + (step * 10.0).min(ROAMING));
-        let is_snug = |bounds: &Bounds, spare: f64| (bounds.max - bounds.min).cmple((fresh.max - fresh.min) * 1.5 + spare).all();
+        let is_snug = |bounds: &Bounds, spare: f64| {
+            (bounds.max - bounds.min)
+                .cmple((fresh.max - fresh.min) * 1.5 + spare)
+                .all()
+        };
         if step > ROAMING {
             self.index.stretched.push(id);
         }
         if old.is_some_and(|old| old.contains(&swept) && is_snug(&old, ROAMING * 4.0)) {
             return;
         }
-        let loose = old.map(|old| old.union(fresh)).filter(|both| is_snug(both, ROAMING)).unwrap_or(fresh);
+        let loose = old
+            .map(|old| old.union(fresh))
+            .filter(|both| is_snug(both, ROAMING))
+            .unwrap_or(fresh);
         let aabb = loose.narrow();
         node.indexed = Some([aabb.mins, aabb.maxs]);
         self.index.pending.push(id.slot);
@@ -163,10 +188,18 @@ impl Level {
     fn update_tree(&mut self) {
         let index = &mut self.index;
         let leaves = index.tree.leaf_count() as usize;
-        let aabb = |slot: usize| self.nodes[slot].indexed.map(|[min, max]| Aabb::new(min, max));
+        let aabb = |slot: usize| {
+            self.nodes[slot]
+                .indexed
+                .map(|[min, max]| Aabb::new(min, max))
+        };
         index.inserts += index.pending.len();
         if index.pending.len() > leaves / 4 + 64 || index.inserts > leaves * 4 + 4096 {
-            index.tree = build_tree((0..self.nodes.len()).filter_map(|slot| Some((slot, aabb(slot)?))).collect());
+            index.tree = build_tree(
+                (0..self.nodes.len())
+                    .filter_map(|slot| Some((slot, aabb(slot)?)))
+                    .collect(),
+            );
             index.inserts = 0;
             index.pending.clear();
         }

@@ -22,13 +22,16 @@ use bevy::prelude::*;
 
 pub use self::pose::{LocalPose, Pose};
 pub use self::shape::{Shape, TriangleMesh};
-pub(crate) use self::thing::Body;
+pub(crate) use self::thing::PropMotion;
 pub use self::thing::{Id, Kind, Thing};
 use crate::tick::{TICK_RATE, Tick, TickSet};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Level>()
-        .add_systems(Tick, (|mut level: ResMut<Level>| level.tick += 1).in_set(TickSet::Clock))
+        .add_systems(
+            Tick,
+            (|mut level: ResMut<Level>| level.tick += 1).in_set(TickSet::Clock),
+        )
         .add_plugins(physics::plugin);
 }
 
@@ -104,15 +107,26 @@ impl Level {
     /// Adds a thing, at rest. A parent that is gone is ignored.
     pub fn add(&mut self, thing: Thing, pose: LocalPose, parent: Option<Id>) -> Id {
         let slot = self.vacant.pop().unwrap_or(self.nodes.len() as u32);
-        let id = Id { serial: self.next_serial, slot };
+        let id = Id {
+            serial: self.next_serial,
+            slot,
+        };
         self.next_serial = self.next_serial.checked_add(1).unwrap_or(1);
         if id.index() == self.nodes.len() {
             self.things.push(Thing::new(Shape::None, Vec3::ONE));
             self.nodes.push(Node::default());
             self.children.push(Vec::new());
         }
-        self.nodes[id.index()] = Node { serial: id.serial, ..default() };
-        self.redefine(id, thing, pose, parent.filter(|&parent| self.get(parent).is_some()));
+        self.nodes[id.index()] = Node {
+            serial: id.serial,
+            ..default()
+        };
+        self.redefine(
+            id,
+            thing,
+            pose,
+            parent.filter(|&parent| self.get(parent).is_some()),
+        );
         id
     }
 
@@ -139,7 +153,10 @@ impl Level {
 
     /// The thing, unless it has been removed.
     pub fn get(&self, id: Id) -> Option<&Thing> {
-        self.nodes.get(id.index()).filter(|node| node.serial == id.serial && !node.removed).map(|_| &self.things[id.index()])
+        self.nodes
+            .get(id.index())
+            .filter(|node| node.serial == id.serial && !node.removed)
+            .map(|_| &self.things[id.index()])
     }
 
     /// The thing, to change anything but its kind.
@@ -185,7 +202,11 @@ impl Level {
         let roots: bevy::platform::collections::HashSet<_> = ids.iter().copied().collect();
         let mut next = 0;
         while let Some(&member) = ids.get(next) {
-            ids.extend(self.children[member.index()].iter().filter(|child| !roots.contains(*child)));
+            ids.extend(
+                self.children[member.index()]
+                    .iter()
+                    .filter(|child| !roots.contains(*child)),
+            );
             next += 1;
         }
         ids
@@ -218,24 +239,33 @@ impl Level {
                 }
             }
             self.revision = self.revision.wrapping_add(1);
-            self.nodes[id.index()] = Node { removed: true, revision: self.revision, ..default() };
+            self.nodes[id.index()] = Node {
+                removed: true,
+                revision: self.revision,
+                ..default()
+            };
             self.things[id.index()] = Thing::new(Shape::None, Vec3::ONE);
             self.vacant.push(id.slot);
         }
         parents.sort_unstable();
         parents.dedup();
         for parent in parents {
-            self.children[parent.index()].retain(|child| self.nodes[child.index()].serial == child.serial);
+            self.children[parent.index()]
+                .retain(|child| self.nodes[child.index()].serial == child.serial);
         }
     }
 
     /// Whether the id still has its slot, removed or not.
     pub(crate) fn knows(&self, id: Id) -> bool {
-        self.nodes.get(id.index()).is_some_and(|node| node.serial == id.serial)
+        self.nodes
+            .get(id.index())
+            .is_some_and(|node| node.serial == id.serial)
     }
 
     pub(crate) fn is_live(&self, id: Id) -> bool {
-        self.nodes.get(id.index()).is_some_and(|node| node.serial == id.serial && !node.removed)
+        self.nodes
+            .get(id.index())
+            .is_some_and(|node| node.serial == id.serial && !node.removed)
     }
 
     pub(crate) fn thing(&self, id: Id) -> &Thing {
@@ -247,8 +277,8 @@ impl Level {
         &mut self.things[id.index()]
     }
 
-    pub(crate) fn body_mut(&mut self, id: Id) -> &mut Body {
-        &mut self.things[id.index()].body
+    pub(crate) fn motion_mut(&mut self, id: Id) -> &mut PropMotion {
+        &mut self.things[id.index()].motion
     }
 
     pub(crate) fn local(&self, id: Id) -> &LocalPose {
@@ -276,7 +306,8 @@ impl Level {
     pub(crate) fn glide(&mut self, id: Id) {
         self.revision = self.revision.wrapping_add(1);
         let node = &mut self.nodes[id.index()];
-        (node.before, node.now, node.moved_in, node.revision) = (node.now, node.wanted, self.settles, self.revision);
+        (node.before, node.now, node.moved_in, node.revision) =
+            (node.now, node.wanted, self.settles, self.revision);
     }
 
     pub(crate) fn parent(&self, id: Id) -> Option<Id> {
@@ -294,13 +325,28 @@ impl Level {
 
     /// Every slot in turn: what is in it, and a number that changes when that does.
     pub(crate) fn slots(&self) -> impl ExactSizeIterator<Item = (Option<Id>, u32)> + '_ {
-        let occupant = |slot: usize, node: &Node| (!node.removed).then_some(Id { serial: node.serial, slot: slot as u32 });
-        self.nodes.iter().enumerate().map(move |(slot, node)| (occupant(slot, node), node.revision))
+        let occupant = |slot: usize, node: &Node| {
+            (!node.removed).then_some(Id {
+                serial: node.serial,
+                slot: slot as u32,
+            })
+        };
+        self.nodes
+            .iter()
+            .enumerate()
+            .map(move |(slot, node)| (occupant(slot, node), node.revision))
     }
 
     /// Every thing that has a slot, removed or not.
     pub(crate) fn known(&self) -> impl Iterator<Item = Id> + '_ {
-        self.nodes.iter().zip(0..).filter(|(node, _)| node.serial != 0).map(|(node, slot)| Id { serial: node.serial, slot })
+        self.nodes
+            .iter()
+            .zip(0..)
+            .filter(|(node, _)| node.serial != 0)
+            .map(|(node, slot)| Id {
+                serial: node.serial,
+                slot,
+            })
     }
 
     /// How many things have a slot, removed or not.
@@ -314,6 +360,10 @@ impl Level {
 
     /// Empties the level. Ids and revisions go on counting, so that no old one is taken for a new.
     pub(crate) fn clear(&mut self) {
-        *self = Self { next_serial: self.next_serial, revision: self.revision, ..default() };
+        *self = Self {
+            next_serial: self.next_serial,
+            revision: self.revision,
+            ..default()
+        };
     }
 }

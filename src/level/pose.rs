@@ -20,13 +20,21 @@ pub struct LocalPose {
 
 impl Default for LocalPose {
     fn default() -> Self {
-        Self { position: Vec3::ZERO, rotation: Vec3::ZERO, scale: Vec3::ONE }
+        Self {
+            position: Vec3::ZERO,
+            rotation: Vec3::ZERO,
+            scale: Vec3::ONE,
+        }
     }
 }
 
 impl LocalPose {
     pub(crate) fn widen(&self) -> Pose {
-        Pose { position: self.position.as_dvec3(), rotation: from_degrees(self.rotation), scale: self.scale.as_dvec3() }
+        Pose {
+            position: self.position.as_dvec3(),
+            rotation: from_degrees(self.rotation),
+            scale: self.scale.as_dvec3(),
+        }
     }
 }
 
@@ -56,7 +64,11 @@ pub struct Pose {
 }
 
 impl Pose {
-    pub(crate) const IDENTITY: Self = Self { position: DVec3::ZERO, rotation: DQuat::IDENTITY, scale: DVec3::ONE };
+    pub(crate) const IDENTITY: Self = Self {
+        position: DVec3::ZERO,
+        rotation: DQuat::IDENTITY,
+        scale: DVec3::ONE,
+    };
 
     /// A point of the thing's own space, in the world.
     pub fn to_world(&self, point: DVec3) -> DVec3 {

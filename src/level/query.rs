@@ -30,16 +30,21 @@ impl Level {
     /// The world pose at a share of the way through this tick. Each link of the chain is interpolated
     /// in its parent's space, so a child on a fast spin keeps to its arc.
     pub(crate) fn pose_at(&self, id: Id, share: f64) -> Pose {
-        self.parent(id).map_or(Pose::IDENTITY, |parent| self.pose_at(parent, share)).child(&self.own_pose_at(id, share))
+        self.parent(id)
+            .map_or(Pose::IDENTITY, |parent| self.pose_at(parent, share))
+            .child(&self.own_pose_at(id, share))
     }
 
     /// The world pose that the thing will have once it settles.
     pub(crate) fn wanted_pose(&self, id: Id) -> Pose {
-        self.parent(id).map_or(Pose::IDENTITY, |parent| self.wanted_pose(parent)).child(&self.local(id).widen())
+        self.parent(id)
+            .map_or(Pose::IDENTITY, |parent| self.wanted_pose(parent))
+            .child(&self.local(id).widen())
     }
 
     pub(crate) fn is_moving(&self, id: Id) -> bool {
-        self.lineage(id).any(|link| self.nodes[link.index()].moved_in == self.settles)
+        self.lineage(id)
+            .any(|link| self.nodes[link.index()].moved_in == self.settles)
     }
 
     pub(super) fn is_rescaling(&self, id: Id) -> bool {
@@ -47,7 +52,8 @@ impl Level {
     }
 
     pub(crate) fn has_teleported(&self, id: Id) -> bool {
-        self.lineage(id).any(|link| self.nodes[link.index()].teleported_in == self.settles)
+        self.lineage(id)
+            .any(|link| self.nodes[link.index()].teleported_in == self.settles)
     }
 
     pub(crate) fn is_enabled(&self, id: Id) -> bool {
@@ -56,12 +62,19 @@ impl Level {
 
     /// The thing as it is in the world, unless it is removed, disabled or scaled to nothing.
     pub(crate) fn solid(&self, id: Id) -> Option<Solid<'_>> {
-        let solid = self.is_enabled(id).then(|| Solid { id, thing: self.thing(id), pose: self.pose_at(id, 1.0) })?;
+        let solid = self.is_enabled(id).then(|| Solid {
+            id,
+            thing: self.thing(id),
+            pose: self.pose_at(id, 1.0),
+        })?;
         (solid.thing.has_surface() && solid.pose.has_volume()).then_some(solid)
     }
 
     fn id_in(&self, slot: u32) -> Id {
-        Id { serial: self.nodes[slot as usize].serial, slot }
+        Id {
+            serial: self.nodes[slot as usize].serial,
+            slot,
+        }
     }
 
     /// What may be inside the box at any time in this tick, zones included, oldest first.
@@ -70,19 +83,40 @@ impl Level {
         self.near_where(bounds, most, |_| true)
     }
 
-    pub(crate) fn near_where(&self, bounds: Bounds, most: usize, wanted: impl Fn(&Thing) -> bool) -> Vec<Solid<'_>> {
-        let mut found: Vec<_> = (self.index.tree.intersect_aabb(&bounds.narrow()).take(most.max(MOST_EXAMINED)))
-            .filter(|&slot| wanted(&self.things[slot as usize]))
-            .take(most.saturating_mul(16))
-            .filter_map(|slot| self.solid(self.id_in(slot)))
-            .filter(|solid| {
-                let before = if self.is_moving(solid.id) { self.pose_at(solid.id, 0.0) } else { solid.pose };
-                self.sweep(solid.id, &[before, solid.pose]).intersects(&bounds)
-            })
-            .collect();
+    pub(crate) fn near_where(
+        &self,
+        bounds: Bounds,
+        most: usize,
+        wanted: impl Fn(&Thing) -> bool,
+    ) -> Vec<Solid<'_>> {
+        let mut found: Vec<_> = (self
+            .index
+            .tree
+            .intersect_aabb(&bounds.narrow())
+            .take(most.max(MOST_EXAMINED)))
+        .filter(|&slot| wanted(&self.things[slot as usize]))
+        .take(most.saturating_mul(16))
+        .filter_map(|slot| self.solid(self.id_in(slot)))
+        .filter(|solid| {
+            let before = if self.is_moving(solid.id) {
+                self.pose_at(solid.id, 0.0)
+            } else {
+                solid.pose
+            };
+            self.sweep(solid.id, &[before, solid.pose])
+                .intersects(&bounds)
+        })
+        .collect();
         if found.len() > most {
             let middle = bounds.min.midpoint(bounds.max);
-            found.sort_by_cached_key(|solid| (self.bounds_at(solid.id, &solid.pose).distance(middle).to_bits(), solid.id));
+            found.sort_by_cached_key(|solid| {
+                (
+                    self.bounds_at(solid.id, &solid.pose)
+                        .distance(middle)
+                        .to_bits(),
+                    solid.id,
+                )
+            });
             found.truncate(most);
         }
         found.sort_unstable_by_key(|solid| solid.id);
@@ -93,7 +127,10 @@ impl Level {
     pub(crate) fn overlap(&self, centre: DVec3, radius: f64) -> Vec<Id> {
         let near = self.near(Bounds::around(centre, DVec3::splat(radius)), usize::MAX);
         let _effort = Effort::of(effort::QUERY + near.len() * effort::PIECE);
-        near.iter().filter(|solid| solid.closest(centre, centre, radius, 1e-9).is_some()).map(|solid| solid.id).collect()
+        near.iter()
+            .filter(|solid| solid.closest(centre, centre, radius, 1e-9).is_some())
+            .map(|solid| solid.id)
+            .collect()
     }
 
     /// The first thing, of those that `blocks`, that a sphere meets on its way. A thing that holds
@@ -110,20 +147,38 @@ impl Level {
         let beam = Beam::new(from, to, DVec3::splat(radius));
         let (limit, effort) = (Cell::new(reach), Effort::of(effort::QUERY));
         let mut first: Option<Contact> = None;
-        let on_the_way = |bounds: Bounds| beam.entry(&bounds).is_some_and(|share| share * reach <= limit.get());
-        for slot in self.index.tree.leaves(|node| on_the_way(Bounds::of_node(node))).take(MOST_EXAMINED) {
+        let on_the_way = |bounds: Bounds| {
+            beam.entry(&bounds)
+                .is_some_and(|share| share * reach <= limit.get())
+        };
+        for slot in self
+            .index
+            .tree
+            .leaves(|node| on_the_way(Bounds::of_node(node)))
+            .take(MOST_EXAMINED)
+        {
             if effort.is_spent() {
                 break;
             }
-            let Some(solid) = blocks(&self.things[slot as usize]).then(|| self.solid(self.id_in(slot))).flatten() else {
+            let Some(solid) = blocks(&self.things[slot as usize])
+                .then(|| self.solid(self.id_in(slot)))
+                .flatten()
+            else {
                 continue;
             };
             let hit = if solid.holds(from) {
-                from_inside.then_some(Contact { id: solid.id, point: from, normal: -direction, gap: 0.0 })
+                from_inside.then_some(Contact {
+                    id: solid.id,
+                    point: from,
+                    normal: -direction,
+                    gap: 0.0,
+                })
             } else {
                 solid.first_hit(from, direction, limit.get(), radius)
             };
-            if let Some(hit) = hit.filter(|hit| first.is_none_or(|first| (hit.gap, hit.id) < (first.gap, first.id))) {
+            if let Some(hit) = hit
+                .filter(|hit| first.is_none_or(|first| (hit.gap, hit.id) < (first.gap, first.id)))
+            {
                 limit.set(hit.gap);
                 first = Some(hit);
             }

@@ -45,7 +45,11 @@ impl Shape {
     /// The factor that brings the shape to `size`. A flat mesh stays flat.
     pub(crate) fn stretch(&self, size: Vec3) -> DVec3 {
         let own = self.own_size().as_dvec3();
-        DVec3::select(own.cmpgt(DVec3::splat(1e-9)), size.as_dvec3() / own, DVec3::ONE)
+        DVec3::select(
+            own.cmpgt(DVec3::splat(1e-9)),
+            size.as_dvec3() / own,
+            DVec3::ONE,
+        )
     }
 }
 
@@ -68,36 +72,81 @@ impl TriangleMesh {
     /// Says which vertex or index is wrong, or that there are no triangles or too many.
     pub fn new(vertices: Vec<Vec3>, mut triangles: Vec<[u32; 3]>) -> Result<Self, String> {
         if triangles.len() > Self::MOST_TRIANGLES {
-            return Err(format!("has {} triangles; the limit is {}", triangles.len(), Self::MOST_TRIANGLES));
+            return Err(format!(
+                "has {} triangles; the limit is {}",
+                triangles.len(),
+                Self::MOST_TRIANGLES
+            ));
         }
-        if let Some(bad) = vertices.iter().find(|vertex| !vertex.is_finite() || vertex.abs().max_element() > 1e9) {
-            return Err(format!("has a vertex that is not finite or is too far out: {bad}"));
+        if let Some(bad) = vertices
+            .iter()
+            .find(|vertex| !vertex.is_finite() || vertex.abs().max_element() > 1e9)
+        {
+            return Err(format!(
+                "has a vertex that is not finite or is too far out: {bad}"
+            ));
         }
-        if let Some(bad) = triangles.as_flattened().iter().find(|&&index| index as usize >= vertices.len()) {
-            return Err(format!("has an index out of range: {bad}, with {} vertices", vertices.len()));
+        if let Some(bad) = triangles
+            .as_flattened()
+            .iter()
+            .find(|&&index| index as usize >= vertices.len())
+        {
+            return Err(format!(
+                "has an index out of range: {bad}, with {} vertices",
+                vertices.len()
+            ));
         }
-        let corners = |triangle: &[u32; 3]| triangle.map(|index| vertices[index as usize].as_dvec3());
+        let corners =
+            |triangle: &[u32; 3]| triangle.map(|index| vertices[index as usize].as_dvec3());
         triangles.retain(|triangle| {
             let [a, b, c] = corners(triangle);
             (b - a).cross(c - a).length_squared() > 1e-24
         });
-        let boxes = triangles.iter().map(corners).map(|[a, b, c]| Bounds { min: a.min(b).min(c), max: a.max(b).max(c) });
-        let bounds = boxes.clone().reduce(Bounds::union).ok_or("has no triangles with any area")?;
+        let boxes = triangles.iter().map(corners).map(|[a, b, c]| Bounds {
+            min: a.min(b).min(c),
+            max: a.max(b).max(c),
+        });
+        let bounds = boxes
+            .clone()
+            .reduce(Bounds::union)
+            .ok_or("has no triangles with any area")?;
         // The tree splits by volume, which a flat triangle's box lacks.
         let padding = (bounds.max - bounds.min).max_element() * 1e-5;
-        let tree = build_tree(boxes.map(|bounds| bounds.grown(padding).narrow()).enumerate().collect());
-        Ok(Self { vertices, triangles, tree, bounds, outline: OnceLock::new() })
+        let tree = build_tree(
+            boxes
+                .map(|bounds| bounds.grown(padding).narrow())
+                .enumerate()
+                .collect(),
+        );
+        Ok(Self {
+            vertices,
+            triangles,
+            tree,
+            bounds,
+            outline: OnceLock::new(),
+        })
     }
 
     /// A fixed set of directions, each with the outermost vertex that way. Every prop of this shape shares it.
     pub(super) fn outline(&self) -> &[(Vec3, Vec3)] {
         self.outline.get_or_init(|| {
             let steps = || (-2..=2).map(|step| step as f32);
-            let ways =
-                steps().flat_map(|x| steps().flat_map(move |y| steps().filter_map(move |z| Vec3::new(x, y, z).try_normalize())));
-            let size = (self.bounds.max - self.bounds.min).as_vec3().max(Vec3::splat(1e-6));
-            let outermost = |way: Vec3| self.vertices.iter().copied().max_by(|a, b| a.dot(way).total_cmp(&b.dot(way)));
-            ways.filter_map(|way| Some((way, outermost(way / size)?))).collect()
+            let ways = steps().flat_map(|x| {
+                steps().flat_map(move |y| {
+                    steps().filter_map(move |z| Vec3::new(x, y, z).try_normalize())
+                })
+            });
+            let size = (self.bounds.max - self.bounds.min)
+                .as_vec3()
+                .max(Vec3::splat(1e-6));
+            let outermost = |way: Vec3| {
+                self.vertices
+                    .iter()
+                    .copied()
+                    .max_by(|a, b| a.dot(way).total_cmp(&b.dot(way)))
+            };
+            ways.filter_map(|way| Some((way, outermost(way / size)?)))
+                .collect()
         })
     }
 
@@ -108,7 +157,8 @@ impl TriangleMesh {
 
 impl PartialEq for TriangleMesh {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other) || (self.vertices == other.vertices && self.triangles == other.triangles)
+        std::ptr::eq(self, other)
+            || (self.vertices == other.vertices && self.triangles == other.triangles)
     }
 }
 

@@ -32,9 +32,17 @@ pub(crate) struct Contact {
 }
 
 /// The triangles that may lie within `range` of a segment in the mesh's axes.
-fn triangles(mesh: &TriangleMesh, stretch: DVec3, a: DVec3, b: DVec3, range: f64) -> impl Iterator<Item = u32> {
+fn triangles(
+    mesh: &TriangleMesh,
+    stretch: DVec3,
+    a: DVec3,
+    b: DVec3,
+    range: f64,
+) -> impl Iterator<Item = u32> {
     let beam = Beam::new(a / stretch, b / stretch, range / stretch);
-    let leaves = mesh.tree.leaves(move |node| effort::spend(1) && beam.entry(&Bounds::of_node(node)).is_some());
+    let leaves = mesh
+        .tree
+        .leaves(move |node| effort::spend(1) && beam.entry(&Bounds::of_node(node)).is_some());
     leaves.take_while(|_| effort::spend(effort::PIECE))
 }
 
@@ -60,7 +68,8 @@ impl Solid<'_> {
             Shape::None => {}
             Shape::Mesh(mesh) => {
                 for leaf in triangles(mesh, stretch, a, b, range).take(MOST_PIECES) {
-                    let corners = mesh.triangles[leaf as usize].map(|index| mesh.vertices[index as usize].as_dvec3() * stretch);
+                    let corners = mesh.triangles[leaf as usize]
+                        .map(|index| mesh.vertices[index as usize].as_dvec3() * stretch);
                     visit(Piece::Triangle(corners));
                 }
             }
@@ -69,12 +78,23 @@ impl Solid<'_> {
 
     /// How many of a mesh's triangles may lie within `range` of a point, up to `most`.
     pub(super) fn count_triangles(&self, point: DVec3, range: f64, most: usize) -> usize {
-        let (Shape::Mesh(mesh), point) = (&self.thing.shape, self.unposed(point)) else { return 0 };
-        triangles(mesh, self.stretch(), point, point, range).take(most).count()
+        let (Shape::Mesh(mesh), point) = (&self.thing.shape, self.unposed(point)) else {
+            return 0;
+        };
+        triangles(mesh, self.stretch(), point, point, range)
+            .take(most)
+            .count()
     }
 
     /// Visits each piece's contact with the capsule from `a` to `b` whose gap is less than `range`.
-    pub fn contacts(&self, a: DVec3, b: DVec3, radius: f64, range: f64, mut visit: impl FnMut(Contact)) {
+    pub fn contacts(
+        &self,
+        a: DVec3,
+        b: DVec3,
+        radius: f64,
+        range: f64,
+        mut visit: impl FnMut(Contact),
+    ) {
         let (from, to) = (self.unposed(a), self.unposed(b));
         let (length, reach) = (a.distance(b), radius + range);
         self.pieces(from, to, reach, |piece| {
@@ -85,14 +105,23 @@ impl Solid<'_> {
             if nearest.distance < reach {
                 let normal = self.pose.rotation * nearest.normal;
                 let point = a.lerp(b, along) - normal * nearest.distance;
-                visit(Contact { id: self.id, point, normal, gap: nearest.distance - radius });
+                visit(Contact {
+                    id: self.id,
+                    point,
+                    normal,
+                    gap: nearest.distance - radius,
+                });
             }
         });
     }
 
     pub fn closest(&self, a: DVec3, b: DVec3, radius: f64, range: f64) -> Option<Contact> {
         // A mesh is searched outward, since most of a wide range is rarely needed.
-        let mut within = if matches!(self.thing.shape, Shape::Mesh(_)) { range.min(0.25) } else { range };
+        let mut within = if matches!(self.thing.shape, Shape::Mesh(_)) {
+            range.min(0.25)
+        } else {
+            range
+        };
         loop {
             let mut best: Option<Contact> = None;
             self.contacts(a, b, radius, within, |contact| {
@@ -108,17 +137,35 @@ impl Solid<'_> {
     }
 
     /// Visits each piece that a sphere meets within `reach` along a unit direction.
-    pub fn hits(&self, from: DVec3, direction: DVec3, reach: f64, radius: f64, mut visit: impl FnMut(Contact)) {
+    pub fn hits(
+        &self,
+        from: DVec3,
+        direction: DVec3,
+        reach: f64,
+        radius: f64,
+        mut visit: impl FnMut(Contact),
+    ) {
         let (start, way) = (self.unposed(from), self.pose.rotation.inverse() * direction);
         self.pieces(start, start + way * reach, radius, |piece| {
             if let Some((gap, nearest)) = piece.cast(start, way, reach, radius) {
                 let normal = self.pose.rotation * nearest.normal;
-                visit(Contact { id: self.id, point: from + direction * gap - normal * nearest.distance, normal, gap });
+                visit(Contact {
+                    id: self.id,
+                    point: from + direction * gap - normal * nearest.distance,
+                    normal,
+                    gap,
+                });
             }
         });
     }
 
-    pub fn first_hit(&self, from: DVec3, direction: DVec3, reach: f64, radius: f64) -> Option<Contact> {
+    pub fn first_hit(
+        &self,
+        from: DVec3,
+        direction: DVec3,
+        reach: f64,
+        radius: f64,
+    ) -> Option<Contact> {
         let mut first: Option<Contact> = None;
         self.hits(from, direction, reach, radius, |hit| {
             if first.is_none_or(|first| hit.gap < first.gap) {

@@ -63,12 +63,12 @@ pub struct Thing {
     pub conveyor: Vec3,
     /// A prop's mass in kilograms.
     pub mass: f32,
-    pub(crate) body: Body,
+    pub(crate) motion: PropMotion,
 }
 
 /// A prop's motion, in world space.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Body {
+pub(crate) struct PropMotion {
     pub velocity: Vec3,
     /// Radians a second.
     pub spin: Vec3,
@@ -93,7 +93,7 @@ impl Thing {
             label: None,
             conveyor: Vec3::ZERO,
             mass: 10.0,
-            body: Body::default(),
+            motion: PropMotion::default(),
         }
     }
 

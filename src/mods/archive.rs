@@ -15,9 +15,14 @@ use crate::text::{self, quoted};
 const LARGEST_ZIP: u64 = 272 << 20;
 
 pub(super) fn read(path: &Path, reading: Reading) -> Result<Files, String> {
-    let damaged = |error: &dyn std::fmt::Display| format!("it is not a zip that can be read, or is cut short ({error})");
+    let damaged = |error: &dyn std::fmt::Display| {
+        format!("it is not a zip that can be read, or is cut short ({error})")
+    };
     let file = File::open(path).map_err(|error| error.to_string())?;
-    if file.metadata().is_ok_and(|metadata| metadata.len() > LARGEST_ZIP) {
+    if file
+        .metadata()
+        .is_ok_and(|metadata| metadata.len() > LARGEST_ZIP)
+    {
         return Err("it is larger than the limit of 256 MB".into());
     }
     let mut archive = ZipArchive::new(BufReader::new(file)).map_err(|error| damaged(&error))?;
@@ -26,11 +31,19 @@ pub(super) fn read(path: &Path, reading: Reading) -> Result<Files, String> {
     }
     let (mut files, mut wanted) = (Files::default(), Vec::new());
     for index in 0..archive.len() {
-        let entry = archive.by_index_raw(index).map_err(|error| damaged(&error))?;
+        let entry = archive
+            .by_index_raw(index)
+            .map_err(|error| damaged(&error))?;
         // Many tools write UTF-8 names without saying so.
         let name = String::from_utf8_lossy(entry.name_raw()).replace('\\', "/");
-        let parts: Vec<_> = name.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
-        if name.starts_with('/') || parts.contains(&"..") || parts.first().is_some_and(|first| first.ends_with(':')) {
+        let parts: Vec<_> = name
+            .split('/')
+            .filter(|part| !matches!(*part, "" | "."))
+            .collect();
+        if name.starts_with('/')
+            || parts.contains(&"..")
+            || parts.first().is_some_and(|first| first.ends_with(':'))
+        {
             return Err(format!("its entry {} leads outside the mod", quoted(&name)));
         }
         if name.ends_with('/') || parts.is_empty() || parts.iter().any(|part| is_litter(part)) {
@@ -41,7 +54,11 @@ pub(super) fn read(path: &Path, reading: Reading) -> Result<Files, String> {
             files.outside.push(inner);
         } else {
             files.admit(&inner, entry.size())?;
-            wanted.extend(reading.wants(&inner).then_some((index, inner, entry.size())));
+            wanted.extend(
+                reading
+                    .wants(&inner)
+                    .then_some((index, inner, entry.size())),
+            );
         }
     }
     for (index, inner, size) in wanted {
@@ -84,10 +101,15 @@ impl Package {
             files.insert(MAIN.into(), script);
         }
         if self.manifest.name.as_deref() != Some(name) {
-            let old = files.get(MANIFEST).and_then(|bytes| text::normalize(bytes).ok()).unwrap_or_default();
+            let old = files
+                .get(MANIFEST)
+                .and_then(|bytes| text::normalize(bytes).ok())
+                .unwrap_or_default();
             let mut old = String::from_utf8_lossy(&old).into_owned();
             let value = toml::Value::from(name).to_string();
-            let written = toml::de::DeTable::parse(&old).ok().and_then(|table| Some(table.get_ref().get("name")?.span()));
+            let written = toml::de::DeTable::parse(&old)
+                .ok()
+                .and_then(|table| Some(table.get_ref().get("name")?.span()));
             match written {
                 Some(span) => old.replace_range(span, &value),
                 None => old.insert_str(0, &format!("name = {value}\n")),

@@ -15,12 +15,16 @@ pub(super) enum Found {
 }
 
 /// Visits all that is in the folder, by its path within the mod and on the disk.
-pub(super) fn walk(root: &Path, mut visit: impl FnMut(&str, &Path, Found) -> Result<(), String>) -> Result<(), String> {
+pub(super) fn walk(
+    root: &Path,
+    mut visit: impl FnMut(&str, &Path, Found) -> Result<(), String>,
+) -> Result<(), String> {
     let root = root.canonicalize().map_err(|error| error.to_string())?;
     let mut folders: Vec<(String, PathBuf)> = vec![(String::new(), root.clone())];
     let mut seen = 0;
     while let Some((prefix, folder)) = folders.pop() {
-        let entries = fs::read_dir(&folder).map_err(|error| format!("cannot list {}: {error}", folder.display()))?;
+        let entries = fs::read_dir(&folder)
+            .map_err(|error| format!("cannot list {}: {error}", folder.display()))?;
         for entry in entries.flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();
             if is_litter(&name) {
@@ -39,12 +43,17 @@ pub(super) fn walk(root: &Path, mut visit: impl FnMut(&str, &Path, Found) -> Res
             }) else {
                 continue;
             };
-            let Ok(metadata) = fs::metadata(&path) else { continue };
+            let Ok(metadata) = fs::metadata(&path) else {
+                continue;
+            };
             if !path.starts_with(&root) {
                 visit(&inner, &path, Found::LinkOutside)?;
             } else if metadata.is_file() {
                 visit(&inner, &path, Found::File(metadata))?;
-            } else if metadata.is_dir() && !folder.starts_with(&path) && prefix.matches('/').count() < DEEPEST {
+            } else if metadata.is_dir()
+                && !folder.starts_with(&path)
+                && prefix.matches('/').count() < DEEPEST
+            {
                 visit(&inner, &path, Found::Folder)?;
                 folders.push((inner + "/", path));
             }
@@ -59,7 +68,11 @@ pub(super) fn read(root: &Path, reading: Reading) -> Result<Files, String> {
         match found {
             Found::File(metadata) => {
                 files.admit(inner, metadata.len())?;
-                wanted.extend(reading.wants(inner).then(|| (inner.to_owned(), path.to_owned(), metadata.len())));
+                wanted.extend(
+                    reading
+                        .wants(inner)
+                        .then(|| (inner.to_owned(), path.to_owned(), metadata.len())),
+                );
             }
             Found::LinkOutside => files.outside.push(inner.into()),
             Found::Folder => {}
@@ -67,7 +80,8 @@ pub(super) fn read(root: &Path, reading: Reading) -> Result<Files, String> {
         Ok(())
     })?;
     for (inner, path, size) in wanted {
-        let content = read_file(&path, size).map_err(|error| format!("cannot read {inner}: {error}"))?;
+        let content =
+            read_file(&path, size).map_err(|error| format!("cannot read {inner}: {error}"))?;
         files.contents.insert(inner, content);
     }
     Ok(files)
@@ -77,7 +91,10 @@ pub(super) fn read_single(path: &Path, name: &str) -> Result<Files, String> {
     let mut files = Files::default();
     let size = fs::metadata(path).map_err(|error| error.to_string())?.len();
     files.admit(name, size)?;
-    files.contents.insert(name.into(), read_file(path, size).map_err(|error| error.to_string())?);
+    files.contents.insert(
+        name.into(),
+        read_file(path, size).map_err(|error| error.to_string())?,
+    );
     Ok(files)
 }
 

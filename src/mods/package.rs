@@ -38,14 +38,20 @@ impl Reading {
     pub(super) fn wants(self, path: &str) -> bool {
         match self {
             Self::Manifest => path.rsplit('/').next() == Some(MANIFEST),
-            Self::Playable => Self::Manifest.wants(path) || has_extension(path, "lua") || has_extension(path, "glb"),
+            Self::Playable => {
+                Self::Manifest.wants(path)
+                    || has_extension(path, "lua")
+                    || has_extension(path, "glb")
+            }
             Self::Whole => true,
         }
     }
 }
 
 pub(super) fn has_extension(path: impl AsRef<Path>, extension: &str) -> bool {
-    path.as_ref().extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+    path.as_ref()
+        .extension()
+        .is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
 /// Dot files, and what editors and file managers leave lying about.
@@ -71,15 +77,24 @@ impl Files {
     pub fn admit(&mut self, path: &str, size: u64) -> Result<(), String> {
         self.total = self.total.saturating_add(size);
         if size > LARGEST_SCRIPT && (has_extension(path, "lua") || Reading::Manifest.wants(path)) {
-            return Err(format!("{path} is {:.1} MB; the limit for a script is 4 MB", size as f64 / MEGABYTE as f64));
+            return Err(format!(
+                "{path} is {:.1} MB; the limit for a script is 4 MB",
+                size as f64 / MEGABYTE as f64
+            ));
         }
         if self.total > LARGEST_MOD {
-            return Err(format!("with {path}, its files come to more than the limit of 256 MB"));
+            return Err(format!(
+                "with {path}, its files come to more than the limit of 256 MB"
+            ));
         }
         if self.contents.insert(path.into(), Vec::new()).is_some() {
             return Err(format!("it holds {path} twice"));
         }
-        if self.contents.len() > MOST_FILES { Err(too_many_files()) } else { Ok(()) }
+        if self.contents.len() > MOST_FILES {
+            Err(too_many_files())
+        } else {
+            Ok(())
+        }
     }
 
     /// Steps inside a wrapper folder, as a downloaded zip has. A read-me may lie beside it.
@@ -88,11 +103,29 @@ impl Files {
         if self.contents.keys().any(|path| is_root(path)) {
             return;
         }
-        let roots = self.contents.keys().filter_map(|path| path.rsplit_once('/')).filter(|(_, file)| is_root(file));
-        let Some(wrapper) = roots.clone().map(|(folder, _)| format!("{folder}/")).min_by_key(String::len) else { return };
-        if roots.clone().all(|(folder, _)| format!("{folder}/").starts_with(&wrapper)) {
-            let inside = |(path, content): (String, _)| Some((path.strip_prefix(&wrapper)?.to_owned(), content));
-            self.contents = std::mem::take(&mut self.contents).into_iter().filter_map(inside).collect();
+        let roots = self
+            .contents
+            .keys()
+            .filter_map(|path| path.rsplit_once('/'))
+            .filter(|(_, file)| is_root(file));
+        let Some(wrapper) = roots
+            .clone()
+            .map(|(folder, _)| format!("{folder}/"))
+            .min_by_key(String::len)
+        else {
+            return;
+        };
+        if roots
+            .clone()
+            .all(|(folder, _)| format!("{folder}/").starts_with(&wrapper))
+        {
+            let inside = |(path, content): (String, _)| {
+                Some((path.strip_prefix(&wrapper)?.to_owned(), content))
+            };
+            self.contents = std::mem::take(&mut self.contents)
+                .into_iter()
+                .filter_map(inside)
+                .collect();
         }
     }
 }
@@ -120,8 +153,11 @@ impl Origin {
             Self::Disk(path) if path.is_dir() => path.file_name(),
             Self::Disk(path) => path.file_stem(),
         };
-        text::clip(&name.map_or("mod".into(), |name| name.to_string_lossy()), 100)
-            .replace(|character| !is_allowed_in_name(character), "_")
+        text::clip(
+            &name.map_or("mod".into(), |name| name.to_string_lossy()),
+            100,
+        )
+        .replace(|character| !is_allowed_in_name(character), "_")
     }
 
     pub fn read(&self, reading: Reading) -> Result<Package, String> {
@@ -139,23 +175,46 @@ impl Origin {
         };
         let mut files = files.map_err(|cause| format!("{self}: {cause}"))?;
         files.unwrap();
-        let manifest = files.contents.get(MANIFEST).map(|bytes| Manifest::parse(bytes));
-        let manifest = manifest.transpose().map_err(|fault| format!("{}/{MANIFEST}:{fault}", self.name()))?;
+        let manifest = files
+            .contents
+            .get(MANIFEST)
+            .map(|bytes| Manifest::parse(bytes));
+        let manifest = manifest
+            .transpose()
+            .map_err(|fault| format!("{}/{MANIFEST}:{fault}", self.name()))?;
         let main = files.contents.contains_key(&main).then_some(main);
-        let misnamed =
-            files.contents.keys().find(|path| path.eq_ignore_ascii_case(MAIN) || path.eq_ignore_ascii_case("main.lua.txt"));
-        if main.is_none() && (manifest.is_none() || misnamed.is_some() || files.outside.iter().any(|link| link == MAIN)) {
+        let misnamed = files.contents.keys().find(|path| {
+            path.eq_ignore_ascii_case(MAIN) || path.eq_ignore_ascii_case("main.lua.txt")
+        });
+        if main.is_none()
+            && (manifest.is_none()
+                || misnamed.is_some()
+                || files.outside.iter().any(|link| link == MAIN))
+        {
             return Err(match misnamed {
                 Some(real) => format!("{self}: there is no {MAIN}; rename {real} to it"),
-                None if files.outside.iter().any(|link| link == MAIN) => format!("{self}: {MAIN} is a link to outside the mod"),
+                None if files.outside.iter().any(|link| link == MAIN) => {
+                    format!("{self}: {MAIN} is a link to outside the mod")
+                }
                 None => format!("{self}: there is no {MAIN} in it"),
             });
         }
         let mut hasher = DefaultHasher::new();
-        files.contents.iter().filter(|(path, _)| Reading::Playable.wants(path)).for_each(|file| file.hash(&mut hasher));
+        files
+            .contents
+            .iter()
+            .filter(|(path, _)| Reading::Playable.wants(path))
+            .for_each(|file| file.hash(&mut hasher));
         let manifest = manifest.unwrap_or_default();
         let name = manifest.name.clone().unwrap_or_else(|| self.name());
-        Ok(Package { name, manifest, main, files: files.contents, outside: files.outside, fingerprint: hasher.finish() })
+        Ok(Package {
+            name,
+            manifest,
+            main,
+            files: files.contents,
+            outside: files.outside,
+            fingerprint: hasher.finish(),
+        })
     }
 }
 
@@ -174,7 +233,12 @@ fn built_in(name: &str) -> Files {
     while let Some(folder) = folders.pop() {
         folders.extend(folder.dirs());
         for file in folder.files() {
-            let path = file.path().strip_prefix(name).unwrap_or(file.path()).to_string_lossy().replace('\\', "/");
+            let path = file
+                .path()
+                .strip_prefix(name)
+                .unwrap_or(file.path())
+                .to_string_lossy()
+                .replace('\\', "/");
             if !path.split('/').any(is_litter) {
                 files.contents.insert(path, file.contents().into());
             }
@@ -185,27 +249,42 @@ fn built_in(name: &str) -> Files {
 
 impl Package {
     pub fn version(&self) -> semver::Version {
-        self.manifest.version.clone().unwrap_or(semver::Version::new(0, 0, 0))
+        self.manifest
+            .version
+            .clone()
+            .unwrap_or(semver::Version::new(0, 0, 0))
     }
 
     /// The first of `paths` that is in the mod, or why none is. Letter case must match on every system.
     pub fn find(&self, paths: &[String]) -> Result<(&str, &[u8]), String> {
-        if let Some((path, content)) = paths.iter().find_map(|path| self.files.get_key_value(path)) {
+        if let Some((path, content)) = paths.iter().find_map(|path| self.files.get_key_value(path))
+        {
             return Ok((path, content));
         }
         let (name, wanted) = (&self.name, &paths[0]);
-        if let Some(link) = self.outside.iter().find(|link| paths.iter().any(|path| Path::new(path).starts_with(link))) {
-            return Err(format!("{name}/{link} is a link to outside the mod, which is not followed"));
+        if let Some(link) = self
+            .outside
+            .iter()
+            .find(|link| paths.iter().any(|path| Path::new(path).starts_with(link)))
+        {
+            return Err(format!(
+                "{name}/{link} is a link to outside the mod, which is not followed"
+            ));
         }
-        if let Some(real) = self.files.keys().find(|real| paths.iter().any(|path| path.to_lowercase() == real.to_lowercase())) {
-            return Err(format!("{name} has no {wanted}, but it has {real}; letter case must match"));
+        if let Some(real) = self.files.keys().find(|real| {
+            paths
+                .iter()
+                .any(|path| path.to_lowercase() == real.to_lowercase())
+        }) {
+            return Err(format!(
+                "{name} has no {wanted}, but it has {real}; letter case must match"
+            ));
         }
-        let alike = self
-            .files
-            .keys()
-            .map(String::as_str)
-            .filter(|real| real.len() < 200 && Path::new(real).extension() == Path::new(wanted).extension());
-        let hint = text::nearest(wanted, alike).map_or(String::new(), |real| format!("; did you mean {real}?"));
+        let alike = self.files.keys().map(String::as_str).filter(|real| {
+            real.len() < 200 && Path::new(real).extension() == Path::new(wanted).extension()
+        });
+        let hint = text::nearest(wanted, alike)
+            .map_or(String::new(), |real| format!("; did you mean {real}?"));
         Err(format!("{name} has no file {}{hint}", quoted(wanted)))
     }
 }

@@ -35,8 +35,18 @@ impl Watcher {
     /// `known` is what has been loaded. With `poll`, the system's notices are not used.
     pub fn start(request: Request, known: &[Resolved], poll: bool) -> Self {
         let ((signals, inbox), (outbox, changes)) = (mpsc::channel(), mpsc::channel());
-        let mut watch = Watch { request, known: known.to_vec(), poll, inbox, signals: signals.clone(), stamps: Vec::new() };
-        if let Err(error) = std::thread::Builder::new().name("watcher".into()).spawn(move || watch.run(&outbox)) {
+        let mut watch = Watch {
+            request,
+            known: known.to_vec(),
+            poll,
+            inbox,
+            signals: signals.clone(),
+            stamps: Vec::new(),
+        };
+        if let Err(error) = std::thread::Builder::new()
+            .name("watcher".into())
+            .spawn(move || watch.run(&outbox))
+        {
             tell(format!("saves will not be noticed: {error}"));
         }
         Self { changes, signals }
@@ -75,10 +85,17 @@ impl Watch {
                 self.wait_for_quiet()?;
                 continue;
             }
-            let summary = |mods: &[Resolved]| mods.iter().map(|one| (one.origin.clone(), one.fingerprint())).collect::<Vec<_>>();
+            let summary = |mods: &[Resolved]| {
+                mods.iter()
+                    .map(|one| (one.origin.clone(), one.fingerprint()))
+                    .collect::<Vec<_>>()
+            };
             if summary(&fresh) != summary(&self.known) {
                 outbox.send(fresh.clone()).ok()?;
-                let moved = !fresh.iter().map(|one| &one.origin).eq(self.known.iter().map(|one| &one.origin));
+                let moved = !fresh
+                    .iter()
+                    .map(|one| &one.origin)
+                    .eq(self.known.iter().map(|one| &one.origin));
                 self.known = fresh;
                 if moved {
                     continue;
@@ -92,9 +109,19 @@ impl Watch {
 
     fn looks_half_saved(&self, fresh: &[Resolved]) -> bool {
         let filled = |one: &Resolved| {
-            one.packages.as_ref().map_or(0, |all| all[&one.name].files.values().filter(|content| !content.is_empty()).count())
+            one.packages.as_ref().map_or(0, |all| {
+                all[&one.name]
+                    .files
+                    .values()
+                    .filter(|content| !content.is_empty())
+                    .count()
+            })
         };
-        self.known.iter().any(|old| fresh.iter().any(|new| new.origin == old.origin && filled(new) < filled(old)))
+        self.known.iter().any(|old| {
+            fresh
+                .iter()
+                .any(|new| new.origin == old.origin && filled(new) < filled(old))
+        })
     }
 
     fn wait_for_quiet(&mut self) -> Option<()> {
@@ -118,13 +145,27 @@ impl Watch {
     }
 
     fn roots(&self) -> Vec<PathBuf> {
-        self.known.iter().filter_map(|one| if let Origin::Disk(path) = &one.origin { Some(path.clone()) } else { None }).collect()
+        self.known
+            .iter()
+            .filter_map(|one| {
+                if let Origin::Disk(path) = &one.origin {
+                    Some(path.clone())
+                } else {
+                    None
+                }
+            })
+            .collect()
     }
 
     /// Where a dependency that is missing might turn up.
     fn shelves(&self) -> Vec<PathBuf> {
-        let parents = self.roots().into_iter().filter_map(|root| root.parent().map(Path::to_owned));
-        parents.chain(self.request.search.folders.iter().cloned()).collect()
+        let parents = self
+            .roots()
+            .into_iter()
+            .filter_map(|root| root.parent().map(Path::to_owned));
+        parents
+            .chain(self.request.search.folders.iter().cloned())
+            .collect()
     }
 
     fn is_missing_something(&self) -> bool {
@@ -134,11 +175,23 @@ impl Watch {
     /// Notes every file's size and time, and says whether any differs from the last time.
     fn restamp(&mut self) -> bool {
         let mut stamps = Vec::new();
-        let mut stamp =
-            |path: &Path, metadata: std::fs::Metadata| stamps.push((path.to_owned(), metadata.len(), metadata.modified().ok()));
-        let shelves = if self.is_missing_something() { self.shelves() } else { Vec::new() };
-        for path in self.roots().iter().filter(|root| root.is_file()).chain(&shelves) {
-            path.metadata().into_iter().for_each(|metadata| stamp(path, metadata));
+        let mut stamp = |path: &Path, metadata: std::fs::Metadata| {
+            stamps.push((path.to_owned(), metadata.len(), metadata.modified().ok()))
+        };
+        let shelves = if self.is_missing_something() {
+            self.shelves()
+        } else {
+            Vec::new()
+        };
+        for path in self
+            .roots()
+            .iter()
+            .filter(|root| root.is_file())
+            .chain(&shelves)
+        {
+            path.metadata()
+                .into_iter()
+                .for_each(|metadata| stamp(path, metadata));
         }
         for root in self.roots() {
             let _ = folder::walk(&root, |inner, path, found| {
@@ -155,7 +208,9 @@ impl Watch {
         if !self.poll {
             match self.subscribe() {
                 Ok(watcher) => return Some(watcher),
-                Err(error) => tell(format!("the system will not report saves ({error}), so the files are polled")),
+                Err(error) => tell(format!(
+                    "the system will not report saves ({error}), so the files are polled"
+                )),
             }
         }
         self.poll = true;
@@ -164,7 +219,11 @@ impl Watch {
     }
 
     fn subscribe(&self) -> notify::Result<RecommendedWatcher> {
-        let (roots, signals, anywhere) = (self.roots(), self.signals.clone(), self.is_missing_something());
+        let (roots, signals, anywhere) = (
+            self.roots(),
+            self.signals.clone(),
+            self.is_missing_something(),
+        );
         let mut folders = self.shelves();
         for root in roots.iter().filter(|root| root.is_dir()) {
             folders.push(root.clone());
@@ -176,19 +235,26 @@ impl Watch {
         let watched = folders.clone();
         let matters = move |path: &PathBuf| {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let is_content =
-                Reading::Playable.wants(&name) || has_extension(path, "zip") || path.is_dir() || watched.contains(path);
+            let is_content = Reading::Playable.wants(&name)
+                || has_extension(path, "zip")
+                || path.is_dir()
+                || watched.contains(path);
             roots.contains(path)
-                || (is_content && !is_litter(&name) && (anywhere || roots.iter().any(|root| path.starts_with(root))))
+                || (is_content
+                    && !is_litter(&name)
+                    && (anywhere || roots.iter().any(|root| path.starts_with(root))))
         };
-        let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            // Reading the files is itself an access, which would loop.
-            if event.map_or(true, |event| {
-                event.need_rescan() || (!matches!(event.kind, EventKind::Access(_)) && event.paths.iter().any(&matters))
-            }) {
-                let _ = signals.send(Signal::Stirred);
-            }
-        })?;
+        let mut watcher =
+            notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+                // Reading the files is itself an access, which would loop.
+                if event.map_or(true, |event| {
+                    event.need_rescan()
+                        || (!matches!(event.kind, EventKind::Access(_))
+                            && event.paths.iter().any(&matters))
+                }) {
+                    let _ = signals.send(Signal::Stirred);
+                }
+            })?;
         folders.sort();
         folders.dedup();
         for folder in folders {

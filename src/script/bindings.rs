@@ -21,7 +21,13 @@ pub(super) struct Binding {
 
 impl Binding {
     pub fn functions(&self) -> impl Iterator<Item = &Ref> {
-        self.sources.iter().filter_map(|source| if let Source::Function(function) = source { Some(function) } else { None })
+        self.sources.iter().filter_map(|source| {
+            if let Source::Function(function) = source {
+                Some(function)
+            } else {
+                None
+            }
+        })
     }
 }
 
@@ -34,15 +40,25 @@ fn replace(list: &mut Vec<Binding>, binding: Binding) {
 
 impl Host {
     pub fn bind(&mut self, binding: Binding) -> Result<(), String> {
-        let own =
-            self.mods[binding.module].bindings.len() + self.rebound.iter().filter(|old| old.module == binding.module).count();
+        let own = self.mods[binding.module].bindings.len()
+            + self
+                .rebound
+                .iter()
+                .filter(|old| old.module == binding.module)
+                .count();
         if own >= MOST_ACTIONS {
             return Err(format!("a mod may bind {MOST_ACTIONS} actions at most"));
         }
         if self.loading.is_some() {
             replace(&mut self.mods[binding.module].bindings, binding);
         } else if !self.rebound.contains(&binding) {
-            if !self.undo.iter().rev().take(16).any(|step| matches!(step, Undo::Rebound(_))) {
+            if !self
+                .undo
+                .iter()
+                .rev()
+                .take(16)
+                .any(|step| matches!(step, Undo::Rebound(_)))
+            {
                 self.journal(Undo::Rebound(self.rebound.clone()));
             }
             replace(&mut self.rebound, binding);
@@ -54,7 +70,11 @@ impl Host {
     /// What the top levels bound, a later mod's over an earlier one's.
     pub fn declared_bindings(&self) -> Vec<Binding> {
         let mut all = Vec::new();
-        for binding in self.order.iter().flat_map(|&module| &self.mods[module].bindings) {
+        for binding in self
+            .order
+            .iter()
+            .flat_map(|&module| &self.mods[module].bindings)
+        {
             replace(&mut all, binding.clone());
         }
         all
@@ -80,13 +100,15 @@ impl Host {
             binding.sources.retain_mut(|source| match source {
                 Source::Control(Control::Button(button)) => !taken.contains(button),
                 Source::Direction(buttons) => {
-                    *buttons = buttons.map(|button| button.filter(|button| !taken.contains(button)));
+                    *buttons =
+                        buttons.map(|button| button.filter(|button| !taken.contains(button)));
                     buttons.iter().any(Option::is_some)
                 }
                 _ => true,
             });
         }
-        self.actions.retain(|action| all.iter().any(|binding| *binding.action == *action));
+        self.actions
+            .retain(|action| all.iter().any(|binding| *binding.action == *action));
         self.bindings.insert(Rc::new(all)).clone()
     }
 }

@@ -24,7 +24,11 @@ impl Host {
     /// Each mod's platforms go in the order declared, and then all that were made in play.
     pub fn place_in_turn(&self, id: Id) -> (usize, u32) {
         let record = self.record(id);
-        let rank = record.declared_in.and_then(|_| self.order.iter().position(|&module| module == record.module));
+        let rank = record.declared_in.and_then(|_| {
+            self.order
+                .iter()
+                .position(|&module| module == record.module)
+        });
         (rank.unwrap_or(usize::MAX), self.motor(id).sequence)
     }
 
@@ -37,7 +41,11 @@ impl Host {
     fn clock_tick(&self, id: Id) -> u64 {
         let is_waiting = match self.turn {
             Turn::NoneYet => true,
-            Turn::Of(current) => current != id && self.place_in_turn(id) > self.place_in_turn(current) && !self.is_newborn(id),
+            Turn::Of(current) => {
+                current != id
+                    && self.place_in_turn(id) > self.place_in_turn(current)
+                    && !self.is_newborn(id)
+            }
             Turn::AllDone => false,
         };
         self.level.tick - u64::from(is_waiting)
@@ -49,7 +57,11 @@ impl Host {
     }
 
     fn set_clock(&mut self, id: Id, start: f64, rate: f64) {
-        let clock = Clock { start, since: self.clock_tick(id), rate };
+        let clock = Clock {
+            start,
+            since: self.clock_tick(id),
+            rate,
+        };
         let before = std::mem::replace(&mut self.motors[id.index()].clock, clock);
         self.journal(Undo::Clock(id, before));
     }

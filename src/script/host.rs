@@ -21,7 +21,7 @@ use super::vm::{Key, Ref};
 use crate::camera::OrbitCamera;
 use crate::character::Player;
 use crate::input::actions::Actions;
-use crate::level::{Body, Id, Level, LocalPose, TriangleMesh};
+use crate::level::{Id, Level, LocalPose, PropMotion, TriangleMesh};
 use crate::log::{Entry, Log};
 
 pub(super) type ModId = usize;
@@ -50,7 +50,7 @@ pub(super) struct Host {
     pub turn: Turn,
     pub satellites: BTreeSet<Id>,
     /// Each prop as the journal last saw it.
-    pub props: BTreeMap<Id, (LocalPose, Body)>,
+    pub props: BTreeMap<Id, (LocalPose, PropMotion)>,
     /// Things made by callbacks that have not been put in place yet.
     pub newborn: Vec<Id>,
 
@@ -176,11 +176,17 @@ impl Host {
         let module = &mut self.mods[module];
         let headline = message.lines().next().unwrap_or_default();
         let repeats = |problem: &Entry| matches!(problem, Entry::Error { text, .. } if text.strip_prefix(headline).is_some_and(|rest| rest.is_empty() || rest.starts_with(['\n', ';'])));
-        if (module.problems.len() >= MOST_PROBLEMS && !module.stopped) || module.problems.iter().any(repeats) {
+        if (module.problems.len() >= MOST_PROBLEMS && !module.stopped)
+            || module.problems.iter().any(repeats)
+        {
             return;
         }
         let (text, excerpt) = errors::explain(message, packages);
-        let entry = Entry::Error { r#mod: module.name.clone(), text, excerpt };
+        let entry = Entry::Error {
+            r#mod: module.name.clone(),
+            text,
+            excerpt,
+        };
         module.problems.push(entry.clone());
         self.log.entries.push(entry);
         self.log.had_error = true;
@@ -196,8 +202,13 @@ impl Host {
         for module in &mut self.mods {
             let dropped = std::mem::take(&mut module.printed).saturating_sub(MOST_PRINTS);
             if dropped > 0 {
-                let text = format!("({dropped} more lines were dropped; the limit is {MOST_PRINTS} a tick)");
-                self.log.entries.push(Entry::Print { r#mod: module.name.clone(), text });
+                let text = format!(
+                    "({dropped} more lines were dropped; the limit is {MOST_PRINTS} a tick)"
+                );
+                self.log.entries.push(Entry::Print {
+                    r#mod: module.name.clone(),
+                    text,
+                });
             }
         }
     }

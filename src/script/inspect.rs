@@ -11,8 +11,17 @@ const MOST_ENTRIES: usize = 200;
 const WIDTH: usize = 72;
 
 pub(super) fn render(lua: Lua, index: c_int) -> String {
-    let index = if index < 0 { lua.top() + 1 + index } else { index };
-    Renderer { lua, within: Vec::new(), entries: 0 }.value(index)
+    let index = if index < 0 {
+        lua.top() + 1 + index
+    } else {
+        index
+    };
+    Renderer {
+        lua,
+        within: Vec::new(),
+        entries: 0,
+    }
+    .value(index)
 }
 
 /// What a value is, for "must be a number, not ...".
@@ -36,7 +45,13 @@ pub(super) fn number(value: f64) -> String {
 }
 
 pub(super) fn vector(value: bevy::math::Vec3) -> String {
-    format!("vec3({})", value.to_array().map(|component| number(component.into())).join(", "))
+    format!(
+        "vec3({})",
+        value
+            .to_array()
+            .map(|component| number(component.into()))
+            .join(", ")
+    )
 }
 
 struct Renderer<'a> {
@@ -101,7 +116,9 @@ pub(super) fn render_plain(table: &Table) -> String {
         let (mut items, mut named) = (Vec::new(), Vec::new());
         for (key, value) in table.entries.iter().take(SHOWN) {
             match key {
-                Plain::Number(position) if *position == items.len() as f64 + 1.0 => items.push(show(value, depth)),
+                Plain::Number(position) if *position == items.len() as f64 + 1.0 => {
+                    items.push(show(value, depth))
+                }
                 key => named.push(entry(&show(key, depth), &show(value, depth))),
             }
         }
@@ -117,10 +134,18 @@ fn string(bytes: &[u8]) -> String {
 fn entry(key: &str, value: &str) -> String {
     let is_word = |word: &&str| {
         word.starts_with(|first: char| !first.is_ascii_digit())
-            && word.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+            && word
+                .chars()
+                .all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
     };
-    let word = key.strip_prefix('"').and_then(|key| key.strip_suffix('"')).filter(is_word);
-    word.map_or_else(|| format!("[{key}] = {value}"), |word| format!("{word} = {value}"))
+    let word = key
+        .strip_prefix('"')
+        .and_then(|key| key.strip_suffix('"'))
+        .filter(is_word);
+    word.map_or_else(
+        || format!("[{key}] = {value}"),
+        |word| format!("{word} = {value}"),
+    )
 }
 
 fn braces(mut items: Vec<String>, mut named: Vec<String>, is_whole: bool) -> String {

@@ -11,7 +11,7 @@ use super::fields::{Access, Slot};
 use super::host::{Host, ModId, Owner};
 use super::plain::Table;
 use super::value::Value;
-use crate::level::{Body, Id, LocalPose};
+use crate::level::{Id, LocalPose, PropMotion};
 
 /// A tick with more changes than this cannot be rewound, and no more of them are kept.
 const MOST_STEPS: usize = 1 << 20;
@@ -25,7 +25,7 @@ pub(super) enum Undo {
     Field(Slot, Value),
     Clock(Id, Clock),
     Pose(Id, LocalPose),
-    Prop(Id, Box<(LocalPose, Body)>),
+    Prop(Id, Box<(LocalPose, PropMotion)>),
     /// With the count of its kind's unnamed things before.
     Made(Id, u32),
     Removed(Id),
@@ -40,7 +40,11 @@ impl Undo {
     pub fn thing(&self) -> Option<Id> {
         match *self {
             Self::Field(Slot::Thing(id, _), _) | Self::State(Owner::Thing(id), ..) => Some(id),
-            Self::Clock(id, _) | Self::Pose(id, _) | Self::Prop(id, _) | Self::Made(id, _) | Self::Removed(id) => Some(id),
+            Self::Clock(id, _)
+            | Self::Pose(id, _)
+            | Self::Prop(id, _)
+            | Self::Made(id, _)
+            | Self::Removed(id) => Some(id),
             _ => None,
         }
     }
@@ -71,7 +75,9 @@ impl Host {
         if let (Slot::Setting(module, field), Some(_)) = (slot, &self.loading)
             && field.access == Access::Declared
         {
-            self.mods[module].settings.retain(|(declared, _)| *declared != field);
+            self.mods[module]
+                .settings
+                .retain(|(declared, _)| *declared != field);
             self.mods[module].settings.push((field, value.clone()));
         }
         if before == value {
@@ -87,11 +93,14 @@ impl Host {
                     self.journal(Undo::Pose(id, *self.level.local(id)));
                 }
                 let record = self.record_mut(id);
-                if record.declared_in.is_some() && record.overridden.iter().all(|(known, _)| *known != field) {
+                if record.declared_in.is_some()
+                    && record.overridden.iter().all(|(known, _)| *known != field)
+                {
                     record.overridden.push((field, before.clone()));
                 }
             }
-            if !matches!(self.undo.last(), Some(Undo::Field(last, _)) if last.identity() == slot.identity()) {
+            if !matches!(self.undo.last(), Some(Undo::Field(last, _)) if last.identity() == slot.identity())
+            {
                 self.journal(Undo::Field(slot, before));
             }
         }
@@ -102,7 +111,7 @@ impl Host {
     pub fn journal_the_rest(&mut self) {
         let mut props = std::mem::take(&mut self.props);
         for (&id, seen) in &mut props {
-            let now = (*self.level.local(id), self.level.thing(id).body);
+            let now = (*self.level.local(id), self.level.thing(id).motion);
             if *seen != now {
                 self.journal(Undo::Prop(id, Box::new(std::mem::replace(seen, now))));
             }
@@ -119,7 +128,8 @@ impl Host {
 
     /// Undoes steps, the last first. Gives the states that must now be written back into Lua.
     pub fn undo(&mut self, steps: Vec<Undo>) -> Vec<Owner> {
-        let (mut states, mut unmade, kept) = (Vec::new(), Vec::new(), (self.undo.len(), self.undo_bytes));
+        let (mut states, mut unmade, kept) =
+            (Vec::new(), Vec::new(), (self.undo.len(), self.undo_bytes));
         for step in steps.into_iter().rev() {
             if step.thing().is_some_and(|id| !self.level.knows(id)) {
                 continue;
@@ -129,7 +139,7 @@ impl Host {
                 Undo::Clock(id, clock) => self.motors[id.index()].clock = clock,
                 Undo::Pose(id, pose) => *self.level.place(id) = pose,
                 Undo::Prop(id, before) => {
-                    (*self.level.place(id), *self.level.body_mut(id)) = *before;
+                    (*self.level.place(id), *self.level.motion_mut(id)) = *before;
                     self.props.insert(id, *before);
                 }
                 Undo::Made(id, unnamed) => {
@@ -138,7 +148,12 @@ impl Host {
                     self.mods[module].unnamed[kind as usize] = unnamed;
                     unmade.push(id);
                 }
-                Undo::Removed(id) if self.level.parent(id).is_none_or(|parent| self.level.knows(parent)) => {
+                Undo::Removed(id)
+                    if self
+                        .level
+                        .parent(id)
+                        .is_none_or(|parent| self.level.knows(parent)) =>
+                {
                     self.set_removed(id, false)
                 }
                 Undo::Removed(_) => {}
@@ -146,7 +161,9 @@ impl Host {
                     self.restore_state(owner, table.unwrap_or_default(), generation);
                     states.push(owner);
                 }
-                Undo::Random(module, random) => (self.mods[module].random, self.mods[module].recorded_random) = (random, random),
+                Undo::Random(module, random) => {
+                    (self.mods[module].random, self.mods[module].recorded_random) = (random, random)
+                }
                 Undo::Listened(module) => drop(self.mods[module].listeners.pop()),
                 Undo::Rebound(bindings) => (self.rebound, self.bindings) = (bindings, None),
             }
@@ -181,9 +198,19 @@ impl Host {
     /// Lets go of what steps that can no longer be undone were keeping. A declared thing keeps its
     /// slot, since it must stay removed across a reload.
     pub fn forget(&mut self, steps: &[Undo]) {
-        let removed = steps.iter().filter_map(|step| if let Undo::Removed(id) = *step { Some(id) } else { None });
+        let removed = steps.iter().filter_map(|step| {
+            if let Undo::Removed(id) = *step {
+                Some(id)
+            } else {
+                None
+            }
+        });
         let gone: Vec<_> = removed
-            .filter(|&id| self.level.knows(id) && !self.level.is_live(id) && self.record(id).declared_in.is_none())
+            .filter(|&id| {
+                self.level.knows(id)
+                    && !self.level.is_live(id)
+                    && self.record(id).declared_in.is_none()
+            })
             .collect();
         self.discard(&gone);
     }

@@ -15,27 +15,52 @@ use crate::mods::Resolved;
 
 /// FNV-1a. A level's shape depends on it, so it must never change.
 fn seed(name: &str) -> u64 {
-    name.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+    name.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    })
 }
 
 impl Host {
     /// What the last of these mods to declare a setting gave it.
-    pub fn declared_setting(&self, setting: Setting, mods: impl DoubleEndedIterator<Item = ModId>) -> Option<Value> {
+    pub fn declared_setting(
+        &self,
+        setting: Setting,
+        mods: impl DoubleEndedIterator<Item = ModId>,
+    ) -> Option<Value> {
         mods.rev()
-            .find_map(|module| self.mods[module].settings.iter().find(|(declared, _)| *declared == setting))
+            .find_map(|module| {
+                self.mods[module]
+                    .settings
+                    .iter()
+                    .find(|(declared, _)| *declared == setting)
+            })
             .map(|(_, value)| value.clone())
     }
 
     /// A setting as a mod's top level finds it.
     pub fn inherited_setting(&self, setting: Setting, module: ModId) -> Value {
-        let earlier =
-            &self.order[..self.order.iter().position(|&other| other == module).filter(|_| !setting.is_private()).unwrap_or(0)];
-        self.declared_setting(setting, earlier.iter().copied()).unwrap_or_else(|| default_setting(setting))
+        let earlier = &self.order[..self
+            .order
+            .iter()
+            .position(|&other| other == module)
+            .filter(|_| !setting.is_private())
+            .unwrap_or(0)];
+        self.declared_setting(setting, earlier.iter().copied())
+            .unwrap_or_else(|| default_setting(setting))
     }
 
-    fn begin_load(&mut self, module: ModId, name: &str, packages: Option<Rc<super::errors::Packages>>) {
+    fn begin_load(
+        &mut self,
+        module: ModId,
+        name: &str,
+        packages: Option<Rc<super::errors::Packages>>,
+    ) {
         let old = std::mem::take(&mut self.mods[module]);
-        let random = if old.generation == 0 { !seed(name) } else { old.random };
+        let random = if old.generation == 0 {
+            !seed(name)
+        } else {
+            old.random
+        };
         self.mods[module] = Module {
             name: name.into(),
             packages,
@@ -48,9 +73,17 @@ impl Host {
             recorded_random: random,
             ..Module::default()
         };
-        self.loading = Some(Loading { previous: old.declarations, random: seed(name), ..Loading::default() });
+        self.loading = Some(Loading {
+            previous: old.declarations,
+            random: seed(name),
+            ..Loading::default()
+        });
         // No table or function of the old Lua state may reach the new one.
-        for id in old.exposed.into_iter().chain(self.mods[module].made.values().copied().collect::<Vec<_>>()) {
+        for id in old
+            .exposed
+            .into_iter()
+            .chain(self.mods[module].made.values().copied().collect::<Vec<_>>())
+        {
             self.record_mut(id).state_table = None;
         }
         self.bindings = None;
@@ -61,7 +94,13 @@ impl Host {
 }
 
 pub(super) fn default_setting(setting: Setting) -> Value {
-    (setting.get)(&Host { mods: vec![Module::default()], ..Host::default() }, 0)
+    (setting.get)(
+        &Host {
+            mods: vec![Module::default()],
+            ..Host::default()
+        },
+        0,
+    )
 }
 
 impl Scripts {
@@ -74,13 +113,20 @@ impl Scripts {
             let host = &mut *self.host.borrow_mut();
             let mut level = std::mem::take(&mut host.level);
             level.clear();
-            *host =
-                Host { level, actions: std::mem::take(&mut host.actions), log: std::mem::take(&mut host.log), ..Host::default() };
+            *host = Host {
+                level,
+                actions: std::mem::take(&mut host.actions),
+                log: std::mem::take(&mut host.log),
+                ..Host::default()
+            };
         }
         let mut acts = Vec::new();
         for (module, latest) in self.enrol(mods) {
             self.stand_at_spawn();
-            let good = former.iter().find(|source| source.latest.origin == latest.origin).and_then(|source| source.good.as_ref());
+            let good = former
+                .iter()
+                .find(|source| source.latest.origin == latest.origin)
+                .and_then(|source| source.good.as_ref());
             acts.extend(self.load(module, Some(&latest)).unwrap_or_else(|| {
                 let problems = self.host.borrow().mods[module].problems.clone();
                 let acts = good.and_then(|good| self.load(module, Some(good)));
@@ -89,7 +135,8 @@ impl Scripts {
             }));
         }
         self.stand_at_spawn();
-        acts.into_iter().for_each(|act| self.host.borrow_mut().act(act));
+        acts.into_iter()
+            .for_each(|act| self.host.borrow_mut().act(act));
         self.pose_platforms(true, |_, _| true);
         self.place_the_rest();
         // Tick 0 is as far back as a rewind goes.
@@ -124,17 +171,32 @@ impl Scripts {
         let mut host = self.host.borrow_mut();
         let mut enrolled = Vec::new();
         for latest in mods {
-            let module = self.sources.iter().position(|source| source.latest.origin == latest.origin).unwrap_or_else(|| {
-                self.sources.push(Source { latest: latest.clone(), tried: None, good: None });
-                self.vms.push(None);
-                host.mods.push(Module { name: latest.name.clone(), ..Module::default() });
-                self.sources.len() - 1
-            });
+            let module = self
+                .sources
+                .iter()
+                .position(|source| source.latest.origin == latest.origin)
+                .unwrap_or_else(|| {
+                    self.sources.push(Source {
+                        latest: latest.clone(),
+                        tried: None,
+                        good: None,
+                    });
+                    self.vms.push(None);
+                    host.mods.push(Module {
+                        name: latest.name.clone(),
+                        ..Module::default()
+                    });
+                    self.sources.len() - 1
+                });
             self.sources[module].latest = latest.clone();
             enrolled.push((module, latest));
         }
-        let dropped: Vec<_> =
-            host.order.iter().copied().filter(|module| enrolled.iter().all(|(kept, _)| kept != module)).collect();
+        let dropped: Vec<_> = host
+            .order
+            .iter()
+            .copied()
+            .filter(|module| enrolled.iter().all(|(kept, _)| kept != module))
+            .collect();
         host.order = enrolled.iter().map(|&(module, _)| module).collect();
         // One that is no longer asked for stays until it has been unloaded.
         let after_base = host.order.len().min(1);
@@ -149,14 +211,22 @@ impl Scripts {
         let is_whole = mods.iter().all(|one| one.packages.is_ok());
         let enrolled = self.enrol(mods);
         let order = self.host.borrow().order.clone();
-        for module in order.into_iter().filter(|module| is_whole && enrolled.iter().all(|(kept, _)| kept != module)) {
+        for module in order
+            .into_iter()
+            .filter(|module| is_whole && enrolled.iter().all(|(kept, _)| kept != module))
+        {
             self.load(module, None);
             self.sources[module].tried = None;
-            self.host.borrow_mut().order.retain(|&other| other != module);
+            self.host
+                .borrow_mut()
+                .order
+                .retain(|&other| other != module);
             self.settle_reload(module);
         }
         for (module, latest) in enrolled {
-            if self.sources[module].tried != Some(latest.fingerprint()) || self.inherits_anew(module) {
+            if self.sources[module].tried != Some(latest.fingerprint())
+                || self.inherits_anew(module)
+            {
                 self.reload(module, &latest);
             }
         }
@@ -165,14 +235,14 @@ impl Scripts {
     /// Whether an earlier mod has changed a setting that this one's top level built on.
     fn inherits_anew(&self, module: ModId) -> bool {
         let host = self.host.borrow();
-        host.mods[module]
-            .inherited
-            .iter()
-            .any(|(setting, seen)| !seen.is_function() && host.inherited_setting(setting, module) != *seen)
+        host.mods[module].inherited.iter().any(|(setting, seen)| {
+            !seen.is_function() && host.inherited_setting(setting, module) != *seen
+        })
     }
 
     fn reload(&mut self, module: ModId, latest: &Resolved) {
-        let was_broken = self.sources[module].good.is_none() && self.sources[module].tried.is_some();
+        let was_broken =
+            self.sources[module].good.is_none() && self.sources[module].tried.is_some();
         if self.load(module, Some(latest)).is_none() {
             return;
         }
@@ -182,7 +252,9 @@ impl Scripts {
             self.stand_at_spawn();
         }
         self.settle_reload(module);
-        self.host.borrow_mut().log.entries.push(Entry::Reload { r#mod: latest.name.clone() });
+        self.host.borrow_mut().log.entries.push(Entry::Reload {
+            r#mod: latest.name.clone(),
+        });
         self.announce(Event::Reload, Some(module), &[]);
     }
 
@@ -195,7 +267,10 @@ impl Scripts {
     fn load(&mut self, module: ModId, files: Option<&Resolved>) -> Option<Vec<Act>> {
         self.sources[module].tried = files.map(Resolved::fingerprint);
         let mut host = self.host.borrow_mut();
-        let name = files.map_or_else(|| host.mods[module].name.clone(), |files| files.name.clone());
+        let name = files.map_or_else(
+            || host.mods[module].name.clone(),
+            |files| files.name.clone(),
+        );
         let packages = match files.map(|files| files.packages.clone()).transpose() {
             Ok(packages) => packages.map(Rc::new),
             Err(fault) => {
@@ -204,22 +279,34 @@ impl Scripts {
                 return None;
             }
         };
-        let carried = self.vms[module]
-            .as_ref()
-            .map(|vm| vm.enter(Allowance::Host, |lua| states::capture(lua, &mut host, states::MOST_CARRIED)));
+        let carried = self.vms[module].as_ref().map(|vm| {
+            vm.enter(Allowance::Host, |lua| {
+                states::capture(lua, &mut host, states::MOST_CARRIED)
+            })
+        });
         let left_out = match carried {
             None => Vec::new(),
             Some(Ok(Ok(faults))) => faults,
             Some(_) => {
-                vec![format!("{}: state is too large to carry over, so it goes back to its last copy", host.main_line(module))]
+                vec![format!(
+                    "{}: state is too large to carry over, so it goes back to its last copy",
+                    host.main_line(module)
+                )]
             }
         };
         let before = host.clone();
         host.begin_load(module, &name, packages.clone());
         drop(host);
 
-        let context = Context { host: self.host.clone(), module, requiring: Default::default() };
-        let vm = packages.is_some().then(|| Vm::new(context).and_then(|vm| run_main(&vm).map(|()| vm))).transpose();
+        let context = Context {
+            host: self.host.clone(),
+            module,
+            requiring: Default::default(),
+        };
+        let vm = packages
+            .is_some()
+            .then(|| Vm::new(context).and_then(|vm| run_main(&vm).map(|()| vm)))
+            .transpose();
         let mut host = self.host.borrow_mut();
         match vm {
             Ok(vm) => {
@@ -236,7 +323,10 @@ impl Scripts {
                     format!("{}: {fault}", host.main_line(module))
                 };
                 host.count_dropped_prints();
-                *host = Host { log: std::mem::take(&mut host.log), ..before };
+                *host = Host {
+                    log: std::mem::take(&mut host.log),
+                    ..before
+                };
                 host.mods[module].problems.clear();
                 host.report_in(module, &fault, packages.as_deref());
                 None
@@ -249,13 +339,21 @@ fn run_main(vm: &Vm) -> Result<(), String> {
     let host = &vm.context().host;
     let outcome = vm.enter(Allowance::Load, |lua| {
         api::install(lua);
-        host.borrow().mods[lua.context().module].state.clone().push(lua);
+        host.borrow().mods[lua.context().module]
+            .state
+            .clone()
+            .push(lua);
         lua.set_field(Lua::GLOBALS, "state");
         api::run_main(lua)
     });
     vm.overrun().map_or_else(|| outcome?, Err)?;
     let module = vm.context().module;
-    let captured = vm.enter(Allowance::Host, |lua| states::capture(lua, &mut host.borrow_mut(), states::MOST_CARRIED))?;
-    captured.unwrap_or_default().iter().for_each(|fault| host.borrow_mut().report(module, fault));
+    let captured = vm.enter(Allowance::Host, |lua| {
+        states::capture(lua, &mut host.borrow_mut(), states::MOST_CARRIED)
+    })?;
+    captured
+        .unwrap_or_default()
+        .iter()
+        .for_each(|fault| host.borrow_mut().report(module, fault));
     Ok(())
 }

@@ -30,11 +30,20 @@ struct Changed {
 
 impl Host {
     /// Ends a load that has succeeded. `old` is the host as it was before.
-    pub fn merge(&mut self, module: ModId, old: &Host, history: &mut VecDeque<Vec<Undo>>) -> Vec<Act> {
+    pub fn merge(
+        &mut self,
+        module: ModId,
+        old: &Host,
+        history: &mut VecDeque<Vec<Undo>>,
+    ) -> Vec<Act> {
         let mut changed = Changed::default();
         self.merge_settings(module, old, &mut changed);
         self.merge_bindings(module, old, &mut changed);
-        let own: Vec<_> = self.level.known().filter(|&id| self.is_scripted(id) && self.record(id).module == module).collect();
+        let own: Vec<_> = self
+            .level
+            .known()
+            .filter(|&id| self.is_scripted(id) && self.record(id).module == module)
+            .collect();
         let (mut gone, mut removed) = (Vec::new(), Vec::new());
         for id in own {
             if !self.is_declared(id) {
@@ -51,20 +60,36 @@ impl Host {
                 removed.extend(old.record(id).removed_in_play.then_some(id));
             }
         }
-        for id in removed.into_iter().flat_map(|id| self.level.family(id)).collect::<Vec<_>>() {
+        for id in removed
+            .into_iter()
+            .flat_map(|id| self.level.family(id))
+            .collect::<Vec<_>>()
+        {
             self.set_removed(id, true);
         }
         let gone = self.level.with_descendants(gone);
         self.discard(&gone);
 
         let (book, former) = (&mut self.mods[module], &old.mods[module]);
-        book.unnamed = [0, 1, 2].map(|kind| book.unnamed[kind].max(if book.made.is_empty() { 0 } else { former.unnamed[kind] }));
-        book.meshes.retain(|key, mesh| std::sync::Arc::strong_count(mesh) > 1 + usize::from(former.meshes.contains_key(key)));
+        book.unnamed = [0, 1, 2].map(|kind| {
+            book.unnamed[kind].max(if book.made.is_empty() {
+                0
+            } else {
+                former.unnamed[kind]
+            })
+        });
+        book.meshes.retain(|key, mesh| {
+            std::sync::Arc::strong_count(mesh) > 1 + usize::from(former.meshes.contains_key(key))
+        });
         let state = book.state.clone();
         if former.generation > 0 {
             self.note_additions(Owner::Mod(module), &state, &former.state);
         }
-        let acts = self.loading.take().map(|loading| loading.acts).unwrap_or_default();
+        let acts = self
+            .loading
+            .take()
+            .map(|loading| loading.acts)
+            .unwrap_or_default();
         self.movers_changed = true;
         let mut pending = std::mem::take(&mut self.undo);
         for steps in history.iter_mut().chain([&mut pending]) {
@@ -77,18 +102,29 @@ impl Host {
     /// Of the things made in play, only those with no code and no declared namesake do.
     fn outlives_reload(&self, id: Id, old: &Host) -> bool {
         let (record, book) = (self.record(id), &self.mods[self.record(id).module]);
-        let has_code =
-            self.motor(id).functions.iter().chain(record.handlers.iter().flat_map(|handlers| &**handlers)).any(Option::is_some);
-        let namesake = self.declared_as(record.module, &super::names::name_key(self.level.thing(id)));
-        let is_displaced = namesake.is_some_and(|twin| !(old.level.knows(twin) && old.record(twin).removed_in_play));
+        let has_code = self
+            .motor(id)
+            .functions
+            .iter()
+            .chain(record.handlers.iter().flat_map(|handlers| &**handlers))
+            .any(Option::is_some);
+        let namesake =
+            self.declared_as(record.module, &super::names::name_key(self.level.thing(id)));
+        let is_displaced = namesake
+            .is_some_and(|twin| !(old.level.knows(twin) && old.record(twin).removed_in_play));
         record.declared_in.is_none() && book.packages.is_some() && !has_code && !is_displaced
     }
 
     fn merge_settings(&mut self, module: ModId, old: &Host, changed: &mut Changed) {
         for setting in all_settings() {
             let declared = |host: &Host| {
-                let mods = if setting.is_private() { &[module] } else { &host.order[..] };
-                host.declared_setting(setting, mods.iter().copied()).unwrap_or_else(|| default_setting(setting))
+                let mods = if setting.is_private() {
+                    &[module]
+                } else {
+                    &host.order[..]
+                };
+                host.declared_setting(setting, mods.iter().copied())
+                    .unwrap_or_else(|| default_setting(setting))
             };
             let slot = Slot::Setting(module, setting);
             let (now, live) = (declared(self), slot.get(old));
@@ -103,29 +139,45 @@ impl Host {
 
     fn merge_bindings(&mut self, module: ModId, old: &Host, changed: &mut Changed) {
         let (now, before) = (self.declared_bindings(), old.declared_bindings());
-        let differing =
-            now.iter().filter(|binding| !before.contains(binding)).chain(before.iter().filter(|binding| !now.contains(binding)));
+        let differing = now
+            .iter()
+            .filter(|binding| !before.contains(binding))
+            .chain(before.iter().filter(|binding| !now.contains(binding)));
         changed.actions = differing.map(|binding| binding.action.clone()).collect();
-        self.rebound.retain(|binding| keeps_binding(binding, module, changed));
+        self.rebound
+            .retain(|binding| keeps_binding(binding, module, changed));
         self.bindings = None;
     }
 
     fn merge_thing(&mut self, id: Id, old: &Host, changed: &mut Changed) {
         // Its functions are about to run. One that fails holds the pose from before.
-        let (was, functions) = (*old.level.local(id), self.motor(id).functions.each_ref().map(Option::is_some));
+        let (was, functions) = (
+            *old.level.local(id),
+            self.motor(id).functions.each_ref().map(Option::is_some),
+        );
         let pose = self.level.place(id);
         for (channel, now, then) in [
             (Channel::Position, &mut pose.position, was.position),
             (Channel::Rotation, &mut pose.rotation, was.rotation),
             (Channel::Scale, &mut pose.scale, was.scale),
         ] {
-            *now = if functions[channel as usize] { then } else { *now };
+            *now = if functions[channel as usize] {
+                then
+            } else {
+                *now
+            };
         }
         if self.level.thing(id).kind == Kind::Satellite {
-            self.motors[id.index()].unposed = !old.motor(id).functions.iter().any(Option::is_some) && functions[0];
+            self.motors[id.index()].unposed =
+                !old.motor(id).functions.iter().any(Option::is_some) && functions[0];
         }
 
-        for (field, declared) in old.record(id).overridden.iter().filter(|(field, _)| field.access == Access::Declared) {
+        for (field, declared) in old
+            .record(id)
+            .overridden
+            .iter()
+            .filter(|(field, _)| field.access == Access::Declared)
+        {
             let slot = Slot::Thing(id, field);
             let live = slot.get(old);
             if slot.get(self) != *declared {
@@ -133,29 +185,46 @@ impl Host {
                 changed.clocks.extend((field.name == "rate").then_some(id));
                 continue;
             }
-            self.record_mut(id).overridden.push((field, declared.clone()));
+            self.record_mut(id)
+                .overridden
+                .push((field, declared.clone()));
             if !live.is_function() {
                 slot.set(self, live);
             }
         }
 
-        let (tick, clock, rate) = (self.level.tick, old.motor(id).clock, self.motor(id).clock.rate);
+        let (tick, clock, rate) = (
+            self.level.tick,
+            old.motor(id).clock,
+            self.motor(id).clock.rate,
+        );
         if self.record(id).declared_time != old.record(id).declared_time {
             changed.clocks.insert(id);
         } else if rate == clock.rate {
             self.motors[id.index()].clock = clock;
         } else {
-            self.motors[id.index()].clock = Clock { start: clock.time(tick), since: tick, rate };
+            self.motors[id.index()].clock = Clock {
+                start: clock.time(tick),
+                since: tick,
+                rate,
+            };
             changed.clocks.insert(id);
         }
         if let Some(state) = self.record(id).state.clone() {
-            self.note_additions(Owner::Thing(id), &state, &old.record(id).state.clone().unwrap_or_default());
+            self.note_additions(
+                Owner::Thing(id),
+                &state,
+                &old.record(id).state.clone().unwrap_or_default(),
+            );
         }
     }
 
     /// A prop moves by itself, so where it was declared is always remembered.
     fn merge_prop(&mut self, id: Id, old: Option<&Host>, changed: &mut Changed) {
-        let fields = PROP.fields.iter().filter(|field| field.access == Access::Live);
+        let fields = PROP
+            .fields
+            .iter()
+            .filter(|field| field.access == Access::Live);
         let declared: Vec<_> = fields.map(|field| (field, (field.get)(self, id))).collect();
         if let Some(old) = old {
             for entry in &declared {
@@ -165,13 +234,17 @@ impl Host {
                     changed.props.insert(id);
                 }
             }
-            *self.level.body_mut(id) = if changed.props.contains(&id) {
-                crate::level::Body { velocity: declared[2].1.vector(), ..Default::default() }
+            *self.level.motion_mut(id) = if changed.props.contains(&id) {
+                crate::level::PropMotion {
+                    velocity: declared[2].1.vector(),
+                    ..Default::default()
+                }
             } else {
-                old.level.thing(id).body
+                old.level.thing(id).motion
             };
         }
-        self.props.insert(id, (*self.level.local(id), self.level.thing(id).body));
+        self.props
+            .insert(id, (*self.level.local(id), self.level.thing(id).motion));
         self.record_mut(id).overridden = declared;
     }
 
@@ -198,28 +271,43 @@ impl Host {
             Undo::Field(slot, _) if changed.slots.contains(&slot.identity()) => false,
             Undo::Field(slot, value) if is_code_of(value, module) => {
                 *value = match *slot {
-                    Slot::Thing(id, field) => match self.record(id).overridden.iter().find(|(known, _)| *known == field) {
+                    Slot::Thing(id, field) => match self
+                        .record(id)
+                        .overridden
+                        .iter()
+                        .find(|(known, _)| *known == field)
+                    {
                         Some((_, declared)) => declared.clone(),
                         None => return false,
                     },
-                    Slot::Setting(_, setting) => {
-                        self.declared_setting(setting, self.order.iter().copied()).unwrap_or_else(|| default_setting(setting))
-                    }
+                    Slot::Setting(_, setting) => self
+                        .declared_setting(setting, self.order.iter().copied())
+                        .unwrap_or_else(|| default_setting(setting)),
                 };
                 true
             }
             // What has no pose function any more stays where it is now declared.
             Undo::Pose(id, pose) if self.record(*id).module == module => {
-                let own = PLATFORM.fields.iter().filter(|field| matches!(field.name, "position" | "rotation" | "scale"));
+                let own = PLATFORM
+                    .fields
+                    .iter()
+                    .filter(|field| matches!(field.name, "position" | "rotation" | "scale"));
                 let now = self.level.local(*id);
-                for ((field, then), now) in own.zip([&mut pose.position, &mut pose.rotation, &mut pose.scale]).zip([
-                    now.position,
-                    now.rotation,
-                    now.scale,
-                ]) {
+                for ((field, then), now) in own
+                    .zip([&mut pose.position, &mut pose.rotation, &mut pose.scale])
+                    .zip([now.position, now.rotation, now.scale])
+                {
                     let is_fixed = !(field.get)(self, *id).is_function()
-                        && self.record(*id).overridden.iter().all(|(known, _)| *known != field);
-                    *then = if is_fixed && self.record(*id).declared_in.is_some() { now } else { *then };
+                        && self
+                            .record(*id)
+                            .overridden
+                            .iter()
+                            .all(|(known, _)| *known != field);
+                    *then = if is_fixed && self.record(*id).declared_in.is_some() {
+                        now
+                    } else {
+                        *then
+                    };
                 }
                 true
             }
@@ -240,5 +328,8 @@ fn is_code_of(value: &Value, module: ModId) -> bool {
 }
 
 fn keeps_binding(binding: &Binding, module: ModId, changed: &Changed) -> bool {
-    !changed.actions.contains(&binding.action) && binding.functions().all(|function| function.module != module)
+    !changed.actions.contains(&binding.action)
+        && binding
+            .functions()
+            .all(|function| function.module != module)
 }

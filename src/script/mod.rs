@@ -49,7 +49,8 @@ use crate::mods::Resolved;
 use crate::tick::{Beat, Tick, TickSet};
 
 pub(crate) fn plugin(app: &mut App) {
-    let phase = |run: fn(&Scripts)| move |world: &mut World| with_scripts(world, |scripts| run(scripts));
+    let phase =
+        |run: fn(&Scripts)| move |world: &mut World| with_scripts(world, |scripts| run(scripts));
     app.init_resource::<Log>()
         .insert_non_send(Rc::new(RefCell::new(Scripts::default())))
         .add_systems(FixedUpdate, read_input.in_set(Beat::Input).after(Gather))
@@ -115,13 +116,23 @@ pub(crate) fn read_input(world: &mut World) {
 impl Scripts {
     /// Starts the level afresh, with these mods or else the same ones.
     pub fn restart(&mut self, mods: Option<Vec<Resolved>>) {
-        let same = || self.host.borrow().order.iter().map(|&module| self.sources[module].latest.clone()).collect();
+        let same = || {
+            self.host
+                .borrow()
+                .order
+                .iter()
+                .map(|&module| self.sources[module].latest.clone())
+                .collect()
+        };
         self.start(mods.unwrap_or_else(same));
     }
 
     /// Takes in the mods as they are now. With `force`, those that have not changed reload too.
     pub fn reload_with(&mut self, mods: Vec<Resolved>, force: bool) {
-        self.sources.iter_mut().filter(|_| force).for_each(|source| source.tried = None);
+        self.sources
+            .iter_mut()
+            .filter(|_| force)
+            .for_each(|source| source.tried = None);
         self.renew_budgets();
         self.update(mods);
     }

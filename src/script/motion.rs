@@ -16,7 +16,10 @@ use crate::tick::DT;
 const POSE: [Channel; 3] = [Channel::Position, Channel::Rotation, Channel::Scale];
 
 fn active(host: &Host, id: Id, channel: Channel) -> Option<Key> {
-    host.motor(id).functions[channel as usize].as_ref().filter(|function| !host.is_off(function)).map(|function| function.key())
+    host.motor(id).functions[channel as usize]
+        .as_ref()
+        .filter(|function| !host.is_off(function))
+        .map(|function| function.key())
 }
 
 #[cold]
@@ -24,16 +27,34 @@ fn switch_off(lua: Lua, id: Id, channel: Channel, failure: Failure) {
     let mut host = lua.context().host.borrow_mut();
     let name = host.level.thing(id).name.clone();
     host.motors[id.index()].frozen = true;
-    let function = host.motor(id).functions[channel as usize].clone().filter(|function| function.key() == failure.function);
-    fail(lua, &mut host, function, failure, &format!("in a function of {name}"));
+    let function = host.motor(id).functions[channel as usize]
+        .clone()
+        .filter(|function| function.key() == failure.function);
+    fail(
+        lua,
+        &mut host,
+        function,
+        failure,
+        &format!("in a function of {name}"),
+    );
 }
 
 #[cold]
 fn read_result(lua: Lua, id: Id, channel: Channel) -> Result<(Vec3, bool), String> {
-    let types: &[Type] = if channel == Channel::Scale { &[ANY_NUMBER, Type::Vector] } else { &[Type::Vector] };
+    let types: &[Type] = if channel == Channel::Scale {
+        &[ANY_NUMBER, Type::Vector]
+    } else {
+        &[Type::Vector]
+    };
     let result = value::read(lua, lua.top(), types);
     let is_satellite = || lua.context().host.borrow().level.thing(id).kind == Kind::Satellite;
-    let name = || if is_satellite() { "orbit" } else { ["position", "rotation", "scale"][channel as usize] };
+    let name = || {
+        if is_satellite() {
+            "orbit"
+        } else {
+            ["position", "rotation", "scale"][channel as usize]
+        }
+    };
     result
         .map(|value| (value.vector(), lua.vector(-1).is_some()))
         .map_err(|cause| format!("what the {} function returns {cause}", name()))
@@ -51,27 +72,60 @@ pub(super) fn pose(lua: Lua, id: Id, time: Option<f64>, record: bool) {
     (host.motors[id.index()].unposed, host.touched) = (false, false);
     let (before, made) = (*host.level.local(id), host.newborn.len());
     for channel in POSE {
-        let Some(function) = active(&host, id, channel) else { continue };
-        lua.push_pose_call(function, time.unwrap_or_else(|| host.time(id)), handles::bits(id));
+        let Some(function) = active(&host, id, channel) else {
+            continue;
+        };
+        lua.push_pose_call(
+            function,
+            time.unwrap_or_else(|| host.time(id)),
+            handles::bits(id),
+        );
         drop(host);
-        let result = lua.try_call(2, 1).map_err(|error| (error, false)).and_then(|()| {
-            let quick =
-                lua.vector(-1).filter(|vector| vector.abs().cmplt(Vec3::splat(1e18)).all()).map(|vector| Ok((vector, true)));
-            let result = quick.unwrap_or_else(|| read_result(lua, id, channel));
-            lua.pop(1);
-            result.map_err(|error| (error, true))
-        });
+        let result = lua
+            .try_call(2, 1)
+            .map_err(|error| (error, false))
+            .and_then(|()| {
+                let quick = lua
+                    .vector(-1)
+                    .filter(|vector| vector.abs().cmplt(Vec3::splat(1e18)).all())
+                    .map(|vector| Ok((vector, true)));
+                let result = quick.unwrap_or_else(|| read_result(lua, id, channel));
+                lua.pop(1);
+                result.map_err(|error| (error, true))
+            });
         host = cell.borrow_mut();
         match result {
             // The function may have removed its thing, or put a value in its own place.
-            Ok(_) if host.touched && (!host.level.is_live(id) || active(&host, id, channel) != Some(function)) => {}
-            Ok((vector, _)) if channel == Channel::Position => host.level.place(id).position = vector,
-            Ok((vector, _)) if channel == Channel::Rotation => host.level.place(id).rotation = vector,
-            Ok((vector, uneven)) => (host.level.place(id).scale, host.motors[id.index()].uneven_scale) = (vector, uneven),
+            Ok(_)
+                if host.touched
+                    && (!host.level.is_live(id)
+                        || active(&host, id, channel) != Some(function)) => {}
+            Ok((vector, _)) if channel == Channel::Position => {
+                host.level.place(id).position = vector
+            }
+            Ok((vector, _)) if channel == Channel::Rotation => {
+                host.level.place(id).rotation = vector
+            }
+            Ok((vector, uneven)) => {
+                (
+                    host.level.place(id).scale,
+                    host.motors[id.index()].uneven_scale,
+                ) = (vector, uneven)
+            }
             Err((message, returned)) => {
                 *host.level.place(id) = before;
                 drop(host);
-                return switch_off(lua, id, channel, Failure { function, message, returned, made });
+                return switch_off(
+                    lua,
+                    id,
+                    channel,
+                    Failure {
+                        function,
+                        message,
+                        returned,
+                        made,
+                    },
+                );
             }
         }
     }
@@ -88,14 +142,27 @@ pub(super) fn pose(lua: Lua, id: Id, time: Option<f64>, record: bool) {
 fn update(lua: Lua, id: Id) {
     let mut host = lua.context().host.borrow_mut();
     host.turn = Turn::Of(id);
-    let Some(function) = active(&host, id, Channel::Update).filter(|_| host.level.is_live(id)) else { return };
+    let Some(function) = active(&host, id, Channel::Update).filter(|_| host.level.is_live(id))
+    else {
+        return;
+    };
     let made = host.newborn.len();
     drop(host);
     lua.push_key(function);
     lua.push_handle(handles::bits(id));
     lua.push_number(DT);
     if let Err(message) = lua.try_call(2, 0) {
-        switch_off(lua, id, Channel::Update, Failure { function, message, returned: false, made });
+        switch_off(
+            lua,
+            id,
+            Channel::Update,
+            Failure {
+                function,
+                message,
+                returned: false,
+                made,
+            },
+        );
     }
 }
 
@@ -103,7 +170,9 @@ impl Scripts {
     /// Enters each mod once for each run of its things.
     pub(super) fn for_each(&self, things: &[(Id, ModId)], visit: impl Fn(Lua, Id)) {
         for run in things.chunk_by(|a, b| a.1 == b.1) {
-            self.enter(run[0].1, |lua| run.iter().for_each(|&(id, _)| visit(lua, id)));
+            self.enter(run[0].1, |lua| {
+                run.iter().for_each(|&(id, _)| visit(lua, id))
+            });
         }
     }
 
@@ -130,8 +199,14 @@ impl Scripts {
     /// Orbits keep their progress in `self.state`, so an offset is always journalled.
     pub(super) fn move_satellites(&self, only_new: bool) {
         let host = self.host.borrow();
-        let satellites = host.satellites.iter().filter(|&&id| !only_new || host.motor(id).unposed);
-        let (satellites, time): (Vec<_>, _) = (satellites.map(|&id| (id, host.record(id).module)).collect(), host.level.time());
+        let satellites = host
+            .satellites
+            .iter()
+            .filter(|&&id| !only_new || host.motor(id).unposed);
+        let (satellites, time): (Vec<_>, _) = (
+            satellites.map(|&id| (id, host.record(id).module)).collect(),
+            host.level.time(),
+        );
         drop(host);
         self.for_each(&satellites, |lua, id| {
             let is_new = {
@@ -141,7 +216,11 @@ impl Scripts {
             };
             pose(lua, id, Some(time), !is_new);
             let level = &mut lua.context().host.borrow_mut().level;
-            if is_new { level.arrive(id) } else { level.glide(id) }
+            if is_new {
+                level.arrive(id)
+            } else {
+                level.glide(id)
+            }
         });
     }
 
@@ -150,19 +229,25 @@ impl Scripts {
         loop {
             let mut host = self.host.borrow_mut();
             let born = std::mem::take(&mut host.newborn);
-            let born: Vec<_> =
-                born.into_iter().filter(|&id| host.level.is_live(id)).map(|id| (id, host.record(id).module)).collect();
+            let born: Vec<_> = born
+                .into_iter()
+                .filter(|&id| host.level.is_live(id))
+                .map(|id| (id, host.record(id).module))
+                .collect();
             if born.is_empty() {
                 return host.level.refresh_index();
             }
             let platforms: Vec<_> = born
                 .iter()
                 .copied()
-                .filter(|&(id, _)| host.motor(id).unposed && host.level.thing(id).kind == Kind::Platform)
+                .filter(|&(id, _)| {
+                    host.motor(id).unposed && host.level.thing(id).kind == Kind::Platform
+                })
                 .collect();
             drop(host);
             self.for_each(&platforms, |lua, id| pose(lua, id, None, false));
-            born.iter().for_each(|&(id, _)| self.host.borrow_mut().level.arrive(id));
+            born.iter()
+                .for_each(|&(id, _)| self.host.borrow_mut().level.arrive(id));
         }
     }
 }

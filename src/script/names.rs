@@ -14,7 +14,14 @@ const MOST_THINGS: usize = 200_000;
 pub(super) type NameKey = (Arc<str>, Option<Kind>);
 
 pub(super) fn name_key(thing: &Thing) -> NameKey {
-    (thing.name.clone(), thing.name.split_once(':').is_some_and(|(_, name)| name.starts_with('#')).then_some(thing.kind))
+    (
+        thing.name.clone(),
+        thing
+            .name
+            .split_once(':')
+            .is_some_and(|(_, name)| name.starts_with('#'))
+            .then_some(thing.kind),
+    )
 }
 
 impl Host {
@@ -30,12 +37,20 @@ impl Host {
 
     /// The thing that the current top level made under a name, if it is still there.
     pub fn declared_as(&self, module: ModId, key: &NameKey) -> Option<Id> {
-        self.mods[module].declared.get(key).copied().filter(|&id| self.level.is_live(id) && self.is_declared(id))
+        self.mods[module]
+            .declared
+            .get(key)
+            .copied()
+            .filter(|&id| self.level.is_live(id) && self.is_declared(id))
     }
 
     /// What the old code declared and the new, which is loading, has not yet.
     pub fn unclaimed(&self) -> impl Iterator<Item = Id> {
-        self.loading.iter().flat_map(|loading| &loading.previous).copied().filter(|&id| self.is_unclaimed(id))
+        self.loading
+            .iter()
+            .flat_map(|loading| &loading.previous)
+            .copied()
+            .filter(|&id| self.is_unclaimed(id))
     }
 
     fn is_unclaimed(&self, id: Id) -> bool {
@@ -45,14 +60,28 @@ impl Host {
     /// Most saves declare the same things in the same order, which needs no look-up.
     fn next_in_line(&self, module: ModId, name: &str, kind: Kind) -> Option<Id> {
         let book = &self.mods[module];
-        let id = *self.loading.as_ref()?.previous.get(book.declarations.len()).filter(|&&id| self.is_unclaimed(id))?;
+        let id = *self
+            .loading
+            .as_ref()?
+            .previous
+            .get(book.declarations.len())
+            .filter(|&&id| self.is_unclaimed(id))?;
         let former = self.level.thing(id);
-        let has_the_name = former.name.strip_prefix(&book.name).and_then(|rest| rest.strip_prefix(':')) == Some(name);
+        let has_the_name = former
+            .name
+            .strip_prefix(&book.name)
+            .and_then(|rest| rest.strip_prefix(':'))
+            == Some(name);
         (has_the_name && former.kind == kind && !book.has_reused_a_name).then_some(id)
     }
 
     /// Gives a thing its name, or says why it cannot have it. At a reload it may be one from before.
-    pub fn christen(&mut self, module: ModId, name: Option<&str>, thing: &mut Thing) -> Result<Option<Id>, String> {
+    pub fn christen(
+        &mut self,
+        module: ModId,
+        name: Option<&str>,
+        thing: &mut Thing,
+    ) -> Result<Option<Id>, String> {
         if self.mods[module].declarations.len() + self.mods[module].made.len() >= MOST_THINGS {
             return Err("a mod may have 200,000 things at most".into());
         }
@@ -68,10 +97,16 @@ impl Host {
             thing.name = [&book.name, ":", &own].concat().into();
             let key = name_key(thing);
             // At a reload the top level takes a name over from whatever a callback made.
-            let made = || book.made.get(&key).copied().filter(|_| self.loading.is_none());
+            let made = || {
+                book.made
+                    .get(&key)
+                    .copied()
+                    .filter(|_| self.loading.is_none())
+            };
             match (self.declared_as(module, &key).or_else(made), name) {
                 (None, _) => {
-                    let is_former = |&id: &Id| self.is_unclaimed(id) && self.level.thing(id).kind == thing.kind;
+                    let is_former =
+                        |&id: &Id| self.is_unclaimed(id) && self.level.thing(id).kind == thing.kind;
                     return Ok(book.declared.get(&key).copied().filter(is_former));
                 }
                 (Some(twin), Some(name)) => {

@@ -7,7 +7,7 @@ use super::fields::CAMERA;
 use super::host::{Event, ModId, Turn};
 use super::things::Handler;
 use super::value::{ANY_NUMBER, Type, Value};
-use crate::character::{Meeting, PlayerEvent};
+use crate::character::{PlayerEvent, SensorEvent};
 use crate::input::actions::Reading;
 use crate::log::Entry;
 use crate::tick::DT;
@@ -18,23 +18,35 @@ const DIRECTION: &[Type] = &[Type::Vector, Type::Nil];
 
 impl Scripts {
     pub(super) fn renew_budgets(&mut self) {
-        self.spent = self.vms.iter().map(|vm| vm.as_ref().map(|vm| vm.renew_budget()).unwrap_or_default()).collect();
+        self.spent = self
+            .vms
+            .iter()
+            .map(|vm| vm.as_ref().map(|vm| vm.renew_budget()).unwrap_or_default())
+            .collect();
     }
 
     /// Actions with function sources come last, so that those functions see this tick's other actions.
     pub(super) fn read_input(&self) {
         let bindings = self.host.borrow_mut().bindings();
         for computed in [false, true] {
-            for binding in bindings.iter().filter(|binding| binding.functions().next().is_some() == computed) {
+            for binding in bindings
+                .iter()
+                .filter(|binding| binding.functions().next().is_some() == computed)
+            {
                 let types = &[Type::Boolean, ANY_NUMBER, Type::Vector, Type::Nil];
-                let results = binding.functions().filter_map(|function| self.call(function, "an input source", &[], [types]));
+                let results = binding
+                    .functions()
+                    .filter_map(|function| self.call(function, "an input source", &[], [types]));
                 let reading = |[result]: [Value; 1]| match result {
                     Value::Vector(vector) => Reading::vector(vector.as_dvec3().xy()),
                     Value::Boolean(down) => Reading::number(down.into()),
                     other => Reading::number(other.number()),
                 };
                 let readings: Vec<_> = results.map(reading).collect();
-                self.host.borrow_mut().actions.update(&binding.action, &binding.sources, &readings);
+                self.host
+                    .borrow_mut()
+                    .actions
+                    .update(&binding.action, &binding.sources, &readings);
             }
         }
         self.place_newborn();
@@ -47,7 +59,10 @@ impl Scripts {
             .iter()
             .filter(|&&module| only.is_none_or(|only| only == module))
             .flat_map(|&module| &host.mods[module].listeners);
-        let listeners: Vec<_> = listeners.filter(|(heard, _)| *heard == event).map(|(_, function)| function.clone()).collect();
+        let listeners: Vec<_> = listeners
+            .filter(|(heard, _)| *heard == event)
+            .map(|(_, function)| function.clone())
+            .collect();
         drop(host);
         for function in listeners {
             self.call(&function, "an on(...) listener", arguments, []);
@@ -58,24 +73,36 @@ impl Scripts {
     /// None where gravity is the same everywhere.
     pub(super) fn gravity_at(&self, position: DVec3) -> Option<DVec3> {
         let function = self.host.borrow().gravity.clone()?;
-        self.call(&function, "world.gravity", &[position.into()], [&[Type::Vector]]).map(|[gravity]| gravity.wide())
+        self.call(
+            &function,
+            "world.gravity",
+            &[position.into()],
+            [&[Type::Vector]],
+        )
+        .map(|[gravity]| gravity.wide())
     }
 
     pub(super) fn before_physics(&self) {
         {
             let host = &mut *self.host.borrow_mut();
-            (host.player.intent.jump, host.turn) = (host.actions.get("jump").pressed, Turn::NoneYet);
+            (host.player.intent.jump, host.turn) =
+                (host.actions.get("jump").pressed, Turn::NoneYet);
         }
         self.announce(Event::Tick, None, &[DT.into()]);
         self.move_platforms();
         let host = self.host.borrow();
-        let props: Vec<_> =
-            host.level.props().filter(|&id| host.gravity.is_some() || host.level.thing(id).body.gravity.is_some()).collect();
+        let props: Vec<_> = host
+            .level
+            .props()
+            .filter(|&id| host.gravity.is_some() || host.level.thing(id).motion.gravity.is_some())
+            .collect();
         drop(host);
         for prop in props {
             let position = self.host.borrow().level.local(prop).position;
-            let gravity = self.gravity_at(position.as_dvec3()).map(|gravity| gravity.as_vec3());
-            self.host.borrow_mut().level.body_mut(prop).gravity = gravity;
+            let gravity = self
+                .gravity_at(position.as_dvec3())
+                .map(|gravity| gravity.as_vec3());
+            self.host.borrow_mut().level.motion_mut(prop).gravity = gravity;
         }
     }
 
@@ -85,32 +112,43 @@ impl Scripts {
             (host.control.clone(), host.player.body.centre)
         };
         let [movement, face] = function
-            .and_then(|function| self.call(&function, "player.control", &[DT.into()], [DIRECTION; 2]))
+            .and_then(|function| {
+                self.call(&function, "player.control", &[DT.into()], [DIRECTION; 2])
+            })
             .unwrap_or_default();
         let gravity = self.gravity_at(centre);
         self.place_newborn();
         let player = &mut self.host.borrow_mut().player;
-        (player.intent.movement, player.intent.face, player.gravity) =
-            (movement.wide(), (face != Value::Nil).then(|| face.wide()), gravity);
+        (player.intent.movement, player.intent.face, player.gravity) = (
+            movement.wide(),
+            (face != Value::Nil).then(|| face.wide()),
+            gravity,
+        );
     }
 
     pub(super) fn after_walking(&self) {
         self.finish_spawn();
-        let meetings = std::mem::take(&mut self.host.borrow_mut().player.meetings);
-        for meeting in meetings {
+        let sensor_events = std::mem::take(&mut self.host.borrow_mut().player.sensor_events);
+        for meeting in sensor_events {
             let (id, handler, what, normal) = match meeting {
-                Meeting::Leave(id) => (id, Handler::Leave, "on_leave", None),
-                Meeting::Enter(id) => (id, Handler::Enter, "on_enter", None),
-                Meeting::Touch(id, normal) => (id, Handler::Touch, "on_touch", Some(normal)),
+                SensorEvent::Leave(id) => (id, Handler::Leave, "on_leave", None),
+                SensorEvent::Enter(id) => (id, Handler::Enter, "on_enter", None),
+                SensorEvent::Touch(id, normal) => (id, Handler::Touch, "on_touch", Some(normal)),
             };
             let host = self.host.borrow();
-            let Some(function) =
-                (host.is_scripted(id) && host.level.is_enabled(id)).then(|| host.record(id).handler(handler)).flatten()
+            let Some(function) = (host.is_scripted(id) && host.level.is_enabled(id))
+                .then(|| host.record(id).handler(handler))
+                .flatten()
             else {
                 continue;
             };
             drop(host);
-            self.call(&function, what, &[id.into(), normal.into()][..1 + usize::from(normal.is_some())], []);
+            self.call(
+                &function,
+                what,
+                &[id.into(), normal.into()][..1 + usize::from(normal.is_some())],
+                [],
+            );
         }
         self.place_newborn();
         self.announce_events();
@@ -155,7 +193,10 @@ impl Scripts {
             host.player.stand_at_spawn(gravity);
             host.camera.catch_up(&host.player);
         }
-        if let Some(yaw) = CAMERA.field(b"yaw").and_then(|yaw| host.declared_setting(yaw, host.order.iter().copied())) {
+        if let Some(yaw) = CAMERA
+            .field(b"yaw")
+            .and_then(|yaw| host.declared_setting(yaw, host.order.iter().copied()))
+        {
             host.camera.settings.yaw = yaw.number();
         }
     }

@@ -39,7 +39,9 @@ impl PartialEq for Plain {
         match (self, other) {
             (Self::Boolean(a), Self::Boolean(b)) => a == b,
             (Self::Number(a), Self::Number(b)) => a.to_bits() == b.to_bits(),
-            (Self::Vector(a), Self::Vector(b)) => a.to_array().map(f32::to_bits) == b.to_array().map(f32::to_bits),
+            (Self::Vector(a), Self::Vector(b)) => {
+                a.to_array().map(f32::to_bits) == b.to_array().map(f32::to_bits)
+            }
             (Self::Text(a), Self::Text(b)) => Rc::ptr_eq(a, b) || a == b,
             (Self::Table(a), Self::Table(b)) => Rc::ptr_eq(a, b),
             _ => false,
@@ -81,10 +83,23 @@ pub(super) struct Capture<'a> {
 
 impl<'a> Capture<'a> {
     pub fn new(lua: Lua<'a>, allowance: usize) -> Self {
-        Self { lua, allowance, fresh: 0, faults: Vec::new(), too_deep: false, seen: HashMap::new(), root: 0, path: Vec::new() }
+        Self {
+            lua,
+            allowance,
+            fresh: 0,
+            faults: Vec::new(),
+            too_deep: false,
+            seen: HashMap::new(),
+            root: 0,
+            path: Vec::new(),
+        }
     }
 
-    pub fn read(&mut self, index: c_int, before: Option<&Rc<Table>>) -> Result<Rc<Table>, TooLarge> {
+    pub fn read(
+        &mut self,
+        index: c_int,
+        before: Option<&Rc<Table>>,
+    ) -> Result<Rc<Table>, TooLarge> {
         if !self.seen.is_empty() {
             self.seen = HashMap::new();
         }
@@ -108,9 +123,14 @@ impl<'a> Capture<'a> {
             let former = old.get(copy.as_ref().map_or(same, Vec::len));
             self.path.push(key);
             let entry = match self.scalar(key, former.map(|(key, _)| key))? {
-                Some(key) => {
-                    self.value(value, former.filter(|(old, _)| *old == key).map(|(_, value)| value))?.map(|value| (key, value))
-                }
+                Some(key) => self
+                    .value(
+                        value,
+                        former
+                            .filter(|(old, _)| *old == key)
+                            .map(|(_, value)| value),
+                    )?
+                    .map(|value| (key, value)),
                 None => self.fault(|| "has a key that is not plain data".into()),
             };
             self.path.pop();
@@ -124,15 +144,21 @@ impl<'a> Capture<'a> {
             }
             Ok(())
         })?;
-        if let Some(before) =
-            before.filter(|before| copy.is_none() && same == old.len() && (before.identity == identity || self.path.is_empty()))
-        {
+        if let Some(before) = before.filter(|before| {
+            copy.is_none()
+                && same == old.len()
+                && (before.identity == identity || self.path.is_empty())
+        }) {
             return Ok(before.clone());
         }
         let mut entries = copy.unwrap_or_else(|| old[..same].to_vec());
         entries.shrink_to_fit();
         self.fresh += size_of::<Table>() * 2 + size_of_val(&*entries);
-        Ok(Rc::new(Table { entries, identity, height }))
+        Ok(Rc::new(Table {
+            entries,
+            identity,
+            height,
+        }))
     }
 
     fn scalar(&mut self, index: c_int, before: Option<&Plain>) -> Result<Option<Plain>, TooLarge> {
@@ -159,9 +185,14 @@ impl<'a> Capture<'a> {
     fn value(&mut self, index: c_int, before: Option<&Plain>) -> Result<Option<Plain>, TooLarge> {
         let lua = self.lua;
         if lua.kind(index) != Kind::Table {
-            return Ok(self
-                .scalar(index, before)?
-                .or_else(|| self.fault(|| format!("is {}, which is not plain data", inspect::summary(lua, index)))));
+            return Ok(self.scalar(index, before)?.or_else(|| {
+                self.fault(|| {
+                    format!(
+                        "is {}, which is not plain data",
+                        inspect::summary(lua, index)
+                    )
+                })
+            }));
         }
         let (identity, depth) = (lua.identity(index), self.path.len());
         let table = match self.seen.get(&identity) {
@@ -173,12 +204,17 @@ impl<'a> Capture<'a> {
                 Some(table)
             }
             None if identity != self.root => None,
-            _ => return Ok(self.fault(|| "holds a table that it is inside, which is a cycle".into())),
+            _ => {
+                return Ok(self.fault(|| "holds a table that it is inside, which is a cycle".into()));
+            }
         };
-        Ok(table.filter(|table| depth + table.height < DEEPEST).map(Plain::Table).or_else(|| {
-            self.too_deep = true;
-            self.fault(|| format!("is more than {DEEPEST} tables deep"))
-        }))
+        Ok(table
+            .filter(|table| depth + table.height < DEEPEST)
+            .map(Plain::Table)
+            .or_else(|| {
+                self.too_deep = true;
+                self.fault(|| format!("is more than {DEEPEST} tables deep"))
+            }))
     }
 
     fn fault<T>(&mut self, cause: impl FnOnce() -> String) -> Option<T> {
@@ -189,7 +225,11 @@ impl<'a> Capture<'a> {
                 None => format!("[{}]", inspect::render(self.lua, key)),
             };
             let path: String = self.path.iter().take(8).map(step).collect();
-            self.faults.push(format!("state{path}{} {}", if self.path.len() > 8 { "..." } else { "" }, cause()));
+            self.faults.push(format!(
+                "state{path}{} {}",
+                if self.path.len() > 8 { "..." } else { "" },
+                cause()
+            ));
         }
         None
     }
@@ -197,7 +237,11 @@ impl<'a> Capture<'a> {
 
 impl Plain {
     fn as_table(&self) -> Option<&Rc<Table>> {
-        if let Self::Table(table) = self { Some(table) } else { None }
+        if let Self::Table(table) = self {
+            Some(table)
+        } else {
+            None
+        }
     }
 }
 
@@ -208,22 +252,37 @@ impl Table {
     /// With the entries of `defaults` whose keys it lacks.
     pub fn filled_from(self: &Rc<Self>, defaults: &Self) -> Rc<Self> {
         let keys: HashSet<_> = self.entries.iter().map(|(key, _)| key).collect();
-        let missing: Vec<_> = defaults.entries.iter().filter(|(key, _)| !keys.contains(key)).cloned().collect();
+        let missing: Vec<_> = defaults
+            .entries
+            .iter()
+            .filter(|(key, _)| !keys.contains(key))
+            .cloned()
+            .collect();
         if missing.is_empty() {
             return self.clone();
         }
-        Rc::new(Self { entries: [self.entries.clone(), missing].concat(), identity: 0, height: self.height.max(defaults.height) })
+        Rc::new(Self {
+            entries: [self.entries.clone(), missing].concat(),
+            identity: 0,
+            height: self.height.max(defaults.height),
+        })
     }
 
     /// Notes what it has and `before` lacked, near the top and up to a point.
     pub fn additions(&self, before: &Self, path: &[Plain], into: &mut Additions) {
         const MOST: usize = 256;
-        let known: HashMap<_, _> = before.entries.iter().map(|(key, value)| (key, value)).collect();
+        let known: HashMap<_, _> = before
+            .entries
+            .iter()
+            .map(|(key, value)| (key, value))
+            .collect();
         for (key, value) in &self.entries {
             let path = || [path, std::slice::from_ref(key)].concat();
             match (value, known.get(key)) {
                 (_, None) if into.len() < MOST => into.push((path(), value.clone())),
-                (Plain::Table(now), Some(Plain::Table(then))) if matches!(key, Plain::Text(_)) && path().len() < 3 => {
+                (Plain::Table(now), Some(Plain::Table(then)))
+                    if matches!(key, Plain::Text(_)) && path().len() < 3 =>
+                {
                     now.additions(then, &path(), into)
                 }
                 _ => {}
@@ -233,9 +292,13 @@ impl Table {
 
     /// Adds an entry if it is missing, and the tables that lead to it are there.
     pub fn supply(self: &mut Rc<Self>, path: &[Plain], value: &Plain) {
-        let Some((key, deeper)) = path.split_first() else { return };
+        let Some((key, deeper)) = path.split_first() else {
+            return;
+        };
         match self.entries.iter().position(|(own, _)| own == key) {
-            None if deeper.is_empty() => Rc::make_mut(self).entries.push((key.clone(), value.clone())),
+            None if deeper.is_empty() => Rc::make_mut(self)
+                .entries
+                .push((key.clone(), value.clone())),
             Some(at) if !deeper.is_empty() => {
                 if let Plain::Table(inner) = &mut Rc::make_mut(self).entries[at].1 {
                     inner.supply(deeper, value);
@@ -255,7 +318,11 @@ impl Table {
     /// references to them, and whatever is not plain data is left alone.
     pub fn write_over(self: &Rc<Self>, lua: Lua) {
         let target = lua.top();
-        let mut writer = Writer { lua, written: lua.push_table(), claimed: HashSet::new() };
+        let mut writer = Writer {
+            lua,
+            written: lua.push_table(),
+            claimed: HashSet::new(),
+        };
         lua.push_copy(target);
         writer.table(self);
         lua.replace(target);
@@ -289,7 +356,10 @@ impl Writer<'_> {
             return lua.replace(target);
         }
         lua.pop(1);
-        if lua.kind(target) == Kind::Table && !lua.is_frozen(target) && self.claimed.insert(lua.identity(target)) {
+        if lua.kind(target) == Kind::Table
+            && !lua.is_frozen(target)
+            && self.claimed.insert(lua.identity(target))
+        {
             self.drop_extra_keys(target, table);
         } else {
             lua.push_table();
@@ -312,11 +382,22 @@ impl Writer<'_> {
     }
 
     fn drop_extra_keys(&self, target: c_int, table: &Table) {
-        let (lua, keys) = (self.lua, table.entries.iter().map(|(key, _)| key).collect::<HashSet<_>>());
+        let (lua, keys) = (
+            self.lua,
+            table
+                .entries
+                .iter()
+                .map(|(key, _)| key)
+                .collect::<HashSet<_>>(),
+        );
         let mut reader = Capture::new(lua, usize::MAX);
         let _ = lua.each(target, |key, value| {
             let is_plain = !matches!(lua.kind(value), Kind::Function | Kind::Handle | Kind::Other);
-            if is_plain && reader.scalar(key, None)?.is_some_and(|key| !keys.contains(&key)) {
+            if is_plain
+                && reader
+                    .scalar(key, None)?
+                    .is_some_and(|key| !keys.contains(&key))
+            {
                 lua.push_copy(key);
                 lua.push_nil();
                 lua.set(target);

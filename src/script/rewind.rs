@@ -24,7 +24,9 @@ impl Scripts {
     }
 
     pub fn forget_oldest_tick(&mut self) {
-        self.host.borrow_mut().forget(&self.history.pop_front().unwrap_or_default());
+        self.host
+            .borrow_mut()
+            .forget(&self.history.pop_front().unwrap_or_default());
     }
 
     /// Ends a tick's journal without keeping it.
@@ -89,7 +91,13 @@ impl Scripts {
     }
 
     fn save(&self) -> Saved {
-        (self.host.borrow().clone(), self.vms.iter().map(|vm| vm.as_ref().map(|vm| vm.checkpoint())).collect())
+        (
+            self.host.borrow().clone(),
+            self.vms
+                .iter()
+                .map(|vm| vm.as_ref().map(|vm| vm.checkpoint()))
+                .collect(),
+        )
     }
 
     fn put_back(&mut self, (host, checkpoints): Saved) {

@@ -16,16 +16,22 @@ const TICKS_BETWEEN_TRIES: u32 = 600;
 fn push_state(lua: Lua, host: &Host, owner: Owner) -> bool {
     match owner {
         Owner::Mod(_) => drop(lua.get_field(Lua::GLOBALS, "state")),
-        Owner::Thing(id) => {
-            host.record(id).state_table.as_ref().map_or_else(|| lua.push_nil(), |table| lua.push_key(table.key()))
-        }
+        Owner::Thing(id) => host
+            .record(id)
+            .state_table
+            .as_ref()
+            .map_or_else(|| lua.push_nil(), |table| lua.push_key(table.key())),
     }
     lua.kind(-1) == Kind::Table
 }
 
 /// Brings the host's copies of a mod's states up to date, and journals those that changed.
 /// Gives a message for each value that had to be left out.
-pub(super) fn capture(lua: Lua, host: &mut Host, allowance: usize) -> Result<Vec<String>, TooLarge> {
+pub(super) fn capture(
+    lua: Lua,
+    host: &mut Host,
+    allowance: usize,
+) -> Result<Vec<String>, TooLarge> {
     let module = lua.context().module;
     let (mut reader, mut faults, top) = (Capture::new(lua, allowance), Vec::new(), lua.top());
     let things: Vec<_> = host.mods[module].exposed.iter().copied().collect();
@@ -49,13 +55,14 @@ pub(super) fn capture(lua: Lua, host: &mut Host, allowance: usize) -> Result<Vec
         if !reader.faults.is_empty() {
             let (place, whose) = match owner {
                 Owner::Mod(_) => (host.main_line(module), String::new()),
-                Owner::Thing(id) => {
-                    (format!("{}:{}", host.record(id).file, host.record(id).line), format!("{}'s ", host.level.thing(id).name))
-                }
+                Owner::Thing(id) => (
+                    format!("{}:{}", host.record(id).file, host.record(id).line),
+                    format!("{}'s ", host.level.thing(id).name),
+                ),
             };
-            faults.extend(
-                reader.faults.drain(..).map(|fault| format!("{place}: {whose}{fault}; it is left out of reloads and rewinds")),
-            );
+            faults.extend(reader.faults.drain(..).map(|fault| {
+                format!("{place}: {whose}{fault}; it is left out of reloads and rewinds")
+            }));
             faults.truncate(20);
         }
         if let Owner::Thing(id) = owner
@@ -73,7 +80,10 @@ impl Host {
     /// The place given for a fault that has no line of its own.
     pub fn main_line(&self, module: ModId) -> String {
         let book = &self.mods[module];
-        let main = book.packages.as_ref().and_then(|packages| packages.get(&book.name)?.main.as_deref());
+        let main = book
+            .packages
+            .as_ref()
+            .and_then(|packages| packages.get(&book.name)?.main.as_deref());
         format!("{}/{}:1", book.name, main.unwrap_or(crate::mods::MAIN))
     }
 }
@@ -88,9 +98,14 @@ impl Scripts {
                 book.capture_pause -= 1;
                 host.undo_bytes = UNBOUNDED;
             } else if std::mem::take(&mut book.ran) {
-                match vm.enter(Allowance::Host, |lua| capture(lua, &mut host, MOST_PER_TICK)) {
+                match vm.enter(Allowance::Host, |lua| {
+                    capture(lua, &mut host, MOST_PER_TICK)
+                }) {
                     Ok(Ok(faults)) => faults.iter().for_each(|fault| host.report(module, fault)),
-                    _ => (host.mods[module].capture_pause, host.undo_bytes) = (TICKS_BETWEEN_TRIES, UNBOUNDED),
+                    _ => {
+                        (host.mods[module].capture_pause, host.undo_bytes) =
+                            (TICKS_BETWEEN_TRIES, UNBOUNDED)
+                    }
                 }
             }
         }
@@ -101,17 +116,31 @@ impl Scripts {
     pub(super) fn undo(&self, steps: Vec<Undo>) {
         let mut host = self.host.borrow_mut();
         let mut owners = host.undo(steps);
-        owners.retain(|&owner| if let Owner::Thing(id) = owner { host.level.knows(id) } else { true });
+        owners.retain(|&owner| {
+            if let Owner::Thing(id) = owner {
+                host.level.knows(id)
+            } else {
+                true
+            }
+        });
         for (module, vm) in self.running() {
             let write = |lua: Lua| {
-                for &owner in owners.iter().filter(|&&owner| host.module_of(owner) == module) {
+                for &owner in owners
+                    .iter()
+                    .filter(|&&owner| host.module_of(owner) == module)
+                {
                     let top = lua.top();
                     match (push_state(lua, &host, owner), owner) {
                         (_, Owner::Mod(_)) => {
                             host.mods[module].state.write_over(lua);
                             lua.set_field(Lua::GLOBALS, "state");
                         }
-                        (true, Owner::Thing(id)) => host.record(id).state.clone().unwrap_or_default().write_over(lua),
+                        (true, Owner::Thing(id)) => host
+                            .record(id)
+                            .state
+                            .clone()
+                            .unwrap_or_default()
+                            .write_over(lua),
                         (false, _) => {}
                     }
                     lua.truncate(top);

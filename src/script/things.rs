@@ -101,13 +101,20 @@ impl Host {
 
     /// Whether a script made it. A Rust game may add things of its own.
     pub fn is_scripted(&self, id: Id) -> bool {
-        self.level.knows(id) && self.records.get(id.index()).is_some_and(|record| record.line > 0)
+        self.level.knows(id)
+            && self
+                .records
+                .get(id.index())
+                .is_some_and(|record| record.line > 0)
     }
 
     pub fn world_pose(&self, id: Id) -> Pose {
         let pose = self.level.wanted_pose(id);
         if self.level.thing(id).kind == Kind::Satellite {
-            Pose { position: pose.position + self.player.middle(), ..pose }
+            Pose {
+                position: pose.position + self.player.middle(),
+                ..pose
+            }
         } else {
             pose
         }
@@ -115,7 +122,9 @@ impl Host {
 
     /// A channel's function, or else its value.
     pub fn channel(&self, id: Id, channel: Channel) -> Value {
-        self.motor(id).functions[channel as usize].clone().map_or_else(|| self.channel_value(id, channel), Value::from)
+        self.motor(id).functions[channel as usize]
+            .clone()
+            .map_or_else(|| self.channel_value(id, channel), Value::from)
     }
 
     pub fn channel_value(&self, id: Id, channel: Channel) -> Value {
@@ -133,10 +142,15 @@ impl Host {
         let motor = &mut self.motors[id.index()];
         match (&value, channel) {
             (Value::Function(_), Channel::Update) | (Value::Nil, _) => {}
-            (Value::Function(_), _) => (motor.frozen, motor.unposed) = (false, motor.unposed || self.loading.is_some()),
+            (Value::Function(_), _) => {
+                (motor.frozen, motor.unposed) = (false, motor.unposed || self.loading.is_some())
+            }
             (_, Channel::Position) => self.level.place(id).position = value.vector(),
             (_, Channel::Rotation) => self.level.place(id).rotation = value.vector(),
-            (_, _) => (self.level.place(id).scale, motor.uneven_scale) = (value.vector(), matches!(value, Value::Vector(_))),
+            (_, _) => {
+                (self.level.place(id).scale, motor.uneven_scale) =
+                    (value.vector(), matches!(value, Value::Vector(_)))
+            }
         }
         motor.functions[channel as usize] = value.function();
         if self.loading.is_some() {
@@ -147,7 +161,10 @@ impl Host {
 
     fn enlist(&mut self, id: Id) {
         let motor = &mut self.motors[id.index()];
-        if !motor.listed && motor.functions.iter().any(Option::is_some) && self.level.thing(id).kind == Kind::Platform {
+        if !motor.listed
+            && motor.functions.iter().any(Option::is_some)
+            && self.level.thing(id).kind == Kind::Platform
+        {
             (motor.listed, self.movers_changed) = (true, true);
             Rc::make_mut(&mut self.movers).push((id, self.records[id.index()].module));
         }
@@ -187,23 +204,45 @@ impl Host {
                 self.level.redefine(id, thing, LocalPose::default(), parent);
                 (id, self.motor(id).listed, self.record_mut(id).state.take())
             }
-            None => (self.level.add(thing, LocalPose::default(), parent), false, None),
+            None => (
+                self.level.add(thing, LocalPose::default(), parent),
+                false,
+                None,
+            ),
         };
         if self.records.len() <= id.index() {
             self.records.resize(id.index() + 1, Record::default());
             self.motors.resize(id.index() + 1, Motor::default());
         }
-        let since = if self.loading.is_some() { 0 } else { self.level.tick - u64::from(matches!(self.turn, Turn::NoneYet)) };
+        let since = if self.loading.is_some() {
+            0
+        } else {
+            self.level.tick - u64::from(matches!(self.turn, Turn::NoneYet))
+        };
         let (book, declared) = (&mut self.mods[module], self.loading.is_some());
         if let Some(place) = place.filter(|place| *book.last_file != *place.file) {
             book.last_file = place.file.into();
         }
         let (file, line) = (book.last_file.clone(), place.map_or(1, |place| place.line));
-        self.records[id.index()] =
-            Record { module, file, line, declared_in: declared.then_some(book.generation), state, ..Record::default() };
+        self.records[id.index()] = Record {
+            module,
+            file,
+            line,
+            declared_in: declared.then_some(book.generation),
+            state,
+            ..Record::default()
+        };
         self.motors[id.index()] = Motor {
-            clock: Clock { start: 0.0, since, rate: 1.0 },
-            sequence: if declared { book.declarations.len() as u32 } else { id.serial },
+            clock: Clock {
+                start: 0.0,
+                since,
+                rate: 1.0,
+            },
+            sequence: if declared {
+                book.declarations.len() as u32
+            } else {
+                id.serial
+            },
             unposed: true,
             listed,
             ..Motor::default()
@@ -236,12 +275,20 @@ impl Host {
     }
 
     pub fn set_removed(&mut self, id: Id, removed: bool) {
-        let (key, record) = (name_key(self.level.thing(id)), &mut self.records[id.index()]);
+        let (key, record) = (
+            name_key(self.level.thing(id)),
+            &mut self.records[id.index()],
+        );
         let book = &mut self.mods[record.module];
         if record.declared_in.is_none() {
             match book.made.get(&key) {
                 Some(&named) if removed && named == id => _ = book.made.remove(&key),
-                None if !removed && !book.declared.get(&key).is_some_and(|&twin| self.level.is_live(twin)) => {
+                None if !removed
+                    && !book
+                        .declared
+                        .get(&key)
+                        .is_some_and(|&twin| self.level.is_live(twin)) =>
+                {
                     _ = book.made.insert(key, id)
                 }
                 _ if !removed => return,

@@ -39,12 +39,25 @@ impl Scripts {
             Source::Direction(buttons) => Source::Direction(buttons),
             Source::Function(_) => Source::Function(()),
         };
-        let bindings =
-            host.bindings().iter().map(|binding| (binding.action.clone(), binding.sources.iter().map(bare).collect())).collect();
+        let bindings = host
+            .bindings()
+            .iter()
+            .map(|binding| {
+                (
+                    binding.action.clone(),
+                    binding.sources.iter().map(bare).collect(),
+                )
+            })
+            .collect();
         let mods = || host.order.iter().map(|&module| &host.mods[module]);
         Status {
-            huds: mods().filter_map(|module| module.hud.clone()).filter(|hud| !hud.is_empty()).collect(),
-            problems: mods().flat_map(|module| module.problems.iter().cloned()).collect(),
+            huds: mods()
+                .filter_map(|module| module.hud.clone())
+                .filter(|hud| !hud.is_empty())
+                .collect(),
+            problems: mods()
+                .flat_map(|module| module.problems.iter().cloned())
+                .collect(),
             sky: host.sky.as_deref().and_then(|sky| parse_color(sky).ok()),
             bindings,
         }
@@ -64,18 +77,39 @@ impl Scripts {
     /// A thing's name, where it was made, its fields and its state.
     pub fn describe(&self, id: Id) -> Option<String> {
         let host = self.host.borrow();
-        let (thing, record) = (host.level.get(id).filter(|_| host.is_scripted(id))?, host.record(id));
-        let mut lines = vec![thing.name.to_string(), format!("made at {}:{}", record.file, record.line)];
-        for field in class_of(thing.kind).fields.iter().filter(|field| field.access != Access::ReadOnly) {
+        let (thing, record) = (
+            host.level.get(id).filter(|_| host.is_scripted(id))?,
+            host.record(id),
+        );
+        let mut lines = vec![
+            thing.name.to_string(),
+            format!("made at {}:{}", record.file, record.line),
+        ];
+        for field in class_of(thing.kind)
+            .fields
+            .iter()
+            .filter(|field| field.access != Access::ReadOnly)
+        {
             let channel = Channel::named(field.name);
             lines.push(match ((field.get)(&host, id), channel) {
                 (Value::Nil, _) => continue,
-                (Value::Handle(parent), _) => format!("{} = {}", field.name, host.level.thing(parent).name),
-                (Value::Function(_), Some(channel)) => format!("{} = {} (function)", field.name, host.channel_value(id, channel)),
+                (Value::Handle(parent), _) => {
+                    format!("{} = {}", field.name, host.level.thing(parent).name)
+                }
+                (Value::Function(_), Some(channel)) => format!(
+                    "{} = {} (function)",
+                    field.name,
+                    host.channel_value(id, channel)
+                ),
                 (value, _) => format!("{} = {value}", field.name),
             });
         }
-        lines.extend(record.state.as_ref().map(|state| format!("state = {}", inspect::render_plain(state))));
+        lines.extend(
+            record
+                .state
+                .as_ref()
+                .map(|state| format!("state = {}", inspect::render_plain(state))),
+        );
         Some(lines.join("\n"))
     }
 
@@ -117,13 +151,22 @@ impl Scripts {
         self.renew_budgets();
         let job = |lua: Lua| {
             let top = lua.top();
-            if lua.push_script("console", format!("return {code}").as_bytes()).is_err() {
+            if lua
+                .push_script("console", format!("return {code}").as_bytes())
+                .is_err()
+            {
                 lua.push_script("console", code.as_bytes())?;
             }
             lua.try_call(0, Lua::ALL_RESULTS)?;
-            Ok((top + 1..=lua.top()).take(16).map(|index| inspect::render(lua, index)).collect::<Vec<_>>().join("\t"))
+            Ok((top + 1..=lua.top())
+                .take(16)
+                .map(|index| inspect::render(lua, index))
+                .collect::<Vec<_>>()
+                .join("\t"))
         };
-        let result = self.enter(module, job).unwrap_or_else(|| Err(format!("{name} is not running; save or reload it")));
+        let result = self
+            .enter(module, job)
+            .unwrap_or_else(|| Err(format!("{name} is not running; save or reload it")));
         self.place_newborn();
         result
     }

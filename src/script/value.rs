@@ -81,26 +81,44 @@ pub(super) fn read(lua: Lua, index: c_int, types: &[Type]) -> Result<Value, Stri
             (Type::Nil, Kind::Nil) => Value::Nil,
             (Type::Boolean, Kind::Boolean) => Value::Boolean(lua.truthy(index)),
             (Type::False, Kind::Boolean) if !lua.truthy(index) => Value::Boolean(false),
-            (Type::Number(least, most), Kind::Number) => match lua.number(index).unwrap_or_default() {
-                number if (least..=most).contains(&number) => Value::Number(number),
-                number if !number.is_finite() || wanted == ANY_NUMBER => {
-                    return Err(format!("must be a finite number, not {}", inspect::number(number)));
+            (Type::Number(least, most), Kind::Number) => {
+                match lua.number(index).unwrap_or_default() {
+                    number if (least..=most).contains(&number) => Value::Number(number),
+                    number if !number.is_finite() || wanted == ANY_NUMBER => {
+                        return Err(format!(
+                            "must be a finite number, not {}",
+                            inspect::number(number)
+                        ));
+                    }
+                    number => {
+                        return Err(format!(
+                            "must be from {least} to {most}, not {}",
+                            inspect::number(number)
+                        ));
+                    }
                 }
-                number => return Err(format!("must be from {least} to {most}, not {}", inspect::number(number))),
-            },
+            }
             (Type::Vector, Kind::Vector) => match lua.vector(index).unwrap_or_default() {
-                vector if vector.is_finite() => {
-                    Value::Vector(vector.clamp(Vec3::splat(-LARGEST as f32), Vec3::splat(LARGEST as f32)))
-                }
+                vector if vector.is_finite() => Value::Vector(
+                    vector.clamp(Vec3::splat(-LARGEST as f32), Vec3::splat(LARGEST as f32)),
+                ),
                 vector => return Err(format!("must be finite, not {}", inspect::vector(vector))),
             },
             (Type::Text(longest), Kind::String) => {
                 let bytes = lua.bytes(index).unwrap_or_default();
-                Value::Text(clip(&String::from_utf8_lossy(&bytes[..bytes.len().min(longest + 1)]), longest).into())
+                Value::Text(
+                    clip(
+                        &String::from_utf8_lossy(&bytes[..bytes.len().min(longest + 1)]),
+                        longest,
+                    )
+                    .into(),
+                )
             }
             (Type::Text(_), Kind::Number) => Value::Text(inspect::render(lua, index).into()),
             (Type::Color, Kind::String) => {
-                let text = read(lua, index, &[Type::Text(64)])?.text().unwrap_or_default();
+                let text = read(lua, index, &[Type::Text(64)])?
+                    .text()
+                    .unwrap_or_default();
                 parse_color(&text)?;
                 Value::Text(text)
             }
@@ -109,11 +127,20 @@ pub(super) fn read(lua: Lua, index: c_int, types: &[Type]) -> Result<Value, Stri
         });
     }
     let wanted: Vec<_> = types.iter().map(|wanted| wanted.in_words()).collect();
-    Err(format!("must be {}, not {}", wanted.join(" or "), inspect::summary(lua, index)))
+    Err(format!(
+        "must be {}, not {}",
+        wanted.join(" or "),
+        inspect::summary(lua, index)
+    ))
 }
 
 /// Reads an argument, naming it in an error.
-pub(super) fn argument(lua: Lua, index: c_int, name: &str, types: &[Type]) -> Result<Value, String> {
+pub(super) fn argument(
+    lua: Lua,
+    index: c_int,
+    name: &str,
+    types: &[Type],
+) -> Result<Value, String> {
     read(lua, index, types).map_err(|cause| format!("{name} {cause}"))
 }
 
@@ -122,7 +149,11 @@ pub(super) fn vector_argument(lua: Lua, index: c_int, name: &str) -> Result<DVec
 }
 
 pub(super) fn parse_color(text: &str) -> Result<Srgba, String> {
-    let named = || csscolorparser::NAMED_COLORS.entries().find(|(name, _)| name.as_str().eq_ignore_ascii_case(text));
+    let named = || {
+        csscolorparser::NAMED_COLORS
+            .entries()
+            .find(|(name, _)| name.as_str().eq_ignore_ascii_case(text))
+    };
     if let Some(digits) = text.strip_prefix('#') {
         let is_hex = digits.bytes().all(|byte| byte.is_ascii_hexdigit());
         Srgba::hex(text)
@@ -134,9 +165,16 @@ pub(super) fn parse_color(text: &str) -> Result<Srgba, String> {
     } else if let Some((_, &[red, green, blue])) = named() {
         Ok(Srgba::rgb_u8(red, green, blue))
     } else {
-        let mut names: Vec<_> = csscolorparser::NAMED_COLORS.keys().map(|name| name.as_str()).collect();
+        let mut names: Vec<_> = csscolorparser::NAMED_COLORS
+            .keys()
+            .map(|name| name.as_str())
+            .collect();
         names.sort_unstable();
-        Err(format!("must be \"#rrggbb\" or a CSS colour name, not {}{}", quoted(text), suggest(text, names)))
+        Err(format!(
+            "must be \"#rrggbb\" or a CSS colour name, not {}{}",
+            quoted(text),
+            suggest(text, names)
+        ))
     }
 }
 
@@ -148,7 +186,9 @@ impl Value {
             Self::Number(value) => lua.push_number(*value),
             Self::Vector(value) => lua.push_vector(*value),
             Self::Text(value) => lua.push_bytes(&**value),
-            Self::Function(function) if function.module == lua.context().module => lua.push_key(function.key()),
+            Self::Function(function) if function.module == lua.context().module => {
+                lua.push_key(function.key())
+            }
             Self::Handle(id) => lua.push_handle(handles::bits(*id)),
             Self::Nil | Self::Function(_) => lua.push_nil(),
         }
@@ -159,12 +199,20 @@ impl Value {
     }
 
     pub fn number(&self) -> f64 {
-        if let Self::Number(value) = self { *value } else { 0.0 }
+        if let Self::Number(value) = self {
+            *value
+        } else {
+            0.0
+        }
     }
 
     /// A number is taken on every axis.
     pub fn vector(&self) -> Vec3 {
-        if let Self::Vector(value) = self { *value } else { Vec3::splat(self.number() as f32) }
+        if let Self::Vector(value) = self {
+            *value
+        } else {
+            Vec3::splat(self.number() as f32)
+        }
     }
 
     pub fn wide(&self) -> DVec3 {
@@ -172,11 +220,19 @@ impl Value {
     }
 
     pub fn text(self) -> Option<Arc<str>> {
-        if let Self::Text(value) = self { Some(value) } else { None }
+        if let Self::Text(value) = self {
+            Some(value)
+        } else {
+            None
+        }
     }
 
     pub fn function(self) -> Option<Ref> {
-        if let Self::Function(value) = self { Some(value) } else { None }
+        if let Self::Function(value) = self {
+            Some(value)
+        } else {
+            None
+        }
     }
 
     pub fn is_function(&self) -> bool {

@@ -6,7 +6,10 @@ use super::*;
 fn it_is_never_inside_a_blocker() {
     for seed in 100..160 {
         let mut dice = Dice::new(seed);
-        let (speed, focus) = (dice.pick(&[0.0, 1.0, 6.0]), dice.pick(&["nil", "nil", "nil", "vec3(0, 1, 0)"]));
+        let (speed, focus) = (
+            dice.pick(&[0.0, 1.0, 6.0]),
+            dice.pick(&["nil", "nil", "nil", "vec3(0, 1, 0)"]),
+        );
         let obstacles = dice.obstacles(14, "vec3(0, 1, 0)", speed);
         let mut game = Game::on_floor(format!(
             "player.spawn = vec3(0, 12, 0) player.gravity_free = {} camera.focus = {focus} {obstacles}",
@@ -15,12 +18,20 @@ fn it_is_never_inside_a_blocker() {
         for tick in 0..500 {
             dice.fidget(&mut game);
             if tick % 50 == 0 {
-                game.set("wheel", [0.0, dice.between(-15.0, 15.0)])
-                    .set(dice.pick(&["up", "down", "left", "right"]), [0.0, dice.pick(&[0.0, 1.0])]);
+                game.set("wheel", [0.0, dice.between(-15.0, 15.0)]).set(
+                    dice.pick(&["up", "down", "left", "right"]),
+                    [0.0, dice.pick(&[0.0, 1.0])],
+                );
             }
             let (eye, level) = (game.run(1).camera().rig.eye, game.level());
-            let touching = level.ids().filter_map(|id| level.solid(id)?.closest(eye, eye, 0.1, -1e-6)).next();
-            assert!(eye.is_finite() && touching.is_none(), "seed {seed}, tick {tick}: {touching:?}");
+            let touching = level
+                .ids()
+                .filter_map(|id| level.solid(id)?.closest(eye, eye, 0.1, -1e-6))
+                .next();
+            assert!(
+                eye.is_finite() && touching.is_none(),
+                "seed {seed}, tick {tick}: {touching:?}"
+            );
         }
     }
 }
@@ -40,13 +51,17 @@ fn it_comes_in_at_once_and_eases_back() {
 
 #[test]
 fn stairs_do_not_jolt_it() {
-    let mut game =
-        Game::on_floor("for i = 1, 9 do platform({ size = vec3(6, 0.3, 40), position = vec3(0, 0.3 * i - 0.15, -21 - i) }) end");
+    let mut game = Game::on_floor(
+        "for i = 1, 9 do platform({ size = vec3(6, 0.3, 40), position = vec3(0, 0.3 * i - 0.15, -21 - i) }) end",
+    );
     let mut before = (game.run(5).feet().y, game.camera().rig.target.y);
     let mut most = (0.0f64, 0.0f64);
     game.hold("w").each(150, |game| {
         let now = (game.feet().y, game.camera().rig.target.y);
-        (most, before) = ((most.0.max(now.0 - before.0), most.1.max(now.1 - before.1)), now);
+        (most, before) = (
+            (most.0.max(now.0 - before.0), most.1.max(now.1 - before.1)),
+            now,
+        );
     });
     assert!(most.0 > 0.12 && most.1 < 0.05, "{most:?}");
 }
@@ -56,7 +71,9 @@ fn a_spawn_puts_it_behind_unless_its_yaw_is_declared() {
     for (setting, heading) in [("", DVec3::NEG_X), ("camera.yaw = 180", DVec3::Z)] {
         let mut game = Game::on_floor(format!("player.spawn_yaw = 90 {setting}"));
         assert_near(game.camera().heading(), heading, 1e-9);
-        game.set("mouse", [300.0, 0.0]).run(5).ask("player:respawn()");
+        game.set("mouse", [300.0, 0.0])
+            .run(5)
+            .ask("player:respawn()");
         assert_near(game.run(1).camera().heading(), heading, 1e-9);
     }
 }

@@ -21,8 +21,16 @@ fn walk(game: &mut Game, ticks: usize, most_degrees: f64) -> f64 {
     game.hold("w").each(ticks, |game| {
         let now = &game.player().body;
         let turn = now.up.angle_between(before.up).to_degrees();
-        assert!(now.ground.is_some() && (-0.003..0.03).contains(&game.clearance()), "off the surface at {}", game.feet());
-        assert!(turn <= most_degrees && now.centre.distance(before.centre) < 0.13, "a jerk of {turn} at {}", game.feet());
+        assert!(
+            now.ground.is_some() && (-0.003..0.03).contains(&game.clearance()),
+            "off the surface at {}",
+            game.feet()
+        );
+        assert!(
+            turn <= most_degrees && now.centre.distance(before.centre) < 0.13,
+            "a jerk of {turn} at {}",
+            game.feet()
+        );
         (before, total) = (now.clone(), total + turn);
     });
     game.assert_no_error();
@@ -32,7 +40,9 @@ fn walk(game: &mut Game, ticks: usize, most_degrees: f64) -> f64 {
 #[test]
 fn around_the_tube_of_a_torus() {
     let torus = "surface(function(u, v) local r = 9 + 3 * cos(v * TAU) return vec3(r * sin(u * TAU), 3 * sin(v * TAU), r * cos(u * TAU)) end, 48, 24)";
-    let mut game = Game::new(format!("{SURFACE} platform({{ shape = {torus} }}) player.spawn = vec3(0, 3.1, 9)"));
+    let mut game = Game::new(format!(
+        "{SURFACE} platform({{ shape = {torus} }}) player.spawn = vec3(0, 3.1, 9)"
+    ));
     assert!(walk(&mut game, 900, 5.0) > 4.0 * 360.0);
     assert!(game.feet().x.abs() < 0.5, "{}", game.feet());
 }
@@ -40,7 +50,9 @@ fn around_the_tube_of_a_torus() {
 #[test]
 fn around_the_inside_of_a_tube() {
     let tube = "surface(function(u, v) return vec3(20 * v - 10, 4 * cos(u * TAU), 4 * sin(u * TAU)) end, 24, 1)";
-    let mut game = Game::new(format!("{SURFACE} platform({{ shape = {tube} }}) player.spawn = vec3(0, -3.8, 0)"));
+    let mut game = Game::new(format!(
+        "{SURFACE} platform({{ shape = {tube} }}) player.spawn = vec3(0, -3.8, 0)"
+    ));
     assert!(walk(&mut game, 900, 5.0) > 3.5 * 360.0);
     assert!(game.feet().x.abs() < 0.01);
 }
@@ -49,7 +61,9 @@ fn around_the_inside_of_a_tube() {
 fn a_lap_of_a_mobius_strip_ends_underneath() {
     let strip = "surface(function(u, v) local w = 4 * v - 2 local r = 8 + w * cos(u * TAU / 2) return vec3(r * sin(u * TAU), w * sin(u * TAU / 2), r * cos(u * TAU)) end, 96, 4)";
     let steer = "player.control = function() local p = player.position local a = math.atan(p.x, p.z) + 0.15 return vector.normalize(vec3(sin(a), 0, cos(a)) * 8 - p) end";
-    let mut game = Game::new(format!("{SURFACE} platform({{ shape = {strip} }}) player.spawn = vec3(0, 0.05, 8) {steer}"));
+    let mut game = Game::new(format!(
+        "{SURFACE} platform({{ shape = {strip} }}) player.spawn = vec3(0, 0.05, 8) {steer}"
+    ));
     walk(&mut game, 480, 5.0);
     assert!(
         game.player().up().y < -0.95 && game.feet().distance(DVec3::Z * 8.0) < 2.5,
@@ -61,20 +75,34 @@ fn a_lap_of_a_mobius_strip_ends_underneath() {
 
 #[test]
 fn round_thin_plates_and_into_sharp_corners() {
-    let mut game = Game::new("player.gravity_free = true platform({ size = vec3(9, 0.1, 6), position = vec3(0, -0.05, 0) })");
+    let mut game = Game::new(
+        "player.gravity_free = true platform({ size = vec3(9, 0.1, 6), position = vec3(0, -0.05, 0) })",
+    );
     assert!(walk(&mut game, 600, 9.01) > 3.0 * 360.0);
     for lean in [-50, -20, 0, 20, 40] {
         let mut game = Game::on_floor(format!(
             "player.gravity_free = true platform('wall', {{ size = vec3(9, 60, 0.5), position = vec3(0, 0, -5), rotation = vec3({lean}, 0, 0) }})"
         ));
-        game.run(5).hold("w").each(150, |game| assert!(game.ground().is_some() && game.clearance() > -0.003, "{lean}"));
-        assert!(game.ground() == Some("wall") && game.feet().y > 4.0, "{lean}: {}", game.feet());
+        game.run(5).hold("w").each(150, |game| {
+            assert!(
+                game.ground().is_some() && game.clearance() > -0.003,
+                "{lean}"
+            )
+        });
+        assert!(
+            game.ground() == Some("wall") && game.feet().y > 4.0,
+            "{lean}: {}",
+            game.feet()
+        );
     }
     let mut game = Game::on_floor(
         "player.gravity_free = true platform({ size = vec3(9, 9, 1), position = vec3(0, 4, -3), walkable = false })",
     );
     game.hold("w").run(120);
-    assert_eq!((game.ground(), game.player().up()), (Some("floor"), DVec3::Y));
+    assert_eq!(
+        (game.ground(), game.player().up()),
+        (Some("floor"), DVec3::Y)
+    );
 }
 
 #[test]
@@ -113,7 +141,10 @@ fn going_over_to_a_ceiling_keeps_the_heading() {
 
 #[test]
 fn up_is_against_any_gravity_from_the_spawn_on() {
-    for gravity in ["vec3(9.81, 0, 0)", "function(p) return vec3(9.81, 0, 0) end"] {
+    for gravity in [
+        "vec3(9.81, 0, 0)",
+        "function(p) return vec3(9.81, 0, 0) end",
+    ] {
         let mut game = Game::new(format!(
             "world.gravity = {gravity} platform('wall', {{ size = vec3(1, 90, 90), position = vec3(3, 0, 0) }}) prop('crate', {{ position = vec3(0, 9, 0) }})"
         ));
@@ -121,5 +152,11 @@ fn up_is_against_any_gravity_from_the_spawn_on() {
         assert_eq!(game.run(120).ground(), Some("wall"));
         assert_near(game.at("crate"), [2.0, 9.0, 0.0], 0.05);
     }
-    assert_eq!(Game::new("world.gravity = vector.zero").run(30).player().up(), DVec3::Y);
+    assert_eq!(
+        Game::new("world.gravity = vector.zero")
+            .run(30)
+            .player()
+            .up(),
+        DVec3::Y
+    );
 }

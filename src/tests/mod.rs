@@ -53,8 +53,15 @@ impl Game {
             std::fs::write(path, content).unwrap();
         }
         let paths: Vec<PathBuf> = mods.iter().map(|name| folder.path().join(name)).collect();
-        let mut headless = Headless::new(Request::new(Search::default(), &paths).unwrap(), Watch::Never);
-        Self { folder, log: headless.take_log(), headless }
+        let mut headless = Headless::new(
+            Request::new(Search::default(), &paths).unwrap(),
+            Watch::Never,
+        );
+        Self {
+            folder,
+            log: headless.take_log(),
+            headless,
+        }
     }
 
     fn world(&self) -> &World {
@@ -78,15 +85,23 @@ impl Game {
     }
 
     fn ground(&self) -> Option<&str> {
-        self.player().ground().map(|id| self.level().thing(id).name.trim_start_matches("m:"))
+        self.player()
+            .ground()
+            .map(|id| self.level().thing(id).name.trim_start_matches("m:"))
     }
 
     fn find(&self, name: &str) -> Option<Id> {
-        self.level().ids().find(|&id| self.level().thing(id).name.trim_start_matches("m:") == name)
+        self.level()
+            .ids()
+            .find(|&id| self.level().thing(id).name.trim_start_matches("m:") == name)
     }
 
     fn pose(&self, name: &str) -> crate::Pose {
-        self.level().pose_at(self.find(name).unwrap_or_else(|| panic!("there is no {name}: {:?}", self.errors())), 1.0)
+        self.level().pose_at(
+            self.find(name)
+                .unwrap_or_else(|| panic!("there is no {name}: {:?}", self.errors())),
+            1.0,
+        )
     }
 
     fn at(&self, name: &str) -> DVec3 {
@@ -164,20 +179,33 @@ impl Game {
 
     /// What the console would show.
     fn ask(&mut self, code: &str) -> String {
-        crate::script::with_scripts(self.headless.world(), |scripts| scripts.evaluate("m", code)).unwrap_or_else(|error| error)
+        crate::script::with_scripts(self.headless.world(), |scripts| scripts.evaluate("m", code))
+            .unwrap_or_else(|error| error)
     }
 
     fn prints(&self) -> Vec<&str> {
         self.log
             .iter()
-            .filter_map(|entry| if let Entry::Print { text, .. } = entry { Some(text.as_str()) } else { None })
+            .filter_map(|entry| {
+                if let Entry::Print { text, .. } = entry {
+                    Some(text.as_str())
+                } else {
+                    None
+                }
+            })
             .collect()
     }
 
     fn errors(&self) -> Vec<&str> {
         self.log
             .iter()
-            .filter_map(|entry| if let Entry::Error { text, .. } = entry { Some(text.as_str()) } else { None })
+            .filter_map(|entry| {
+                if let Entry::Error { text, .. } = entry {
+                    Some(text.as_str())
+                } else {
+                    None
+                }
+            })
             .collect()
     }
 
@@ -204,7 +232,10 @@ impl Game {
 #[track_caller]
 fn assert_near(got: DVec3, wanted: impl Into<DVec3>, tolerance: f64) {
     let wanted = wanted.into();
-    assert!(got.distance(wanted) <= tolerance, "got {got}, wanted {wanted} within {tolerance}");
+    assert!(
+        got.distance(wanted) <= tolerance,
+        "got {got}, wanted {wanted} within {tolerance}"
+    );
 }
 
 /// Seeded random pieces of Lua.
@@ -220,7 +251,12 @@ impl Dice {
     }
 
     fn vector(&mut self, low: f64, high: f64) -> String {
-        format!("vec3({}, {}, {})", self.between(low, high), self.between(low, high), self.between(low, high))
+        format!(
+            "vec3({}, {}, {})",
+            self.between(low, high),
+            self.between(low, high),
+            self.between(low, high)
+        )
     }
 
     fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
@@ -230,9 +266,15 @@ impl Dice {
     /// Now and then changes what is held, jumps or looks around.
     fn fidget(&mut self, game: &mut Game) {
         match self.0.usize(..40) {
-            0 | 1 => game.set("left_stick", [self.between(-1.0, 1.0), self.between(-1.0, 1.0)]),
+            0 | 1 => game.set(
+                "left_stick",
+                [self.between(-1.0, 1.0), self.between(-1.0, 1.0)],
+            ),
             2 => game.tap("space"),
-            3 => game.set("mouse", [self.between(-400.0, 400.0), self.between(-300.0, 300.0)]),
+            3 => game.set(
+                "mouse",
+                [self.between(-400.0, 400.0), self.between(-300.0, 300.0)],
+            ),
             _ => game,
         };
     }
@@ -241,10 +283,19 @@ impl Dice {
     fn obstacles(&mut self, count: usize, origin: &str, speed: f64) -> String {
         const TENT: &str = "{ vertices = { vec3(-1, 0, -1), vec3(1, 0, -1), vec3(0, 1, 0), vec3(1, 0, 1), vec3(-1, 0, 1) }, triangles = { 1, 2, 3, 2, 4, 3, 4, 5, 3 } }";
         let obstacle = |_| {
-            let (shape, size) =
-                (self.pick(&["'box'", "'box'", "'cylinder'", "'sphere'", "'wedge'", TENT]), self.vector(0.2, 5.0));
-            let (home, sway, rate) = (self.vector(-7.0, 7.0), self.vector(-4.0, 4.0), self.between(0.0, speed));
-            let (turn, growth) = (self.vector(-40.0 * speed, 40.0 * speed), self.vector(0.0, 0.5));
+            let (shape, size) = (
+                self.pick(&["'box'", "'box'", "'cylinder'", "'sphere'", "'wedge'", TENT]),
+                self.vector(0.2, 5.0),
+            );
+            let (home, sway, rate) = (
+                self.vector(-7.0, 7.0),
+                self.vector(-4.0, 4.0),
+                self.between(0.0, speed),
+            );
+            let (turn, growth) = (
+                self.vector(-40.0 * speed, 40.0 * speed),
+                self.vector(0.0, 0.5),
+            );
             format!(
                 "platform({{ shape = {shape}, size = {size}, position = function(t) return {origin} + {home} * vec3(1, 0.3, 1) + {sway} * math.sin({rate} * t) end,
                    rotation = function(t) return {turn} * t end, scale = function(t) return vector.one + {growth} * math.sin(t) end }})\n"

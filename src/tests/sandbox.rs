@@ -7,21 +7,48 @@ const BYSTANDER: &[u8] = b"platform('p', { position = function(t) return vec3(t,
 #[test]
 fn a_runaway_stops_its_own_mod_until_it_is_saved() {
     for (runaway, words) in [
-        ("while true do pcall(function() while true do end end) end", "250 ms"),
+        (
+            "while true do pcall(function() while true do end end) end",
+            "250 ms",
+        ),
         ("xpcall(error, function() while true do end end)", "250 ms"),
-        ("string.rep('a', 60):find(string.rep('a*', 30) .. 'b')", "250 ms"),
+        (
+            "string.rep('a', 60):find(string.rep('a*', 30) .. 'b')",
+            "250 ms",
+        ),
         (
             "local s = string.rep('a', 2e7) local t = table.create(1e5, s .. 'a') for i = 1, 1e5, 2 do t[i] = s .. 'b' end table.sort(t)",
             "",
         ),
-        ("local t = table.create(1e5, string.rep('0', 2e7)) table.foreachi(t, string.byte)", "250 ms"),
+        (
+            "local t = table.create(1e5, string.rep('0', 2e7)) table.foreachi(t, string.byte)",
+            "250 ms",
+        ),
         ("pcall(string.rep, 'x', 3e8) print('went on')", "256 MB"),
     ] {
-        let script = format!("on('tick', function() {runaway} end) on('tick', function() print('went on') end)");
-        let mut game = Game::of(&["m", "other"], &[("m/main.lua", script.as_bytes()), ("other/main.lua", BYSTANDER)]);
-        game.run(60).assert_error(&["m/main.lua:1: ", "stopped", words]);
-        assert_eq!((game.at("other:p").x, game.prints().len()), (1.0, 0), "{runaway}");
-        assert_eq!(game.save("on('tick', function() print('back') end)").run(1).prints(), ["back"]);
+        let script = format!(
+            "on('tick', function() {runaway} end) on('tick', function() print('went on') end)"
+        );
+        let mut game = Game::of(
+            &["m", "other"],
+            &[
+                ("m/main.lua", script.as_bytes()),
+                ("other/main.lua", BYSTANDER),
+            ],
+        );
+        game.run(60)
+            .assert_error(&["m/main.lua:1: ", "stopped", words]);
+        assert_eq!(
+            (game.at("other:p").x, game.prints().len()),
+            (1.0, 0),
+            "{runaway}"
+        );
+        assert_eq!(
+            game.save("on('tick', function() print('back') end)")
+                .run(1)
+                .prints(),
+            ["back"]
+        );
     }
 }
 
@@ -50,14 +77,20 @@ fn a_load_that_spends_its_time_allocating_names_its_limit_and_line() {
 #[test]
 fn garbage_is_not_held_against_a_mod_but_what_it_keeps_is() {
     Game::new("for i = 1, 600 do local _ = string.rep('x', 1e6 + i) end").assert_no_error();
-    Game::new("local t = {} for i = 1, 600 do pcall(function() t[i] = string.rep('x', 1e6 + i) end) end")
-        .assert_error(&["m/main.lua:1: ", "256 MB"]);
+    Game::new(
+        "local t = {} for i = 1, 600 do pcall(function() t[i] = string.rep('x', 1e6 + i) end) end",
+    )
+    .assert_error(&["m/main.lua:1: ", "256 MB"]);
 }
 
 #[test]
 fn long_work_that_no_interrupt_sees_is_refused_or_is_linear() {
-    let mut game = Game::new("long = string.rep('a', 4e6) set = '[' .. string.rep('b', 1e5) .. 'a]*c'");
-    assert_eq!(game.ask("long:find(long:sub(2e6) .. 'b', 1, true), #string.rep('', 2e9)"), "nil\t0");
+    let mut game =
+        Game::new("long = string.rep('a', 4e6) set = '[' .. string.rep('b', 1e5) .. 'a]*c'");
+    assert_eq!(
+        game.ask("long:find(long:sub(2e6) .. 'b', 1, true), #string.rep('', 2e9)"),
+        "nil\t0"
+    );
     for call in [
         "long:match(set)",
         "long:gsub(set, '')",
@@ -67,7 +100,12 @@ fn long_work_that_no_interrupt_sees_is_refused_or_is_linear() {
         "table.move({}, 1, 2 ^ 31 - 3, 2)",
         "table.move({}, 0 / 0, 9, 1)",
     ] {
-        assert!(["too long", "more than a table"].iter().any(|words| game.ask(call).contains(words)), "{call}");
+        assert!(
+            ["too long", "more than a table"]
+                .iter()
+                .any(|words| game.ask(call).contains(words)),
+            "{call}"
+        );
     }
 }
 
@@ -77,20 +115,39 @@ fn nothing_outside_the_mod_can_be_reached() {
         Game::new("").ask("#{ io, os, debug, package, dofile, loadfile, load, loadstring, getfenv, setfenv, newproxy }"),
         "0"
     );
-    for name in ["../secret", "..\\\\secret", "/etc/passwd", "C:/secret", "neighbour:main", "base:../secret"] {
+    for name in [
+        "../secret",
+        "..\\\\secret",
+        "/etc/passwd",
+        "C:/secret",
+        "neighbour:main",
+        "base:../secret",
+    ] {
         let script = format!("require('{name}')");
         let game = Game::of(
             &["m"],
-            &[("m/main.lua", script.as_bytes()), ("secret.lua", b"print('out')"), ("neighbour/main.lua", b"print('out')")],
+            &[
+                ("m/main.lua", script.as_bytes()),
+                ("secret.lua", b"print('out')"),
+                ("neighbour/main.lua", b"print('out')"),
+            ],
         );
         assert_eq!((game.errors().len(), game.prints().len()), (1, 0), "{name}");
     }
     Game::new("\x1bLuaQ").assert_error(&["m/main.lua:1:", "bytecode"]);
     #[cfg(unix)]
     {
-        let mut game = Game::of(&["m"], &[("m/main.lua", b""), ("secret.lua", b"print('out')")]);
-        std::os::unix::fs::symlink(game.folder.path().join("secret.lua"), game.folder.path().join("m/link.lua")).unwrap();
-        game.save("require('link')").assert_error(&["link.lua is a link to outside"]);
+        let mut game = Game::of(
+            &["m"],
+            &[("m/main.lua", b""), ("secret.lua", b"print('out')")],
+        );
+        std::os::unix::fs::symlink(
+            game.folder.path().join("secret.lua"),
+            game.folder.path().join("m/link.lua"),
+        )
+        .unwrap();
+        game.save("require('link')")
+            .assert_error(&["link.lua is a link to outside"]);
     }
 }
 
@@ -98,18 +155,25 @@ fn nothing_outside_the_mod_can_be_reached() {
 fn counts_are_limited() {
     Game::new("local p for i = 1, 70 do p = platform({ parent = p }) end").assert_error(&["64"]);
     Game::new("for i = 1, 200001 do platform({ shape = 'none' }) end").assert_error(&["200,000"]);
-    Game::new("local t = {} for i = 1, 70 do t = { t } end platform({ state = t })").assert_error(&["64"]);
+    Game::new("local t = {} for i = 1, 70 do t = { t } end platform({ state = t })")
+        .assert_error(&["64"]);
     let game = Game::new("for i = 1, 150 do print(string.rep('x', 9000)) end");
     assert_eq!((game.prints().len(), game.prints()[0].len()), (101, 4096));
     assert!(game.prints()[100].contains("50 more"));
     // Shared tables are captured once, so 2^60 paths through them are no burden.
-    Game::new("for i = 1, 60 do state.t = { state.t, state.t } end").run(2).save(" ").assert_no_error();
+    Game::new("for i = 1, 60 do state.t = { state.t, state.t } end")
+        .run(2)
+        .save(" ")
+        .assert_no_error();
 }
 
 #[test]
 fn the_whole_api_takes_arbitrary_values_without_a_panic() {
     for seed in 0..40 {
-        let script = format!("math.randomseed({seed}) SEED = {seed} {}", include_str!("monkey.lua"));
+        let script = format!(
+            "math.randomseed({seed}) SEED = {seed} {}",
+            include_str!("monkey.lua")
+        );
         let (mut game, mut dice) = (Game::new(&script), Dice::new(seed));
         for tick in 0..150 {
             dice.fidget(&mut game);
@@ -123,9 +187,16 @@ fn the_whole_api_takes_arbitrary_values_without_a_panic() {
                 game.tap("p");
             }
             let (player, level) = (game.player(), game.level());
-            let all = player.position() + player.velocity() + player.up() + player.forward() + game.camera().rig.eye;
+            let all = player.position()
+                + player.velocity()
+                + player.up()
+                + player.forward()
+                + game.camera().rig.eye;
             assert!(
-                all.is_finite() && level.ids().all(|id| level.pose_at(id, 1.0).to_world(DVec3::ONE).is_finite()),
+                all.is_finite()
+                    && level
+                        .ids()
+                        .all(|id| level.pose_at(id, 1.0).to_world(DVec3::ONE).is_finite()),
                 "seed {seed}, tick {tick}"
             );
         }

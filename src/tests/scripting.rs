@@ -10,11 +10,20 @@ fn mistakes_get_a_place_a_cause_and_a_suggestion() {
         ("local now = os.time()", "mods have no os"),
         ("platform('p', { colour = 'red' })", "\"color\""),
         ("platform('p', { color = 'gren' })", "\"green\""),
-        ("platform('p', { size = vec3(1, -1, 1) })", "size must be above zero"),
-        ("platform('p', { rate = 0 / 0 })", "rate must be a finite number"),
+        (
+            "platform('p', { size = vec3(1, -1, 1) })",
+            "size must be above zero",
+        ),
+        (
+            "platform('p', { rate = 0 / 0 })",
+            "rate must be a finite number",
+        ),
         ("platform('p', {}).shape = 'box'", "cannot be assigned"),
         ("platform('p', {}).remove()", "colon"),
-        ("local p = platform('p', {}) p:remove() print(p.removed, p.name)", "m:p has been removed"),
+        (
+            "local p = platform('p', {}) p:remove() print(p.removed, p.name)",
+            "m:p has been removed",
+        ),
         ("player.position = vector.zero", "player:teleport"),
         ("on('tik', print)", "\"tick\""),
         ("input.down('jmup')", "\"jump\""),
@@ -23,20 +32,35 @@ fn mistakes_get_a_place_a_cause_and_a_suggestion() {
         ("local x = 1 << 2", "bit32.lshift"),
         ("error({ code = 7 })", "code = 7"),
         ("error('plain', 0)", "plain"),
-        ("error(setmetatable({}, { __tostring = function() return 'its own words' end }))", "its own words"),
-        ("player.control = function()\n return 'north' end", "player.control"),
+        (
+            "error(setmetatable({}, { __tostring = function() return 'its own words' end }))",
+            "its own words",
+        ),
+        (
+            "player.control = function()\n return 'north' end",
+            "player.control",
+        ),
     ] {
         let mut game = Game::new(format!("\n{code}"));
         game.run(3).assert_error(&[words]);
-        assert!(game.errors()[0].starts_with("m/main.lua:2: "), "{:?}", game.errors());
+        assert!(
+            game.errors()[0].starts_with("m/main.lua:2: "),
+            "{:?}",
+            game.errors()
+        );
     }
 }
 
 #[test]
 fn the_source_line_is_shown_with_a_mark() {
     let game = Game::new("platform('p', {\n  sise = vector.one,\n})");
-    let Entry::Error { excerpt, .. } = &game.log[0] else { panic!("{:?}", game.log) };
-    assert_eq!(excerpt.as_deref(), Some("    2 |   sise = vector.one,\n      |   ^^^^"));
+    let Entry::Error { excerpt, .. } = &game.log[0] else {
+        panic!("{:?}", game.log)
+    };
+    assert_eq!(
+        excerpt.as_deref(),
+        Some("    2 |   sise = vector.one,\n      |   ^^^^")
+    );
 }
 
 #[test]
@@ -45,7 +69,10 @@ fn a_failing_callback_takes_what_it_made_with_it() {
         "on('tick', function() platform('half', {}) error('boom') end) on('tick', function() state.n = (state.n or 0) + 1 end)",
     );
     game.run(10).assert_error(&["m/main.lua:1: boom"]);
-    assert_eq!((game.find("half"), game.ask("state.n").as_str()), (None, "10"));
+    assert_eq!(
+        (game.find("half"), game.ask("state.n").as_str()),
+        (None, "10")
+    );
 }
 
 #[test]
@@ -69,8 +96,14 @@ fn ordinary_lua_works() {
         ),
         "{ 1, 2, 3 }\t{ 2, 1 }"
     );
-    assert_eq!(game.ask("('%d%% %5s %s %s'):format(9, true, nil, vector.one)"), "\"9%  true nil 1, 1, 1\"");
-    assert_eq!(game.ask("coroutine.wrap(function() coroutine.yield(platform('p', {}).id) end)()"), "\"m:p\"");
+    assert_eq!(
+        game.ask("('%d%% %5s %s %s'):format(9, true, nil, vector.one)"),
+        "\"9%  true nil 1, 1, 1\""
+    );
+    assert_eq!(
+        game.ask("coroutine.wrap(function() coroutine.yield(platform('p', {}).id) end)()"),
+        "\"m:p\""
+    );
 }
 
 #[test]
@@ -85,9 +118,14 @@ fn runs_are_alike_even_in_the_order_of_tables_as_keys() {
 
 #[test]
 fn clocks_follow_their_rate() {
-    let mut game = Game::new("a = platform({ rate = 2 }) b = platform({ rate = 0 }) c = platform({ time = 5, rate = -1 })");
+    let mut game = Game::new(
+        "a = platform({ rate = 2 }) b = platform({ rate = 0 }) c = platform({ time = 5, rate = -1 })",
+    );
     game.run(60).ask("b.rate = 1 d = platform({})");
-    assert_eq!(game.run(30).ask("a.time, b.time, c.time, d.time, d.name"), "3\t0.5\t3.5\t0.5\t\"#4\"");
+    assert_eq!(
+        game.run(30).ask("a.time, b.time, c.time, d.time, d.name"),
+        "3\t0.5\t3.5\t0.5\t\"#4\""
+    );
 }
 
 #[test]
@@ -107,7 +145,14 @@ fn meetings_are_told_in_order_and_zones_are_swept() {
          platform('wall', { size = vec3(9, 9, 1), position = vec3(0, 0, -30), on_touch = say('touch'), on_enter = say('enter') })",
     );
     game.run(5).ask("player:launch(vec3(0, 2, -400))");
-    assert_eq!(game.hold("w").run(60).prints(), ["enter\tgate\tnil", "leave\tgate\tnil", "touch\twall\t0, 0, 1"]);
+    assert_eq!(
+        game.hold("w").run(60).prints(),
+        [
+            "enter\tgate\tnil",
+            "leave\tgate\tnil",
+            "touch\twall\t0, 0, 1"
+        ]
+    );
 }
 
 #[test]
@@ -118,12 +163,19 @@ fn casts_and_overlaps_see_shapes_and_not_their_boxes() {
          early = #world.overlap(vec3(9, 3, 0), 0.1)",
     );
     assert_eq!(
-        game.ask("world.cast(vec3(9, 9, 0), vec3(9, 0, 0))").split_whitespace().collect::<String>(),
+        game.ask("world.cast(vec3(9, 9, 0), vec3(9, 0, 0))")
+            .split_whitespace()
+            .collect::<String>(),
         "{distance=7,normal=vec3(0,1,0),position=vec3(9,2,0),thing=platformm:ball,}"
     );
-    assert_eq!(game.ask("world.cast(vec3(9.9, 9, 0.9), vec3(9.9, -9, 0.9)), early"), "nil\t1");
     assert_eq!(
-        game.ask("world.overlap(vec3(9, 2.2, 0), 0.5), ball:to_local(ball:to_world(vec3(1, 2, 3)))"),
+        game.ask("world.cast(vec3(9.9, 9, 0.9), vec3(9.9, -9, 0.9)), early"),
+        "nil\t1"
+    );
+    assert_eq!(
+        game.ask(
+            "world.overlap(vec3(9, 2.2, 0), 0.5), ball:to_local(ball:to_world(vec3(1, 2, 3)))"
+        ),
         "{ platform m:ball, platform m:zone }\tvec3(1, 2, 3)"
     );
 }
@@ -134,16 +186,34 @@ fn mods_share_the_world_and_no_values() {
         "platform('floor', {{ size = vec3(9, 1, 9), position = vec3(0, -0.5, 0), update = print, state = {{ n = 1 }} }}) player.speed = 5 {}",
         "secret = 1"
     );
-    let mut game = Game::of(&["level", "m"], &[("level/main.lua", level.as_bytes()), ("m/main.lua", b"player.speed *= 2")]);
+    let mut game = Game::of(
+        &["level", "m"],
+        &[
+            ("level/main.lua", level.as_bytes()),
+            ("m/main.lua", b"player.speed *= 2"),
+        ],
+    );
     assert_eq!(
-        game.run(5).ask("secret, player.speed, player.control, player.ground.update, player.ground.state"),
+        game.run(5)
+            .ask("secret, player.speed, player.control, player.ground.update, player.ground.state"),
         "nil\t10\tnil\tnil\t{ n = 1 }"
     );
-    for attempt in ["player.ground.color = 'red'", "player.ground:remove()", "player.ground.state.n = 2"] {
-        assert!(game.ask(attempt).replace(' ', "").contains("readonly"), "{attempt}");
+    for attempt in [
+        "player.ground.color = 'red'",
+        "player.ground:remove()",
+        "player.ground.state.n = 2",
+    ] {
+        assert!(
+            game.ask(attempt).replace(' ', "").contains("readonly"),
+            "{attempt}"
+        );
     }
     assert_eq!(game.save("player.speed *= 2 ").ask("player.speed"), "10");
-    assert_eq!(game.save_file("level/main.lua", level.replace("= 5", "= 4")).ask("player.speed"), "8");
+    assert_eq!(
+        game.save_file("level/main.lua", level.replace("= 5", "= 4"))
+            .ask("player.speed"),
+        "8"
+    );
 }
 
 #[test]
@@ -151,6 +221,9 @@ fn a_dash_stays_on_the_ground_and_a_launch_uses_up_the_jump() {
     let mut game = Game::on_floor("");
     game.run(5).ask("player.velocity = vec3(20, 9, 0)");
     assert!(game.run(10).ground().is_some() && game.feet().x > 2.5);
-    assert_eq!(game.ask("player:launch(vec3(0, 3, 0)) return player.can_jump"), "false");
+    assert_eq!(
+        game.ask("player:launch(vec3(0, 3, 0)) return player.can_jump"),
+        "false"
+    );
     assert_eq!(game.tap("space").run(3).count(Entry::Jump), 0);
 }

@@ -21,8 +21,15 @@ const BUSY: &str = "
 
 fn picture(game: &Game) -> Vec<(String, DVec3)> {
     let level = game.level();
-    let mut all: Vec<_> =
-        level.ids().map(|id| (level.thing(id).name.to_string(), level.pose_at(id, 1.0).to_world(DVec3::ONE))).collect();
+    let mut all: Vec<_> = level
+        .ids()
+        .map(|id| {
+            (
+                level.thing(id).name.to_string(),
+                level.pose_at(id, 1.0).to_world(DVec3::ONE),
+            )
+        })
+        .collect();
     all.sort_by(|a, b| a.0.cmp(&b.0));
     all.extend([
         ("feet".into(), game.feet()),
@@ -35,7 +42,11 @@ fn picture(game: &Game) -> Vec<(String, DVec3)> {
 #[track_caller]
 fn assert_alike(got: &[(String, DVec3)], wanted: &[(String, DVec3)], seed: u64) {
     assert!(
-        got.len() == wanted.len() && got.iter().zip(wanted).all(|(a, b)| a.0 == b.0 && a.1.distance(b.1) < 1e-4),
+        got.len() == wanted.len()
+            && got
+                .iter()
+                .zip(wanted)
+                .all(|(a, b)| a.0 == b.0 && a.1.distance(b.1) < 1e-4),
         "seed {seed}:\n{got:?}\n{wanted:?}"
     );
 }
@@ -63,9 +74,15 @@ fn rewinding_and_playing_the_same_input_comes_to_the_same_place() {
         let (ticks, mut pictures) = (dice.0.usize(1..300), vec![picture(&game)]);
         play(&mut game, seed, ticks, |game| pictures.push(picture(game)));
         let mut backward = pictures.iter().rev().skip(1);
-        game.hold("r").each(ticks, |game| assert_alike(&picture(game), backward.next().unwrap(), seed)).release("r");
+        game.hold("r")
+            .each(ticks, |game| {
+                assert_alike(&picture(game), backward.next().unwrap(), seed)
+            })
+            .release("r");
         let mut forward = pictures.iter().skip(1);
-        play(&mut game, seed, ticks, |game| assert_alike(&picture(game), forward.next().unwrap(), seed));
+        play(&mut game, seed, ticks, |game| {
+            assert_alike(&picture(game), forward.next().unwrap(), seed)
+        });
         game.assert_no_error();
     }
 }
@@ -83,8 +100,11 @@ fn the_ghost_is_what_then_happens() {
         let mut game = Game::new(&script);
         play(game.run(20), seed, 200, |_| {});
         let first = ghost_of(game.tap("p").run(1).rewind(200).run(1));
-        let shown =
-            if seed % 2 == 0 { first.clone() } else { ghost_of(game.save(script + "player.speed = 4 player.jump_speed = 7")) };
+        let shown = if seed % 2 == 0 {
+            first.clone()
+        } else {
+            ghost_of(game.save(script + "player.speed = 4 player.jump_speed = 7"))
+        };
         assert_eq!((shown.len(), shown == first), (200, seed % 2 == 0));
         // Looking at the trail does not steer it.
         game.set("mouse", [200.0, 50.0]).run(2);
@@ -101,11 +121,18 @@ fn a_run_with_ghosts_is_the_run_without() {
         play(&mut game, 1, 150, |_| {});
         game.tap("p").run(1);
         for round in 0..6 {
-            if round % 2 == 0 { game.rewind(20) } else { game.tap("period") }.run(1);
+            if round % 2 == 0 {
+                game.rewind(20)
+            } else {
+                game.tap("period")
+            }
+            .run(1);
             if with_ghosts {
                 ghost_of(&mut game);
                 let ids: Vec<_> = game.level().ids().collect();
-                crate::script::with_scripts(game.headless.world(), |scripts| scripts.preview(&ids, 3, 20));
+                crate::script::with_scripts(game.headless.world(), |scripts| {
+                    scripts.preview(&ids, 3, 20)
+                });
             }
         }
         let mut pictures = Vec::new();
@@ -126,7 +153,10 @@ fn a_rewind_across_a_reload_keeps_the_edit() {
         .save(script(100, "state.b = state.b or 0 on('tick', function() state.b += 1 end) camera.pitch = 5 platform('new', {})"))
         .run(10);
     game.rewind(30).run(5).assert_no_error();
-    assert_eq!(game.ask("state, p.size.x, camera.pitch, world.time * 60"), "{ a = 25, b = 5 }\t105\t5\t25");
+    assert_eq!(
+        game.ask("state, p.size.x, camera.pitch, world.time * 60"),
+        "{ a = 25, b = 5 }\t105\t5\t25"
+    );
     assert!(game.find("new").is_some());
 }
 
@@ -135,8 +165,16 @@ fn the_bar_goes_back_and_forward() {
     let mut game = Game::new(format!("{LIBRARY}{BUSY}"));
     let mut pictures = Vec::new();
     play(&mut game, 3, 200, |game| pictures.push(picture(game)));
-    assert_alike(&picture(game.tap("p").run(1).send(Change::Scrub(-150)).run(1)), &pictures[49], 3);
-    assert_alike(&picture(game.send(Change::Scrub(100)).run(1)), &pictures[149], 3);
+    assert_alike(
+        &picture(game.tap("p").run(1).send(Change::Scrub(-150)).run(1)),
+        &pictures[49],
+        3,
+    );
+    assert_alike(
+        &picture(game.send(Change::Scrub(100)).run(1)),
+        &pictures[149],
+        3,
+    );
     assert_eq!(game.world().resource::<Timeline>().span(), (150, 50));
 }
 
@@ -154,21 +192,38 @@ fn history_is_bounded_by_time_and_by_memory() {
         ),
         (1800, false, 501)
     );
-    assert_eq!(kept("on('tick', function() platform({}):remove() end)", 2500), (1800, false, 1801));
-    let (ticks, is_short, _) = kept("state.big = table.create(1e5, 1) on('tick', function() state.big[1] += 1 end)", 60);
+    assert_eq!(
+        kept("on('tick', function() platform({}):remove() end)", 2500),
+        (1800, false, 1801)
+    );
+    let (ticks, is_short, _) = kept(
+        "state.big = table.create(1e5, 1) on('tick', function() state.big[1] += 1 end)",
+        60,
+    );
     assert!((5..50).contains(&ticks) && is_short, "{ticks}");
 }
 
 #[test]
 fn what_is_made_and_removed_while_paused_does_not_pile_up() {
-    let mut game = Game::new("input.bind('busy', function() for i = 1, 2000 do platform({ shape = 'none' }):remove() end end)");
+    let mut game = Game::new(
+        "input.bind('busy', function() for i = 1, 2000 do platform({ shape = 'none' }):remove() end end)",
+    );
     assert!(game.tap("p").run(200).level().count() < 200_000);
 }
 
 #[test]
 fn a_restart_forgets_everything_and_outlasts_a_broken_save() {
-    let mut game = Game::on_floor("state.n = (state.n or 0) + 1 p = platform('p', { position = vec3(9, 0, 0) })");
-    game.hold("w").run(60).release("w").ask("p:remove() player.speed = 1");
+    let mut game = Game::on_floor(
+        "state.n = (state.n or 0) + 1 p = platform('p', { position = vec3(9, 0, 0) })",
+    );
+    game.hold("w")
+        .run(60)
+        .release("w")
+        .ask("p:remove() player.speed = 1");
     game.save("syntax error").ask("world.restart()");
-    assert_eq!(game.run(1).ask("state.n, p.removed, player.speed, world.time, player.position"), "1\tfalse\t6\t0\tvec3(0, 0, 0)");
+    assert_eq!(
+        game.run(1)
+            .ask("state.n, p.removed, player.speed, world.time, player.position"),
+        "1\tfalse\t6\t0\tvec3(0, 0, 0)"
+    );
 }

@@ -42,7 +42,10 @@ pub(crate) fn refresh(world: &mut World, deadline: Option<Instant>) -> bool {
         return false;
     }
     let revision = Some(timeline.revision);
-    if world.get_resource::<Ghost>().is_none_or(|ghost| ghost.revision != revision) {
+    if world
+        .get_resource::<Ghost>()
+        .is_none_or(|ghost| ghost.revision != revision)
+    {
         let ghost = rehearse(world, |world| play_ahead(world, deadline));
         physics::reset(world);
         world.insert_resource(Ghost { revision, ..ghost });
@@ -80,8 +83,19 @@ fn play_ahead(world: &mut World, deadline: Option<Instant>) -> Ghost {
     // A path that ends in the air over nothing is a fall too, though it has not come to the respawn yet.
     let (player, level) = (world.resource::<Player>(), world.resource::<Level>());
     let (feet, pull) = (player.position(), player.body.pull.normalize_or_zero());
-    let is_falling = player.ground().is_none() && player.velocity().dot(pull) > player.settings.jump_speed;
-    if is_falling && level.cast(feet, feet + pull * 200.0, player.settings.radius, true, |thing| thing.solid).is_none() {
+    let is_falling =
+        player.ground().is_none() && player.velocity().dot(pull) > player.settings.jump_speed;
+    if is_falling
+        && level
+            .cast(
+                feet,
+                feet + pull * 200.0,
+                player.settings.radius,
+                true,
+                |thing| thing.solid,
+            )
+            .is_none()
+    {
         ghost.falls.push(ghost.path.len() - 1);
     }
     ghost

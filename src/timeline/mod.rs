@@ -23,7 +23,10 @@ pub(crate) const MOST_TICKS: usize = 1800;
 const MOST_BYTES: usize = 128 << 20;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Timeline>().add_systems(FixedUpdate, (decide.in_set(Beat::Decide), end_beat.in_set(Beat::Record)));
+    app.init_resource::<Timeline>().add_systems(
+        FixedUpdate,
+        (decide.in_set(Beat::Decide), end_beat.in_set(Beat::Record)),
+    );
 }
 
 #[derive(Resource, Default)]
@@ -63,7 +66,10 @@ struct View {
 impl View {
     fn of(world: &World) -> Self {
         let OrbitCamera { rig, settings, .. } = world.resource::<OrbitCamera>();
-        Self { rig: *rig, orbit: [settings.yaw, settings.pitch, settings.distance] }
+        Self {
+            rig: *rig,
+            orbit: [settings.yaw, settings.pitch, settings.distance],
+        }
     }
 
     fn restore(self, world: &mut World) {
@@ -91,14 +97,22 @@ fn unpark(world: &mut World) {
 
 fn decide(world: &mut World) {
     let actions = world.resource::<Actions>();
-    let [pause, step, wants_restart] = ["pause", "step", "restart"].map(|name| actions.get(name).pressed);
+    let [pause, step, wants_restart] =
+        ["pause", "step", "restart"].map(|name| actions.get(name).pressed);
     let (scrub, rewind) = (actions.devices.scrub, actions.get("rewind").down);
     let paused = timeline(world).paused ^ pause;
     let mut advancing = false;
     if wants_restart {
         restart(world, None);
     } else if rewind || scrub < 0 {
-        go_back(world, if rewind { 1 } else { scrub.unsigned_abs() as usize });
+        go_back(
+            world,
+            if rewind {
+                1
+            } else {
+                scrub.unsigned_abs() as usize
+            },
+        );
     } else if scrub > 0 {
         go_forward(world, scrub as usize);
     } else if paused && !step {
@@ -107,7 +121,11 @@ fn decide(world: &mut World) {
         open_tick(world);
         // A step takes the place of one undone tick. Playing on takes the place of them all.
         let undone = &mut timeline(world).undone;
-        undone.truncate(if paused { undone.len().saturating_sub(1) } else { 0 });
+        undone.truncate(if paused {
+            undone.len().saturating_sub(1)
+        } else {
+            0
+        });
         advancing = true;
     }
     let mut timeline = timeline(world);
@@ -134,16 +152,28 @@ fn open_tick(world: &mut World) {
 }
 
 fn close_tick(world: &mut World) {
-    let Some((body, view)) = timeline(world).opening.take() else { return };
+    let Some((body, view)) = timeline(world).opening.take() else {
+        return;
+    };
     let actions = world.resource::<Actions>().clone();
-    let bytes = with_scripts(world, |scripts| scripts.keep_tick()) + size_of::<Frame>() + actions.bytes() + body.bytes();
+    let bytes = with_scripts(world, |scripts| scripts.keep_tick())
+        + size_of::<Frame>()
+        + actions.bytes()
+        + body.bytes();
     let mut line = timeline(world);
-    line.frames.push_back(Frame { body, view, actions, bytes });
+    line.frames.push_back(Frame {
+        body,
+        view,
+        actions,
+        bytes,
+    });
     line.bytes += bytes;
     line.revision += 1;
     if line.bytes > MOST_BYTES && !std::mem::replace(&mut line.is_short, true) {
         let kept = (line.frames.len() - 1) as f64 / TICK_RATE;
-        tell(format!("this level's state is too large to rewind 30 s, so less is kept: about {kept:.1} s"));
+        tell(format!(
+            "this level's state is too large to rewind 30 s, so less is kept: about {kept:.1} s"
+        ));
     }
     line.is_short &= line.frames.len() < MOST_TICKS;
     let mut dropped = 0;
@@ -156,13 +186,17 @@ fn close_tick(world: &mut World) {
         physics::reset(world);
     }
     if dropped > 0 {
-        with_scripts(world, |scripts| (0..dropped).for_each(|_| scripts.forget_oldest_tick()));
+        with_scripts(world, |scripts| {
+            (0..dropped).for_each(|_| scripts.forget_oldest_tick())
+        });
     }
 }
 
 fn end_beat(world: &mut World) {
     close_tick(world);
-    let (pending, wants_restart) = with_scripts(world, |scripts| (scripts.pending_bytes(), scripts.end_tick()));
+    let (pending, wants_restart) = with_scripts(world, |scripts| {
+        (scripts.pending_bytes(), scripts.end_tick())
+    });
     if wants_restart {
         restart(world, None);
     } else if pending > MOST_BYTES {
@@ -180,11 +214,20 @@ fn go_back(world: &mut World, ticks: usize) {
     let mut line = timeline(world);
     let kept = line.frames.len().saturating_sub(ticks);
     let frames = line.frames.split_off(kept);
-    let Some(earliest) = frames.front() else { return };
+    let Some(earliest) = frames.front() else {
+        return;
+    };
     line.bytes -= frames.iter().map(|frame| frame.bytes).sum::<usize>();
-    line.undone.extend(frames.iter().rev().map(|frame| frame.actions.devices.clone()));
+    line.undone.extend(
+        frames
+            .iter()
+            .rev()
+            .map(|frame| frame.actions.devices.clone()),
+    );
     (line.parked, line.revision) = (None, line.revision + 1);
-    with_scripts(world, |scripts| frames.iter().for_each(|_| scripts.undo_tick()));
+    with_scripts(world, |scripts| {
+        frames.iter().for_each(|_| scripts.undo_tick())
+    });
     world.resource_mut::<Player>().body = earliest.body.clone();
     earliest.view.restore(world);
     with_scripts(world, |scripts| scripts.arrive());
@@ -193,7 +236,11 @@ fn go_back(world: &mut World, ticks: usize) {
 
 /// Puts the actions as they were before the first undone tick, and gives the real ones.
 fn recall_actions(world: &mut World) -> Actions {
-    let then = timeline(world).frames.back().map(|frame| frame.actions.clone()).unwrap_or_default();
+    let then = timeline(world)
+        .frames
+        .back()
+        .map(|frame| frame.actions.clone())
+        .unwrap_or_default();
     std::mem::replace(&mut world.resource_mut::<Actions>(), then)
 }
 
@@ -206,7 +253,9 @@ fn replay_input(world: &mut World, devices: Devices) {
 fn go_forward(world: &mut World, ticks: usize) {
     let real = recall_actions(world);
     for _ in 0..ticks {
-        let Some(devices) = timeline(world).undone.pop() else { break };
+        let Some(devices) = timeline(world).undone.pop() else {
+            break;
+        };
         replay_input(world, devices);
         open_tick(world);
         world.run_schedule(Tick);
@@ -218,7 +267,10 @@ fn go_forward(world: &mut World, ticks: usize) {
 /// Starts the level afresh, with these mods or else the same ones.
 pub(crate) fn restart(world: &mut World, mods: Option<Vec<Resolved>>) {
     let mut line = timeline(world);
-    *line = Timeline { revision: line.revision + 1, ..default() };
+    *line = Timeline {
+        revision: line.revision + 1,
+        ..default()
+    };
     physics::reset(world);
     with_scripts(world, |scripts| scripts.restart(mods));
 }
@@ -235,7 +287,9 @@ pub(crate) fn reload(world: &mut World, mods: Vec<Resolved>, force: bool) {
     line.revision += 1;
     // An edit of the camera's own line outlasts a rewind, like any other.
     for axis in (0..3).filter(|&axis| before.orbit[axis] != after.orbit[axis]) {
-        line.frames.iter_mut().for_each(|frame| frame.view.orbit[axis] = after.orbit[axis]);
+        line.frames
+            .iter_mut()
+            .for_each(|frame| frame.view.orbit[axis] = after.orbit[axis]);
     }
     if was_parked {
         line.parked = Some(after);

@@ -39,8 +39,17 @@ pub(super) struct Moment {
     pub is_first_person: bool,
 }
 
-fn remember(mut previous: ResMut<Previous>, player: Res<Player>, camera: Res<OrbitCamera>, level: Res<Level>) {
-    *previous = Previous { player: player.clone(), camera: camera.clone(), tick: level.tick };
+fn remember(
+    mut previous: ResMut<Previous>,
+    player: Res<Player>,
+    camera: Res<OrbitCamera>,
+    level: Res<Level>,
+) {
+    *previous = Previous {
+        player: player.clone(),
+        camera: camera.clone(),
+        tick: level.tick,
+    };
 }
 
 pub(super) fn blend(
@@ -49,17 +58,31 @@ pub(super) fn blend(
     (time, advancing, ending): (Res<Time<Fixed>>, Res<Advancing>, Res<Ending>),
 ) {
     let is_flowing = advancing.0 && level.tick == previous.tick + 1 && !ending.is_reached;
-    let share = if is_flowing { time.overstep_fraction_f64().min(1.0) } else { 1.0 };
-    let (before, now) = (&previous.player.body, &player.body);
-    let player_share = if before.warps == now.warps { share } else { 1.0 };
-    // A rider is blended in its platform's space, or it would cut the corners of a fast spin.
-    let ground = player.ground().and_then(|id| level.solid(id)).filter(|_| player_share < 1.0);
-    let centre = match ground.map(|ground| [0.0, share, 1.0].map(|share| level.pose_at(ground.id, share))) {
-        Some([start, shown, end]) if start.has_volume() => {
-            shown.to_world(start.to_local(before.centre).lerp(end.to_local(now.centre), share))
-        }
-        _ => before.centre.lerp(now.centre, player_share),
+    let share = if is_flowing {
+        time.overstep_fraction_f64().min(1.0)
+    } else {
+        1.0
     };
+    let (before, now) = (&previous.player.body, &player.body);
+    let player_share = if before.warps == now.warps {
+        share
+    } else {
+        1.0
+    };
+    // A rider is blended in its platform's space, or it would cut the corners of a fast spin.
+    let ground = player
+        .ground()
+        .and_then(|id| level.solid(id))
+        .filter(|_| player_share < 1.0);
+    let centre =
+        match ground.map(|ground| [0.0, share, 1.0].map(|share| level.pose_at(ground.id, share))) {
+            Some([start, shown, end]) if start.has_volume() => shown.to_world(
+                start
+                    .to_local(before.centre)
+                    .lerp(end.to_local(now.centre), share),
+            ),
+            _ => before.centre.lerp(now.centre, player_share),
+        };
     let turned = |from: DVec3, to: DVec3| from.lerp(to, player_share).normalize_or(to);
     *moment = Moment {
         share,

@@ -27,24 +27,34 @@ impl Plugin for Ending {
         app.insert_resource(self.clone());
         let Some(last) = self.ticks else { return };
         // A slow frame holds several ticks, and those past the last must not run.
-        app.add_systems(FixedLast, move |beats: Res<Beats>, mut time: ResMut<Time<Fixed>>| {
-            if beats.0 >= last {
-                time.discard_overstep(std::time::Duration::MAX);
-            }
-        });
+        app.add_systems(
+            FixedLast,
+            move |beats: Res<Beats>, mut time: ResMut<Time<Fixed>>| {
+                if beats.0 >= last {
+                    time.discard_overstep(std::time::Duration::MAX);
+                }
+            },
+        );
         app.add_systems(
             Update,
-            (move |beats: Res<Beats>, mut ending: ResMut<Ending>| ending.is_reached = beats.0 >= last).before(Frame::Ask),
+            (move |beats: Res<Beats>, mut ending: ResMut<Ending>| {
+                ending.is_reached = beats.0 >= last
+            })
+                .before(Frame::Ask),
         );
         if self.hurries {
-            app.add_systems(PostStartup, move |world: &mut World| (0..last).for_each(|_| world.run_schedule(FixedUpdate)));
+            app.add_systems(PostStartup, move |world: &mut World| {
+                (0..last).for_each(|_| world.run_schedule(FixedUpdate))
+            });
         }
         let is_reached = |ending: Res<Ending>| ending.is_reached;
         match self.screenshot.clone() {
             Some(path) => app.add_systems(Last, shoot(path).run_if(is_reached)),
-            None => {
-                app.add_systems(Last, (|mut exit: MessageWriter<AppExit>| _ = exit.write(AppExit::Success)).run_if(is_reached))
-            }
+            None => app.add_systems(
+                Last,
+                (|mut exit: MessageWriter<AppExit>| _ = exit.write(AppExit::Success))
+                    .run_if(is_reached),
+            ),
         };
     }
 }
@@ -58,12 +68,25 @@ fn shoot(path: PathBuf) -> impl FnMut(Commands, Local<u32>) {
         let path = path.clone();
         commands.spawn(Screenshot::primary_window()).observe(
             move |captured: On<ScreenshotCaptured>, mut exit: MessageWriter<AppExit>| {
-                let picture = captured.image.clone().try_into_dynamic().map_err(|error| error.to_string());
+                let picture = captured
+                    .image
+                    .clone()
+                    .try_into_dynamic()
+                    .map_err(|error| error.to_string());
                 let saved = picture.and_then(|picture| {
-                    picture.to_rgb8().save_with_format(&path, image::ImageFormat::Png).map_err(|error| error.to_string())
+                    picture
+                        .to_rgb8()
+                        .save_with_format(&path, image::ImageFormat::Png)
+                        .map_err(|error| error.to_string())
                 });
-                let saved = saved.inspect_err(|error| tell(format!("error: cannot write {}: {error}", path.display())));
-                exit.write(if saved.is_ok() { AppExit::Success } else { AppExit::error() });
+                let saved = saved.inspect_err(|error| {
+                    tell(format!("error: cannot write {}: {error}", path.display()))
+                });
+                exit.write(if saved.is_ok() {
+                    AppExit::Success
+                } else {
+                    AppExit::error()
+                });
             },
         );
     }

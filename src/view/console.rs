@@ -19,7 +19,10 @@ const HELP: &str = "Enter runs Lua among the mod's globals. Tab changes the mod.
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Console>()
         .add_systems(Startup, spawn)
-        .add_systems(Update, (converse.in_set(Frame::Ask), draw.in_set(Frame::Draw)))
+        .add_systems(
+            Update,
+            (converse.in_set(Frame::Ask), draw.in_set(Frame::Draw)),
+        )
         .add_systems(Last, note_enter)
         .add_observer(type_shifted_space);
 }
@@ -45,11 +48,22 @@ enum Part {
 
 fn spawn(mut commands: Commands, fonts: Res<Fonts>) {
     let line = (
-        Node { flex_grow: 1.0, ..default() },
-        EditableText { allow_newlines: false, max_characters: Some(4096), ..default() },
+        Node {
+            flex_grow: 1.0,
+            ..default()
+        },
+        EditableText {
+            allow_newlines: false,
+            max_characters: Some(4096),
+            ..default()
+        },
         // The key that opens the console is not typed into it.
         EditableTextFilter::new(|character| character != '`'),
-        TextCursorStyle { color: CHALK, selection_color: style::TEAL, ..default() },
+        TextCursorStyle {
+            color: CHALK,
+            selection_color: style::TEAL,
+            ..default()
+        },
         TextLayout::no_wrap(),
         fonts.code(16.0, CHALK),
     );
@@ -64,14 +78,31 @@ fn spawn(mut commands: Commands, fonts: Res<Fonts>) {
         card(SLATE, node),
         GlobalZIndex(3),
         children![
-            (Part::Transcript, Text::default(), fonts.code(15.0, CHALK.with_alpha(0.8))),
-            (Node { column_gap: px(8), ..default() }, children![(Part::Prompt, Text::default(), fonts.code(16.0, CORAL)), line]),
+            (
+                Part::Transcript,
+                Text::default(),
+                fonts.code(15.0, CHALK.with_alpha(0.8))
+            ),
+            (
+                Node {
+                    column_gap: px(8),
+                    ..default()
+                },
+                children![
+                    (Part::Prompt, Text::default(), fonts.code(16.0, CORAL)),
+                    line
+                ]
+            ),
         ],
     ));
 }
 
 /// The widget drops a space while shift is down, as it often still is in `x = {` or `"a" .. "b"`.
-fn type_shifted_space(event: On<FocusedInput<KeyboardInput>>, keys: Res<ButtonInput<Key>>, mut lines: Query<&mut EditableText>) {
+fn type_shifted_space(
+    event: On<FocusedInput<KeyboardInput>>,
+    keys: Res<ButtonInput<Key>>,
+    mut lines: Query<&mut EditableText>,
+) {
     if let Ok(mut line) = lines.get_mut(event.focused_entity)
         && event.input.state.is_pressed()
         && event.input.logical_key == Key::Space
@@ -97,10 +128,20 @@ fn note_enter(
         return;
     }
     console.chosen += usize::from(keys.just_pressed(KeyCode::Tab));
-    let older = i8::from(keys.just_pressed(KeyCode::ArrowUp)) - i8::from(keys.just_pressed(KeyCode::ArrowDown));
+    let older = i8::from(keys.just_pressed(KeyCode::ArrowUp))
+        - i8::from(keys.just_pressed(KeyCode::ArrowDown));
     if older != 0 {
-        console.recalled = console.recalled.saturating_add_signed(older.into()).min(console.history.len());
-        replace(&mut line, console.history.get(console.history.len() - console.recalled).map_or("", String::as_str));
+        console.recalled = console
+            .recalled
+            .saturating_add_signed(older.into())
+            .min(console.history.len());
+        replace(
+            &mut line,
+            console
+                .history
+                .get(console.history.len() - console.recalled)
+                .map_or("", String::as_str),
+        );
     }
     if keys.any_just_pressed([KeyCode::Enter, KeyCode::NumpadEnter]) {
         console.submitted = Some(line.value().to_string()).filter(|code| !code.trim().is_empty());
@@ -115,20 +156,43 @@ fn converse(world: &mut World) {
     }
     let mods = with_scripts(world, |scripts| scripts.usage());
     let mut console = world.resource_mut::<Console>();
-    console.name = mods.iter().rev().cycle().nth(console.chosen).map(|used| used.name.clone()).unwrap_or_default();
-    let (name, Some(code)) = (console.name.clone(), console.submitted.take()) else { return };
+    console.name = mods
+        .iter()
+        .rev()
+        .cycle()
+        .nth(console.chosen)
+        .map(|used| used.name.clone())
+        .unwrap_or_default();
+    let (name, Some(code)) = (console.name.clone(), console.submitted.take()) else {
+        return;
+    };
 
     let known = world.resource::<Log>().entries.len();
     let result = with_scripts(world, |scripts| scripts.evaluate(&name, &code));
     world.resource_mut::<Timeline>().revision += 1;
     let printed = world.resource::<Log>().entries[known..]
         .iter()
-        .filter_map(|entry| if let Entry::Print { text, .. } = entry { Some(text.clone()) } else { None });
-    let answer = result.unwrap_or_else(|error| format!("error: {}", error.trim_start_matches("console:1: ")));
-    let said: Vec<_> = [format!("{name}> {code}")].into_iter().chain(printed).chain([answer]).collect();
+        .filter_map(|entry| {
+            if let Entry::Print { text, .. } = entry {
+                Some(text.clone())
+            } else {
+                None
+            }
+        });
+    let answer = result
+        .unwrap_or_else(|error| format!("error: {}", error.trim_start_matches("console:1: ")));
+    let said: Vec<_> = [format!("{name}> {code}")]
+        .into_iter()
+        .chain(printed)
+        .chain([answer])
+        .collect();
 
     let mut console = world.resource_mut::<Console>();
-    console.lines.extend(said.iter().flat_map(|text| text.lines()).map(|line| crate::text::clip(line, 400).into_owned()));
+    console.lines.extend(
+        said.iter()
+            .flat_map(|text| text.lines())
+            .map(|line| crate::text::clip(line, 400).into_owned()),
+    );
     let excess = console.lines.len().saturating_sub(LINES_SHOWN);
     console.lines.drain(..excess);
     console.history.retain(|earlier| *earlier != code);
@@ -149,9 +213,15 @@ fn draw(
     }
     for (part, mut node, text) in &mut parts {
         match (part, text) {
-            (Part::Transcript, Some(mut text)) if console.lines.is_empty() => style::write(&mut text, HELP),
-            (Part::Transcript, Some(mut text)) => style::write(&mut text, &Vec::from(console.lines.clone()).join("\n")),
-            (Part::Prompt, Some(mut text)) => style::write(&mut text, &format!("{}>", console.name)),
+            (Part::Transcript, Some(mut text)) if console.lines.is_empty() => {
+                style::write(&mut text, HELP)
+            }
+            (Part::Transcript, Some(mut text)) => {
+                style::write(&mut text, &Vec::from(console.lines.clone()).join("\n"))
+            }
+            (Part::Prompt, Some(mut text)) => {
+                style::write(&mut text, &format!("{}>", console.name))
+            }
             _ => style::show(&mut node, is_open),
         }
     }

@@ -3,7 +3,9 @@
 use bevy::ecs::system::SystemParam;
 use bevy::input::InputSystems;
 use bevy::input::keyboard::KeyboardInput;
-use bevy::input::mouse::{AccumulatedMouseMotion, AccumulatedMouseScroll, MouseButtonInput, MouseScrollUnit};
+use bevy::input::mouse::{
+    AccumulatedMouseMotion, AccumulatedMouseScroll, MouseButtonInput, MouseScrollUnit,
+};
 use bevy::math::DVec2;
 use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions, PrimaryWindow, WindowFocused};
@@ -25,7 +27,12 @@ const PIXELS_PER_CLICK: f32 = 40.0;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Sent>()
         .init_resource::<Pointer>()
-        .add_systems(PreUpdate, (buttons, pads, lock_pointer, mouse).chain().after(InputSystems))
+        .add_systems(
+            PreUpdate,
+            (buttons, pads, lock_pointer, mouse)
+                .chain()
+                .after(InputSystems),
+        )
         .add_systems(FixedUpdate, follow_actions.in_set(Beat::Record));
 }
 
@@ -55,15 +62,23 @@ struct Sender<'w> {
 
 impl Sender<'_> {
     fn button(&mut self, button: Button, value: f64) {
-        let before = self.sent.buttons.iter().find(|(held, _)| *held == button).map_or(0.0, |&(_, value)| value);
+        let before = self
+            .sent
+            .buttons
+            .iter()
+            .find(|(held, _)| *held == button)
+            .map_or(0.0, |&(_, value)| value);
         if before == value {
             return;
         }
         self.sent.buttons.retain(|&(held, _)| held != button);
-        self.sent.buttons.extend((value > 0.0).then_some((button, value)));
+        self.sent
+            .buttons
+            .extend((value > 0.0).then_some((button, value)));
         // These act at once and not in a tick, so that what is typed next never moves the player.
-        let opens =
-            [("menu", Mode::Menu), ("console", Mode::Console)].into_iter().find(|(action, _)| self.board.works(button, action));
+        let opens = [("menu", Mode::Menu), ("console", Mode::Console)]
+            .into_iter()
+            .find(|(action, _)| self.board.works(button, action));
         let is_press = before < 0.5 && value >= 0.5;
         match (*self.mode, opens) {
             (Mode::Playing, None) => self.inbox.0.push(Change::Button(button, value)),
@@ -71,7 +86,11 @@ impl Sender<'_> {
                 self.release_all();
                 *self.mode = mode;
             }
-            (mode, _) if is_press && (button.name() == "escape" || opens.is_some_and(|(_, opened)| opened == mode)) => {
+            (mode, _)
+                if is_press
+                    && (button.name() == "escape"
+                        || opens.is_some_and(|(_, opened)| opened == mode)) =>
+            {
                 *self.mode = Mode::Playing
             }
             _ => {}
@@ -79,12 +98,21 @@ impl Sender<'_> {
     }
 
     fn release_all(&mut self) {
-        self.inbox.0.extend(self.sent.buttons.iter().map(|&(button, _)| Change::Button(button, 0.0)));
+        self.inbox.0.extend(
+            self.sent
+                .buttons
+                .iter()
+                .map(|&(button, _)| Change::Button(button, 0.0)),
+        );
         self.sticks([DVec2::ZERO; 2]);
     }
 
     fn sticks(&mut self, tilts: [DVec2; 2]) {
-        for ((axis, tilt), sent) in [Axis::LeftStick, Axis::RightStick].into_iter().zip(tilts).zip(&mut self.sent.sticks) {
+        for ((axis, tilt), sent) in [Axis::LeftStick, Axis::RightStick]
+            .into_iter()
+            .zip(tilts)
+            .zip(&mut self.sent.sticks)
+        {
             if std::mem::replace(sent, tilt) != tilt {
                 self.inbox.0.push(Change::Axis(axis, tilt));
             }
@@ -103,7 +131,10 @@ fn buttons(
 ) {
     for event in keys.read().filter(|event| !event.repeat) {
         sender.sent.keys.retain(|&key| key != event.key_code);
-        sender.sent.keys.extend(event.state.is_pressed().then_some(event.key_code));
+        sender
+            .sent
+            .keys
+            .extend(event.state.is_pressed().then_some(event.key_code));
         for button in Button::all() {
             if let Physical::Key(codes) = button.physical()
                 && codes.contains(&event.key_code)
@@ -114,7 +145,9 @@ fn buttons(
         }
     }
     for event in clicks.read() {
-        for button in Button::all().filter(|button| button.physical() == Physical::Mouse(event.button)) {
+        for button in
+            Button::all().filter(|button| button.physical() == Physical::Mouse(event.button))
+        {
             sender.button(button, event.state.is_pressed().into());
         }
     }
@@ -139,7 +172,14 @@ fn pads(mut sender: Sender, pads: Query<&Gamepad>, window: Single<&Window, With<
             if pads().any(|pad| pad.just_pressed(part) && !pad.pressed(part)) {
                 sender.button(button, 1.0);
             }
-            sender.button(button, pads().filter_map(|pad| pad.get(part)).map(rounded).fold(0.0, f64::max).min(1.0));
+            sender.button(
+                button,
+                pads()
+                    .filter_map(|pad| pad.get(part))
+                    .map(rounded)
+                    .fold(0.0, f64::max)
+                    .min(1.0),
+            );
         }
     }
     let strongest = |stick: fn(&Gamepad) -> Vec2| {
@@ -150,7 +190,10 @@ fn pads(mut sender: Sender, pads: Query<&Gamepad>, window: Single<&Window, With<
             .unwrap_or_default();
         DVec2::new(rounded(tilt.x), rounded(tilt.y))
     };
-    let tilts = [strongest(Gamepad::left_stick), strongest(Gamepad::right_stick)];
+    let tilts = [
+        strongest(Gamepad::left_stick),
+        strongest(Gamepad::right_stick),
+    ];
     sender.sticks(tilts);
 }
 
@@ -161,12 +204,16 @@ fn lock_pointer(
     clicks: Res<ButtonInput<MouseButton>>,
 ) {
     let (window, mut cursor) = window.into_inner();
-    let may_lock = window.focused && pointer.has_had_focus && *mode == Mode::Playing && !timeline.paused;
+    let may_lock =
+        window.focused && pointer.has_had_focus && *mode == Mode::Playing && !timeline.paused;
     pointer.freed &= !(may_lock && !inspector.is_open && clicks.just_pressed(MouseButton::Left));
     pointer.is_locked = may_lock && !pointer.freed;
     if cursor.visible == pointer.is_locked {
-        (cursor.visible, cursor.grab_mode) =
-            if pointer.is_locked { (false, CursorGrabMode::Locked) } else { (true, CursorGrabMode::None) };
+        (cursor.visible, cursor.grab_mode) = if pointer.is_locked {
+            (false, CursorGrabMode::Locked)
+        } else {
+            (true, CursorGrabMode::None)
+        };
     }
 }
 
@@ -182,8 +229,16 @@ fn mouse(
         return;
     }
     let looks = pointer.is_locked || clicks.pressed(MouseButton::Right);
-    let wheel = scroll.delta / if scroll.unit == MouseScrollUnit::Pixel { PIXELS_PER_CLICK } else { 1.0 };
-    let moves = [(Axis::Mouse, if looks { motion.delta } else { Vec2::ZERO }), (Axis::Wheel, Vec2::new(0.0, wheel.y))];
+    let wheel = scroll.delta
+        / if scroll.unit == MouseScrollUnit::Pixel {
+            PIXELS_PER_CLICK
+        } else {
+            1.0
+        };
+    let moves = [
+        (Axis::Mouse, if looks { motion.delta } else { Vec2::ZERO }),
+        (Axis::Wheel, Vec2::new(0.0, wheel.y)),
+    ];
     sender.inbox.0.extend(
         moves
             .into_iter()
@@ -217,19 +272,25 @@ mod tests {
     use crate::input::sources::Control;
 
     fn button(name: &str, value: f64) -> Change {
-        let Ok(Control::Button(button)) = Control::named(name) else { panic!("{name} is no button") };
+        let Ok(Control::Button(button)) = Control::named(name) else {
+            panic!("{name} is no button")
+        };
         Change::Button(button, value)
     }
 
     fn app() -> (App, Entity) {
         let mut app = App::new();
-        app.add_plugins((InputPlugin, plugin)).add_message::<WindowFocused>();
+        app.add_plugins((InputPlugin, plugin))
+            .add_message::<WindowFocused>();
         app.init_resource::<Inbox>()
             .init_resource::<Mode>()
             .init_resource::<Board>()
             .init_resource::<Timeline>()
             .init_resource::<Inspector>();
-        let window = app.world_mut().spawn((Window::default(), PrimaryWindow)).id();
+        let window = app
+            .world_mut()
+            .spawn((Window::default(), PrimaryWindow))
+            .id();
         (app, window)
     }
 
@@ -246,20 +307,52 @@ mod tests {
         pad.analog_mut().set(GamepadButton::South, 1.0);
         pad.analog_mut().set(GamepadAxis::LeftStickY, 0.5);
         let pad = app.world_mut().spawn(pad).id();
-        assert_eq!(frame(&mut app), [button("pad_south", 1.0), Change::Axis(Axis::LeftStick, DVec2::new(0.0, 0.5))]);
+        assert_eq!(
+            frame(&mut app),
+            [
+                button("pad_south", 1.0),
+                Change::Axis(Axis::LeftStick, DVec2::new(0.0, 0.5))
+            ]
+        );
         app.world_mut().despawn(pad);
-        assert_eq!(frame(&mut app), [button("pad_south", 0.0), Change::Axis(Axis::LeftStick, DVec2::ZERO)]);
+        assert_eq!(
+            frame(&mut app),
+            [
+                button("pad_south", 0.0),
+                Change::Axis(Axis::LeftStick, DVec2::ZERO)
+            ]
+        );
     }
 
     #[test]
     fn losing_the_focus_releases_keys_and_frees_the_pointer() {
         let (mut app, window) = app();
         let grab = |app: &App| app.world().get::<CursorOptions>(window).unwrap().grab_mode;
-        let (key_code, logical_key, state) = (KeyCode::ShiftRight, Key::Shift, ButtonState::Pressed);
-        app.world_mut().write_message(WindowFocused { window, focused: true });
-        app.world_mut().write_message(KeyboardInput { key_code, logical_key, state, text: None, repeat: false, window });
-        assert_eq!((frame(&mut app), grab(&app)), (vec![button("shift", 1.0)], CursorGrabMode::Locked));
-        app.world_mut().write_message(WindowFocused { window, focused: false });
-        assert_eq!((frame(&mut app), grab(&app)), (vec![button("shift", 0.0)], CursorGrabMode::None));
+        let (key_code, logical_key, state) =
+            (KeyCode::ShiftRight, Key::Shift, ButtonState::Pressed);
+        app.world_mut().write_message(WindowFocused {
+            window,
+            focused: true,
+        });
+        app.world_mut().write_message(KeyboardInput {
+            key_code,
+            logical_key,
+            state,
+            text: None,
+            repeat: false,
+            window,
+        });
+        assert_eq!(
+            (frame(&mut app), grab(&app)),
+            (vec![button("shift", 1.0)], CursorGrabMode::Locked)
+        );
+        app.world_mut().write_message(WindowFocused {
+            window,
+            focused: false,
+        });
+        assert_eq!(
+            (frame(&mut app), grab(&app)),
+            (vec![button("shift", 0.0)], CursorGrabMode::None)
+        );
     }
 }

@@ -17,13 +17,24 @@ const BEAD_TICKS: usize = 6;
 
 pub(super) fn plugin(app: &mut App) {
     let config = GizmoConfig {
-        line: GizmoLineConfig { width: 5.0, joints: GizmoLineJoint::Round(4), ..default() },
+        line: GizmoLineConfig {
+            width: 5.0,
+            joints: GizmoLineJoint::Round(4),
+            ..default()
+        },
         depth_bias: -0.01,
         ..default()
     };
     app.insert_gizmo_config(Trail, config)
         .init_resource::<IsShown>()
-        .add_systems(Update, (refresh.in_set(Frame::Ask), draw.in_set(Frame::Draw).run_if(|shown: Res<IsShown>| shown.0)));
+        .add_systems(
+            Update,
+            (
+                refresh.in_set(Frame::Ask),
+                draw.in_set(Frame::Draw)
+                    .run_if(|shown: Res<IsShown>| shown.0),
+            ),
+        );
 }
 
 #[derive(Default, Reflect, GizmoConfigGroup)]
@@ -34,13 +45,20 @@ struct IsShown(bool);
 
 fn refresh(world: &mut World) {
     // While time is being moved, a short trail keeps the frames coming. The whole one follows.
-    let is_moving = world.resource::<Timeline>().rewinding || world.resource::<Dragging>().0.is_some();
+    let is_moving =
+        world.resource::<Timeline>().rewinding || world.resource::<Dragging>().0.is_some();
     let patience = if is_moving { PATIENCE / 40 } else { PATIENCE };
-    if let Some(mut ghost) = world.get_resource_mut::<Ghost>().filter(|ghost| ghost.was_hurried && !is_moving) {
+    if let Some(mut ghost) = world
+        .get_resource_mut::<Ghost>()
+        .filter(|ghost| ghost.was_hurried && !is_moving)
+    {
         ghost.expire();
     }
     let is_shown = ghost::refresh(world, Some(Instant::now() + patience));
-    world.get_resource_mut::<Ghost>().into_iter().for_each(|mut ghost| ghost.was_hurried = is_moving);
+    world
+        .get_resource_mut::<Ghost>()
+        .into_iter()
+        .for_each(|mut ghost| ghost.was_hurried = is_moving);
     world.resource_mut::<IsShown>().0 = is_shown;
 }
 
@@ -48,20 +66,39 @@ fn draw(mut gizmos: Gizmos<Trail>, ghost: Res<Ghost>, player: Res<Player>) {
     let lift = player.up().as_vec3() * 0.05;
     let at = |tick: usize| ghost.path[tick].as_vec3() + lift;
     let mut start = 0;
-    for (end, falls) in ghost.falls.iter().map(|&fall| (fall + 1, true)).chain([(ghost.path.len(), false)]) {
+    for (end, falls) in ghost
+        .falls
+        .iter()
+        .map(|&fall| (fall + 1, true))
+        .chain([(ghost.path.len(), false)])
+    {
         // The part after the last landing is the part that falls.
-        let safe = ghost.landings.iter().map(|&(tick, _)| tick).filter(|tick| (start..end).contains(tick)).max().unwrap_or(start);
+        let safe = ghost
+            .landings
+            .iter()
+            .map(|&(tick, _)| tick)
+            .filter(|tick| (start..end).contains(tick))
+            .max()
+            .unwrap_or(start);
         let color = |tick: usize| if falls && tick >= safe { CORAL } else { TEAL };
         gizmos.linestrip_gradient((start..end).map(|tick| (at(tick), color(tick))));
         for tick in (start..end).step_by(BEAD_TICKS) {
             gizmos.sphere(at(tick), 0.04, color(tick)).resolution(6);
         }
         if falls && end > start {
-            gizmos.cross(Isometry3d::new(at(end - 1), Quat::from_euler(EulerRot::XYZ, 0.6, 0.0, 0.8)), 0.6, CORAL);
+            gizmos.cross(
+                Isometry3d::new(at(end - 1), Quat::from_euler(EulerRot::XYZ, 0.6, 0.0, 0.8)),
+                0.6,
+                CORAL,
+            );
         }
         start = end.max(start);
     }
     for &(tick, up) in &ghost.landings {
-        gizmos.circle(Isometry3d::new(at(tick), Quat::from_rotation_arc(Vec3::Z, up.as_vec3())), 0.55, TEAL);
+        gizmos.circle(
+            Isometry3d::new(at(tick), Quat::from_rotation_arc(Vec3::Z, up.as_vec3())),
+            0.55,
+            TEAL,
+        );
     }
 }

@@ -49,15 +49,21 @@ impl Board {
     }
 
     fn sources(&self, action: &str) -> impl Iterator<Item = &Source<()>> {
-        self.status.bindings.iter().filter(move |(name, _)| **name == *action).flat_map(|(_, sources)| sources)
+        self.status
+            .bindings
+            .iter()
+            .filter(move |(name, _)| **name == *action)
+            .flat_map(|(_, sources)| sources)
     }
 
     pub fn works(&self, button: Button, action: &str) -> bool {
-        self.sources(action).any(|source| *source == Source::Control(Control::Button(button)))
+        self.sources(action)
+            .any(|source| *source == Source::Control(Control::Button(button)))
     }
 
     pub fn mouse_looks(&self) -> bool {
-        self.sources("look").any(|source| *source == Source::Control(Control::Axis(Axis::Mouse)))
+        self.sources("look")
+            .any(|source| *source == Source::Control(Control::Axis(Axis::Mouse)))
     }
 
     /// The first thing that works an action, as it is written on a key.
@@ -71,7 +77,11 @@ impl Board {
         self.sources(action).find_map(|source| match source {
             Source::Control(control) => Some(cap(control.name())),
             Source::Direction([up, down, left, right]) => {
-                let names: Vec<_> = [up, left, down, right].into_iter().flatten().map(|button| cap(button.name())).collect();
+                let names: Vec<_> = [up, left, down, right]
+                    .into_iter()
+                    .flatten()
+                    .map(|button| cap(button.name()))
+                    .collect();
                 Some(if names == ["Up", "Left", "Down", "Right"] {
                     "Arrows".into()
                 } else {
@@ -95,11 +105,22 @@ enum Panel {
 struct Controls;
 
 fn spawn(mut commands: Commands, fonts: Res<Fonts>) {
-    let column = Node { flex_direction: FlexDirection::Column, row_gap: px(8), ..default() };
+    let column = Node {
+        flex_direction: FlexDirection::Column,
+        row_gap: px(8),
+        ..default()
+    };
     let panel = |panel: Panel, color: Color, face: (TextFont, TextColor), justify: Justify| {
         let layout = TextLayout::new(justify, LineBreak::WordOrCharacter);
         (
-            card(color, Node { max_width: percent(100), display: Display::None, ..default() }),
+            card(
+                color,
+                Node {
+                    max_width: percent(100),
+                    display: Display::None,
+                    ..default()
+                },
+            ),
             children![(panel, Text::default(), face, layout)],
         )
     };
@@ -114,9 +135,24 @@ fn spawn(mut commands: Commands, fonts: Res<Fonts>) {
         },
         GlobalZIndex(2),
         children![
-            panel(Panel::Errors, Color::srgba(0.42, 0.07, 0.13, 0.97), fonts.code(16.0, CHALK), Justify::Left),
-            panel(Panel::ModText, PAPER, fonts.words(20.0, INK), Justify::Center),
-            panel(Panel::Reloaded, TEAL, fonts.words(15.0, CHALK), Justify::Center),
+            panel(
+                Panel::Errors,
+                Color::srgba(0.42, 0.07, 0.13, 0.97),
+                fonts.code(16.0, CHALK),
+                Justify::Left
+            ),
+            panel(
+                Panel::ModText,
+                PAPER,
+                fonts.words(20.0, INK),
+                Justify::Center
+            ),
+            panel(
+                Panel::Reloaded,
+                TEAL,
+                fonts.words(15.0, CHALK),
+                Justify::Center
+            ),
         ],
     ));
     commands.spawn((
@@ -133,7 +169,15 @@ fn spawn(mut commands: Commands, fonts: Res<Fonts>) {
             panel(Panel::Prints, PAPER, fonts.words(14.0, INK), Justify::Left),
             (
                 Controls,
-                card(PAPER, Node { flex_wrap: FlexWrap::Wrap, column_gap: px(14), align_self: AlignSelf::Center, ..default() })
+                card(
+                    PAPER,
+                    Node {
+                        flex_wrap: FlexWrap::Wrap,
+                        column_gap: px(14),
+                        align_self: AlignSelf::Center,
+                        ..default()
+                    }
+                )
             ),
         ],
     ));
@@ -148,11 +192,20 @@ fn read_log(mut log: ResMut<Log>, mut board: ResMut<Board>, beats: Res<Beats>) {
             _ => {}
         }
     }
-    while board.prints.len() > PRINTS_SHOWN || board.prints.front().is_some_and(|(tick, _)| tick + PRINT_TICKS < beats.0) {
+    while board.prints.len() > PRINTS_SHOWN
+        || board
+            .prints
+            .front()
+            .is_some_and(|(tick, _)| tick + PRINT_TICKS < beats.0)
+    {
         board.prints.pop_front();
     }
-    board.refused.take_if(|(tick, _)| *tick + PRINT_TICKS < beats.0);
-    board.reloaded.take_if(|(tick, _)| *tick + RELOAD_TICKS < beats.0);
+    board
+        .refused
+        .take_if(|(tick, _)| *tick + PRINT_TICKS < beats.0);
+    board
+        .reloaded
+        .take_if(|(tick, _)| *tick + RELOAD_TICKS < beats.0);
 }
 
 fn read_status(world: &mut World) {
@@ -160,26 +213,40 @@ fn read_status(world: &mut World) {
     world.resource_mut::<Board>().status = status;
 }
 
-fn write_panels(board: Res<Board>, mut panels: Query<(&Panel, &mut Text, &ChildOf)>, mut cards: Query<&mut Node>) {
+fn write_panels(
+    board: Res<Board>,
+    mut panels: Query<(&Panel, &mut Text, &ChildOf)>,
+    mut cards: Query<&mut Node>,
+) {
     let Status { problems, huds, .. } = &board.status;
     for (panel, mut text, parent) in &mut panels {
         let parts: Vec<String> = match panel {
             Panel::Errors => {
-                let shown = problems.iter().take(ERRORS_SHOWN).filter_map(Entry::describe).map(|words| first_lines(&words, 8));
+                let shown = problems
+                    .iter()
+                    .take(ERRORS_SHOWN)
+                    .filter_map(Entry::describe)
+                    .map(|words| first_lines(&words, 8));
                 (board.refused.iter().map(|(_, words)| words.clone()))
                     .chain(shown)
-                    .chain(
-                        (problems.len() > ERRORS_SHOWN)
-                            .then(|| format!("and {} more in the terminal", problems.len() - ERRORS_SHOWN)),
-                    )
+                    .chain((problems.len() > ERRORS_SHOWN).then(|| {
+                        format!("and {} more in the terminal", problems.len() - ERRORS_SHOWN)
+                    }))
                     .collect()
             }
             Panel::ModText => huds.iter().map(|hud| first_lines(hud, 12)).collect(),
             Panel::Prints => board.prints.iter().map(|(_, text)| text.clone()).collect(),
-            Panel::Reloaded => board.reloaded.iter().map(|(_, text)| text.clone()).collect(),
+            Panel::Reloaded => board
+                .reloaded
+                .iter()
+                .map(|(_, text)| text.clone())
+                .collect(),
         };
         style::write(&mut text, &parts.join("\n"));
-        cards.get_mut(parent.parent()).into_iter().for_each(|mut card| style::show(&mut card, !parts.is_empty()));
+        cards
+            .get_mut(parent.parent())
+            .into_iter()
+            .for_each(|mut card| style::show(&mut card, !parts.is_empty()));
     }
 }
 
@@ -190,16 +257,26 @@ fn write_controls(
     mut shown: Local<Vec<(String, String)>>,
 ) {
     let (strip, mut node) = controls.into_inner();
-    let listed = board.status.bindings.iter().map(|(action, _)| action).filter(|action| !UNLISTED.contains(&&***action));
-    let wanted: Vec<_> =
-        listed.filter_map(|action| Some((board.key_for(action)?, action.replace('_', " ")))).take(CONTROLS_SHOWN).collect();
+    let listed = board
+        .status
+        .bindings
+        .iter()
+        .map(|(action, _)| action)
+        .filter(|action| !UNLISTED.contains(&&***action));
+    let wanted: Vec<_> = listed
+        .filter_map(|action| Some((board.key_for(action)?, action.replace('_', " "))))
+        .take(CONTROLS_SHOWN)
+        .collect();
     style::show(&mut node, *mode == Mode::Playing && !wanted.is_empty());
     if *shown == wanted {
         return;
     }
     commands.entity(strip).despawn_children();
     for (key, action) in &wanted {
-        let action = (TextSpan(format!(" {}", crate::text::printable(action))), fonts.words(13.0, FADED));
+        let action = (
+            TextSpan(format!(" {}", crate::text::printable(action))),
+            fonts.words(13.0, FADED),
+        );
         commands.spawn((
             Text::new(key),
             fonts.words(13.0, style::CORAL.darker(0.08)),

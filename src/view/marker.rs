@@ -18,7 +18,8 @@ const STEPS: usize = 40;
 const LIFT: f64 = 0.02;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn).add_systems(Update, place.in_set(Frame::Draw));
+    app.add_systems(Startup, spawn)
+        .add_systems(Update, place.in_set(Frame::Draw));
 }
 
 #[derive(Component, PartialEq)]
@@ -28,9 +29,18 @@ enum Marker {
 }
 
 fn spawn(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut paint: Paint) {
-    let (blot, ring) = (meshes.add(Circle::new(0.95)), meshes.add(Annulus::new(0.95, 1.25)));
+    let (blot, ring) = (
+        meshes.add(Circle::new(0.95)),
+        meshes.add(Annulus::new(0.95, 1.25)),
+    );
     let plum = tag(Srgba::rgb(0.25, 0.2, 0.4), Vec3::ONE);
-    commands.spawn((Marker::Below, Mesh3d(blot), paint.material(Pattern::Glow, 0.2), plum, NotShadowCaster));
+    commands.spawn((
+        Marker::Below,
+        Mesh3d(blot),
+        paint.material(Pattern::Glow, 0.2),
+        plum,
+        NotShadowCaster,
+    ));
     commands.spawn((
         Marker::Landing,
         Mesh3d(ring),
@@ -41,38 +51,74 @@ fn spawn(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut paint: Pa
 }
 
 /// Follows the fall, as seen from the thing below: on a moving deck, the ring stays where the deck will be.
-fn landing(level: &Level, player: &Player, from: DVec3, below: Option<&Contact>) -> Option<Contact> {
+fn landing(
+    level: &Level,
+    player: &Player,
+    from: DVec3,
+    below: Option<&Contact>,
+) -> Option<Contact> {
     let drift = below.map_or(DVec3::ZERO, |below| {
         let (before, now) = (level.pose_at(below.id, 0.0), level.pose_at(below.id, 1.0));
         (below.point - before.to_world(now.to_local(below.point))) * TICK_RATE
     });
     let fall = |velocity: DVec3| {
-        let at = |step: usize| from + (velocity + player.body.pull * (step as f64 * STEP / 2.0)) * (step as f64 * STEP);
-        (0..STEPS).find_map(|step| level.cast(at(step), at(step + 1), player.settings.radius * 0.9, false, |thing| thing.solid))
+        let at = |step: usize| {
+            from + (velocity + player.body.pull * (step as f64 * STEP / 2.0)) * (step as f64 * STEP)
+        };
+        (0..STEPS).find_map(|step| {
+            level.cast(
+                at(step),
+                at(step + 1),
+                player.settings.radius * 0.9,
+                false,
+                |thing| thing.solid,
+            )
+        })
     };
     let on_the_same = |hit: &Contact| below.is_some_and(|below| below.id == hit.id);
-    fall(player.velocity() - drift).filter(on_the_same).or_else(|| fall(player.velocity()))
+    fall(player.velocity() - drift)
+        .filter(on_the_same)
+        .or_else(|| fall(player.velocity()))
 }
 
 fn place(
     mut markers: Query<(&Marker, &mut Transform, &mut Visibility)>,
     (level, player, moment): (Res<Level>, Res<Player>, Res<Moment>),
 ) {
-    let from = player.body.centre + (moment.centre - player.body.centre) * f64::from(player.ground().is_none());
-    let below = level.cast(from, from - moment.up * 60.0, 0.01, false, |thing| thing.solid);
+    let from = player.body.centre
+        + (moment.centre - player.body.centre) * f64::from(player.ground().is_none());
+    let below = level.cast(from, from - moment.up * 60.0, 0.01, false, |thing| {
+        thing.solid
+    });
     for (marker, mut transform, mut visibility) in &mut markers {
         let spot = match marker {
             Marker::Below => below,
-            Marker::Landing => player.ground().is_none().then(|| landing(&level, &player, from, below.as_ref())).flatten(),
+            Marker::Landing => player
+                .ground()
+                .is_none()
+                .then(|| landing(&level, &player, from, below.as_ref()))
+                .flatten(),
         };
-        visibility.set_if_neq(if spot.is_some() { Visibility::Inherited } else { Visibility::Hidden });
-        if let Some(Contact { id, point, normal, .. }) = spot {
+        visibility.set_if_neq(if spot.is_some() {
+            Visibility::Inherited
+        } else {
+            Visibility::Hidden
+        });
+        if let Some(Contact {
+            id, point, normal, ..
+        }) = spot
+        {
             let shown = match player.ground() {
                 Some(_) => moment.centre + point - from,
-                None => level.pose_at(id, moment.share).to_world(level.pose_at(id, 1.0).to_local(point)),
+                None => level
+                    .pose_at(id, moment.share)
+                    .to_world(level.pose_at(id, 1.0).to_local(point)),
             };
             *transform = Transform::from_translation((shown + normal * LIFT).as_vec3())
-                .with_rotation(Quat::from_rotation_arc(Vec3::Z, normal.as_vec3().normalize_or(Vec3::Y)))
+                .with_rotation(Quat::from_rotation_arc(
+                    Vec3::Z,
+                    normal.as_vec3().normalize_or(Vec3::Y),
+                ))
                 .with_scale(Vec3::splat(player.settings.radius as f32));
         }
     }

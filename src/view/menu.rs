@@ -19,8 +19,14 @@ const ROWS_SHOWN: usize = 11;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Menu>()
-        .add_systems(Update, (take_drops, open, choose, act).chain().in_set(Frame::Ask))
-        .add_systems(Update, draw.in_set(Frame::Draw).run_if(resource_changed::<Menu>));
+        .add_systems(
+            Update,
+            (take_drops, open, choose, act).chain().in_set(Frame::Ask),
+        )
+        .add_systems(
+            Update,
+            draw.in_set(Frame::Draw).run_if(resource_changed::<Menu>),
+        );
 }
 
 #[derive(Clone, PartialEq)]
@@ -56,17 +62,30 @@ struct Screen;
 struct Item(usize);
 
 fn is_addon(origin: &Origin) -> bool {
-    origin.read(Reading::Manifest).is_ok_and(|package| package.manifest.addon)
+    origin
+        .read(Reading::Manifest)
+        .is_ok_and(|package| package.manifest.addon)
 }
 
 fn rows(playing: &Playing) -> Vec<Row> {
     let (request, mut rows) = (&playing.request, Vec::<Row>::new());
-    for origin in request.mods.iter().chain(&playing.played).cloned().chain(request.search.all()) {
+    for origin in request
+        .mods
+        .iter()
+        .chain(&playing.played)
+        .cloned()
+        .chain(request.search.all())
+    {
         let place = request.mods.iter().position(|on| *on == origin);
         let package = origin.read(Reading::Manifest).ok();
-        let name = package.as_ref().map_or_else(|| origin.name(), |package| package.name.clone());
+        let name = package
+            .as_ref()
+            .map_or_else(|| origin.name(), |package| package.name.clone());
         if name != BASE
-            && (place.is_some() || package.as_ref().is_some_and(|package| package.main.is_some()))
+            && (place.is_some()
+                || package
+                    .as_ref()
+                    .is_some_and(|package| package.main.is_some()))
             && rows.iter().all(|row| row.name != name)
         {
             let manifest = package.map(|package| package.manifest).unwrap_or_default();
@@ -75,12 +94,35 @@ fn rows(playing: &Playing) -> Vec<Row> {
             } else {
                 Choice::Level(origin)
             };
-            rows.push(Row { choice, name, description: manifest.description, is_on: place.is_some() });
+            rows.push(Row {
+                choice,
+                name,
+                description: manifest.description,
+                is_on: place.is_some(),
+            });
         }
     }
-    rows.sort_by_key(|row| (matches!(row.choice, Choice::Addon(_)), row.name != "playground", row.name.to_lowercase()));
-    let button = |(choice, name): (Choice, &str)| Row { choice, name: name.into(), description: String::new(), is_on: false };
-    rows.extend([(Choice::Resume, "Resume"), (Choice::Restart, "Restart"), (Choice::Quit, "Quit")].map(button));
+    rows.sort_by_key(|row| {
+        (
+            matches!(row.choice, Choice::Addon(_)),
+            row.name != "playground",
+            row.name.to_lowercase(),
+        )
+    });
+    let button = |(choice, name): (Choice, &str)| Row {
+        choice,
+        name: name.into(),
+        description: String::new(),
+        is_on: false,
+    };
+    rows.extend(
+        [
+            (Choice::Resume, "Resume"),
+            (Choice::Restart, "Restart"),
+            (Choice::Quit, "Quit"),
+        ]
+        .map(button),
+    );
     rows
 }
 
@@ -94,14 +136,29 @@ fn open(
     let is_open = *mode == Mode::Menu;
     if is_open == menu.rows.is_empty() {
         let rows = if is_open { rows(&playing) } else { Vec::new() };
-        *menu = Menu { selected: rows.iter().position(|row| row.choice == Choice::Resume).unwrap_or(0), rows, ..default() };
+        *menu = Menu {
+            selected: rows
+                .iter()
+                .position(|row| row.choice == Choice::Resume)
+                .unwrap_or(0),
+            rows,
+            ..default()
+        };
     }
-    if is_open || ending.is_reached { time.pause() } else { time.unpause() }
+    if is_open || ending.is_reached {
+        time.pause()
+    } else {
+        time.unpause()
+    }
 }
 
 fn choose(
     mut menu: ResMut<Menu>,
-    (keys, clicks, wheel): (Res<ButtonInput<KeyCode>>, Res<ButtonInput<MouseButton>>, Res<AccumulatedMouseScroll>),
+    (keys, clicks, wheel): (
+        Res<ButtonInput<KeyCode>>,
+        Res<ButtonInput<MouseButton>>,
+        Res<AccumulatedMouseScroll>,
+    ),
     pads: Query<&Gamepad>,
     items: Query<(&Item, &Interaction)>,
     mut moves: MessageReader<CursorMoved>,
@@ -114,7 +171,8 @@ fn choose(
     let pressed = |codes: [KeyCode; 3], button: GamepadButton| {
         keys.any_just_pressed(codes) || pads.iter().any(|pad| pad.just_pressed(button))
     };
-    let down = pressed([ArrowDown, ArrowRight, KeyS], GamepadButton::DPadDown) || wheel.delta.y < 0.0;
+    let down =
+        pressed([ArrowDown, ArrowRight, KeyS], GamepadButton::DPadDown) || wheel.delta.y < 0.0;
     let up = pressed([ArrowUp, ArrowLeft, KeyW], GamepadButton::DPadUp) || wheel.delta.y > 0.0;
     let is_clicked = clicks.just_pressed(MouseButton::Left);
     let hovered = items
@@ -128,10 +186,14 @@ fn choose(
     if selected != menu.selected {
         menu.selected = selected;
         if selected < count - 3 {
-            menu.scrolled = menu.scrolled.clamp((selected + 1).saturating_sub(ROWS_SHOWN), selected);
+            menu.scrolled = menu
+                .scrolled
+                .clamp((selected + 1).saturating_sub(ROWS_SHOWN), selected);
         }
     }
-    if pressed([Enter, NumpadEnter, Space], GamepadButton::South) || (is_clicked && hovered.is_some()) {
+    if pressed([Enter, NumpadEnter, Space], GamepadButton::South)
+        || (is_clicked && hovered.is_some())
+    {
         menu.chosen = vec![menu.rows[selected].choice.clone()];
     }
 }
@@ -143,7 +205,9 @@ fn dropped(path: &Path, request: &Request) -> Result<Option<Choice>, String> {
     match (package.manifest.addon, package.main) {
         (true, _) => Ok((!request.mods.contains(&origin)).then_some(Choice::Addon(origin))),
         (_, Some(_)) => Ok(Some(Choice::Level(origin))),
-        (_, None) => Err(format!("{origin}: it is a library, with no main.lua to play")),
+        (_, None) => Err(format!(
+            "{origin}: it is a library, with no main.lua to play"
+        )),
     }
 }
 
@@ -153,7 +217,9 @@ fn take_drops(
     playing: NonSend<Playing>,
 ) {
     for drop in drops.read() {
-        let FileDragAndDrop::DroppedFile { path_buf, .. } = drop else { continue };
+        let FileDragAndDrop::DroppedFile { path_buf, .. } = drop else {
+            continue;
+        };
         match dropped(path_buf, &playing.request) {
             Ok(choice) => menu.chosen.extend(choice),
             Err(cause) => board.refuse(beats.0, &cause),
@@ -162,7 +228,12 @@ fn take_drops(
 }
 
 fn act(world: &mut World) {
-    for choice in std::mem::take(&mut world.resource_mut::<Menu>().bypass_change_detection().chosen) {
+    for choice in std::mem::take(
+        &mut world
+            .resource_mut::<Menu>()
+            .bypass_change_detection()
+            .chosen,
+    ) {
         carry_out(world, choice);
     }
 }
@@ -170,7 +241,14 @@ fn act(world: &mut World) {
 fn carry_out(world: &mut World, choice: Choice) {
     let mut mods = world.non_send::<Playing>().request.mods.clone();
     match choice {
-        Choice::Level(level) => game::switch(world, [level].into_iter().chain(mods.into_iter().filter(is_addon)).collect(), true),
+        Choice::Level(level) => game::switch(
+            world,
+            [level]
+                .into_iter()
+                .chain(mods.into_iter().filter(is_addon))
+                .collect(),
+            true,
+        ),
         Choice::Addon(addon) => {
             match mods.iter().position(|on| *on == addon) {
                 Some(place) => drop(mods.remove(place)),
@@ -192,9 +270,18 @@ fn carry_out(world: &mut World, choice: Choice) {
     *world.resource_mut::<Mode>() = Mode::Playing;
 }
 
-fn draw(mut commands: Commands, menu: Res<Menu>, fonts: Res<Fonts>, screens: Query<Entity, With<Screen>>) {
-    screens.iter().for_each(|screen| commands.entity(screen).despawn());
-    let Some(mods) = menu.rows.len().checked_sub(3) else { return };
+fn draw(
+    mut commands: Commands,
+    menu: Res<Menu>,
+    fonts: Res<Fonts>,
+    screens: Query<Entity, With<Screen>>,
+) {
+    screens
+        .iter()
+        .for_each(|screen| commands.entity(screen).despawn());
+    let Some(mods) = menu.rows.len().checked_sub(3) else {
+        return;
+    };
     let whole = Node {
         width: percent(100),
         height: percent(100),
@@ -202,7 +289,14 @@ fn draw(mut commands: Commands, menu: Res<Menu>, fonts: Res<Fonts>, screens: Que
         align_items: AlignItems::Center,
         ..default()
     };
-    let screen = commands.spawn((Screen, whole, BackgroundColor(Color::srgba(0.2, 0.15, 0.35, 0.45)), GlobalZIndex(4))).id();
+    let screen = commands
+        .spawn((
+            Screen,
+            whole,
+            BackgroundColor(Color::srgba(0.2, 0.15, 0.35, 0.45)),
+            GlobalZIndex(4),
+        ))
+        .id();
     let sheet = Node {
         width: px(720),
         padding: px(26).all(),
@@ -211,8 +305,18 @@ fn draw(mut commands: Commands, menu: Res<Menu>, fonts: Res<Fonts>, screens: Que
         flex_direction: FlexDirection::Column,
         ..default()
     };
-    let sheet = commands.spawn((sheet, BackgroundColor(Color::srgb(1.0, 0.98, 0.95)), ChildOf(screen))).id();
-    commands.spawn((Text::new("Teacup"), fonts.words(40.0, CORAL), ChildOf(sheet)));
+    let sheet = commands
+        .spawn((
+            sheet,
+            BackgroundColor(Color::srgb(1.0, 0.98, 0.95)),
+            ChildOf(screen),
+        ))
+        .id();
+    commands.spawn((
+        Text::new("Teacup"),
+        fonts.words(40.0, CORAL),
+        ChildOf(sheet),
+    ));
 
     let item = |at: usize, resting: Color| {
         let node = Node {
@@ -222,11 +326,21 @@ fn draw(mut commands: Commands, menu: Res<Menu>, fonts: Res<Fonts>, screens: Que
             column_gap: px(12),
             ..default()
         };
-        (Item(at), Interaction::None, node, BackgroundColor(if at == menu.selected { TEAL } else { resting }))
+        (
+            Item(at),
+            Interaction::None,
+            node,
+            BackgroundColor(if at == menu.selected { TEAL } else { resting }),
+        )
     };
     let ink = |at: usize, color: Color| if at == menu.selected { CHALK } else { color };
     let mut heading = "";
-    for (at, row) in menu.rows[..mods].iter().enumerate().skip(menu.scrolled).take(ROWS_SHOWN) {
+    for (at, row) in menu.rows[..mods]
+        .iter()
+        .enumerate()
+        .skip(menu.scrolled)
+        .take(ROWS_SHOWN)
+    {
         let (section, state) = match (&row.choice, row.is_on) {
             (Choice::Addon(_), is_on) => ("Mods", if is_on { "on" } else { "off" }),
             (_, is_on) => ("Levels", if is_on { "playing" } else { "" }),
@@ -235,26 +349,60 @@ fn draw(mut commands: Commands, menu: Res<Menu>, fonts: Res<Fonts>, screens: Que
             commands.spawn((
                 Text::new(section),
                 fonts.words(14.0, FADED),
-                Node { margin: UiRect::new(px(0), px(0), px(10), px(2)), ..default() },
+                Node {
+                    margin: UiRect::new(px(0), px(0), px(10), px(2)),
+                    ..default()
+                },
                 ChildOf(sheet),
             ));
         }
         let words = |text: &str, bytes: usize| {
-            (Text::new(printable(&clip(text.lines().next().unwrap_or_default(), bytes))), TextLayout::no_wrap())
+            (
+                Text::new(printable(&clip(
+                    text.lines().next().unwrap_or_default(),
+                    bytes,
+                ))),
+                TextLayout::no_wrap(),
+            )
         };
-        let cell = |width: f32| Node { width: px(width), flex_shrink: 0.0, overflow: Overflow::clip(), ..default() };
+        let cell = |width: f32| Node {
+            width: px(width),
+            flex_shrink: 0.0,
+            overflow: Overflow::clip(),
+            ..default()
+        };
         commands.spawn((
             item(at, Color::NONE),
             ChildOf(sheet),
             children![
-                (cell(140.0), children![(words(&row.name, 40), fonts.words(18.0, ink(at, INK)))]),
-                (cell(420.0), children![(words(&row.description, 66), fonts.words(13.0, ink(at, FADED)))]),
-                (Text::new(state), fonts.words(14.0, ink(at, if row.is_on { CORAL } else { FADED }))),
+                (
+                    cell(140.0),
+                    children![(words(&row.name, 40), fonts.words(18.0, ink(at, INK)))]
+                ),
+                (
+                    cell(420.0),
+                    children![(
+                        words(&row.description, 66),
+                        fonts.words(13.0, ink(at, FADED))
+                    )]
+                ),
+                (
+                    Text::new(state),
+                    fonts.words(14.0, ink(at, if row.is_on { CORAL } else { FADED }))
+                ),
             ],
         ));
     }
     let buttons = commands
-        .spawn((Node { column_gap: px(10), margin: px(16).top(), align_items: AlignItems::Center, ..default() }, ChildOf(sheet)))
+        .spawn((
+            Node {
+                column_gap: px(10),
+                margin: px(16).top(),
+                align_items: AlignItems::Center,
+                ..default()
+            },
+            ChildOf(sheet),
+        ))
         .id();
     for (at, row) in menu.rows.iter().enumerate().skip(mods) {
         commands.spawn((
@@ -263,9 +411,20 @@ fn draw(mut commands: Commands, menu: Res<Menu>, fonts: Res<Fonts>, screens: Que
             children![(Text::new(&row.name), fonts.words(18.0, ink(at, INK)))],
         ));
     }
-    let note =
-        if mods > ROWS_SHOWN { "Scroll for more, or drop a mod on the window" } else { "Drop a mod on the window to play it" };
-    commands.spawn((Text::new(note), fonts.words(13.0, FADED), Node { margin: auto().left(), ..default() }, ChildOf(buttons)));
+    let note = if mods > ROWS_SHOWN {
+        "Scroll for more, or drop a mod on the window"
+    } else {
+        "Drop a mod on the window to play it"
+    };
+    commands.spawn((
+        Text::new(note),
+        fonts.words(13.0, FADED),
+        Node {
+            margin: auto().left(),
+            ..default()
+        },
+        ChildOf(buttons),
+    ));
 }
 
 #[cfg(test)]
@@ -276,17 +435,33 @@ mod tests {
     #[test]
     fn only_a_mod_that_is_dropped_changes_what_is_played() {
         let folder = tempfile::tempdir().unwrap();
-        let files =
-            [("cat.png", ""), ("torn.zip", "PK"), ("ride.lua", ""), ("kit/mod.toml", ""), ("dash/mod.toml", "addon = true")];
+        let files = [
+            ("cat.png", ""),
+            ("torn.zip", "PK"),
+            ("ride.lua", ""),
+            ("kit/mod.toml", ""),
+            ("dash/mod.toml", "addon = true"),
+        ];
         for (path, content) in files.map(|(path, content)| (folder.path().join(path), content)) {
             std::fs::create_dir_all(path.parent().unwrap()).unwrap();
             std::fs::write(path, content).unwrap();
         }
         let request = Request::new(Search::default(), &[]).unwrap();
         let drop = |path: &str| dropped(&folder.path().join(path), &request);
-        assert!(matches!((drop("ride.lua"), drop("dash")), (Ok(Some(Choice::Level(_))), Ok(Some(Choice::Addon(_))))));
-        for (path, cause) in [("cat.png", "a mod is a folder"), ("torn.zip", "zip"), ("kit", "library"), ("", "no main.lua")] {
-            assert!(drop(path).err().is_some_and(|error| error.contains(cause)), "{path}");
+        assert!(matches!(
+            (drop("ride.lua"), drop("dash")),
+            (Ok(Some(Choice::Level(_))), Ok(Some(Choice::Addon(_))))
+        ));
+        for (path, cause) in [
+            ("cat.png", "a mod is a folder"),
+            ("torn.zip", "zip"),
+            ("kit", "library"),
+            ("", "no main.lua"),
+        ] {
+            assert!(
+                drop(path).err().is_some_and(|error| error.contains(cause)),
+                "{path}"
+            );
         }
     }
 }

@@ -67,7 +67,26 @@ enum Mode {
 fn plugin(app: &mut App) {
     app.init_resource::<Mode>()
         .configure_sets(Update, (Frame::Ask, Frame::Blend, Frame::Draw).chain())
-        .add_plugins((style::plugin, look::plugin, meshes::plugin, devices::plugin, blend::plugin, lens::plugin))
-        .add_plugins((things::plugin, avatar::plugin, marker::plugin, labels::plugin, ghost::plugin))
-        .add_plugins((hud::plugin, timebar::plugin, inspector::plugin, console::plugin, menu::plugin));
+        .add_plugins((
+            style::plugin,
+            look::plugin,
+            meshes::plugin,
+            devices::plugin,
+            blend::plugin,
+            lens::plugin,
+        ))
+        .add_plugins((
+            things::plugin,
+            avatar::plugin,
+            marker::plugin,
+            labels::plugin,
+            ghost::plugin,
+        ))
+        .add_plugins((
+            hud::plugin,
+            timebar::plugin,
+            inspector::plugin,
+            console::plugin,
+            menu::plugin,
+        ));
 }

@@ -34,7 +34,14 @@ impl FromWorld for Fonts {
 }
 
 fn face(font: &Handle<Font>, size: f32, color: Color) -> (TextFont, TextColor) {
-    (TextFont { font: font.clone().into(), font_size: FontSize::Px(size), ..default() }, TextColor(color))
+    (
+        TextFont {
+            font: font.clone().into(),
+            font_size: FontSize::Px(size),
+            ..default()
+        },
+        TextColor(color),
+    )
 }
 
 impl Fonts {
@@ -49,7 +56,14 @@ impl Fonts {
 
 /// A rounded card, with the layout given.
 pub(super) fn card(color: Color, node: Node) -> impl Bundle {
-    (Node { padding: UiRect::axes(px(12), px(7)), border_radius: BorderRadius::all(px(10)), ..node }, BackgroundColor(color))
+    (
+        Node {
+            padding: UiRect::axes(px(12), px(7)),
+            border_radius: BorderRadius::all(px(10)),
+            ..node
+        },
+        BackgroundColor(color),
+    )
 }
 
 /// Out of the flow, at these distances from the left, top, right and bottom of the screen.
@@ -74,7 +88,11 @@ pub(super) fn write(text: &mut Mut<Text>, words: &str) {
 }
 
 pub(super) fn show(node: &mut Mut<Node>, is_shown: bool) {
-    let display = if is_shown { Display::Flex } else { Display::None };
+    let display = if is_shown {
+        Display::Flex
+    } else {
+        Display::None
+    };
     if node.display != display {
         node.display = display;
     }
@@ -82,13 +100,20 @@ pub(super) fn show(node: &mut Mut<Node>, is_shown: bool) {
 
 /// The first lines of a text, so that no mod can fill the screen.
 pub(super) fn first_lines(text: &str, most: usize) -> String {
-    let lines: Vec<_> = text.lines().take(most).map(|line| crate::text::clip(line, 300)).collect();
+    let lines: Vec<_> = text
+        .lines()
+        .take(most)
+        .map(|line| crate::text::clip(line, 300))
+        .collect();
     lines.join("\n")
 }
 
 fn scale(mut scale: ResMut<UiScale>, window: Single<&Window, With<PrimaryWindow>>) {
     // In steps, since each size of a font is rasterised anew.
-    let wanted = ((window.height() / 720.0).min(window.width() / 1100.0) * 8.0).round().clamp(5.0, 24.0) / 8.0;
+    let wanted = ((window.height() / 720.0).min(window.width() / 1100.0) * 8.0)
+        .round()
+        .clamp(5.0, 24.0)
+        / 8.0;
     if scale.0 != wanted {
         scale.0 = wanted;
     }

@@ -7,21 +7,32 @@ fn a_new_mod_checks_packs_reproducibly_and_plays_the_same() {
     let desk = Desk::new();
     desk.run("new level").expect(0, "teacup play");
     desk.run("new level").expect(2, "already there");
-    assert!(desk.path("level/.luarc.json").is_file() && desk.path("level/.teacup/teacup.lua").is_file());
+    assert!(
+        desk.path("level/.luarc.json").is_file() && desk.path("level/.teacup/teacup.lua").is_file()
+    );
     desk.run("pack level -o a.zip").expect(0, "level: ok");
-    desk.write("level/main.lua", desk.read("level/main.lua")).write("level/.git/config", "secret");
+    desk.write("level/main.lua", desk.read("level/main.lua"))
+        .write("level/.git/config", "secret");
     for _ in 0..2 {
         desk.run("pack level -o level/b.zip").expect(0, "Wrote");
         assert_eq!(desk.read("a.zip"), desk.read("level/b.zip"));
     }
-    assert_eq!(desk.run("sim a.zip --ticks 90").out, desk.run("sim level --ticks 90").out);
+    assert_eq!(
+        desk.run("sim a.zip --ticks 90").out,
+        desk.run("sim level --ticks 90").out
+    );
 }
 
 #[test]
 fn a_zip_keeps_the_name_of_a_mod_with_no_manifest() {
     let desk = Desk::new();
-    desk.write("lifts.lua", FLOOR).run("pack lifts.lua -o other.zip").expect(0, "");
-    assert_eq!(desk.run("sim other.zip --ticks 1").trace()[1]["player"]["ground"], "lifts:floor");
+    desk.write("lifts.lua", FLOOR)
+        .run("pack lifts.lua -o other.zip")
+        .expect(0, "");
+    assert_eq!(
+        desk.run("sim other.zip --ticks 1").trace()[1]["player"]["ground"],
+        "lifts:floor"
+    );
 }
 
 #[test]
@@ -32,7 +43,9 @@ fn a_copy_takes_its_folders_name() {
     let listed = desk.run("list").out;
     let row = |name: &str| listed.lines().find(|row| row.starts_with(name)).unwrap();
     assert!(
-        row("mine").contains("1.0.0") && row("mine").contains("obstacle course") && row("obby").ends_with("built in"),
+        row("mine").contains("1.0.0")
+            && row("mine").contains("obstacle course")
+            && row("obby").ends_with("built in"),
         "{listed}"
     );
 }
@@ -40,9 +53,20 @@ fn a_copy_takes_its_folders_name() {
 #[test]
 fn check_and_pack_refuse_mistakes_that_come_late_or_never_run() {
     let desk = Desk::new();
-    desk.write("m/main.lua", "on('tick', function()\n  if world.time > 9 then platfrom() end\nend)");
-    desk.run("check m").expect(1, "m/main.lua:2: attempt to call a nil value; did you mean platform?").expect(1, "^^^^^^^^");
-    desk.write("m/main.lua", "").write("m/unused.lua", "local = 1").run("pack m").expect(1, "m/unused.lua:1:");
+    desk.write(
+        "m/main.lua",
+        "on('tick', function()\n  if world.time > 9 then platfrom() end\nend)",
+    );
+    desk.run("check m")
+        .expect(
+            1,
+            "m/main.lua:2: attempt to call a nil value; did you mean platform?",
+        )
+        .expect(1, "^^^^^^^^");
+    desk.write("m/main.lua", "")
+        .write("m/unused.lua", "local = 1")
+        .run("pack m")
+        .expect(1, "m/unused.lua:1:");
     assert!(!desk.path("m.zip").exists());
 }
 
@@ -51,19 +75,37 @@ fn wrong_calls_exit_with_2_and_say_why() {
     let desk = Desk::new();
     desk.write("bad.jsonl", "{\"tick\": 5, \"source\": \"w\", \"value\": 1}\n{\"tick\": 4, \"source\": \"w\", \"value\": 0}");
     desk.run("sim obyy").expect(2, "did you mean \"obby\"");
-    desk.run("sim obby --input bad.jsonl").expect(2, "bad.jsonl:2: tick 4 comes after tick 5");
+    desk.run("sim obby --input bad.jsonl")
+        .expect(2, "bad.jsonl:2: tick 4 comes after tick 5");
     desk.run("sim obby --every 0").expect(2, "--every");
     desk.run("sim obby --mods nowhere").expect(2, "nowhere");
-    assert!(desk.run("completions bash").out.contains("--ghost") && desk.run("--help").out.contains("Examples:"));
+    assert!(
+        desk.run("completions bash").out.contains("--ghost")
+            && desk.run("--help").out.contains("Examples:")
+    );
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn with_no_display_it_says_so_in_a_line() {
     let desk = Desk::new();
-    let run = |arguments: &[&str]| Outcome::of(desk.command(arguments).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY"));
-    assert_eq!(run(&["play"]).expect(2, "teacup sim").said.lines().count(), 1);
-    assert!(run(&[]).expect(0, "no display").out.contains("playground: ok"));
+    let run = |arguments: &[&str]| {
+        Outcome::of(
+            desk.command(arguments)
+                .env_remove("DISPLAY")
+                .env_remove("WAYLAND_DISPLAY"),
+        )
+    };
+    assert_eq!(
+        run(&["play"]).expect(2, "teacup sim").said.lines().count(),
+        1
+    );
+    assert!(
+        run(&[])
+            .expect(0, "no display")
+            .out
+            .contains("playground: ok")
+    );
 }
 
 #[test]
@@ -71,13 +113,27 @@ fn the_trace_has_the_lines_and_fields_asked_for() {
     let desk = Desk::new();
     desk.write("m.lua", format!("{FLOOR} prop('crate', {{ position = vec3(3, 0.5, 0) }}) option('o', {{}}) on('tick', function() print(world.time * 60) end)"));
     let trace = desk.run("sim m.lua --ticks 25 --every 10").trace();
-    assert_eq!(trace.iter().map(|line| line["tick"].as_u64().unwrap()).collect::<Vec<_>>(), [0, 10, 20, 25]);
+    assert_eq!(
+        trace
+            .iter()
+            .map(|line| line["tick"].as_u64().unwrap())
+            .collect::<Vec<_>>(),
+        [0, 10, 20, 25]
+    );
     assert_eq!(trace[3]["events"].as_array().unwrap().len(), 5);
-    assert!(trace[0]["platforms"]["m:floor"]["scale"].is_array() && trace[0]["props"]["m:crate"]["rotation"].is_array());
-    assert_eq!(trace[0]["options"]["m:o"]["position"], serde_json::json!([0.0, 0.9, 0.0]));
+    assert!(
+        trace[0]["platforms"]["m:floor"]["scale"].is_array()
+            && trace[0]["props"]["m:crate"]["rotation"].is_array()
+    );
+    assert_eq!(
+        trace[0]["options"]["m:o"]["position"],
+        serde_json::json!([0.0, 0.9, 0.0])
+    );
 
     desk.write("in.jsonl", "{\"tick\": 20, \"source\": \"p\", \"value\": 1}\n{\"tick\": 21, \"source\": \"r\", \"value\": 1}");
-    let trace = desk.run("sim m.lua --ticks 25 --brief --ghost --input in.jsonl").trace();
+    let trace = desk
+        .run("sim m.lua --ticks 25 --brief --ghost --input in.jsonl")
+        .trace();
     assert!(trace[20].get("ghost").is_none() && trace[20].get("platforms").is_none());
     assert_eq!(trace[25]["ghost"].as_array().unwrap().len(), 5);
 }
@@ -86,17 +142,29 @@ fn the_trace_has_the_lines_and_fields_asked_for() {
 fn a_recording_plays_back_byte_for_byte() {
     let desk = Desk::new();
     desk.run("new copy --from squadron");
-    let first = desk.run("sim copy --input copy/walkthrough.jsonl --record again.jsonl --every 20").out;
-    assert_eq!(first, desk.run("sim copy --input again.jsonl --every 20").out);
+    let first = desk
+        .run("sim copy --input copy/walkthrough.jsonl --record again.jsonl --every 20")
+        .out;
+    assert_eq!(
+        first,
+        desk.run("sim copy --input again.jsonl --every 20").out
+    );
 }
 
 #[test]
 fn a_mods_text_cannot_work_the_terminal() {
     let desk = Desk::new();
-    desk.write("mods/m/main.lua", "print('\\27[2J\\u{9b}2J\\r') error('\\27]0;title\\7') -- \u{1b}[31m");
+    desk.write(
+        "mods/m/main.lua",
+        "print('\\27[2J\\u{9b}2J\\r') error('\\27]0;title\\7') -- \u{1b}[31m",
+    );
     desk.write("mods/m/mod.toml", "description = \"\\u001b[2J\"");
     for outcome in ["sim m --ticks 1", "check m", "list"].map(|arguments| desk.run(arguments)) {
         let all = outcome.out + &outcome.said;
-        assert!(all.contains("[2J") && !all.contains(|character: char| character.is_control() && character != '\n'), "{all:?}");
+        assert!(
+            all.contains("[2J")
+                && !all.contains(|character: char| character.is_control() && character != '\n'),
+            "{all:?}"
+        );
     }
 }

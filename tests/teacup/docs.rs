@@ -4,17 +4,27 @@ use super::*;
 
 fn examples(page: &Path) -> Vec<String> {
     let text = std::fs::read_to_string(page).unwrap().replace("\r\n", "\n");
-    text.split("```lua\n").skip(1).map(|rest| rest.split("```").next().unwrap().to_owned()).collect()
+    text.split("```lua\n")
+        .skip(1)
+        .map(|rest| rest.split("```").next().unwrap().to_owned())
+        .collect()
 }
 
 #[test]
 fn every_example_runs() {
-    let pages = std::fs::read_dir(checkout().join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let pages =
-        pages.filter(|path| path.extension().is_some_and(|extension| extension == "md")).chain([checkout().join("README.md")]);
+    let pages = std::fs::read_dir(checkout().join("docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let pages = pages
+        .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
+        .chain([checkout().join("README.md")]);
     // Walking and jumping about makes the callbacks run too.
-    let press = |(tick, source): (u32, &str)| format!("{{\"tick\": {tick}, \"source\": \"{source}\", \"value\": 1}}\n");
-    let input: String = [(30, "w"), (90, "space"), (100, "shift"), (110, "e")].map(press).concat();
+    let press = |(tick, source): (u32, &str)| {
+        format!("{{\"tick\": {tick}, \"source\": \"{source}\", \"value\": 1}}\n")
+    };
+    let input: String = [(30, "w"), (90, "space"), (100, "shift"), (110, "e")]
+        .map(press)
+        .concat();
     let mut count = 0;
     for page in pages {
         for example in examples(&page) {
@@ -24,7 +34,13 @@ fn every_example_runs() {
                 .write("m.lua", &example)
                 .write("in.jsonl", &input)
                 .run("sim ground.lua m.lua --brief --every 600 --input in.jsonl");
-            assert_eq!(outcome.status, 0, "{}:\n{example}\n{}", page.display(), outcome.said);
+            assert_eq!(
+                outcome.status,
+                0,
+                "{}:\n{example}\n{}",
+                page.display(),
+                outcome.said
+            );
             count += 1;
         }
     }
@@ -41,9 +57,19 @@ fn the_tutorial_goes_from_new_to_a_zip_and_its_jump_misses_and_then_lands() {
     );
     let mut lands = Vec::new();
     for step in examples(&checkout().join("docs/tutorial.md")) {
-        desk.write("my_level/main.lua", [desk.read("my_level/main.lua"), step.into_bytes()].concat());
-        let trace = desk.run("sim my_level --brief --ticks 200 --input jump.jsonl").expect(0, "").trace();
-        lands.push(trace.iter().any(|line| line["player"]["ground"] == "my_level:ledge"));
+        desk.write(
+            "my_level/main.lua",
+            [desk.read("my_level/main.lua"), step.into_bytes()].concat(),
+        );
+        let trace = desk
+            .run("sim my_level --brief --ticks 200 --input jump.jsonl")
+            .expect(0, "")
+            .trace();
+        lands.push(
+            trace
+                .iter()
+                .any(|line| line["player"]["ground"] == "my_level:ledge"),
+        );
     }
     assert_eq!(lands[lands.len() - 2..], [false, true]);
     desk.run("pack my_level").expect(0, "Wrote my_level.zip");

@@ -3,22 +3,38 @@
 use super::*;
 
 fn play(desk: &Desk, mods: &str, level: &str) -> Outcome {
-    let walkthrough = std::fs::read_to_string(checkout().join(format!("scripts/{level}/walkthrough.jsonl"))).unwrap();
+    let walkthrough =
+        std::fs::read_to_string(checkout().join(format!("scripts/{level}/walkthrough.jsonl")))
+            .unwrap();
     let last: Value = serde_json::from_str(walkthrough.lines().last().unwrap()).unwrap();
     let ticks = last["tick"].as_u64().unwrap() + 120;
     desk.write("in.jsonl", walkthrough)
-        .run(&format!("sim {mods} --input in.jsonl --brief --every 60 --ticks {ticks}"))
+        .run(&format!(
+            "sim {mods} --input in.jsonl --brief --every 60 --ticks {ticks}"
+        ))
         .expect(0, "")
 }
 
 /// Another machine's maths library moves things by about a micrometre. These nudges are two thousand times that.
 fn reaches(level: &str, goal: &str) {
-    for nudge in ["vector.zero", "vec3(0.002, 0, 0.002)", "vec3(-0.002, 0, -0.002)"] {
+    for nudge in [
+        "vector.zero",
+        "vec3(0.002, 0, 0.002)",
+        "vec3(-0.002, 0, -0.002)",
+    ] {
         let desk = Desk::new();
         desk.write("nudge.lua", format!("player.spawn += {nudge}"));
         let events = play(&desk, &format!("{level} nudge.lua"), level).events();
-        assert!(events.iter().any(|event| event["text"].as_str().is_some_and(|text| text.contains(goal))), "{level} {nudge}");
-        assert!(events.iter().all(|event| event["kind"] != "respawn"), "{level} {nudge}");
+        assert!(
+            events.iter().any(|event| event["text"]
+                .as_str()
+                .is_some_and(|text| text.contains(goal))),
+            "{level} {nudge}"
+        );
+        assert!(
+            events.iter().all(|event| event["kind"] != "respawn"),
+            "{level} {nudge}"
+        );
     }
 }
 
@@ -58,8 +74,17 @@ fn double_jump() {
     desk.write("flat.lua", FLOOR);
     let farthest = |mods: &str, axis: usize| {
         let trace = play(&desk, mods, "double_jump").trace();
-        trace.iter().map(|line| line["player"]["position"][axis].as_f64().unwrap().abs()).fold(0.0, f64::max)
+        trace
+            .iter()
+            .map(|line| line["player"]["position"][axis].as_f64().unwrap().abs())
+            .fold(0.0, f64::max)
     };
-    assert!(farthest("flat.lua", 1) < 1.3 && farthest("flat.lua double_jump", 1) > 2.2, "the second jump");
-    assert!(farthest("flat.lua", 2) == 0.0 && farthest("flat.lua double_jump", 2) > 1.5, "the dash");
+    assert!(
+        farthest("flat.lua", 1) < 1.3 && farthest("flat.lua double_jump", 1) > 2.2,
+        "the second jump"
+    );
+    assert!(
+        farthest("flat.lua", 2) == 0.0 && farthest("flat.lua double_jump", 2) > 1.5,
+        "the dash"
+    );
 }

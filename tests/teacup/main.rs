@@ -49,7 +49,11 @@ impl Desk {
 
     fn command<S: AsRef<OsStr>>(&self, arguments: impl IntoIterator<Item = S>) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_teacup"));
-        command.args(arguments).current_dir(&self.0).env_remove("CARGO_PKG_NAME").env("XDG_DATA_HOME", self.path("data"));
+        command
+            .args(arguments)
+            .current_dir(&self.0)
+            .env_remove("CARGO_PKG_NAME")
+            .env("XDG_DATA_HOME", self.path("data"));
         command
     }
 
@@ -61,9 +65,14 @@ impl Desk {
 impl Outcome {
     fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
-        let [out, said] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let [out, said] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         assert!(!said.contains("panicked"), "{said}");
-        Self { status: output.status.code().unwrap(), out, said }
+        Self {
+            status: output.status.code().unwrap(),
+            out,
+            said,
+        }
     }
 
     #[track_caller]
@@ -78,11 +87,17 @@ impl Outcome {
     }
 
     fn trace(&self) -> Vec<Value> {
-        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        self.out
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 
     fn events(&self) -> Vec<Value> {
-        self.trace().iter().flat_map(|line| line["events"].as_array().unwrap().clone()).collect()
+        self.trace()
+            .iter()
+            .flat_map(|line| line["events"].as_array().unwrap().clone())
+            .collect()
     }
 }
 
@@ -95,26 +110,56 @@ struct Running {
 
 impl Running {
     fn start(mut command: Command, reads_stderr: bool) -> Self {
-        let stream = |is_read: bool| if is_read { Stdio::piped() } else { Stdio::null() };
-        let mut child = command.stdout(stream(!reads_stderr)).stderr(stream(reads_stderr)).spawn().unwrap();
-        let stream: Box<dyn Read + Send> =
-            if reads_stderr { Box::new(child.stderr.take().unwrap()) } else { Box::new(child.stdout.take().unwrap()) };
+        let stream = |is_read: bool| {
+            if is_read {
+                Stdio::piped()
+            } else {
+                Stdio::null()
+            }
+        };
+        let mut child = command
+            .stdout(stream(!reads_stderr))
+            .stderr(stream(reads_stderr))
+            .spawn()
+            .unwrap();
+        let stream: Box<dyn Read + Send> = if reads_stderr {
+            Box::new(child.stderr.take().unwrap())
+        } else {
+            Box::new(child.stdout.take().unwrap())
+        };
         let (sender, lines) = mpsc::channel();
-        std::thread::spawn(move || BufReader::new(stream).lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
-        Self { child, lines, seen: Vec::new() }
+        std::thread::spawn(move || {
+            BufReader::new(stream)
+                .lines()
+                .map_while(Result::ok)
+                .try_for_each(|line| sender.send(line))
+        });
+        Self {
+            child,
+            lines,
+            seen: Vec::new(),
+        }
     }
 
     /// Reads on to the next line that holds these words.
     #[track_caller]
     fn until(&mut self, words: &str) -> String {
         let deadline = std::time::Instant::now() + PATIENCE;
-        while let Some(line) = self.lines.recv_timeout(PATIENCE).ok().filter(|_| std::time::Instant::now() < deadline) {
+        while let Some(line) = self
+            .lines
+            .recv_timeout(PATIENCE)
+            .ok()
+            .filter(|_| std::time::Instant::now() < deadline)
+        {
             self.seen.push(line.clone());
             if line.contains(words) {
                 return line;
             }
         }
-        panic!("never saw {words:?}; the last lines were {:#?}", self.seen.iter().rev().take(5).collect::<Vec<_>>());
+        panic!(
+            "never saw {words:?}; the last lines were {:#?}",
+            self.seen.iter().rev().take(5).collect::<Vec<_>>()
+        );
     }
 }
 

@@ -8,11 +8,17 @@ fn every_way_of_saving_reloads_once_and_litter_does_not() {
         let desk = Desk::new();
         let script = |version: u32| format!("{FLOOR} print('version {version}')");
         desk.write("m/main.lua", script(0));
-        let mut game = Running::start(desk.command(["sim", "m", "--watch", "--brief"].iter().chain(flags)), false);
+        let mut game = Running::start(
+            desk.command(["sim", "m", "--watch", "--brief"].iter().chain(flags)),
+            false,
+        );
         game.until("\"grounded\":true");
-        let rename = |from: &str, to: &str| std::fs::rename(desk.path(from), desk.path(to)).unwrap();
+        let rename =
+            |from: &str, to: &str| std::fs::rename(desk.path(from), desk.path(to)).unwrap();
 
-        desk.write("m/.main.lua.swp", "junk").write("m/notes.txt", "hello").write("m/main.lua", script(0));
+        desk.write("m/.main.lua.swp", "junk")
+            .write("m/notes.txt", "hello")
+            .write("m/main.lua", script(0));
         desk.write("m/main.lua", script(1));
         game.until("version 1");
         desk.write("m/main.lua.tmp", script(2));
@@ -26,8 +32,15 @@ fn every_way_of_saving_reloads_once_and_litter_does_not() {
         desk.write("m/main.lua", script(4));
         game.until("version 4");
 
-        let later = game.seen.iter().skip_while(|line| !line.contains("\"grounded\":true"));
-        assert!(later.clone().all(|line| line.contains("\"grounded\":true") && !line.contains("\"error\"")));
+        let later = game
+            .seen
+            .iter()
+            .skip_while(|line| !line.contains("\"grounded\":true"));
+        assert!(
+            later
+                .clone()
+                .all(|line| line.contains("\"grounded\":true") && !line.contains("\"error\""))
+        );
         assert_eq!(later.filter(|line| line.contains("\"reload\"")).count(), 4);
     }
 }
@@ -35,10 +48,12 @@ fn every_way_of_saving_reloads_once_and_litter_does_not() {
 #[test]
 fn a_missing_dependency_loads_when_it_turns_up() {
     let desk = Desk::new();
-    desk.write("m/mod.toml", "[dependencies]\nkit = '*'").write("m/main.lua", "print(require('kit:word'))");
+    desk.write("m/mod.toml", "[dependencies]\nkit = '*'")
+        .write("m/main.lua", "print(require('kit:word'))");
     let mut game = Running::start(desk.command(["sim", "m", "--watch", "--brief"]), false);
     game.until("needs kit");
-    desk.write("elsewhere/kit/mod.toml", "").write("elsewhere/kit/word.lua", "return 'found'");
+    desk.write("elsewhere/kit/mod.toml", "")
+        .write("elsewhere/kit/word.lua", "return 'found'");
     std::fs::rename(desk.path("elsewhere/kit"), desk.path("kit")).unwrap();
     game.until("\"found\"");
     desk.write("kit/word.lua", "return 'changed'");

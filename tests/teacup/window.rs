@@ -16,7 +16,13 @@ fn level(color: &str) -> String {
 }
 
 fn xdotool(arguments: &[&str]) {
-    assert!(Command::new("xdotool").args(arguments).status().expect("xdotool must be installed").success());
+    assert!(
+        Command::new("xdotool")
+            .args(arguments)
+            .status()
+            .expect("xdotool must be installed")
+            .success()
+    );
 }
 
 fn open(desk: &Desk, flags: &str) -> Running {
@@ -24,7 +30,14 @@ fn open(desk: &Desk, flags: &str) -> Running {
     command.env_remove("WAYLAND_DISPLAY");
     let mut game = Running::start(command, true);
     game.until("ready");
-    xdotool(&["search", "--sync", "--name", "^Teacup$", "windowfocus", "--sync"]);
+    xdotool(&[
+        "search",
+        "--sync",
+        "--name",
+        "^Teacup$",
+        "windowfocus",
+        "--sync",
+    ]);
     game
 }
 
@@ -32,7 +45,10 @@ fn open(desk: &Desk, flags: &str) -> Running {
 #[ignore = "needs a display"]
 fn a_key_moves_the_player_and_a_save_changes_the_picture() {
     let desk = Desk::new();
-    let mut game = open(desk.write("m/main.lua", level("red")), "--record keys.jsonl --ticks 1200 --screenshot end.png");
+    let mut game = open(
+        desk.write("m/main.lua", level("red")),
+        "--record keys.jsonl --ticks 1200 --screenshot end.png",
+    );
     xdotool(&["keydown", "w"]);
     game.until("walked");
     xdotool(&["keyup", "w"]);
@@ -45,17 +61,25 @@ fn a_key_moves_the_player_and_a_save_changes_the_picture() {
 
     let picture = image::open(desk.path("end.png")).unwrap().to_rgb8();
     let [red, green, blue] = picture.get_pixel(80, 180).0;
-    assert!(blue > 180 && red < 90 && green < 90, "the floor is not the last good save's blue: {red} {green} {blue}");
-    let is_error_red =
-        |&(_, y, pixel): &(u32, u32, &image::Rgb<u8>)| y < 70 && (90..130).contains(&pixel[0]) && pixel[1] < 70 && pixel[2] < 90;
-    assert!(picture.enumerate_pixels().filter(is_error_red).count() > 3000, "the error is not on the screen");
-
-    let replay = desk.write("m/main.lua", level("red")).run("sim m --input keys.jsonl --ticks 1200 --brief --every 600");
     assert!(
-        replay
-            .events()
-            .iter()
-            .any(|event| event["text"].as_str().is_some_and(|text| stop.ends_with(text) && text.contains("let go"))),
+        blue > 180 && red < 90 && green < 90,
+        "the floor is not the last good save's blue: {red} {green} {blue}"
+    );
+    let is_error_red = |&(_, y, pixel): &(u32, u32, &image::Rgb<u8>)| {
+        y < 70 && (90..130).contains(&pixel[0]) && pixel[1] < 70 && pixel[2] < 90
+    };
+    assert!(
+        picture.enumerate_pixels().filter(is_error_red).count() > 3000,
+        "the error is not on the screen"
+    );
+
+    let replay = desk
+        .write("m/main.lua", level("red"))
+        .run("sim m --input keys.jsonl --ticks 1200 --brief --every 600");
+    assert!(
+        replay.events().iter().any(|event| event["text"]
+            .as_str()
+            .is_some_and(|text| stop.ends_with(text) && text.contains("let go"))),
         "{stop}"
     );
 }
@@ -65,9 +89,20 @@ fn a_key_moves_the_player_and_a_save_changes_the_picture() {
 fn typing_in_the_console_does_not_move_the_player_and_the_menu_quits() {
     let desk = Desk::new();
     let mut game = open(desk.write("m/main.lua", level("red")), "");
-    xdotool(&["key", "grave", "sleep", "2", "type", "--delay", "60", "print('wasd', player.position.x, player.position.z)"]);
+    xdotool(&[
+        "key",
+        "grave",
+        "sleep",
+        "2",
+        "type",
+        "--delay",
+        "60",
+        "print('wasd', player.position.x, player.position.z)",
+    ]);
     xdotool(&["key", "Return"]);
     assert!(game.until("wasd").ends_with("wasd\t0\t0"));
-    xdotool(&["key", "--delay", "2000", "Escape", "Escape", "Down", "Down", "Return"]);
+    xdotool(&[
+        "key", "--delay", "2000", "Escape", "Escape", "Down", "Down", "Return",
+    ]);
     assert_eq!(game.child.wait().unwrap().code(), Some(0));
 }

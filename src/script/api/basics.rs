@@ -16,10 +16,23 @@ pub(super) fn vec3(lua: Lua) -> Result<c_int, String> {
     let component = |index: c_int, name: &str| {
         lua.number(index)
             .map(|number| number as f32)
-            .ok_or_else(|| format!("vec3 takes three numbers, and {name} is {}", summary(lua, index)))
+            .ok_or_else(|| {
+                format!(
+                    "vec3 takes three numbers, and {name} is {}",
+                    summary(lua, index)
+                )
+            })
     };
     // Luau's inline form takes two as well, so this must.
-    lua.push_vector(Vec3::new(component(1, "x")?, component(2, "y")?, if lua.top() == 2 { 0.0 } else { component(3, "z")? }));
+    lua.push_vector(Vec3::new(
+        component(1, "x")?,
+        component(2, "y")?,
+        if lua.top() == 2 {
+            0.0
+        } else {
+            component(3, "z")?
+        },
+    ));
     Ok(1)
 }
 
@@ -37,7 +50,10 @@ pub(super) fn print(lua: Lua) -> Result<c_int, String> {
         lua.pop(1);
     }
     let mut host = context.host.borrow_mut();
-    let entry = Entry::Print { r#mod: host.mods[context.module].name.clone(), text: clipped(&line) };
+    let entry = Entry::Print {
+        r#mod: host.mods[context.module].name.clone(),
+        text: clipped(&line),
+    };
     host.log.entries.push(entry);
     Ok(0)
 }
@@ -55,7 +71,12 @@ pub(super) fn install_random(lua: Lua) {
 /// The top level has a stream that starts again at each load, and callbacks one that carries on.
 fn with_stream<T>(lua: Lua, job: impl FnOnce(&mut u64) -> T) -> T {
     let host = &mut *host(lua);
-    job(host.loading.as_mut().map_or(&mut host.mods[lua.context().module].random, |loading| &mut loading.random))
+    job(host
+        .loading
+        .as_mut()
+        .map_or(&mut host.mods[lua.context().module].random, |loading| {
+            &mut loading.random
+        }))
 }
 
 /// SplitMix64, written out because stored levels and recordings depend on every value that it gives.
@@ -73,11 +94,17 @@ fn random(lua: Lua) -> Result<c_int, String> {
         1 => Some((1.0, bound(1))),
         _ => Some((bound(1), bound(2))),
     };
-    if let Some((low, high)) = range.filter(|(low, high)| !(low <= high && (high - low).is_finite())) {
-        return Err(format!("math.random has no whole number from {low} to {high}: the interval is empty or endless"));
+    if let Some((low, high)) =
+        range.filter(|(low, high)| !(low <= high && (high - low).is_finite()))
+    {
+        return Err(format!(
+            "math.random has no whole number from {low} to {high}: the interval is empty or endless"
+        ));
     }
     let share = with_stream(lua, next);
-    lua.push_number(range.map_or(share, |(low, high)| low + (share * (high - low + 1.0)).floor()));
+    lua.push_number(range.map_or(share, |(low, high)| {
+        low + (share * (high - low + 1.0)).floor()
+    }));
     Ok(1)
 }
 

@@ -8,7 +8,9 @@ use std::ffi::c_int;
 use super::declare::check_size;
 use super::{FUNCTIONS, host};
 use crate::level::{Id, Kind, Pose};
-use crate::script::fields::{Access, CAMERA, Class, Field, INPUT, PLATFORM, PLAYER, Slot, WORLD, class_of};
+use crate::script::fields::{
+    Access, CAMERA, Class, Field, INPUT, PLATFORM, PLAYER, Slot, WORLD, class_of,
+};
 use crate::script::host::{Host, ModId};
 use crate::script::inspect::summary;
 use crate::script::motion;
@@ -24,12 +26,19 @@ pub(in crate::script) fn bits(id: Id) -> u64 {
 }
 
 pub(super) fn thing_at(lua: Lua, index: c_int) -> Option<Id> {
-    lua.handle(index).map(|bits| Id { serial: bits as u32, slot: (bits >> 32) as u32 }).filter(|id| id.serial != 0)
+    lua.handle(index)
+        .map(|bits| Id {
+            serial: bits as u32,
+            slot: (bits >> 32) as u32,
+        })
+        .filter(|id| id.serial != 0)
 }
 
 fn object_at(lua: Lua, index: c_int) -> Option<&'static Class<ModId>> {
     let bits = lua.handle(index).filter(|&bits| bits as u32 == 0)?;
-    OBJECTS.get(((bits >> 32) as usize).checked_sub(1)?).copied()
+    OBJECTS
+        .get(((bits >> 32) as usize).checked_sub(1)?)
+        .copied()
 }
 
 pub(super) fn is_player(lua: Lua, index: c_int) -> bool {
@@ -39,12 +48,21 @@ pub(super) fn is_player(lua: Lua, index: c_int) -> bool {
 pub(in crate::script) fn describe(lua: Lua, index: c_int) -> String {
     // The host is busy when this is part of the message about a `state`.
     let host = lua.context().host.try_borrow().ok();
-    match (object_at(lua, index), thing_at(lua, index).zip(host.as_deref())) {
+    match (
+        object_at(lua, index),
+        thing_at(lua, index).zip(host.as_deref()),
+    ) {
         (Some(class), _) => class.name.into(),
         (_, Some((id, host))) => host
             .level
             .get(id)
-            .map_or("a removed thing".into(), |thing| format!("{} {}", class_of(thing.kind).name.to_lowercase(), thing.name)),
+            .map_or("a removed thing".into(), |thing| {
+                format!(
+                    "{} {}",
+                    class_of(thing.kind).name.to_lowercase(),
+                    thing.name
+                )
+            }),
         _ => "a handle".into(),
     }
 }
@@ -55,7 +73,11 @@ pub(super) fn install(lua: Lua) {
         Ok(1)
     }
     let metatable = lua.push_table();
-    for (name, native) in [(c"__index", read as vm::Native), (c"__newindex", assign), (c"__tostring", to_string)] {
+    for (name, native) in [
+        (c"__index", read as vm::Native),
+        (c"__newindex", assign),
+        (c"__tostring", to_string),
+    ] {
         lua.push_native(name, native, false);
         lua.set_field(metatable, name.to_str().unwrap_or_default());
     }
@@ -69,33 +91,62 @@ pub(super) fn install(lua: Lua) {
 }
 
 fn key(lua: Lua<'_>) -> Result<&[u8], String> {
-    lua.bytes(2).ok_or_else(|| format!("{} has named fields only, and no [{}]", describe(lua, 1), summary(lua, 2)))
+    lua.bytes(2).ok_or_else(|| {
+        format!(
+            "{} has named fields only, and no [{}]",
+            describe(lua, 1),
+            summary(lua, 2)
+        )
+    })
 }
 
 fn unknown<Whose>(class: &Class<Whose>, key: &[u8]) -> String {
     let key = String::from_utf8_lossy(key);
-    let choices =
-        class.fields.iter().map(|field| field.name).chain(FUNCTIONS.iter().filter_map(|function| function.member_of(class.name)));
-    let own = if class.field(b"state").is_some() && crate::text::nearest(&key, choices.clone()).is_none() {
+    let choices = class.fields.iter().map(|field| field.name).chain(
+        FUNCTIONS
+            .iter()
+            .filter_map(|function| function.member_of(class.name)),
+    );
+    let own = if class.field(b"state").is_some()
+        && crate::text::nearest(&key, choices.clone()).is_none()
+    {
         " (keep your own data in its state)"
     } else {
         ""
     };
-    format!("{} has no field {}{own}{}", class.name.to_lowercase(), quoted(&key), suggest(&key, choices))
+    format!(
+        "{} has no field {}{own}{}",
+        class.name.to_lowercase(),
+        quoted(&key),
+        suggest(&key, choices)
+    )
 }
 
 fn push_method<Whose>(lua: Lua, class: &Class<Whose>, key: &[u8]) -> Result<c_int, String> {
-    let function = FUNCTIONS.iter().find(|function| function.member_of(class.name).is_some_and(|name| name.as_bytes() == key));
-    lua.get_field(Lua::HIDDEN, function.ok_or_else(|| unknown(class, key))?.name());
+    let function = FUNCTIONS.iter().find(|function| {
+        function
+            .member_of(class.name)
+            .is_some_and(|name| name.as_bytes() == key)
+    });
+    lua.get_field(
+        Lua::HIDDEN,
+        function.ok_or_else(|| unknown(class, key))?.name(),
+    );
     Ok(1)
 }
 
 /// The thing that the first argument stands for, which must still be there.
 fn live_thing(lua: Lua, host: &Host) -> Result<Id, String> {
     let id = thing_at(lua, 1).ok_or("call it with a colon, as in self:remove()")?;
-    match (host.level.is_live(id) && host.is_scripted(id), host.level.knows(id)) {
+    match (
+        host.level.is_live(id) && host.is_scripted(id),
+        host.level.knows(id),
+    ) {
         (true, _) => Ok(id),
-        (_, true) => Err(format!("{} has been removed; only its `removed` field can be read", host.level.thing(id).name)),
+        (_, true) => Err(format!(
+            "{} has been removed; only its `removed` field can be read",
+            host.level.thing(id).name
+        )),
         _ => Err("this thing has been removed; only its `removed` field can be read".into()),
     }
 }
@@ -104,10 +155,16 @@ fn own_thing(lua: Lua, host: &Host) -> Result<Id, String> {
     let id = live_thing(lua, host)?;
     let record = host.record(id);
     if record.module != lua.context().module {
-        return Err(format!("{} belongs to another mod, so it is read only", host.level.thing(id).name));
+        return Err(format!(
+            "{} belongs to another mod, so it is read only",
+            host.level.thing(id).name
+        ));
     }
     if host.predates_load(id) {
-        return Err(format!("the top level can change only what it has made itself, and not {}", host.level.thing(id).name));
+        return Err(format!(
+            "the top level can change only what it has made itself, and not {}",
+            host.level.thing(id).name
+        ));
     }
     Ok(id)
 }
@@ -122,7 +179,10 @@ fn pose_if_new(lua: Lua, id: Id) {
             && host.record(link).module == context.module
             && host.level.thing(link).kind == Kind::Platform
     };
-    let (due, touched): (Vec<_>, _) = (host.level.lineage(id).filter(is_due).collect(), host.touched);
+    let (due, touched): (Vec<_>, _) = (
+        host.level.lineage(id).filter(is_due).collect(),
+        host.touched,
+    );
     drop(host);
     for &link in due.iter().rev() {
         lua.with_error_handler(|| motion::pose(lua, link, None, false));
@@ -135,7 +195,9 @@ fn pose_if_new(lua: Lua, id: Id) {
 /// Puts what the top level has declared so far where a query should find it.
 pub(super) fn pose_declared(lua: Lua) {
     let mut host = host(lua);
-    let Some(loading) = &mut host.loading else { return };
+    let Some(loading) = &mut host.loading else {
+        return;
+    };
     let fresh = std::mem::take(&mut loading.unposed);
     drop(host);
     fresh.into_iter().for_each(|id| pose_if_new(lua, id));
@@ -146,13 +208,19 @@ fn read(lua: Lua) -> Result<c_int, String> {
     let (key, module) = (key(lua)?, lua.context().module);
     let cell = &lua.context().host;
     if let Some(class) = object_at(lua, 1) {
-        let Some(field) = class.field(key) else { return push_method(lua, class, key) };
+        let Some(field) = class.field(key) else {
+            return push_method(lua, class, key);
+        };
         let mut host = cell.borrow_mut();
         host.touched |= !matches!(field.name, "time" | "dt");
         let value = (field.get)(&host, module);
         let book = &host.mods[module];
         let is_noted = |list: &[(_, Value)]| list.iter().any(|(setting, _)| *setting == field);
-        if host.loading.is_some() && field.access == Access::Declared && !is_noted(&book.inherited) && !is_noted(&book.settings) {
+        if host.loading.is_some()
+            && field.access == Access::Declared
+            && !is_noted(&book.inherited)
+            && !is_noted(&book.settings)
+        {
             host.mods[module].inherited.push((field, value.clone()));
         }
         value.push(lua);
@@ -164,7 +232,9 @@ fn read(lua: Lua) -> Result<c_int, String> {
     }
     let id = live_thing(lua, &cell.borrow())?;
     let class = class_of(cell.borrow().level.thing(id).kind);
-    let Some(field) = class.field(key) else { return push_method(lua, class, key) };
+    let Some(field) = class.field(key) else {
+        return push_method(lua, class, key);
+    };
     let channel = Channel::named(field.name);
     if channel.is_some() || field.name == "world_position" {
         pose_if_new(lua, id);
@@ -189,7 +259,11 @@ fn push_state(lua: Lua, host: &mut Host, id: Id) {
         return lua.push_key(table.key());
     }
     record.state.clone().unwrap_or_default().push(lua);
-    if is_own { adopt_state(lua, host, id, lua.top()) } else { lua.freeze(lua.top()) }
+    if is_own {
+        adopt_state(lua, host, id, lua.top())
+    } else {
+        lua.freeze(lua.top())
+    }
 }
 
 fn adopt_state(lua: Lua, host: &mut Host, id: Id, table: c_int) {
@@ -203,8 +277,15 @@ fn assignable<Whose>(class: &Class<Whose>, key: &[u8]) -> Result<&'static Field<
         Access::ReadOnly if class.name == PLAYER.name && field.name == "position" => {
             Err("player.position is read only; use player:teleport(position)".into())
         }
-        Access::ReadOnly => Err(format!("{}.{} is read only", class.name.to_lowercase(), field.name)),
-        Access::Fixed => Err(format!("{} is given when a thing is made, and cannot be assigned", field.name)),
+        Access::ReadOnly => Err(format!(
+            "{}.{} is read only",
+            class.name.to_lowercase(),
+            field.name
+        )),
+        Access::Fixed => Err(format!(
+            "{} is given when a thing is made, and cannot be assigned",
+            field.name
+        )),
         Access::Declared | Access::Live => Ok(field),
     }
 }
@@ -213,7 +294,8 @@ fn assign(lua: Lua) -> Result<c_int, String> {
     let key = key(lua)?;
     if let Some(class) = object_at(lua, 1) {
         let field = assignable(class, key)?;
-        let value = value::read(lua, 3, field.types).map_err(|cause| format!("{}.{} {cause}", class.name, field.name))?;
+        let value = value::read(lua, 3, field.types)
+            .map_err(|cause| format!("{}.{} {cause}", class.name, field.name))?;
         host(lua).assign(Slot::Setting(lua.context().module, field), value);
         return Ok(0);
     }
@@ -234,7 +316,10 @@ fn assign(lua: Lua) -> Result<c_int, String> {
     Ok(0)
 }
 
-fn convert(lua: Lua, convert: fn(&Pose, bevy::math::DVec3) -> bevy::math::DVec3) -> Result<c_int, String> {
+fn convert(
+    lua: Lua,
+    convert: fn(&Pose, bevy::math::DVec3) -> bevy::math::DVec3,
+) -> Result<c_int, String> {
     let id = live_thing(lua, &host(lua))?;
     let point = vector_argument(lua, 2, "the point")?;
     pose_if_new(lua, id);
@@ -256,13 +341,19 @@ fn own_thing_of(lua: Lua, kind: Kind) -> Result<Id, String> {
     if host.level.thing(id).kind == kind {
         Ok(id)
     } else {
-        Err(format!("{} is not a {}", host.level.thing(id).name, class_of(kind).name.to_lowercase()))
+        Err(format!(
+            "{} is not a {}",
+            host.level.thing(id).name,
+            class_of(kind).name.to_lowercase()
+        ))
     }
 }
 
 pub(super) fn teleport(lua: Lua) -> Result<c_int, String> {
     let id = own_thing_of(lua, Kind::Platform)?;
-    let position = (lua.kind(2) != vm::Kind::Nil).then(|| vector_argument(lua, 2, "the position")).transpose()?;
+    let position = (lua.kind(2) != vm::Kind::Nil)
+        .then(|| vector_argument(lua, 2, "the position"))
+        .transpose()?;
     let mut host = host(lua);
     if let Some((position, field)) = position.zip(PLATFORM.field(b"position")) {
         host.assign(Slot::Thing(id, field), position.into());
@@ -272,10 +363,14 @@ pub(super) fn teleport(lua: Lua) -> Result<c_int, String> {
 }
 
 pub(super) fn impulse(lua: Lua) -> Result<c_int, String> {
-    let (id, impulse) = (own_thing_of(lua, Kind::Prop)?, vector_argument(lua, 2, "the impulse")?);
+    let (id, impulse) = (
+        own_thing_of(lua, Kind::Prop)?,
+        vector_argument(lua, 2, "the impulse")?,
+    );
     let level = &mut host(lua).level;
-    let velocity = level.thing(id).body.velocity.as_dvec3() + impulse / f64::from(level.thing(id).mass);
-    level.body_mut(id).velocity = velocity.clamp_length_max(1e9).as_vec3();
+    let velocity =
+        level.thing(id).motion.velocity.as_dvec3() + impulse / f64::from(level.thing(id).mass);
+    level.motion_mut(id).velocity = velocity.clamp_length_max(1e9).as_vec3();
     Ok(0)
 }
 

@@ -15,8 +15,16 @@ const MOST_SOURCES: c_int = 32;
 const LONGEST_NAME: usize = 64;
 
 fn action_name(lua: Lua<'_>) -> Result<std::borrow::Cow<'_, str>, String> {
-    let name = lua.bytes(1).filter(|name| (1..=LONGEST_NAME).contains(&name.len())).map(String::from_utf8_lossy);
-    name.ok_or_else(|| format!("the action must be a name such as \"jump\", not {}", summary(lua, 1)))
+    let name = lua
+        .bytes(1)
+        .filter(|name| (1..=LONGEST_NAME).contains(&name.len()))
+        .map(String::from_utf8_lossy);
+    name.ok_or_else(|| {
+        format!(
+            "the action must be a name such as \"jump\", not {}",
+            summary(lua, 1)
+        )
+    })
 }
 
 pub(super) fn bind(lua: Lua) -> Result<c_int, String> {
@@ -24,8 +32,14 @@ pub(super) fn bind(lua: Lua) -> Result<c_int, String> {
     if lua.top() > MOST_SOURCES + 1 {
         return Err(format!("an action may have {MOST_SOURCES} sources at most"));
     }
-    let sources = (2..=lua.top()).map(|index| source(lua, index)).collect::<Result<_, _>>()?;
-    host(lua).bind(Binding { action, sources, module: lua.context().module })?;
+    let sources = (2..=lua.top())
+        .map(|index| source(lua, index))
+        .collect::<Result<_, _>>()?;
+    host(lua).bind(Binding {
+        action,
+        sources,
+        module: lua.context().module,
+    })?;
     Ok(0)
 }
 
@@ -46,9 +60,10 @@ fn source(lua: Lua, index: c_int) -> Result<Source<Ref>, String> {
             })?;
             Ok(Source::Direction(buttons))
         }
-        _ => {
-            Err(format!("a source must be the name of a button or axis, a direction or a function, not {}", summary(lua, index)))
-        }
+        _ => Err(format!(
+            "a source must be the name of a button or axis, a direction or a function, not {}",
+            summary(lua, index)
+        )),
     }
 }
 

@@ -37,8 +37,18 @@ impl Function {
     }
 }
 
-const fn function(path: &'static CStr, signature: &'static str, native: Native, doc: &'static str) -> Function {
-    Function { path, signature, doc, native }
+const fn function(
+    path: &'static CStr,
+    signature: &'static str,
+    native: Native,
+    doc: &'static str,
+) -> Function {
+    Function {
+        path,
+        signature,
+        doc,
+        native,
+    }
 }
 
 #[rustfmt::skip]
@@ -83,7 +93,14 @@ pub(super) static FUNCTIONS: &[Function] = &[
 pub(super) fn install(lua: Lua) {
     for function in FUNCTIONS {
         lua.push_native(function.path, function.native, false);
-        lua.set_field(if function.name().contains(['.', ':']) { Lua::HIDDEN } else { Lua::GLOBALS }, function.name());
+        lua.set_field(
+            if function.name().contains(['.', ':']) {
+                Lua::HIDDEN
+            } else {
+                Lua::GLOBALS
+            },
+            function.name(),
+        );
     }
     handles::install(lua);
     basics::install_random(lua);

@@ -27,9 +27,16 @@ pub(super) fn read(lua: Lua, index: c_int, name: Option<&str>) -> Result<Option<
     let mesh = match lua.text(index) {
         Some(path) if path.contains(['.', '/', '\\', ':']) => from_model(lua, &path),
         Some(word) => {
-            let found = PRIMITIVES.into_iter().find(|(name, _)| *name == word).map(|(_, shape)| Some(shape));
+            let found = PRIMITIVES
+                .into_iter()
+                .find(|(name, _)| *name == word)
+                .map(|(_, shape)| Some(shape));
             return found.ok_or_else(|| {
-                format!("there is no shape {}{}", quoted(&word), suggest(&word, PRIMITIVES.map(|(name, _)| name)))
+                format!(
+                    "there is no shape {}{}",
+                    quoted(&word),
+                    suggest(&word, PRIMITIVES.map(|(name, _)| name))
+                )
             });
         }
         None if lua.kind(index) == Kind::Table => from_table(lua, index),
@@ -46,7 +53,11 @@ pub(super) fn read(lua: Lua, index: c_int, name: Option<&str>) -> Result<Option<
         let had_a_mesh = |id| {
             let thing = host.level.thing(id);
             matches!(thing.shape, Shape::Mesh(_))
-                && if name.is_some() { *thing.name == *prefix } else { thing.name.starts_with(&prefix) }
+                && if name.is_some() {
+                    *thing.name == *prefix
+                } else {
+                    thing.name.starts_with(&prefix)
+                }
         };
         if host.unclaimed().any(had_a_mesh) {
             return Err(fault);
@@ -58,16 +69,25 @@ pub(super) fn read(lua: Lua, index: c_int, name: Option<&str>) -> Result<Option<
 
 fn from_model(lua: Lua, written: &str) -> Result<Arc<TriangleMesh>, String> {
     let (package, path) = require::locate(lua, written)?;
-    let package = package.ok_or_else(|| format!("{} is in an optional dependency that is absent", quoted(written)))?;
+    let package = package.ok_or_else(|| {
+        format!(
+            "{} is in an optional dependency that is absent",
+            quoted(written)
+        )
+    })?;
     if !path.to_lowercase().ends_with(".glb") {
-        return Err(format!("{} is not a .glb; export the model as binary glTF", quoted(written)));
+        return Err(format!(
+            "{} is not a .glb; export the model as binary glTF",
+            quoted(written)
+        ));
     }
     let (module, full) = (lua.context().module, format!("{}/{path}", package.name));
     if let Some(mesh) = host(lua).mods[module].models.get(&full) {
         return Ok(mesh.clone());
     }
     let (_, bytes) = package.find(&[path])?;
-    let mesh = cached(lua, bytes, || model::read(bytes)).map_err(|fault| format!("{full} {fault}"))?;
+    let mesh =
+        cached(lua, bytes, || model::read(bytes)).map_err(|fault| format!("{full} {fault}"))?;
     host(lua).mods[module].models.insert(full, mesh.clone());
     Ok(mesh)
 }
@@ -76,38 +96,88 @@ fn from_table(lua: Lua, table: c_int) -> Result<Arc<TriangleMesh>, String> {
     const FIELDS: [&str; 2] = ["vertices", "triangles"];
     lua.each(table, |key, _| match lua.text(key).unwrap_or_default() {
         word if FIELDS.contains(&&*word) => Ok(()),
-        word => Err(format!("a shape has no field {}{}", quoted(&word), suggest(&word, FIELDS))),
+        word => Err(format!(
+            "a shape has no field {}{}",
+            quoted(&word),
+            suggest(&word, FIELDS)
+        )),
     })?;
-    let vertices = list(lua, table, "vertices", |item| lua.vector(item).filter(|vertex| vertex.is_finite()), "a finite vector")?;
-    let in_range = |index: &f64| index.fract() == 0.0 && (1.0..=vertices.len() as f64).contains(index);
+    let vertices = list(
+        lua,
+        table,
+        "vertices",
+        |item| lua.vector(item).filter(|vertex| vertex.is_finite()),
+        "a finite vector",
+    )?;
+    let in_range =
+        |index: &f64| index.fract() == 0.0 && (1.0..=vertices.len() as f64).contains(index);
     let wanted = format!("an index from 1 to {}", vertices.len());
-    let indices = list(lua, table, "triangles", |item| lua.number(item).filter(in_range).map(|index| index as u32 - 1), &wanted)?;
+    let indices = list(
+        lua,
+        table,
+        "triangles",
+        |item| {
+            lua.number(item)
+                .filter(in_range)
+                .map(|index| index as u32 - 1)
+        },
+        &wanted,
+    )?;
     let (indices, []) = indices.as_chunks::<3>() else {
-        return Err(format!("shape.triangles has {} indices, and needs three for each triangle", indices.len()));
+        return Err(format!(
+            "shape.triangles has {} indices, and needs three for each triangle",
+            indices.len()
+        ));
     };
     let content: (&[u8], _) = (bytemuck::cast_slice(&vertices), indices);
-    cached(lua, content, || Ok(Triangles { vertices: vertices.clone(), indices: indices.into() }))
-        .map_err(|fault| format!("shape {fault}"))
+    cached(lua, content, || {
+        Ok(Triangles {
+            vertices: vertices.clone(),
+            indices: indices.into(),
+        })
+    })
+    .map_err(|fault| format!("shape {fault}"))
 }
 
-fn list<T>(lua: Lua, table: c_int, field: &str, read: impl Fn(c_int) -> Option<T>, wanted: &str) -> Result<Vec<T>, String> {
+fn list<T>(
+    lua: Lua,
+    table: c_int,
+    field: &str,
+    read: impl Fn(c_int) -> Option<T>,
+    wanted: &str,
+) -> Result<Vec<T>, String> {
     if lua.get_field(table, field) != Kind::Table {
-        return Err(format!("shape.{field} must be a list, not {}", summary(lua, -1)));
+        return Err(format!(
+            "shape.{field} must be a list, not {}",
+            summary(lua, -1)
+        ));
     }
     let list = lua.top();
     if lua.length(list) > TriangleMesh::MOST_TRIANGLES * 3 {
-        return Err(format!("shape.{field} is too long: the limit is {} triangles", TriangleMesh::MOST_TRIANGLES));
+        return Err(format!(
+            "shape.{field} is too long: the limit is {} triangles",
+            TriangleMesh::MOST_TRIANGLES
+        ));
     }
     let item = |position: usize| {
         lua.truncate(list);
         lua.get_item(list, position);
-        read(list + 1).ok_or_else(|| format!("shape.{field}[{position}] must be {wanted}, not {}", summary(lua, list + 1)))
+        read(list + 1).ok_or_else(|| {
+            format!(
+                "shape.{field}[{position}] must be {wanted}, not {}",
+                summary(lua, list + 1)
+            )
+        })
     };
     (1..=lua.length(list)).map(item).collect()
 }
 
 /// Equal content gives the same mesh, within a load and across reloads.
-fn cached(lua: Lua, content: impl Hash, make: impl FnOnce() -> Result<Triangles, String>) -> Result<Arc<TriangleMesh>, String> {
+fn cached(
+    lua: Lua,
+    content: impl Hash,
+    make: impl FnOnce() -> Result<Triangles, String>,
+) -> Result<Arc<TriangleMesh>, String> {
     let mut hasher = DefaultHasher::new();
     content.hash(&mut hasher);
     let mut host = host(lua);
@@ -119,7 +189,13 @@ fn cached(lua: Lua, content: impl Hash, make: impl FnOnce() -> Result<Triangles,
     let mesh = Arc::new(TriangleMesh::new(vertices, indices)?);
     if meshes.len().is_multiple_of(64) || mesh.bytes() > 1 << 16 {
         meshes.retain(|_, mesh| Arc::strong_count(mesh) > 1);
-        if meshes.values().chain([&mesh]).map(|mesh| mesh.bytes()).sum::<usize>() > MOST_MESH_BYTES {
+        if meshes
+            .values()
+            .chain([&mesh])
+            .map(|mesh| mesh.bytes())
+            .sum::<usize>()
+            > MOST_MESH_BYTES
+        {
             return Err("would take the mod's meshes over their limit of 256 MB".into());
         }
     }

@@ -41,7 +41,9 @@ pub(super) struct Class<Whose: 'static> {
 
 impl<Whose> Class<Whose> {
     pub fn field(&self, name: &[u8]) -> Option<&'static Field<Whose>> {
-        self.fields.iter().find(|field| field.name.as_bytes() == name)
+        self.fields
+            .iter()
+            .find(|field| field.name.as_bytes() == name)
     }
 }
 
@@ -62,7 +64,10 @@ pub(super) fn class_of(kind: Kind) -> &'static Class<Id> {
 }
 
 pub(super) fn all_settings() -> impl Iterator<Item = Setting> {
-    [&PLAYER, &CAMERA, &WORLD].into_iter().flat_map(|class| class.fields).filter(|field| field.access == Access::Declared)
+    [&PLAYER, &CAMERA, &WORLD]
+        .into_iter()
+        .flat_map(|class| class.fields)
+        .filter(|field| field.access == Access::Declared)
 }
 
 impl Field<ModId> {
@@ -100,9 +105,10 @@ impl Slot {
     pub fn identity(self) -> (u64, usize) {
         match self {
             Self::Thing(id, field) => (u64::from(id.serial), std::ptr::from_ref(field) as usize),
-            Self::Setting(module, field) => {
-                (if field.is_private() { module as u64 } else { 0 }, std::ptr::from_ref(field) as usize)
-            }
+            Self::Setting(module, field) => (
+                if field.is_private() { module as u64 } else { 0 },
+                std::ptr::from_ref(field) as usize,
+            ),
         }
     }
 }
@@ -113,7 +119,14 @@ const fn read_only<Whose>(
     doc: &'static str,
     get: fn(&Host, Whose) -> Value,
 ) -> Field<Whose> {
-    Field { name, types, doc, access: Access::ReadOnly, get, set: |_, _, _| {} }
+    Field {
+        name,
+        types,
+        doc,
+        access: Access::ReadOnly,
+        get,
+        set: |_, _, _| {},
+    }
 }
 
 const fn declared<Whose>(
@@ -123,7 +136,14 @@ const fn declared<Whose>(
     get: fn(&Host, Whose) -> Value,
     set: fn(&mut Host, Whose, Value),
 ) -> Field<Whose> {
-    Field { name, types, doc, access: Access::Declared, get, set }
+    Field {
+        name,
+        types,
+        doc,
+        access: Access::Declared,
+        get,
+        set,
+    }
 }
 
 impl<Whose> Field<Whose> {

@@ -108,4 +108,8 @@ pub(in crate::script) static WORLD: Class<ModId> = Class { name: "world", doc: "
     read_only("dt", NUMBER, "Seconds in a tick: 1/60.", |_, _| DT.into()),
 ] };
 
-pub(in crate::script) static INPUT: Class<ModId> = Class { name: "input", doc: "Actions, and what works them.", fields: &[] };
+pub(in crate::script) static INPUT: Class<ModId> = Class {
+    name: "input",
+    doc: "Actions, and what works them.",
+    fields: &[],
+};

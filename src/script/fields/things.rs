@@ -8,7 +8,10 @@ use crate::script::value::{ANY_NUMBER, Type, Value, parse_color};
 const VECTOR: &[Type] = &[Type::Vector];
 const BOOLEAN: &[Type] = &[Type::Boolean];
 const TEXT: &[Type] = &[Type::Text(256)];
-const MOVING_VECTOR: &[Type] = &[Type::Vector, Type::Function("(fun(t: number, self: Platform): vector)")];
+const MOVING_VECTOR: &[Type] = &[
+    Type::Vector,
+    Type::Function("(fun(t: number, self: Platform): vector)"),
+];
 const HANDLER: &[Type] = &[Type::Function("(fun(self: Platform))"), Type::Nil];
 
 /// A flag of [`crate::level::Thing`] that has the same name in Lua.
@@ -44,20 +47,39 @@ macro_rules! handler {
             $doc,
             |host, id| host.record(id).handler(Handler::$handler).into(),
             |host, id, value| {
-                host.record_mut(id).handlers.get_or_insert_default()[Handler::$handler as usize] = value.function();
+                host.record_mut(id).handlers.get_or_insert_default()[Handler::$handler as usize] =
+                    value.function();
             },
         )
     };
 }
 
 const NAME: Field<Id> = read_only("name", TEXT, "Its name within its mod.", |host, id| {
-    Value::Text(host.level.thing(id).name.split_once(':').unwrap_or_default().1.into())
+    Value::Text(
+        host.level
+            .thing(id)
+            .name
+            .split_once(':')
+            .unwrap_or_default()
+            .1
+            .into(),
+    )
 });
-const ID: Field<Id> = read_only("id", TEXT, "`\"mod:name\"`.", |host, id| host.level.thing(id).name.clone().into());
-const REMOVED: Field<Id> =
-    read_only("removed", BOOLEAN, "The one field that can be read once it is gone.", |host, id| (!host.level.is_live(id)).into());
-const WORLD_POSITION: Field<Id> =
-    read_only("world_position", VECTOR, "Where it is in the world.", |host, id| host.world_pose(id).position.into());
+const ID: Field<Id> = read_only("id", TEXT, "`\"mod:name\"`.", |host, id| {
+    host.level.thing(id).name.clone().into()
+});
+const REMOVED: Field<Id> = read_only(
+    "removed",
+    BOOLEAN,
+    "The one field that can be read once it is gone.",
+    |host, id| (!host.level.is_live(id)).into(),
+);
+const WORLD_POSITION: Field<Id> = read_only(
+    "world_position",
+    VECTOR,
+    "Where it is in the world.",
+    |host, id| host.world_pose(id).position.into(),
+);
 const STATE: Field<Id> = declared(
     "state",
     &[Type::Special("table")],
@@ -96,14 +118,21 @@ const fn size(types: &'static [Type], doc: &'static str) -> Field<Id> {
     )
 }
 
-const SIZE: Field<Id> =
-    size(VECTOR, "Full extents; a mesh's own by default. A primitive is centred on the position, and a mesh keeps its origin.");
+const SIZE: Field<Id> = size(
+    VECTOR,
+    "Full extents; a mesh's own by default. A primitive is centred on the position, and a mesh keeps its origin.",
+);
 const COLOR: Field<Id> = declared(
     "color",
     &[Type::Color],
     "`\"#rrggbb\"`, `\"#rrggbbaa\"` or a CSS colour name.",
     |host, id| {
-        Value::Text(host.record(id).color.clone().unwrap_or_else(|| host.level.thing(id).color.to_hex().to_lowercase().into()))
+        Value::Text(
+            host.record(id)
+                .color
+                .clone()
+                .unwrap_or_else(|| host.level.thing(id).color.to_hex().to_lowercase().into()),
+        )
     },
     |host, id, value| {
         let text = value.text();
@@ -161,7 +190,7 @@ pub(in crate::script) static PROP: Class<Id> = Class { name: "Prop", doc: "A dyn
         host.level.arrive(id);
     }).with(Access::Live),
     declared("velocity", VECTOR, "In world space.",
-        |host, id| host.level.thing(id).body.velocity.into(), |host, id, value| host.level.body_mut(id).velocity = value.vector()).with(Access::Live),
+        |host, id| host.level.thing(id).motion.velocity.into(), |host, id, value| host.level.motion_mut(id).velocity = value.vector()).with(Access::Live),
     declared("mass", &[Type::Number(0.001, 1e9)], "Kilograms. The player can shift about 100.",
         |host, id| f64::from(host.level.thing(id).mass).into(), |host, id, value| host.level.edit(id).mass = value.number() as f32),
     COLOR,

@@ -46,7 +46,9 @@ impl Alarm {
     /// The state outlives this alarm.
     pub unsafe fn attach(&self, state: *mut ffi::lua_State) {
         // SAFETY: an optional function pointer is an aligned word, and zero is none.
-        self.0.set(unsafe { AtomicUsize::from_ptr((&raw mut (*ffi::lua_callbacks(state)).interrupt).cast()) });
+        self.0.set(unsafe {
+            AtomicUsize::from_ptr((&raw mut (*ffi::lua_callbacks(state)).interrupt).cast())
+        });
         hold().push(self.0.get());
     }
 

@@ -35,7 +35,13 @@ pub(super) struct Snapshot {
 
 impl Arena {
     pub fn reserve() -> Option<Self> {
-        Some(Self { pages: pages::Pages::reserve()?, books: Books { collect_at: 64 * MEGABYTE, ..Books::default() } })
+        Some(Self {
+            pages: pages::Pages::reserve()?,
+            books: Books {
+                collect_at: 64 * MEGABYTE,
+                ..Books::default()
+            },
+        })
     }
 
     pub fn start(&self) -> usize {
@@ -58,7 +64,9 @@ impl Arena {
     pub fn collected(&mut self) {
         let books = &mut self.books;
         books.exhausted |= books.used > LIMIT;
-        books.collect_at = (books.used * 2 + 64 * MEGABYTE).min(LIMIT).max(books.used + 8 * MEGABYTE);
+        books.collect_at = (books.used * 2 + 64 * MEGABYTE)
+            .min(LIMIT)
+            .max(books.used + 8 * MEGABYTE);
     }
 
     /// C's `realloc`.
@@ -70,7 +78,10 @@ impl Arena {
         let mut fresh = std::ptr::null_mut();
         if new > 0 {
             let allowed = new <= old || (new <= LIMIT && self.books.used + new - old <= CEILING);
-            let Some(offset) = allowed.then(|| self.take(new.next_multiple_of(GRAIN))).flatten() else {
+            let Some(offset) = allowed
+                .then(|| self.take(new.next_multiple_of(GRAIN)))
+                .flatten()
+            else {
                 self.books.exhausted = true;
                 return fresh;
             };
@@ -83,7 +94,8 @@ impl Arena {
             }
         }
         if old > 0 {
-            self.books.give_back(block as usize - self.start(), old.next_multiple_of(GRAIN));
+            self.books
+                .give_back(block as usize - self.start(), old.next_multiple_of(GRAIN));
         }
         fresh
     }
@@ -110,14 +122,27 @@ impl Arena {
 
     pub fn snapshot(&self) -> Snapshot {
         // SAFETY: all below `top` is committed, and no Lua code is running.
-        let bytes = unsafe { std::slice::from_raw_parts(self.pages.start.cast(), self.books.top) }.to_vec();
-        Snapshot { bytes, books: self.books.clone() }
+        let bytes =
+            unsafe { std::slice::from_raw_parts(self.pages.start.cast(), self.books.top) }.to_vec();
+        Snapshot {
+            bytes,
+            books: self.books.clone(),
+        }
     }
 
     pub fn restore(&mut self, snapshot: Snapshot) {
-        assert!(self.pages.commit(snapshot.bytes.len()).is_some(), "a snapshot fits the arena that it was taken of");
+        assert!(
+            self.pages.commit(snapshot.bytes.len()).is_some(),
+            "a snapshot fits the arena that it was taken of"
+        );
         // SAFETY: that much is committed, and no Lua code is running.
-        unsafe { std::ptr::copy_nonoverlapping(snapshot.bytes.as_ptr(), self.pages.start.cast(), snapshot.bytes.len()) };
+        unsafe {
+            std::ptr::copy_nonoverlapping(
+                snapshot.bytes.as_ptr(),
+                self.pages.start.cast(),
+                snapshot.bytes.len(),
+            )
+        };
         self.books = snapshot.books;
     }
 }
@@ -136,7 +161,12 @@ impl Books {
     fn give_back(&mut self, mut start: usize, length: usize) {
         self.used -= length;
         let mut end = start + length;
-        if let Some((&before, &gap)) = self.gaps.range(..start).next_back().filter(|&(before, gap)| before + gap == start) {
+        if let Some((&before, &gap)) = self
+            .gaps
+            .range(..start)
+            .next_back()
+            .filter(|&(before, gap)| before + gap == start)
+        {
             self.close_gap(before, gap);
             start = before;
         }
@@ -144,7 +174,11 @@ impl Books {
             self.close_gap(end, gap);
             end += gap;
         }
-        if end == self.top { self.top = start } else { self.open_gap(start, end - start) }
+        if end == self.top {
+            self.top = start
+        } else {
+            self.open_gap(start, end - start)
+        }
     }
 }
 
@@ -188,7 +222,10 @@ mod pages {
                     libc::munmap(wide, lead);
                 }
                 libc::munmap(wide.add(lead + SPAN), alignment - lead);
-                Some(Self { start: wide.add(lead).cast(), committed: 0 })
+                Some(Self {
+                    start: wide.add(lead).cast(),
+                    committed: 0,
+                })
             }
         }
 
@@ -197,7 +234,13 @@ mod pages {
                 let length = length.next_multiple_of(2 * MEGABYTE);
                 // SAFETY: the range is within the mapping.
                 let done = length <= SPAN
-                    && unsafe { libc::mprotect(self.start.cast(), length, libc::PROT_READ | libc::PROT_WRITE) } == 0;
+                    && unsafe {
+                        libc::mprotect(
+                            self.start.cast(),
+                            length,
+                            libc::PROT_READ | libc::PROT_WRITE,
+                        )
+                    } == 0;
                 self.committed = done.then_some(length)?;
             }
             Some(())
@@ -252,20 +295,30 @@ mod tests {
         let (mut arena, mut rng) = (Arena::reserve().unwrap(), fastrand::Rng::with_seed(3));
         let mut blocks = [(std::ptr::null_mut::<u8>(), 0); 64];
         for round in 0..20_000 + blocks.len() {
-            let (which, size) =
-                if round < 20_000 { (rng.usize(..64), rng.usize(..5000) * rng.usize(..2)) } else { (round - 20_000, 0) };
+            let (which, size) = if round < 20_000 {
+                (rng.usize(..64), rng.usize(..5000) * rng.usize(..2))
+            } else {
+                (round - 20_000, 0)
+            };
             let (old, old_size) = blocks[which];
             // SAFETY: each block is used within the size that it was given.
             unsafe {
                 let block = arena.reallocate(old, old_size, size);
                 if size > 0 {
                     let bytes = std::slice::from_raw_parts_mut(block, size);
-                    assert!(bytes[..size.min(old_size)].iter().all(|&byte| byte == which as u8));
+                    assert!(
+                        bytes[..size.min(old_size)]
+                            .iter()
+                            .all(|&byte| byte == which as u8)
+                    );
                     bytes.fill(which as u8);
                 }
                 blocks[which] = (block, size);
             }
         }
-        assert_eq!((arena.used(), arena.books.top, arena.books.gaps.len()), (0, 0, 0));
+        assert_eq!(
+            (arena.used(), arena.books.top, arena.books.gaps.len()),
+            (0, 0, 0)
+        );
     }
 }

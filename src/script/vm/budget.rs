@@ -52,9 +52,14 @@ impl Budget {
 
     pub fn open(&self, allowance: Allowance) -> Instant {
         let now = Instant::now();
-        let limit = if allowance == Allowance::Load { Duration::from_secs(3) } else { Duration::from_millis(250) };
+        let limit = if allowance == Allowance::Load {
+            Duration::from_secs(3)
+        } else {
+            Duration::from_millis(250)
+        };
         self.allowance.set(allowance);
-        self.deadline.set(now + limit.saturating_sub(self.spent.get()));
+        self.deadline
+            .set(now + limit.saturating_sub(self.spent.get()));
         now
     }
 
@@ -69,8 +74,13 @@ impl Budget {
     }
 
     pub fn is_overdue_by(&self, grace: Duration) -> bool {
-        let is_overdue = self.allowance.get() != Allowance::Host && Instant::now() > self.deadline.get() + grace;
-        self.out_of_time.set(self.out_of_time.get().or(is_overdue.then_some(self.allowance.get())));
+        let is_overdue =
+            self.allowance.get() != Allowance::Host && Instant::now() > self.deadline.get() + grace;
+        self.out_of_time.set(
+            self.out_of_time
+                .get()
+                .or(is_overdue.then_some(self.allowance.get())),
+        );
         is_overdue
     }
 
@@ -78,13 +88,20 @@ impl Budget {
         match self.out_of_time.get() {
             _ if arena.is_exhausted() => Some(OUT_OF_MEMORY),
             None => None,
-            Some(Allowance::Load) => Some("the mod took more than 3 s to load; is there a loop that never ends?"),
-            _ => Some("the mod ran for more than 250 ms in one tick; is there a loop that never ends?"),
+            Some(Allowance::Load) => {
+                Some("the mod took more than 3 s to load; is there a loop that never ends?")
+            }
+            _ => Some(
+                "the mod ran for more than 250 ms in one tick; is there a loop that never ends?",
+            ),
         }
     }
 
     pub fn overrun(&self, arena: &Arena) -> Option<String> {
-        self.overrun.borrow().clone().or_else(|| self.cause(arena).map(String::from))
+        self.overrun
+            .borrow()
+            .clone()
+            .or_else(|| self.cause(arena).map(String::from))
     }
 }
 
@@ -113,12 +130,21 @@ impl Lua<'_> {
         if budget.allowance.get() == Allowance::Host {
             return;
         }
-        if !budget.is_overdue_by(Duration::ZERO) && !core.arena.borrow().is_exhausted() && core.arena.borrow().needs_attention() {
+        if !budget.is_overdue_by(Duration::ZERO)
+            && !core.arena.borrow().is_exhausted()
+            && core.arena.borrow().needs_attention()
+        {
             self.collect_garbage();
             core.arena.borrow_mut().collected();
         }
-        let Some(cause) = budget.cause(&core.arena.borrow()) else { return };
-        let message = budget.overrun.borrow_mut().get_or_insert_with(|| self.placed(cause)).clone();
+        let Some(cause) = budget.cause(&core.arena.borrow()) else {
+            return;
+        };
+        let message = budget
+            .overrun
+            .borrow_mut()
+            .get_or_insert_with(|| self.placed(cause))
+            .clone();
         core.alarm.ring();
         self.raise(message)
     }

@@ -28,7 +28,11 @@ impl<'a> Reader<'a> {
     /// Seven bits to a byte, the lowest first.
     fn number(&mut self) -> Option<usize> {
         let length = self.0.iter().position(|&byte| byte < 128)? + 1;
-        Some(self.take(length)?.iter().rfold(0, |number, byte| number << 7 | usize::from(byte & 127)))
+        Some(
+            self.take(length)?
+                .iter()
+                .rfold(0, |number, byte| number << 7 | usize::from(byte & 127)),
+        )
     }
 
     fn skip_list(&mut self, mut item: impl FnMut(&mut Self) -> Option<()>) -> Option<()> {
@@ -92,11 +96,17 @@ fn write_number(out: &mut Vec<u8>, mut number: usize) {
 fn write_lines(out: &mut Vec<u8>, code: &[Word]) {
     out.resize(out.len() + 1 + code.len(), 0);
     let mut base = 0;
-    out.extend(code.iter().flat_map(|word| (word.line - std::mem::replace(&mut base, word.line)).to_le_bytes()));
+    out.extend(
+        code.iter()
+            .flat_map(|word| (word.line - std::mem::replace(&mut base, word.line)).to_le_bytes()),
+    );
 }
 
 /// Passes each function's code through `change`.
-pub(super) fn rewrite(bytecode: &[u8], change: impl Fn(&[Word]) -> Option<Vec<Word>>) -> Option<Vec<u8>> {
+pub(super) fn rewrite(
+    bytecode: &[u8],
+    change: impl Fn(&[Word]) -> Option<Vec<Word>>,
+) -> Option<Vec<u8>> {
     let mut reader = Reader(bytecode);
     // The version, the strings, and an empty list of userdata types.
     let header = reader.span(|reader| {
@@ -109,7 +119,14 @@ pub(super) fn rewrite(bytecode: &[u8], change: impl Fn(&[Word]) -> Option<Vec<Wo
     for _ in 0..functions {
         // Sizes, flags and types.
         out.extend(reader.span(|reader| reader.take(5).and(reader.skip_blob()))?);
-        let mut code = (0..reader.number()?).map(|_| Some(Word { bits: reader.word()?, line: 0 })).collect::<Option<Vec<_>>>()?;
+        let mut code = (0..reader.number()?)
+            .map(|_| {
+                Some(Word {
+                    bits: reader.word()?,
+                    line: 0,
+                })
+            })
+            .collect::<Option<Vec<_>>>()?;
         // Constants, inner functions, the first line, the name, and the flag that lines follow.
         let middle = reader.span(|reader| {
             reader.skip_list(Reader::skip_constant)?;

@@ -64,8 +64,15 @@ fn find(lua: Lua) -> Result<c_int, String> {
         return with_pattern(lua);
     }
     let start = optional_number(lua, 3).unwrap_or(1.0).trunc();
-    let skipped = (if start < 0.0 { text.len() as f64 + start } else { start - 1.0 }) as usize;
-    let Some(found) = text.get(skipped..).and_then(|rest| memchr::memmem::find(rest, pattern)) else {
+    let skipped = (if start < 0.0 {
+        text.len() as f64 + start
+    } else {
+        start - 1.0
+    }) as usize;
+    let Some(found) = text
+        .get(skipped..)
+        .and_then(|rest| memchr::memmem::find(rest, pattern))
+    else {
         lua.push_nil();
         return Ok(1);
     };
@@ -77,8 +84,15 @@ fn find(lua: Lua) -> Result<c_int, String> {
 /// The matcher is interrupted between its steps, but one step can try a whole `[set]` on every byte.
 fn with_pattern(lua: Lua) -> Result<c_int, String> {
     let (text, pattern) = (lua.string_argument(1), lua.string_argument(2));
-    if pattern.len() > 8 && text.len() as f64 * pattern.len() as f64 > MOST_UNSEEN_WORK * 5.0 && pattern.contains(&b'[') {
-        return Err(format!("a pattern of {} bytes on a string of {} would take too long", pattern.len(), text.len()));
+    if pattern.len() > 8
+        && text.len() as f64 * pattern.len() as f64 > MOST_UNSEEN_WORK * 5.0
+        && pattern.contains(&b'[')
+    {
+        return Err(format!(
+            "a pattern of {} bytes on a string of {} would take too long",
+            pattern.len(),
+            text.len()
+        ));
     }
     lua.call_wrapped()
 }
@@ -86,7 +100,11 @@ fn with_pattern(lua: Lua) -> Result<c_int, String> {
 fn split(lua: Lua) -> Result<c_int, String> {
     let (text, separator) = (lua.string_argument(1), lua.bytes(2).unwrap_or_default());
     if separator.len() > 8 && text.len() as f64 * separator.len() as f64 > MOST_UNSEEN_WORK * 5.0 {
-        return Err(format!("splitting {} bytes by a separator of {} would take too long", text.len(), separator.len()));
+        return Err(format!(
+            "splitting {} bytes by a separator of {} would take too long",
+            text.len(),
+            separator.len()
+        ));
     }
     lua.call_wrapped()
 }
@@ -94,7 +112,11 @@ fn split(lua: Lua) -> Result<c_int, String> {
 /// As in Lua 5.3, with a separator.
 fn repeat(lua: Lua) -> Result<c_int, String> {
     let (text, count) = (lua.string_argument(1), lua.number_argument(2).trunc());
-    let separator = if lua.kind(3) == Kind::Nil { &[] } else { lua.string_argument(3) };
+    let separator = if lua.kind(3) == Kind::Nil {
+        &[]
+    } else {
+        lua.string_argument(3)
+    };
     if count < 1.0 || count.is_nan() || text.len() + separator.len() == 0 {
         lua.push_bytes("");
         return Ok(1);
@@ -118,9 +140,17 @@ fn repeat(lua: Lua) -> Result<c_int, String> {
 fn format(lua: Lua) -> Result<c_int, String> {
     let (mut rest, mut index) = (lua.string_argument(1), 1);
     while let Some(start) = memchr::memchr(b'%', rest).filter(|_| index < lua.top()) {
-        let Some(length) = rest[start + 1..].iter().position(|byte| !b"-+ #.0123456789".contains(byte)) else { break };
+        let Some(length) = rest[start + 1..]
+            .iter()
+            .position(|byte| !b"-+ #.0123456789".contains(byte))
+        else {
+            break;
+        };
         let conversion = rest[start + 1 + length];
-        (rest, index) = (&rest[start + 2 + length..], index + c_int::from(conversion != b'%'));
+        (rest, index) = (
+            &rest[start + 2 + length..],
+            index + c_int::from(conversion != b'%'),
+        );
         if conversion == b's' && !matches!(lua.kind(index), Kind::String | Kind::Number) {
             lua.push_as_string(index);
             lua.replace(index);
@@ -131,9 +161,14 @@ fn format(lua: Lua) -> Result<c_int, String> {
 
 /// A string given for a number is read through each time, and one huge string can be given thousands of times.
 fn with_many_numbers(lua: Lua) -> Result<c_int, String> {
-    let bytes: usize = (1..=lua.top()).filter_map(|index| lua.bytes(index)).map(<[u8]>::len).sum();
+    let bytes: usize = (1..=lua.top())
+        .filter_map(|index| lua.bytes(index))
+        .map(<[u8]>::len)
+        .sum();
     if bytes as f64 > MOST_UNSEEN_WORK {
-        return Err(format!("reading arguments of {bytes} bytes in all would take too long"));
+        return Err(format!(
+            "reading arguments of {bytes} bytes in all would take too long"
+        ));
     }
     lua.call_wrapped()
 }
@@ -143,7 +178,9 @@ fn move_elements(lua: Lua) -> Result<c_int, String> {
     // Numbers outside 32 bits, and NaN, turn into other numbers on their way in.
     let fits = |number: f64| number.abs() <= f64::from(i32::MAX);
     if !(fits(first) && fits(last)) || last - first > LONGEST_TABLE {
-        return Err(format!("table.move was asked to move elements {first} to {last}, more than a table can hold"));
+        return Err(format!(
+            "table.move was asked to move elements {first} to {last}, more than a table can hold"
+        ));
     }
     lua.call_wrapped()
 }
@@ -180,7 +217,10 @@ fn sort(lua: Lua) -> Result<c_int, String> {
 }
 
 fn arc_tangent(lua: Lua) -> Result<c_int, String> {
-    lua.push_number(lua.number_argument(1).atan2(optional_number(lua, 2).unwrap_or(1.0)));
+    lua.push_number(
+        lua.number_argument(1)
+            .atan2(optional_number(lua, 2).unwrap_or(1.0)),
+    );
     Ok(1)
 }
 

@@ -98,10 +98,20 @@ type Job<'a> = &'a mut dyn FnMut(Lua);
 
 impl Vm {
     pub fn new(context: Context) -> Result<Self, String> {
-        let arena = RefCell::new(Arena::reserve().ok_or("the system has no memory for another Lua state")?);
+        let arena =
+            RefCell::new(Arena::reserve().ok_or("the system has no memory for another Lua state")?);
         let (alarm, budget) = (Alarm::new(), Budget::new());
-        let core = Box::new(Core { context, alarm, arena, budget, released: Rc::default(), fast: Cell::new(true) });
-        let pointer = std::ptr::from_ref::<Core>(&core).cast_mut().cast::<c_void>();
+        let core = Box::new(Core {
+            context,
+            alarm,
+            arena,
+            budget,
+            released: Rc::default(),
+            fast: Cell::new(true),
+        });
+        let pointer = std::ptr::from_ref::<Core>(&core)
+            .cast_mut()
+            .cast::<c_void>();
         // SAFETY: the state lives in `core`'s arena, and as long. The arena is empty, so nothing here runs out of memory.
         let state = unsafe {
             let state = ffi::lua_newstate(allocate, pointer);
@@ -114,11 +124,25 @@ impl Vm {
             // clock, which makes every tick pay the same, and every run collect at the same moments.
             ffi::lua_gc(state, ffi::LUA_GCSETGOAL, 100);
             // Printed addresses count from the arena's start.
-            ffi::lua_setpointerencodekey(state, 0, 1, 0, (core.arena.borrow().start() as u64).wrapping_neg());
-            let libraries = [ffi::luaopen_base, ffi::luaopen_coroutine, ffi::luaopen_table, ffi::luaopen_string];
-            for open in
-                libraries.into_iter().chain([ffi::luaopen_bit32, ffi::luaopen_utf8, ffi::luaopen_math, ffi::luaopen_vector])
-            {
+            ffi::lua_setpointerencodekey(
+                state,
+                0,
+                1,
+                0,
+                (core.arena.borrow().start() as u64).wrapping_neg(),
+            );
+            let libraries = [
+                ffi::luaopen_base,
+                ffi::luaopen_coroutine,
+                ffi::luaopen_table,
+                ffi::luaopen_string,
+            ];
+            for open in libraries.into_iter().chain([
+                ffi::luaopen_bit32,
+                ffi::luaopen_utf8,
+                ffi::luaopen_math,
+                ffi::luaopen_vector,
+            ]) {
                 ffi::lua_pushcfunction(state, open);
                 ffi::lua_call(state, 0, 0);
             }
@@ -204,7 +228,12 @@ impl Vm {
 
 // No `lua_close`: the state owns nothing outside its arena, which is unmapped whole.
 
-unsafe extern "C" fn allocate(core: *mut c_void, block: *mut c_void, old: usize, new: usize) -> *mut c_void {
+unsafe extern "C" fn allocate(
+    core: *mut c_void,
+    block: *mut c_void,
+    old: usize,
+    new: usize,
+) -> *mut c_void {
     // SAFETY: Luau hands back the pointer given to `lua_newstate`, and a block that came from here with its size.
     unsafe {
         let core = &*core.cast::<Core>();

@@ -21,7 +21,8 @@ const LONG_JUMP: u32 = 67;
 /// Indexing, comparison, arithmetic, new tables, the start of a numeric `for`, `...` and inline built-ins.
 /// None must directly follow another instruction, as a capture does its closure.
 fn is_costly(op: u32) -> bool {
-    matches!(op, 7 | 8 | 12..=18 | 20 | 27..=44 | 49 | 51..=54 | 56 | 63 | 71 | 72 | 81 | 82) || is_inline_call(op)
+    matches!(op, 7 | 8 | 12..=18 | 20 | 27..=44 | 49 | 51..=54 | 56 | 63 | 71 | 72 | 81 | 82)
+        || is_inline_call(op)
 }
 
 fn is_inline_call(op: u32) -> bool {
@@ -46,7 +47,8 @@ fn jump_target(bits: u32, at: usize) -> Option<usize> {
 fn aim(bits: u32, at: usize, target: usize) -> Option<u32> {
     let shift = if bits & 255 == LONG_JUMP { 8 } else { 16 };
     let offset = i32::try_from(target as isize - at as isize - 1).ok()?;
-    (offset << shift >> shift == offset).then_some(bits & ((1 << shift) - 1) | (offset << shift).cast_unsigned())
+    (offset << shift >> shift == offset)
+        .then_some(bits & ((1 << shift) - 1) | (offset << shift).cast_unsigned())
 }
 
 fn pace(code: &[Word]) -> Option<Vec<Word>> {
@@ -59,7 +61,11 @@ fn pace(code: &[Word]) -> Option<Vec<Word>> {
         let op = bits & 255;
         let word = |bits| Word { bits, line };
         moved[at] = out.len();
-        unseen = if op == CALL { 0 } else { unseen.max(brought[at]) };
+        unseen = if op == CALL {
+            0
+        } else {
+            unseen.max(brought[at])
+        };
         if is_costly(op) {
             if unseen == MOST_UNSEEN {
                 out.push(word(JUMP_BACK));
@@ -68,7 +74,11 @@ fn pace(code: &[Word]) -> Option<Vec<Word>> {
             unseen += 1;
         }
         // An inline built-in skips the ordinary call that follows it, so the two are kept whole.
-        let length = if is_inline_call(op) { (bits >> 24) as usize + 2 } else { 1 + usize::from(has_second_word(op)) };
+        let length = if is_inline_call(op) {
+            (bits >> 24) as usize + 2
+        } else {
+            1 + usize::from(has_second_word(op))
+        };
         let start = match jump_target(bits, at) {
             None => word(bits),
             Some(target) => {
@@ -105,7 +115,19 @@ mod tests {
 
     fn expression(rng: &mut Rng, depth: u32) -> String {
         if depth == 0 {
-            return ["a", "b", "g", "3", "0.5", "t.x", "t[1]", "#t", "(...)", "select('#', ...)"][rng.usize(..10)].into();
+            return [
+                "a",
+                "b",
+                "g",
+                "3",
+                "0.5",
+                "t.x",
+                "t[1]",
+                "#t",
+                "(...)",
+                "select('#', ...)",
+            ][rng.usize(..10)]
+            .into();
         }
         let [x, y] = [(); 2].map(|()| expression(rng, depth - 1));
         match rng.usize(..11) {
@@ -127,14 +149,22 @@ mod tests {
         let statement = |_| {
             let x = expression(rng, 2);
             if depth == 0 {
-                return format!("{} = {x} % 97 sum = (sum * 31 + a + b + g) % 1000003\n", ["a", "b", "g", "t.x"][rng.usize(..4)]);
+                return format!(
+                    "{} = {x} % 97 sum = (sum * 31 + a + b + g) % 1000003\n",
+                    ["a", "b", "g", "t.x"][rng.usize(..4)]
+                );
             }
             let body = block(rng, depth - 1, 2);
             match rng.usize(..5) {
                 0 => format!("if {x} > 20 then\n{body} else a += 1 end\n"),
                 1 => format!("for i = 1, 3 do if {x} < i then continue end\n{body} end\n"),
-                2 => format!("for _, v in {} do b += v\n{body} end\n", ["t", "pairs(t)", "ipairs(t)"][rng.usize(..3)]),
-                3 => format!("do local n = 0 while n < 2 do n += 1\n{body} if {x} > 50 then break end end end\n"),
+                2 => format!(
+                    "for _, v in {} do b += v\n{body} end\n",
+                    ["t", "pairs(t)", "ipairs(t)"][rng.usize(..3)]
+                ),
+                3 => format!(
+                    "do local n = 0 while n < 2 do n += 1\n{body} if {x} > 50 then break end end end\n"
+                ),
                 _ => format!("do local n = 0 repeat n += 1\n{body} until n > 1 or {x} > 9 end\n"),
             }
         };
@@ -150,10 +180,24 @@ mod tests {
                 "local a, b, t, sum = 1, 2, {{ 4, 5, x = 6 }}, 0 g = 7
                  for round = 1, 2 do if round > 0 then\n{body} end end error('sum ' .. sum)"
             );
-            let plain = mlua::chunk::Compiler::new().set_optimization_level(1 + seed as u8 % 2).compile(source).unwrap();
+            let plain = mlua::chunk::Compiler::new()
+                .set_optimization_level(1 + seed as u8 % 2)
+                .compile(source)
+                .unwrap();
             let paced = super::add_interrupts(&plain).unwrap();
-            let run = |code: &[u8]| mlua::Lua::new().load(code).set_name("=p").call::<()>((8, 9)).unwrap_err().to_string();
-            assert!(run(&plain).contains(": sum "), "seed {seed}: {}", run(&plain));
+            let run = |code: &[u8]| {
+                mlua::Lua::new()
+                    .load(code)
+                    .set_name("=p")
+                    .call::<()>((8, 9))
+                    .unwrap_err()
+                    .to_string()
+            };
+            assert!(
+                run(&plain).contains(": sum "),
+                "seed {seed}: {}",
+                run(&plain)
+            );
             assert_eq!(run(&paced), run(&plain), "seed {seed}");
         }
     }

@@ -26,32 +26,46 @@ impl<'a> Lua<'a> {
                 return None;
             }
             let info = info.as_ptr();
-            let file = CStr::from_ptr((*info).source).to_str().ok().and_then(|source| source.strip_prefix('='));
-            let place =
-                file.filter(|_| (*info).linedefined >= 0).map(|file| Place { file, line: (*info).currentline.max(1) as u32 });
+            let file = CStr::from_ptr((*info).source)
+                .to_str()
+                .ok()
+                .and_then(|source| source.strip_prefix('='));
+            let place = file.filter(|_| (*info).linedefined >= 0).map(|file| Place {
+                file,
+                line: (*info).currentline.max(1) as u32,
+            });
             Some(place.map(|place| (place, (*info).linedefined.max(1) as u32)))
         }
     }
 
     /// The lines being run, the innermost first.
     pub fn callers(self) -> impl Iterator<Item = Place<'a>> {
-        (0..64).map_while(move |level| self.info(level)).flatten().map(|(place, _)| place)
+        (0..64)
+            .map_while(move |level| self.info(level))
+            .flatten()
+            .map(|(place, _)| place)
     }
 
     /// The innermost line of the mod's own that is being run, or else one of the base library's.
     pub fn here(self) -> Option<Place<'a>> {
-        self.callers().find(|place| !place.is_in_base()).or_else(|| self.callers().next())
+        self.callers()
+            .find(|place| !place.is_in_base())
+            .or_else(|| self.callers().next())
     }
 
     /// A cause, with the line being run in front.
     pub fn placed(self, cause: &str) -> String {
-        self.here().map_or_else(|| cause.into(), |place| format!("{place}: {cause}"))
+        self.here()
+            .map_or_else(|| cause.into(), |place| format!("{place}: {cause}"))
     }
 
     /// A function's first line.
     pub fn definition(self, function: Key) -> Option<String> {
         self.push_key(function);
-        let found = (self.kind(-1) == Kind::Function).then(|| self.info(-1)).flatten().flatten();
+        let found = (self.kind(-1) == Kind::Function)
+            .then(|| self.info(-1))
+            .flatten()
+            .flatten();
         let definition = found.map(|(place, line)| Place { line, ..place }.to_string());
         self.pop(1);
         definition
@@ -60,7 +74,9 @@ impl<'a> Lua<'a> {
 
 impl Place<'_> {
     pub fn is_in_base(&self) -> bool {
-        self.file.strip_prefix(BASE).is_some_and(|rest| rest.starts_with('/'))
+        self.file
+            .strip_prefix(BASE)
+            .is_some_and(|rest| rest.starts_with('/'))
     }
 }
 

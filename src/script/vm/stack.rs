@@ -46,7 +46,10 @@ impl<'a> Lua<'a> {
     /// # Safety
     /// `state` is a thread of a [`super::Vm`], and is inside a protected call for 'a.
     pub(super) unsafe fn new(state: *mut ffi::lua_State) -> Self {
-        Self { state, core: PhantomData }
+        Self {
+            state,
+            core: PhantomData,
+        }
     }
 
     #[inline]
@@ -109,7 +112,12 @@ impl<'a> Lua<'a> {
 
     #[inline]
     pub fn vector(self, index: c_int) -> Option<Vec3> {
-        unsafe { ffi::lua_tovector(self.state, index).cast::<[f32; 3]>().as_ref() }.map(|&components| components.into())
+        unsafe {
+            ffi::lua_tovector(self.state, index)
+                .cast::<[f32; 3]>()
+                .as_ref()
+        }
+        .map(|&components| components.into())
     }
 
     /// A string's bytes. They must not be kept after it has left the stack.
@@ -124,7 +132,12 @@ impl<'a> Lua<'a> {
     /// An argument read as the standard library reads a string or a number, with its errors.
     pub fn string_argument(self, index: c_int) -> &'a [u8] {
         let mut length = 0;
-        unsafe { std::slice::from_raw_parts(ffi::luaL_checklstring(self.state, index, &raw mut length).cast(), length) }
+        unsafe {
+            std::slice::from_raw_parts(
+                ffi::luaL_checklstring(self.state, index, &raw mut length).cast(),
+                length,
+            )
+        }
     }
 
     pub fn number_argument(self, index: c_int) -> f64 {
@@ -132,7 +145,8 @@ impl<'a> Lua<'a> {
     }
 
     pub fn handle(self, index: c_int) -> Option<u64> {
-        (self.kind(index) == Kind::Handle).then(|| unsafe { ffi::lua_tolightuserdata(self.state, index) } as u64)
+        (self.kind(index) == Kind::Handle)
+            .then(|| unsafe { ffi::lua_tolightuserdata(self.state, index) } as u64)
     }
 
     /// Tells tables apart.
@@ -165,7 +179,13 @@ impl<'a> Lua<'a> {
     }
 
     pub fn push_bytes(self, value: impl AsRef<[u8]>) {
-        unsafe { ffi::lua_pushlstring_(self.room(), value.as_ref().as_ptr().cast(), value.as_ref().len()) }
+        unsafe {
+            ffi::lua_pushlstring_(
+                self.room(),
+                value.as_ref().as_ptr().cast(),
+                value.as_ref().len(),
+            )
+        }
     }
 
     pub fn push_handle(self, bits: u64) {
@@ -199,13 +219,22 @@ impl<'a> Lua<'a> {
             if wraps {
                 ffi::lua_insert(self.state, -2);
             }
-            ffi::lua_pushcclosurek(self.room(), run_native, name.as_ptr(), 1 + c_int::from(wraps), None);
+            ffi::lua_pushcclosurek(
+                self.room(),
+                run_native,
+                name.as_ptr(),
+                1 + c_int::from(wraps),
+                None,
+            );
         }
     }
 
     /// Lets the library function that the running one wraps take its arguments, as if it had been called.
     pub(super) fn call_wrapped(self) -> Result<c_int, String> {
-        Ok(unsafe { ffi::lua_tocfunction(self.state, ffi::lua_upvalueindex(2)).map_or(0, |wrapped| wrapped(self.state)) })
+        Ok(unsafe {
+            ffi::lua_tocfunction(self.state, ffi::lua_upvalueindex(2))
+                .map_or(0, |wrapped| wrapped(self.state))
+        })
     }
 
     /// Pushes the function that the running one wraps.
@@ -215,7 +244,14 @@ impl<'a> Lua<'a> {
 
     pub fn keep(self, index: c_int) -> Ref {
         let (index, core) = (unsafe { ffi::lua_ref(self.state, index) }, self.core());
-        Ref { index, module: core.context.module, lease: Rc::new(Lease { index, released: core.released.clone() }) }
+        Ref {
+            index,
+            module: core.context.module,
+            lease: Rc::new(Lease {
+                index,
+                released: core.released.clone(),
+            }),
+        }
     }
 
     pub const ALL_RESULTS: c_int = ffi::LUA_MULTRET;
@@ -274,7 +310,11 @@ impl<'a> Lua<'a> {
     }
 
     /// Visits a table's entries with the indices of the key and the value, until a visit fails.
-    pub fn each<E>(self, table: c_int, mut visit: impl FnMut(c_int, c_int) -> Result<(), E>) -> Result<(), E> {
+    pub fn each<E>(
+        self,
+        table: c_int,
+        mut visit: impl FnMut(c_int, c_int) -> Result<(), E>,
+    ) -> Result<(), E> {
         let (table, top, mut cursor) = (self.table(table), self.top(), 0);
         loop {
             cursor = unsafe { ffi::lua_rawiter(self.room(), table, cursor) };
@@ -334,7 +374,8 @@ impl<'a> Lua<'a> {
     }
 
     pub(super) fn error_text(self) -> String {
-        self.bytes(-1).map_or_else(|| "an error with no message".into(), errors::clipped)
+        self.bytes(-1)
+            .map_or_else(|| "an error with no message".into(), errors::clipped)
     }
 
     pub fn raise(self, message: String) -> ! {
@@ -349,11 +390,21 @@ impl<'a> Lua<'a> {
         // Marked safe only afterwards, it looks them up every time and still inlines its built-ins.
         let status = unsafe {
             ffi::lua_setsafeenv(self.state, Self::GLOBALS, 0);
-            let status = ffi::luau_load(self.room(), name.as_ptr(), bytecode.as_ptr().cast(), bytecode.len(), 0);
+            let status = ffi::luau_load(
+                self.room(),
+                name.as_ptr(),
+                bytecode.as_ptr().cast(),
+                bytecode.len(),
+                0,
+            );
             ffi::lua_setsafeenv(self.state, Self::GLOBALS, self.core().fast.get().into());
             status
         };
-        if status == 0 { Ok(()) } else { Err(self.error_text()) }
+        if status == 0 {
+            Ok(())
+        } else {
+            Err(self.error_text())
+        }
     }
 }
 
@@ -361,7 +412,10 @@ unsafe extern "C-unwind" fn run_native(state: *mut ffi::lua_State) -> c_int {
     // SAFETY: `push_native` made this closure, with a `Native` as its first upvalue.
     let (lua, native) = unsafe {
         let pointer = ffi::lua_tolightuserdata(state, ffi::lua_upvalueindex(1));
-        (Lua::new(state), std::mem::transmute::<*mut c_void, Native>(pointer))
+        (
+            Lua::new(state),
+            std::mem::transmute::<*mut c_void, Native>(pointer),
+        )
     };
     lua.check_budget();
     native(lua).unwrap_or_else(|cause| lua.raise(lua.placed(&cause)))
