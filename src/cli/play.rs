@@ -73,6 +73,8 @@ impl Play {
             ));
         }
         let played = match view::probe() {
+            // `--cfg headless` leaves the window's code out, which makes a build much quicker.
+            Ok(_) if cfg!(headless) => Err("this build has no window".into()),
             Ok(suited) => view::run(view::Options {
                 request: request.clone(),
                 watch: Watch::new(self.poll),
