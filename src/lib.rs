@@ -27,7 +27,7 @@ mod view;
 use bevy::prelude::*;
 
 pub use self::camera::{CameraSettings, OrbitCamera};
-pub use self::character::{Intent, Player, PlayerSettings};
+pub use self::character::{Character, Intent, Player, PlayerSettings};
 pub use self::cli::run;
 pub use self::level::{Id, Kind, Level, LocalPose, Pose, Shape, Thing, TriangleMesh};
 pub use self::tick::{DT, TICK_RATE, Tick, TickSet};

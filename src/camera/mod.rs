@@ -5,7 +5,7 @@ mod obstacles;
 use bevy::math::{DQuat, DVec2, DVec3};
 use bevy::prelude::*;
 
-use crate::character::{Player, upright};
+use crate::character::{Character, Player, upright};
 use crate::level::Level;
 use crate::tick::{DT, Tick, TickSet};
 
@@ -132,7 +132,7 @@ impl OrbitCamera {
     }
 
     /// Goes behind a player who has just spawned, unless it has already.
-    pub(crate) fn catch_up(&mut self, player: &Player) -> bool {
+    pub(crate) fn catch_up(&mut self, player: &Character) -> bool {
         let spawned = self.rig.spawns != player.body.spawns;
         if spawned {
             let frame = upright(player.up());
@@ -148,7 +148,7 @@ impl OrbitCamera {
     }
 
     /// Takes one tick, after the player has moved.
-    pub(crate) fn follow(&mut self, player: &Player, level: &Level) {
+    pub(crate) fn follow(&mut self, player: &Character, level: &Level) {
         if !self.catch_up(player) {
             self.turn_with(player);
             self.rig.lag =
@@ -169,7 +169,7 @@ impl OrbitCamera {
     }
 
     /// Takes up the last change of the player's up and of the ground's yaw.
-    pub(crate) fn turn_with(&mut self, player: &Player) {
+    pub(crate) fn turn_with(&mut self, player: &Character) {
         let carried = player.body.change.tilt * self.rig.frame;
         let slip = (carried * DVec3::Y).cross(player.up());
         let level = if slip.length() < 0.1 {
@@ -184,7 +184,7 @@ impl OrbitCamera {
     }
 
     /// Takes one tick's look, zoom and pan. This goes on while the game is paused.
-    pub(crate) fn look_around(&mut self, player: &Player, level: &Level) {
+    pub(crate) fn look_around(&mut self, player: &Character, level: &Level) {
         let settings = &mut self.settings;
         let turn = std::mem::take(&mut self.look) * settings.sensitivity;
         settings.yaw -= turn.x;
@@ -202,7 +202,7 @@ impl OrbitCamera {
     }
 
     /// Works out the target and the eye, with no time passing.
-    pub(crate) fn place(&mut self, player: &Player, level: &Level) {
+    pub(crate) fn place(&mut self, player: &Character, level: &Level) {
         let settings = &mut self.settings;
         settings.pitch = settings.pitch.clamp(-STEEPEST, STEEPEST);
         settings.distance = settings

@@ -39,9 +39,13 @@ pub(crate) fn plugin(app: &mut App) {
     );
 }
 
-/// The one character. Write its `intent` in [`TickSet::Control`].
-#[derive(Resource, Clone, Default)]
-pub struct Player {
+/// The character that the camera follows. Write its `intent` in [`TickSet::Control`].
+#[derive(Resource, Clone, Default, Deref, DerefMut)]
+pub struct Player(pub Character);
+
+/// A body that walks, jumps and rides.
+#[derive(Component, Clone, Default)]
+pub struct Character {
     /// How it moves.
     pub settings: PlayerSettings,
     /// What it is asked to do this tick.
@@ -49,7 +53,7 @@ pub struct Player {
     /// The gravity where it is, if that is not the level's.
     pub(crate) gravity: Option<DVec3>,
     pub(crate) body: Body,
-    pub(crate) events: Vec<PlayerEvent>,
+    pub(crate) events: Vec<CharacterEvent>,
     pub(crate) sensor_events: Vec<SensorEvent>,
 }
 
@@ -66,12 +70,14 @@ pub struct Intent {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum PlayerEvent {
+pub(crate) enum CharacterEvent {
     Jump,
     Land,
     Crush,
     Respawn,
 }
+
+pub(crate) use self::CharacterEvent as PlayerEvent;
 
 /// All that a rewind restores.
 #[derive(Clone, Debug, Default)]
@@ -123,7 +129,7 @@ pub(crate) struct Change {
     pub step: f64,
 }
 
-impl Player {
+impl Character {
     /// The feet.
     pub fn position(&self) -> DVec3 {
         self.body.centre - self.body.up * self.body.radius
@@ -181,8 +187,8 @@ impl Player {
     /// Goes back to the spawn.
     pub fn respawn(&mut self, level: &Level) {
         self.stand_at_spawn(self.gravity.unwrap_or(level.gravity));
-        if self.events.last() != Some(&PlayerEvent::Respawn) {
-            self.events.push(PlayerEvent::Respawn);
+        if self.events.last() != Some(&CharacterEvent::Respawn) {
+            self.events.push(CharacterEvent::Respawn);
         }
     }
 
@@ -286,7 +292,7 @@ pub(crate) fn upright(up: DVec3) -> DQuat {
     align::swing(DVec3::Y, up, DVec3::Z)
 }
 
-impl Player {
+impl Character {
     /// Starts a tick, and gives the capsule that props meet in it.
     pub(crate) fn begin_tick(&mut self, level: &Level) -> CharacterCollider {
         if !self.body.placed {
@@ -304,7 +310,7 @@ impl Player {
             .kill_height
             .is_some_and(|height| self.position().y < height);
         if outcome.crushed {
-            self.events.push(PlayerEvent::Crush);
+            self.events.push(CharacterEvent::Crush);
         }
         if outcome.crushed || fell {
             self.respawn(level);

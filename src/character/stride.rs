@@ -9,7 +9,7 @@
 use bevy::math::DVec3;
 
 use super::space::{Capsule, Space};
-use super::{Body, FASTEST, Intent, Player, PlayerEvent, PlayerSettings, SKIN, SensorEvent};
+use super::{Body, Character, FASTEST, Intent, PlayerEvent, PlayerSettings, SKIN, SensorEvent};
 use crate::level::solid::{Contact, Solid};
 use crate::level::{Id, Level};
 use crate::tick::DT;
@@ -45,12 +45,12 @@ pub(super) struct Outcome {
 }
 
 impl<'a> Stride<'a> {
-    pub fn new(level: &'a Level, player: &'a mut Player) -> Self {
+    pub fn new(level: &'a Level, player: &'a mut Character) -> Self {
         let gravity = player
             .gravity
             .unwrap_or(level.gravity)
             .clamp_length_max(FASTEST);
-        let Player {
+        let Character {
             settings,
             intent,
             body,

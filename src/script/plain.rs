@@ -205,7 +205,9 @@ impl<'a> Capture<'a> {
             }
             None if identity != self.root => None,
             _ => {
-                return Ok(self.fault(|| "holds a table that it is inside, which is a cycle".into()));
+                return Ok(
+                    self.fault(|| "holds a table that it is inside, which is a cycle".into())
+                );
             }
         };
         Ok(table

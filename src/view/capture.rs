@@ -40,7 +40,7 @@ impl Plugin for Ending {
             (move |beats: Res<Beats>, mut ending: ResMut<Ending>| {
                 ending.is_reached = beats.0 >= last
             })
-                .before(Frame::Ask),
+            .before(Frame::Ask),
         );
         if self.hurries {
             app.add_systems(PostStartup, move |world: &mut World| {
