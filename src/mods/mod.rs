@@ -3,8 +3,11 @@
 //! Scripts only ever see the snapshot, which is why no path of theirs can reach the disk.
 
 mod archive;
+mod file_ref;
 mod folder;
+pub(crate) mod image;
 mod manifest;
+pub(crate) mod media;
 pub(crate) mod model;
 mod package;
 mod resolve;
@@ -12,6 +15,7 @@ mod search;
 mod watcher;
 
 pub(crate) use self::archive::pack;
+pub(crate) use self::file_ref::FileRef;
 pub(crate) use self::manifest::{API, MANIFEST};
 pub(crate) use self::package::{MAIN, Origin, Package, Reading};
 pub(crate) use self::resolve::{BASE, Request, Resolved};
