@@ -17,11 +17,12 @@ mod level;
 mod log;
 mod mods;
 mod script;
+mod simulation;
 #[cfg(test)]
 mod tests;
 mod text;
 mod tick;
-mod timeline;
+
 mod view;
 
 use bevy::prelude::*;

@@ -1,6 +1,6 @@
 //! What happened, for the trace, the terminal and the screen.
 
-use bevy::prelude::Resource;
+
 use serde::Serialize;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -27,7 +27,7 @@ pub(crate) enum Entry {
 }
 
 /// Whoever shows the run takes the entries out.
-#[derive(Resource, Clone, Default)]
+#[derive( Clone, Default)]
 pub(crate) struct Log {
     pub entries: Vec<Entry>,
     pub had_error: bool,

@@ -1,8 +1,8 @@
 //! `teacup check`.
 
 use super::Outcome;
-use crate::character::Player;
-use crate::game::{Headless, Watch};
+
+use crate::simulation::{Playthrough, Watch};
 use crate::input::recording::Playback;
 use crate::level::{Kind, Level};
 use crate::log::Entry;
@@ -57,18 +57,18 @@ pub(super) fn check(request: &Request, origin: &Origin, say: &mut dyn FnMut(&str
 
     let mut alone = request.clone();
     alone.mods = vec![origin.clone()];
-    let mut game = Headless::new(alone, Watch::Never);
-    game.world().insert_resource(playback.unwrap_or_default());
+    let mut playthrough = Playthrough::new(alone, Watch::Never);
+    playthrough.playback = playback.unwrap_or_default();
     let mut tally = Tally::default();
     for tick in 0..=ticks {
         if tick > 0 {
-            game.step();
+            playthrough.step(Vec::new());
         }
-        for entry in game.take_log() {
+        for entry in playthrough.take_log() {
             errors += usize::from(matches!(entry, Entry::Error { .. }));
             tally.note(&entry, tick, say);
         }
-        tally.note_ground(&mut game);
+        tally.note_ground(&playthrough);
     }
     // A file that nothing has required yet would otherwise fail only on a player's machine.
     for entry in package
@@ -88,7 +88,7 @@ pub(super) fn check(request: &Request, origin: &Origin, say: &mut dyn FnMut(&str
     say(&format!(
         "{name}: {verdict}. It ran for {:.0} s {manner}, and has {}.",
         ticks as f64 / TICK_RATE,
-        contents(game.world().resource::<Level>())
+        contents(&playthrough.game().level)
     ));
     if !tally.grounds.is_empty() {
         say(&format!("  The player {}.", tally.story()));
@@ -145,9 +145,9 @@ impl Tally {
         }
     }
 
-    fn note_ground(&mut self, game: &mut Headless) {
+    fn note_ground(&mut self, playthrough: &Playthrough) {
         self.grounds
-            .extend(game.world().resource::<Player>().ground());
+            .extend(playthrough.game().player.ground());
     }
 
     fn has_shown(&self, entry: &Entry) -> bool {

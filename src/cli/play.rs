@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Outcome, check, show};
-use crate::game::Watch;
+use crate::simulation::Watch;
 use crate::input::recording::{Playback, Recorder};
 use crate::mods::{Request, Search};
 use crate::text::tell;

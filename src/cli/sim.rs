@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::{Mods, Outcome, trace};
-use crate::game::{Headless, Watch};
+use crate::simulation::{Playthrough, Watch};
 use crate::input::recording::{Playback, Recorder};
 use crate::log::Entry;
 use crate::mods::{Request, Search};
 use crate::text::tell;
 use crate::tick::DT;
-use crate::timeline::ghost;
+
 
 /// A run that has fallen further behind real time than this does not race to catch up.
 const MOST_LAG: Duration = Duration::from_millis(250);
@@ -54,7 +54,7 @@ impl Sim {
         let request = Request::new(search, &self.mods.mods)?;
         let playback = self.input.as_deref().map(Playback::open).transpose()?;
         let recorder = self.record.as_deref().map(Recorder::create).transpose()?;
-        let mut game = Headless::new(
+        let mut playthrough = Playthrough::new(
             request,
             if self.watch {
                 Watch::new(self.poll)
@@ -62,19 +62,17 @@ impl Sim {
                 Watch::Never
             },
         );
-        game.world().insert_resource(playback.unwrap_or_default());
-        recorder
-            .into_iter()
-            .for_each(|recorder| game.world().insert_resource(recorder));
-        match self.trace(&mut game, &mut BufWriter::new(std::io::stdout().lock())) {
+        playthrough.playback = playback.unwrap_or_default();
+playthrough.recorder = recorder;
+        match self.trace(&mut playthrough, &mut BufWriter::new(std::io::stdout().lock())) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => {
                 Err(format!("cannot write the trace: {error}"))
             }
-            _ => Ok(!game.had_error()),
+            _ => Ok(!playthrough.had_error()),
         }
     }
 
-    fn trace(&self, game: &mut Headless, out: &mut impl Write) -> std::io::Result<()> {
+    fn trace(&self, playthrough: &mut Playthrough, out: &mut impl Write) -> std::io::Result<()> {
         let last = self
             .ticks
             .unwrap_or(if self.watch { u64::MAX } else { 600 });
@@ -88,24 +86,24 @@ impl Sim {
                     std::thread::sleep(due.saturating_duration_since(Instant::now()));
                 }
                 let started = Instant::now();
-                game.step();
+                playthrough.step(Vec::new());
                 cost = started.elapsed();
             }
-            for entry in game.take_log() {
+            for entry in playthrough.take_log() {
                 if let (Entry::Error { .. }, Some(words)) = (&entry, entry.describe()) {
                     tell(words);
                 }
                 events.push(entry);
             }
             if tick % self.every == 0 || tick == last {
-                let has_ghost = self.ghost && ghost::refresh(game.world(), None);
-                let stats = self.stats.then(|| trace::Stats::of(game.world(), cost));
+                if self.ghost { playthrough.refresh_ghost(None); }
+                let stats = self.stats.then(|| trace::Stats::of(playthrough, cost));
                 trace::write_line(
                     out,
-                    game.world(),
+                    playthrough,
                     std::mem::take(&mut events),
                     self.brief,
-                    has_ghost,
+                    
                     stats,
                 )?;
                 if self.watch {

@@ -3,19 +3,16 @@
 use std::io::{self, Write};
 
 use bevy::math::DVec3;
-use bevy::prelude::World;
+
 use serde::Serialize;
 use serde_json::ser::Formatter;
 
-use crate::camera::OrbitCamera;
-use crate::character::Player;
-use crate::input::Beats;
+use crate::game::Game;
 use crate::level::{Kind, Level};
 use crate::log::Entry;
-use crate::script::with_scripts;
+use crate::simulation::Playthrough;
 use crate::text::is_unsafe;
-use crate::timeline::Timeline;
-use crate::timeline::ghost::Ghost;
+
 
 /// The events since the line before. With a long `--every`, a talkative mod's prints are cut off.
 #[derive(Default)]
@@ -71,15 +68,10 @@ pub(super) struct Stats {
 }
 
 impl Stats {
-    pub fn of(world: &mut World, cost: std::time::Duration) -> Self {
-        Self {
-            tick_ms: cost.as_secs_f64() * 1e3,
-            lua_bytes: with_scripts(world, |scripts| {
-                scripts.usage().iter().map(|used| used.memory).sum()
-            }),
-            things: world.resource::<Level>().count(),
-            entities: world.query::<()>().iter(world).count(),
-            rewind_ticks: world.resource::<Timeline>().span().0,
+    pub fn of(playthrough: &Playthrough, cost: std::time::Duration) -> Self {
+        let usage = playthrough.scripts().usage();
+        Self { tick_ms: cost.as_secs_f64() * 1e3, lua_bytes: usage.iter().map(|used| used.memory).sum(),
+        things: playthrough.game().level.count(), entities: playthrough.rigid_bodies(), rewind_ticks: playthrough.timeline().span().0,
         }
     }
 }
@@ -170,24 +162,21 @@ impl Formatter for Tidy {
 
 pub(super) fn write_line(
     out: &mut impl Write,
-    world: &World,
+    playthrough: &Playthrough,
     events: Events,
     brief: bool,
-    has_ghost: bool,
+    
     stats: Option<Stats>,
 ) -> io::Result<()> {
-    let (level, player, rig) = (
-        world.resource::<Level>(),
-        world.resource::<Player>(),
-        world.resource::<OrbitCamera>().rig,
-    );
+    let Game { level, player, camera, .. } = &*playthrough.game();
+let rig = camera.rig;
     let things = |kind: Kind, origin: DVec3| (!brief).then_some(Things(level, kind, origin));
     let ground = player
         .ground()
         .and_then(|id| level.get(id))
         .map(|ground| &*ground.name);
     let line = Line {
-        tick: world.resource::<Beats>().0,
+        tick: playthrough.steps(),
         time: level.time(),
         player: PlayerLine {
             position: player.position().into(),
@@ -205,9 +194,7 @@ pub(super) fn write_line(
         platforms: things(Kind::Platform, DVec3::ZERO),
         props: things(Kind::Prop, DVec3::ZERO),
         options: things(Kind::Satellite, player.middle()),
-        ghost: world
-            .get_resource::<Ghost>()
-            .filter(|_| has_ghost)
+        ghost: playthrough.ghost()
             .map(|ghost| ghost.path.iter().map(DVec3::to_array).collect()),
         stats,
         events: events.entries,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bevy::math::DVec2;
-use bevy::prelude::Resource;
+
 
 use super::sources::{Axis, Button, Control, Devices};
 use crate::tick::DT;
@@ -64,7 +64,7 @@ pub(crate) struct Action {
     pub released: bool,
 }
 
-#[derive(Resource, Clone, Default)]
+#[derive( Clone, Default)]
 pub(crate) struct Actions {
     pub devices: Devices,
     /// Only those that are not at rest, which keeps a tick's copy small.
@@ -77,6 +77,11 @@ impl Actions {
             .iter()
             .find(|(active, _)| **active == *name)
             .map_or_else(Action::default, |&(_, action)| action)
+    }
+
+    /// Hands this tick's press of `jump` to a character.
+    pub fn press_jump(&self, intent: &mut crate::character::Intent) {
+        intent.jump = self.get("jump").pressed;
     }
 
     /// Hands this tick's `look`, `zoom` and `pan` to the camera.

@@ -107,7 +107,7 @@ impl Host {
                 _ => true,
             });
         }
-        self.actions
+        self.game.actions
             .retain(|action| all.iter().any(|binding| *binding.action == *action));
         self.bindings.insert(Rc::new(all)).clone()
     }

@@ -48,7 +48,7 @@ impl Host {
             }
             Turn::AllDone => false,
         };
-        self.level.tick - u64::from(is_waiting)
+        self.game.level.tick - u64::from(is_waiting)
     }
 
     #[inline]

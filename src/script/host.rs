@@ -18,11 +18,9 @@ use super::plain::{Additions, Table};
 use super::things::{Motor, Record};
 use super::value::Value;
 use super::vm::{Key, Ref};
-use crate::camera::OrbitCamera;
-use crate::character::Player;
-use crate::input::actions::Actions;
-use crate::level::{Id, Level, LocalPose, PropMotion, TriangleMesh};
-use crate::log::{Entry, Log};
+use crate::game::Game;
+use crate::level::{Id,  LocalPose, PropMotion, TriangleMesh};
+use crate::log::Entry;
 
 pub(super) type ModId = usize;
 
@@ -32,11 +30,7 @@ const MOST_PRINTS: usize = 100;
 
 #[derive(Clone, Default)]
 pub(super) struct Host {
-    pub level: Level,
-    pub player: Player,
-    pub camera: OrbitCamera,
-    pub actions: Actions,
-    pub log: Log,
+    pub game: Game,
 
     pub mods: Vec<Module>,
     /// The mods that are in play, in load order.
@@ -188,8 +182,8 @@ impl Host {
             excerpt,
         };
         module.problems.push(entry.clone());
-        self.log.entries.push(entry);
-        self.log.had_error = true;
+        self.game.log.entries.push(entry);
+        self.game.log.had_error = true;
     }
 
     /// Counts a line that a mod wants to print, and says whether there is room for it.
@@ -205,7 +199,7 @@ impl Host {
                 let text = format!(
                     "({dropped} more lines were dropped; the limit is {MOST_PRINTS} a tick)"
                 );
-                self.log.entries.push(Entry::Print {
+                self.game.log.entries.push(Entry::Print {
                     r#mod: module.name.clone(),
                     text,
                 });
@@ -226,10 +220,10 @@ impl Host {
             return;
         }
         match act {
-            Act::Launch(velocity) => self.player.launch(velocity),
-            Act::Teleport(position) => self.player.teleport(position),
-            Act::SetVelocity(velocity) => self.player.set_velocity(velocity, &self.level),
-            Act::Respawn => self.player.respawn(&self.level),
+            Act::Launch(velocity) => self.game.player.launch(velocity),
+            Act::Teleport(position) => self.game.player.teleport(position),
+            Act::SetVelocity(velocity) => self.game.player.set_velocity(velocity, &self.game.level),
+            Act::Respawn => self.game.player.respawn(&self.game.level),
         }
     }
 }

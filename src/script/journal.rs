@@ -90,7 +90,7 @@ impl Host {
         if access == Access::Declared && self.loading.is_none() {
             if let Slot::Thing(id, field) = slot {
                 if before.is_function() {
-                    self.journal(Undo::Pose(id, *self.level.local(id)));
+                    self.journal(Undo::Pose(id, *self.game.level.local(id)));
                 }
                 let record = self.record_mut(id);
                 if record.declared_in.is_some()
@@ -111,7 +111,7 @@ impl Host {
     pub fn journal_the_rest(&mut self) {
         let mut props = std::mem::take(&mut self.props);
         for (&id, seen) in &mut props {
-            let now = (*self.level.local(id), self.level.thing(id).motion);
+            let now = (*self.game.level.local(id), self.game.level.thing(id).motion);
             if *seen != now {
                 self.journal(Undo::Prop(id, Box::new(std::mem::replace(seen, now))));
             }
@@ -131,28 +131,28 @@ impl Host {
         let (mut states, mut unmade, kept) =
             (Vec::new(), Vec::new(), (self.undo.len(), self.undo_bytes));
         for step in steps.into_iter().rev() {
-            if step.thing().is_some_and(|id| !self.level.knows(id)) {
+            if step.thing().is_some_and(|id| !self.game.level.knows(id)) {
                 continue;
             }
             match step {
                 Undo::Field(slot, value) => slot.set(self, value),
                 Undo::Clock(id, clock) => self.motors[id.index()].clock = clock,
-                Undo::Pose(id, pose) => *self.level.place(id) = pose,
+                Undo::Pose(id, pose) => *self.game.level.place(id) = pose,
                 Undo::Prop(id, before) => {
-                    (*self.level.place(id), *self.level.motion_mut(id)) = *before;
+                    (*self.game.level.place(id), *self.game.level.motion_mut(id)) = *before;
                     self.props.insert(id, *before);
                 }
                 Undo::Made(id, unnamed) => {
                     self.set_removed(id, true);
-                    let (module, kind) = (self.record(id).module, self.level.thing(id).kind);
+                    let (module, kind) = (self.record(id).module, self.game.level.thing(id).kind);
                     self.mods[module].unnamed[kind as usize] = unnamed;
                     unmade.push(id);
                 }
                 Undo::Removed(id)
                     if self
-                        .level
+                        .game.level
                         .parent(id)
-                        .is_none_or(|parent| self.level.knows(parent)) =>
+                        .is_none_or(|parent| self.game.level.knows(parent)) =>
                 {
                     self.set_removed(id, false)
                 }
@@ -207,8 +207,8 @@ impl Host {
         });
         let gone: Vec<_> = removed
             .filter(|&id| {
-                self.level.knows(id)
-                    && !self.level.is_live(id)
+                self.game.level.knows(id)
+                    && !self.game.level.is_live(id)
                     && self.record(id).declared_in.is_none()
             })
             .collect();

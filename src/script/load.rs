@@ -111,14 +111,9 @@ impl Scripts {
         self.history.clear();
         {
             let host = &mut *self.host.borrow_mut();
-            let mut level = std::mem::take(&mut host.level);
+            let mut level = std::mem::take(&mut host.game.level);
             level.clear();
-            *host = Host {
-                level,
-                actions: std::mem::take(&mut host.actions),
-                log: std::mem::take(&mut host.log),
-                ..Host::default()
-            };
+            *host = Host { game: crate::game::Game { level, actions: std::mem::take(&mut host.game.actions), log: std::mem::take(&mut host.game.log), ..Default::default() }, ..Host::default() };
         }
         let mut acts = Vec::new();
         for (module, latest) in self.enrol(mods) {
@@ -147,20 +142,20 @@ impl Scripts {
     fn stand_at_spawn(&self) {
         {
             let host = &mut *self.host.borrow_mut();
-            host.player.stand_at_spawn(host.level.gravity);
+            host.game.player.stand_at_spawn(host.game.level.gravity);
         }
         self.finish_spawn();
     }
 
     /// Once the platforms have their poses, puts everything else where it belongs, with no motion.
     pub(super) fn place_the_rest(&self) {
-        self.host.borrow_mut().level.cut();
+        self.host.borrow_mut().game.level.cut();
         self.place_newborn();
         {
             let host = &mut *self.host.borrow_mut();
-            host.player.reseat(&host.level);
-            host.camera.turn_with(&host.player);
-            host.camera.place(&host.player, &host.level);
+            host.game.player.reseat(&host.game.level);
+            host.game.camera.turn_with(&host.game.player);
+            host.game.camera.place(&host.game.player, &host.game.level);
             host.count_dropped_prints();
         }
         self.move_satellites(true);
@@ -248,11 +243,11 @@ impl Scripts {
         }
         // A player who has been falling through an empty world starts where the mended level says.
         let is_level = !self.host.borrow().mods[module].declarations.is_empty();
-        if was_broken && is_level && self.host.borrow().player.ground().is_none() {
+        if was_broken && is_level && self.host.borrow().game.player.ground().is_none() {
             self.stand_at_spawn();
         }
         self.settle_reload(module);
-        self.host.borrow_mut().log.entries.push(Entry::Reload {
+        self.host.borrow_mut().game.log.entries.push(Entry::Reload {
             r#mod: latest.name.clone(),
         });
         self.announce(Event::Reload, Some(module), &[]);
@@ -323,10 +318,9 @@ impl Scripts {
                     format!("{}: {fault}", host.main_line(module))
                 };
                 host.count_dropped_prints();
-                *host = Host {
-                    log: std::mem::take(&mut host.log),
-                    ..before
-                };
+                let log = std::mem::take(&mut host.game.log);
+*host = before;
+host.game.log = log;
                 host.mods[module].problems.clear();
                 host.report_in(module, &fault, packages.as_deref());
                 None

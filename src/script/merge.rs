@@ -40,7 +40,7 @@ impl Host {
         self.merge_settings(module, old, &mut changed);
         self.merge_bindings(module, old, &mut changed);
         let own: Vec<_> = self
-            .level
+            .game.level
             .known()
             .filter(|&id| self.is_scripted(id) && self.record(id).module == module)
             .collect();
@@ -51,8 +51,8 @@ impl Host {
                 self.record_mut(id).state_table = None;
                 continue;
             }
-            let was_there = old.level.knows(id);
-            if self.level.thing(id).kind == Kind::Prop {
+            let was_there = old.game.level.knows(id);
+            if self.game.level.thing(id).kind == Kind::Prop {
                 self.merge_prop(id, was_there.then_some(old), &mut changed);
             }
             if was_there {
@@ -62,12 +62,12 @@ impl Host {
         }
         for id in removed
             .into_iter()
-            .flat_map(|id| self.level.family(id))
+            .flat_map(|id| self.game.level.family(id))
             .collect::<Vec<_>>()
         {
             self.set_removed(id, true);
         }
-        let gone = self.level.with_descendants(gone);
+        let gone = self.game.level.with_descendants(gone);
         self.discard(&gone);
 
         let (book, former) = (&mut self.mods[module], &old.mods[module]);
@@ -109,9 +109,9 @@ impl Host {
             .chain(record.handlers.iter().flat_map(|handlers| &**handlers))
             .any(Option::is_some);
         let namesake =
-            self.declared_as(record.module, &super::names::name_key(self.level.thing(id)));
+            self.declared_as(record.module, &super::names::name_key(self.game.level.thing(id)));
         let is_displaced = namesake
-            .is_some_and(|twin| !(old.level.knows(twin) && old.record(twin).removed_in_play));
+            .is_some_and(|twin| !(old.game.level.knows(twin) && old.record(twin).removed_in_play));
         record.declared_in.is_none() && book.packages.is_some() && !has_code && !is_displaced
     }
 
@@ -152,10 +152,10 @@ impl Host {
     fn merge_thing(&mut self, id: Id, old: &Host, changed: &mut Changed) {
         // Its functions are about to run. One that fails holds the pose from before.
         let (was, functions) = (
-            *old.level.local(id),
+            *old.game.level.local(id),
             self.motor(id).functions.each_ref().map(Option::is_some),
         );
-        let pose = self.level.place(id);
+        let pose = self.game.level.place(id);
         for (channel, now, then) in [
             (Channel::Position, &mut pose.position, was.position),
             (Channel::Rotation, &mut pose.rotation, was.rotation),
@@ -167,7 +167,7 @@ impl Host {
                 *now
             };
         }
-        if self.level.thing(id).kind == Kind::Satellite {
+        if self.game.level.thing(id).kind == Kind::Satellite {
             self.motors[id.index()].unposed =
                 !old.motor(id).functions.iter().any(Option::is_some) && functions[0];
         }
@@ -194,7 +194,7 @@ impl Host {
         }
 
         let (tick, clock, rate) = (
-            self.level.tick,
+            self.game.level.tick,
             old.motor(id).clock,
             self.motor(id).clock.rate,
         );
@@ -234,17 +234,17 @@ impl Host {
                     changed.props.insert(id);
                 }
             }
-            *self.level.motion_mut(id) = if changed.props.contains(&id) {
+            *self.game.level.motion_mut(id) = if changed.props.contains(&id) {
                 crate::level::PropMotion {
                     velocity: declared[2].1.vector(),
                     ..Default::default()
                 }
             } else {
-                old.level.thing(id).motion
+                old.game.level.thing(id).motion
             };
         }
         self.props
-            .insert(id, (*self.level.local(id), self.level.thing(id).motion));
+            .insert(id, (*self.game.level.local(id), self.game.level.thing(id).motion));
         self.record_mut(id).overridden = declared;
     }
 
@@ -264,7 +264,7 @@ impl Host {
 
     /// Makes a step of the history fit the new code, or says that it must go.
     fn mend(&self, step: &mut Undo, module: ModId, changed: &Changed) -> bool {
-        if step.thing().is_some_and(|id| !self.level.knows(id)) {
+        if step.thing().is_some_and(|id| !self.game.level.knows(id)) {
             return false;
         }
         match step {
@@ -292,7 +292,7 @@ impl Host {
                     .fields
                     .iter()
                     .filter(|field| matches!(field.name, "position" | "rotation" | "scale"));
-                let now = self.level.local(*id);
+                let now = self.game.level.local(*id);
                 for ((field, then), now) in own
                     .zip([&mut pose.position, &mut pose.rotation, &mut pose.scale])
                     .zip([now.position, now.rotation, now.scale])

@@ -29,35 +29,18 @@ mod vm;
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
-use std::mem::swap;
+
 use std::rc::Rc;
 use std::time::Duration;
 
-use bevy::prelude::*;
+
 
 pub(crate) use self::errors::syntax_errors;
 use self::host::{Host, ModId};
-pub(crate) use self::rewind::rehearse;
+pub(crate) use self::rewind::Snapshot;
 pub(crate) use self::tools::Status;
-use crate::camera::OrbitCamera;
-use crate::character::Player;
-use crate::input::Gather;
-use crate::input::actions::Actions;
-use crate::level::Level;
-use crate::log::Log;
+use crate::game::Game;
 use crate::mods::Resolved;
-use crate::tick::{Beat, Tick, TickSet};
-
-pub(crate) fn plugin(app: &mut App) {
-    let phase =
-        |run: fn(&Scripts)| move |world: &mut World| with_scripts(world, |scripts| run(scripts));
-    app.init_resource::<Log>()
-        .insert_non_send(Rc::new(RefCell::new(Scripts::default())))
-        .add_systems(FixedUpdate, read_input.in_set(Beat::Input).after(Gather))
-        .add_systems(Tick, phase(Scripts::before_physics).in_set(TickSet::Motion))
-        .add_systems(Tick, phase(Scripts::control).in_set(TickSet::Control))
-        .add_systems(Tick, phase(Scripts::after_walking).in_set(TickSet::Events));
-}
 
 #[derive(Default)]
 pub(crate) struct Scripts {
@@ -88,32 +71,11 @@ struct Context {
     requiring: RefCell<Vec<String>>,
 }
 
-/// Lends the game's resources to the scripts for a job.
-pub(crate) fn with_scripts<T>(world: &mut World, job: impl FnOnce(&mut Scripts) -> T) -> T {
-    let scripts = world.non_send::<Rc<RefCell<Scripts>>>().clone();
-    let mut scripts = scripts.borrow_mut();
-    let exchange = |world: &mut World, host: &mut Host| {
-        swap(&mut *world.resource_mut::<Level>(), &mut host.level);
-        swap(&mut *world.resource_mut::<Player>(), &mut host.player);
-        swap(&mut *world.resource_mut::<OrbitCamera>(), &mut host.camera);
-        swap(&mut *world.resource_mut::<Actions>(), &mut host.actions);
-        swap(&mut *world.resource_mut::<Log>(), &mut host.log);
-    };
-    exchange(world, &mut scripts.host.borrow_mut());
-    let result = job(&mut scripts);
-    exchange(world, &mut scripts.host.borrow_mut());
-    result
-}
-
-/// Starts a tick's budgets, and turns the devices into actions.
-pub(crate) fn read_input(world: &mut World) {
-    with_scripts(world, |scripts| {
-        scripts.renew_budgets();
-        scripts.read_input();
-    });
-}
-
 impl Scripts {
+    pub fn game(&self) -> std::cell::Ref<'_, Game> { std::cell::Ref::map(self.host.borrow(), |host| &host.game) }
+
+    pub fn game_mut(&self) -> std::cell::RefMut<'_, Game> { std::cell::RefMut::map(self.host.borrow_mut(), |host| &mut host.game) }
+
     /// Starts the level afresh, with these mods or else the same ones.
     pub fn restart(&mut self, mods: Option<Vec<Resolved>>) {
         let same = || {

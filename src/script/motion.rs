@@ -25,7 +25,7 @@ fn active(host: &Host, id: Id, channel: Channel) -> Option<Key> {
 #[cold]
 fn switch_off(lua: Lua, id: Id, channel: Channel, failure: Failure) {
     let mut host = lua.context().host.borrow_mut();
-    let name = host.level.thing(id).name.clone();
+    let name = host.game.level.thing(id).name.clone();
     host.motors[id.index()].frozen = true;
     let function = host.motor(id).functions[channel as usize]
         .clone()
@@ -47,7 +47,7 @@ fn read_result(lua: Lua, id: Id, channel: Channel) -> Result<(Vec3, bool), Strin
         &[Type::Vector]
     };
     let result = value::read(lua, lua.top(), types);
-    let is_satellite = || lua.context().host.borrow().level.thing(id).kind == Kind::Satellite;
+    let is_satellite = || lua.context().host.borrow().game.level.thing(id).kind == Kind::Satellite;
     let name = || {
         if is_satellite() {
             "orbit"
@@ -66,11 +66,11 @@ fn read_result(lua: Lua, id: Id, channel: Channel) -> Result<(Vec3, bool), Strin
 pub(super) fn pose(lua: Lua, id: Id, time: Option<f64>, record: bool) {
     let cell = &*lua.context().host;
     let mut host = cell.borrow_mut();
-    if !host.level.is_live(id) || host.motor(id).frozen {
+    if !host.game.level.is_live(id) || host.motor(id).frozen {
         return;
     }
     (host.motors[id.index()].unposed, host.touched) = (false, false);
-    let (before, made) = (*host.level.local(id), host.newborn.len());
+    let (before, made) = (*host.game.level.local(id), host.newborn.len());
     for channel in POSE {
         let Some(function) = active(&host, id, channel) else {
             continue;
@@ -98,22 +98,22 @@ pub(super) fn pose(lua: Lua, id: Id, time: Option<f64>, record: bool) {
             // The function may have removed its thing, or put a value in its own place.
             Ok(_)
                 if host.touched
-                    && (!host.level.is_live(id)
+                    && (!host.game.level.is_live(id)
                         || active(&host, id, channel) != Some(function)) => {}
             Ok((vector, _)) if channel == Channel::Position => {
-                host.level.place(id).position = vector
+                host.game.level.place(id).position = vector
             }
             Ok((vector, _)) if channel == Channel::Rotation => {
-                host.level.place(id).rotation = vector
+                host.game.level.place(id).rotation = vector
             }
             Ok((vector, uneven)) => {
                 (
-                    host.level.place(id).scale,
+                    host.game.level.place(id).scale,
                     host.motors[id.index()].uneven_scale,
                 ) = (vector, uneven)
             }
             Err((message, returned)) => {
-                *host.level.place(id) = before;
+                *host.game.level.place(id) = before;
                 drop(host);
                 return switch_off(
                     lua,
@@ -130,9 +130,9 @@ pub(super) fn pose(lua: Lua, id: Id, time: Option<f64>, record: bool) {
         }
     }
     if record && (host.touched || host.motor(id).impure_since.is_some()) {
-        let tick = host.level.tick;
+        let tick = host.game.level.tick;
         host.motors[id.index()].impure_since.get_or_insert(tick);
-        if *host.level.local(id) != before {
+        if *host.game.level.local(id) != before {
             host.journal(Undo::Pose(id, before));
         }
     }
@@ -142,7 +142,7 @@ pub(super) fn pose(lua: Lua, id: Id, time: Option<f64>, record: bool) {
 fn update(lua: Lua, id: Id) {
     let mut host = lua.context().host.borrow_mut();
     host.turn = Turn::Of(id);
-    let Some(function) = active(&host, id, Channel::Update).filter(|_| host.level.is_live(id))
+    let Some(function) = active(&host, id, Channel::Update).filter(|_| host.game.level.is_live(id))
     else {
         return;
     };
@@ -205,7 +205,7 @@ impl Scripts {
             .filter(|&&id| !only_new || host.motor(id).unposed);
         let (satellites, time): (Vec<_>, _) = (
             satellites.map(|&id| (id, host.record(id).module)).collect(),
-            host.level.time(),
+            host.game.level.time(),
         );
         drop(host);
         self.for_each(&satellites, |lua, id| {
@@ -215,7 +215,7 @@ impl Scripts {
                 motor.unposed
             };
             pose(lua, id, Some(time), !is_new);
-            let level = &mut lua.context().host.borrow_mut().level;
+            let level = &mut lua.context().host.borrow_mut().game.level;
             if is_new {
                 level.arrive(id)
             } else {
@@ -231,23 +231,23 @@ impl Scripts {
             let born = std::mem::take(&mut host.newborn);
             let born: Vec<_> = born
                 .into_iter()
-                .filter(|&id| host.level.is_live(id))
+                .filter(|&id| host.game.level.is_live(id))
                 .map(|id| (id, host.record(id).module))
                 .collect();
             if born.is_empty() {
-                return host.level.refresh_index();
+                return host.game.level.refresh_index();
             }
             let platforms: Vec<_> = born
                 .iter()
                 .copied()
                 .filter(|&(id, _)| {
-                    host.motor(id).unposed && host.level.thing(id).kind == Kind::Platform
+                    host.motor(id).unposed && host.game.level.thing(id).kind == Kind::Platform
                 })
                 .collect();
             drop(host);
             self.for_each(&platforms, |lua, id| pose(lua, id, None, false));
             born.iter()
-                .for_each(|&(id, _)| self.host.borrow_mut().level.arrive(id));
+                .for_each(|&(id, _)| self.host.borrow_mut().game.level.arrive(id));
         }
     }
 }

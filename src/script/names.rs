@@ -41,7 +41,7 @@ impl Host {
             .declared
             .get(key)
             .copied()
-            .filter(|&id| self.level.is_live(id) && self.is_declared(id))
+            .filter(|&id| self.game.level.is_live(id) && self.is_declared(id))
     }
 
     /// What the old code declared and the new, which is loading, has not yet.
@@ -54,7 +54,7 @@ impl Host {
     }
 
     fn is_unclaimed(&self, id: Id) -> bool {
-        self.level.knows(id) && !self.is_declared(id)
+        self.game.level.knows(id) && !self.is_declared(id)
     }
 
     /// Most saves declare the same things in the same order, which needs no look-up.
@@ -66,7 +66,7 @@ impl Host {
             .previous
             .get(book.declarations.len())
             .filter(|&&id| self.is_unclaimed(id))?;
-        let former = self.level.thing(id);
+        let former = self.game.level.thing(id);
         let has_the_name = former
             .name
             .strip_prefix(&book.name)
@@ -90,7 +90,7 @@ impl Host {
             *count = count.wrapping_add(name.is_none().into());
             let own = name.map_or_else(|| format!("#{count}").into(), std::borrow::Cow::from);
             if let Some(former) = self.next_in_line(module, &own, thing.kind) {
-                thing.name = self.level.thing(former).name.clone();
+                thing.name = self.game.level.thing(former).name.clone();
                 return Ok(Some(former));
             }
             let book = &self.mods[module];
@@ -106,7 +106,7 @@ impl Host {
             match (self.declared_as(module, &key).or_else(made), name) {
                 (None, _) => {
                     let is_former =
-                        |&id: &Id| self.is_unclaimed(id) && self.level.thing(id).kind == thing.kind;
+                        |&id: &Id| self.is_unclaimed(id) && self.game.level.thing(id).kind == thing.kind;
                     return Ok(book.declared.get(&key).copied().filter(is_former));
                 }
                 (Some(twin), Some(name)) => {
@@ -123,7 +123,7 @@ impl Host {
 
     /// Enters a new thing under its name.
     pub fn register(&mut self, module: ModId, id: Id) {
-        let (key, book) = (name_key(self.level.thing(id)), &mut self.mods[module]);
+        let (key, book) = (name_key(self.game.level.thing(id)), &mut self.mods[module]);
         if self.loading.is_some() {
             book.has_reused_a_name |= Rc::make_mut(&mut book.declared).insert(key, id).is_some();
         } else {

@@ -26,7 +26,8 @@ impl Scripts {
     }
 
     /// Actions with function sources come last, so that those functions see this tick's other actions.
-    pub(super) fn read_input(&self) {
+    pub fn read_input(&mut self) {
+self.renew_budgets();
         let bindings = self.host.borrow_mut().bindings();
         for computed in [false, true] {
             for binding in bindings
@@ -45,7 +46,7 @@ impl Scripts {
                 let readings: Vec<_> = results.map(reading).collect();
                 self.host
                     .borrow_mut()
-                    .actions
+                    .game.actions
                     .update(&binding.action, &binding.sources, &readings);
             }
         }
@@ -82,34 +83,33 @@ impl Scripts {
         .map(|[gravity]| gravity.wide())
     }
 
-    pub(super) fn before_physics(&self) {
+    pub fn before_physics(&self) {
         {
             let host = &mut *self.host.borrow_mut();
-            (host.player.intent.jump, host.turn) =
-                (host.actions.get("jump").pressed, Turn::NoneYet);
+            host.turn = Turn::NoneYet;
         }
         self.announce(Event::Tick, None, &[DT.into()]);
         self.move_platforms();
         let host = self.host.borrow();
         let props: Vec<_> = host
-            .level
+            .game.level
             .props()
-            .filter(|&id| host.gravity.is_some() || host.level.thing(id).motion.gravity.is_some())
+            .filter(|&id| host.gravity.is_some() || host.game.level.thing(id).motion.gravity.is_some())
             .collect();
         drop(host);
         for prop in props {
-            let position = self.host.borrow().level.local(prop).position;
+            let position = self.host.borrow().game.level.local(prop).position;
             let gravity = self
                 .gravity_at(position.as_dvec3())
                 .map(|gravity| gravity.as_vec3());
-            self.host.borrow_mut().level.motion_mut(prop).gravity = gravity;
+            self.host.borrow_mut().game.level.motion_mut(prop).gravity = gravity;
         }
     }
 
-    pub(super) fn control(&self) {
+    pub fn control(&self) {
         let (function, centre) = {
             let host = self.host.borrow();
-            (host.control.clone(), host.player.body.centre)
+            (host.control.clone(), host.game.player.body.centre)
         };
         let [movement, face] = function
             .and_then(|function| {
@@ -118,7 +118,7 @@ impl Scripts {
             .unwrap_or_default();
         let gravity = self.gravity_at(centre);
         self.place_newborn();
-        let player = &mut self.host.borrow_mut().player;
+        let player = &mut self.host.borrow_mut().game.player;
         (player.intent.movement, player.intent.face, player.gravity) = (
             movement.wide(),
             (face != Value::Nil).then(|| face.wide()),
@@ -126,9 +126,9 @@ impl Scripts {
         );
     }
 
-    pub(super) fn after_walking(&self) {
+    pub fn after_walking(&self) {
         self.finish_spawn();
-        let sensor_events = std::mem::take(&mut self.host.borrow_mut().player.sensor_events);
+        let sensor_events = std::mem::take(&mut self.host.borrow_mut().game.player.sensor_events);
         for meeting in sensor_events {
             let (id, handler, what, normal) = match meeting {
                 SensorEvent::Leave(id) => (id, Handler::Leave, "on_leave", None),
@@ -136,7 +136,7 @@ impl Scripts {
                 SensorEvent::Touch(id, normal) => (id, Handler::Touch, "on_touch", Some(normal)),
             };
             let host = self.host.borrow();
-            let Some(function) = (host.is_scripted(id) && host.level.is_enabled(id))
+            let Some(function) = (host.is_scripted(id) && host.game.level.is_enabled(id))
                 .then(|| host.record(id).handler(handler))
                 .flatten()
             else {
@@ -154,14 +154,13 @@ impl Scripts {
         self.announce_events();
         self.move_satellites(false);
         self.place_newborn();
-        let host = &mut *self.host.borrow_mut();
-        host.actions.aim(&mut host.camera);
+        
     }
 
     fn announce_events(&self) {
         for round in 0..=MOST_ROUNDS {
             self.finish_spawn();
-            let events = std::mem::take(&mut self.host.borrow_mut().player.events);
+            let events = std::mem::take(&mut self.host.borrow_mut().game.player.events);
             for event in events {
                 let (entry, event) = match event {
                     PlayerEvent::Jump => (Entry::Jump, Event::Jump),
@@ -169,7 +168,7 @@ impl Scripts {
                     PlayerEvent::Crush => (Entry::Crush, Event::Crush),
                     PlayerEvent::Respawn => (Entry::Respawn, Event::Respawn),
                 };
-                self.host.borrow_mut().log.entries.push(entry);
+                self.host.borrow_mut().game.log.entries.push(entry);
                 if round < MOST_ROUNDS {
                     self.announce(event, None, &[]);
                 }
@@ -181,23 +180,23 @@ impl Scripts {
     pub(super) fn finish_spawn(&self) {
         let spawn = {
             let host = &mut *self.host.borrow_mut();
-            if !host.camera.catch_up(&host.player) {
+            if !host.game.camera.catch_up(&host.game.player) {
                 return;
             }
-            host.player.settings.spawn
+            host.game.player.settings.spawn
         };
         let gravity = self.gravity_at(spawn);
         let host = &mut *self.host.borrow_mut();
-        if let Some(gravity) = gravity.filter(|_| host.player.position().distance(spawn) < 1e-6) {
-            host.player.gravity = Some(gravity);
-            host.player.stand_at_spawn(gravity);
-            host.camera.catch_up(&host.player);
+        if let Some(gravity) = gravity.filter(|_| host.game.player.position().distance(spawn) < 1e-6) {
+            host.game.player.gravity = Some(gravity);
+            host.game.player.stand_at_spawn(gravity);
+            host.game.camera.catch_up(&host.game.player);
         }
         if let Some(yaw) = CAMERA
             .field(b"yaw")
             .and_then(|yaw| host.declared_setting(yaw, host.order.iter().copied()))
         {
-            host.camera.settings.yaw = yaw.number();
+            host.game.camera.settings.yaw = yaw.number();
         }
     }
 }

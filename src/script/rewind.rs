@@ -1,9 +1,9 @@
 //! The scripts' side of the timeline: keeping ticks, undoing them, and trying things with no effect.
 
-use bevy::prelude::World;
+
 
 use super::journal::Undo;
-use super::{Scripts, with_scripts};
+use super::Scripts;
 
 impl Scripts {
     /// Ends a tick's journal and keeps it. Gives the bytes that it holds.
@@ -45,7 +45,7 @@ impl Scripts {
             let mut host = self.host.borrow_mut();
             steps.append(&mut host.undo);
             host.undo_bytes = 0;
-            host.level.tick = host.level.tick.saturating_sub(1);
+            host.game.level.tick = host.game.level.tick.saturating_sub(1);
         }
         self.undo(steps);
     }
@@ -54,7 +54,7 @@ impl Scripts {
     pub fn arrive(&self) {
         self.quietly(|| {
             self.pose_platforms(false, |host, id| {
-                let tick = host.level.tick;
+                let tick = host.game.level.tick;
                 let since = &mut host.motors[id.index()].impure_since;
                 since.take_if(|since| tick < *since);
                 since.is_none()
@@ -69,13 +69,13 @@ impl Scripts {
         let (player, mark) = {
             let mut host = self.host.borrow_mut();
             host.muted = true;
-            (host.player.clone(), host.undo.len())
+            (host.game.player.clone(), host.undo.len())
         };
         job();
         self.capture_changes();
         let mut steps = {
             let mut host = self.host.borrow_mut();
-            (host.muted, host.player) = (false, player);
+            (host.muted, host.game.player) = (false, player);
             host.undo.split_off(mark)
         };
         steps.retain(|step| !matches!(step, Undo::Pose(..)));
@@ -84,38 +84,24 @@ impl Scripts {
 
     /// Runs a job, and then puts the world and every Lua state back exactly as they were.
     pub(super) fn rehearse<T>(&mut self, job: impl FnOnce(&mut Self) -> T) -> T {
-        let saved = self.save();
+let saved = self.snapshot();
         let result = job(self);
-        self.put_back(saved);
+        self.restore(&saved);
         result
     }
 
-    fn save(&self) -> Saved {
-        (
-            self.host.borrow().clone(),
-            self.vms
-                .iter()
-                .map(|vm| vm.as_ref().map(|vm| vm.checkpoint()))
-                .collect(),
-        )
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot(self.host.borrow().clone(), self.vms.iter().map(|vm| vm.as_ref().map(|vm| vm.checkpoint())).collect())
     }
 
-    fn put_back(&mut self, (host, checkpoints): Saved) {
-        self.host.replace(host);
+    pub fn restore(&mut self, Snapshot(host, checkpoints): &Snapshot) {
+        self.host.replace(host.clone());
         for (vm, checkpoint) in self.vms.iter_mut().zip(checkpoints) {
-            if let Some((vm, checkpoint)) = vm.as_mut().zip(checkpoint) {
+            if let Some((vm, checkpoint)) = vm.as_mut().zip(checkpoint.as_ref()) {
                 vm.roll_back(checkpoint);
             }
         }
     }
 }
 
-type Saved = (super::host::Host, Vec<Option<super::vm::Checkpoint>>);
-
-/// [`Scripts::rehearse`] for a job that runs whole ticks. It must neither load a mod nor touch the history.
-pub(crate) fn rehearse<T>(world: &mut World, job: impl FnOnce(&mut World) -> T) -> T {
-    let saved = with_scripts(world, |scripts| scripts.save());
-    let result = job(world);
-    with_scripts(world, |scripts| scripts.put_back(saved));
-    result
-}
+pub(crate) struct Snapshot(super::host::Host, Vec<Option<super::vm::Checkpoint>>);

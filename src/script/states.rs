@@ -57,7 +57,7 @@ pub(super) fn capture(
                 Owner::Mod(_) => (host.main_line(module), String::new()),
                 Owner::Thing(id) => (
                     format!("{}:{}", host.record(id).file, host.record(id).line),
-                    format!("{}'s ", host.level.thing(id).name),
+                    format!("{}'s ", host.game.level.thing(id).name),
                 ),
             };
             faults.extend(reader.faults.drain(..).map(|fault| {
@@ -66,7 +66,7 @@ pub(super) fn capture(
             faults.truncate(20);
         }
         if let Owner::Thing(id) = owner
-            && !host.level.is_live(id)
+            && !host.game.level.is_live(id)
         {
             host.mods[module].exposed.remove(&id);
         }
@@ -118,7 +118,7 @@ impl Scripts {
         let mut owners = host.undo(steps);
         owners.retain(|&owner| {
             if let Owner::Thing(id) = owner {
-                host.level.knows(id)
+                host.game.level.knows(id)
             } else {
                 true
             }

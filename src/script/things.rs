@@ -101,7 +101,7 @@ impl Host {
 
     /// Whether a script made it. A Rust game may add things of its own.
     pub fn is_scripted(&self, id: Id) -> bool {
-        self.level.knows(id)
+        self.game.level.knows(id)
             && self
                 .records
                 .get(id.index())
@@ -109,10 +109,10 @@ impl Host {
     }
 
     pub fn world_pose(&self, id: Id) -> Pose {
-        let pose = self.level.wanted_pose(id);
-        if self.level.thing(id).kind == Kind::Satellite {
+        let pose = self.game.level.wanted_pose(id);
+        if self.game.level.thing(id).kind == Kind::Satellite {
             Pose {
-                position: pose.position + self.player.middle(),
+                position: pose.position + self.game.player.middle(),
                 ..pose
             }
         } else {
@@ -128,7 +128,7 @@ impl Host {
     }
 
     pub fn channel_value(&self, id: Id, channel: Channel) -> Value {
-        let pose = self.level.local(id);
+        let pose = self.game.level.local(id);
         match channel {
             Channel::Position => pose.position.into(),
             Channel::Rotation => pose.rotation.into(),
@@ -145,16 +145,16 @@ impl Host {
             (Value::Function(_), _) => {
                 (motor.frozen, motor.unposed) = (false, motor.unposed || self.loading.is_some())
             }
-            (_, Channel::Position) => self.level.place(id).position = value.vector(),
-            (_, Channel::Rotation) => self.level.place(id).rotation = value.vector(),
+            (_, Channel::Position) => self.game.level.place(id).position = value.vector(),
+            (_, Channel::Rotation) => self.game.level.place(id).rotation = value.vector(),
             (_, _) => {
-                (self.level.place(id).scale, motor.uneven_scale) =
+                (self.game.level.place(id).scale, motor.uneven_scale) =
                     (value.vector(), matches!(value, Value::Vector(_)))
             }
         }
         motor.functions[channel as usize] = value.function();
         if self.loading.is_some() {
-            self.level.arrive(id);
+            self.game.level.arrive(id);
         }
         self.enlist(id);
     }
@@ -163,7 +163,7 @@ impl Host {
         let motor = &mut self.motors[id.index()];
         if !motor.listed
             && motor.functions.iter().any(Option::is_some)
-            && self.level.thing(id).kind == Kind::Platform
+            && self.game.level.thing(id).kind == Kind::Platform
         {
             (motor.listed, self.movers_changed) = (true, true);
             Rc::make_mut(&mut self.movers).push((id, self.records[id.index()].module));
@@ -173,7 +173,7 @@ impl Host {
     /// The platforms with functions to run: each mod's in the order declared, then those made in play.
     pub fn movers(&mut self) -> Rc<Vec<(Id, ModId)>> {
         if std::mem::take(&mut self.movers_changed) {
-            let (level, motors) = (&self.level, &mut self.motors);
+            let (level, motors) = (&self.game.level, &mut self.motors);
             let mut movers = Rc::unwrap_or_clone(std::mem::take(&mut self.movers));
             movers.retain(|&(id, _)| {
                 level.knows(id) && {
@@ -201,11 +201,11 @@ impl Host {
         let former = self.christen(module, name, &mut thing)?;
         let (id, listed, state) = match former {
             Some(id) => {
-                self.level.redefine(id, thing, LocalPose::default(), parent);
+                self.game.level.redefine(id, thing, LocalPose::default(), parent);
                 (id, self.motor(id).listed, self.record_mut(id).state.take())
             }
             None => (
-                self.level.add(thing, LocalPose::default(), parent),
+                self.game.level.add(thing, LocalPose::default(), parent),
                 false,
                 None,
             ),
@@ -217,7 +217,7 @@ impl Host {
         let since = if self.loading.is_some() {
             0
         } else {
-            self.level.tick - u64::from(matches!(self.turn, Turn::NoneYet))
+            self.game.level.tick - u64::from(matches!(self.turn, Turn::NoneYet))
         };
         let (book, declared) = (&mut self.mods[module], self.loading.is_some());
         if let Some(place) = place.filter(|place| *book.last_file != *place.file) {
@@ -267,7 +267,7 @@ impl Host {
 
     /// Removes a thing and its children, in a way that a rewind can undo.
     pub fn remove(&mut self, id: Id) {
-        for member in self.level.family(id) {
+        for member in self.game.level.family(id) {
             self.set_removed(member, true);
             self.record_mut(member).removed_in_play = self.loading.is_none();
             self.journal(Undo::Removed(member));
@@ -276,7 +276,7 @@ impl Host {
 
     pub fn set_removed(&mut self, id: Id, removed: bool) {
         let (key, record) = (
-            name_key(self.level.thing(id)),
+            name_key(self.game.level.thing(id)),
             &mut self.records[id.index()],
         );
         let book = &mut self.mods[record.module];
@@ -287,7 +287,7 @@ impl Host {
                     && !book
                         .declared
                         .get(&key)
-                        .is_some_and(|&twin| self.level.is_live(twin)) =>
+                        .is_some_and(|&twin| self.game.level.is_live(twin)) =>
                 {
                     _ = book.made.insert(key, id)
                 }
@@ -299,10 +299,10 @@ impl Host {
         if record.state_table.is_some() && !removed {
             book.exposed.insert(id);
         }
-        self.level.set_removed(id, removed);
+        self.game.level.set_removed(id, removed);
         self.movers_changed |= self.motor(id).listed;
         self.enlist(id);
-        if self.level.thing(id).kind == Kind::Satellite {
+        if self.game.level.thing(id).kind == Kind::Satellite {
             if removed {
                 self.satellites.remove(&id)
             } else {
@@ -320,7 +320,7 @@ impl Host {
                 let book = &mut self.mods[record.module];
                 book.state_bytes = book.state_bytes.saturating_sub(record.state_bytes);
                 book.exposed.remove(&id);
-                let key = name_key(self.level.thing(id));
+                let key = name_key(self.game.level.thing(id));
                 if book.declared.get(&key) == Some(&id) {
                     Rc::make_mut(&mut book.declared).remove(&key);
                 }
@@ -331,6 +331,6 @@ impl Host {
                 }
             }
         }
-        self.level.discard(ids);
+        self.game.level.discard(ids);
     }
 }

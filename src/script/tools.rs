@@ -78,7 +78,7 @@ impl Scripts {
     pub fn describe(&self, id: Id) -> Option<String> {
         let host = self.host.borrow();
         let (thing, record) = (
-            host.level.get(id).filter(|_| host.is_scripted(id))?,
+            host.game.level.get(id).filter(|_| host.is_scripted(id))?,
             host.record(id),
         );
         let mut lines = vec![
@@ -94,7 +94,7 @@ impl Scripts {
             lines.push(match ((field.get)(&host, id), channel) {
                 (Value::Nil, _) => continue,
                 (Value::Handle(parent), _) => {
-                    format!("{} = {}", field.name, host.level.thing(parent).name)
+                    format!("{} = {}", field.name, host.game.level.thing(parent).name)
                 }
                 (Value::Function(_), Some(channel)) => format!(
                     "{} = {} (function)",
@@ -119,7 +119,7 @@ impl Scripts {
             let host = scripts.host.borrow();
             let mut links: Vec<_> = ids
                 .iter()
-                .flat_map(|&id| host.level.lineage(id))
+                .flat_map(|&id| host.game.level.lineage(id))
                 .filter(|&id| host.is_scripted(id))
                 .map(|id| (id, host.record(id).module))
                 .collect();
@@ -129,9 +129,9 @@ impl Scripts {
             let mut paths = vec![Vec::new(); ids.len()];
             for _ in 0..count {
                 for (path, &id) in paths.iter_mut().zip(ids) {
-                    path.push(scripts.host.borrow().level.wanted_pose(id).position);
+                    path.push(scripts.host.borrow().game.level.wanted_pose(id).position);
                 }
-                scripts.host.borrow_mut().level.tick += stride;
+                scripts.host.borrow_mut().game.level.tick += stride;
                 scripts.for_each(&links, |lua, id| motion::pose(lua, id, None, false));
             }
             paths

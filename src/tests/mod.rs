@@ -15,10 +15,9 @@ mod timeline;
 use std::path::PathBuf;
 
 use bevy::math::{DVec2, DVec3};
-use bevy::prelude::World;
 
-use crate::game::{self, Headless, Watch};
-use crate::input::Inbox;
+
+use crate::simulation::{Command, Playthrough, Watch};
 use crate::input::sources::{Change, Control};
 use crate::level::Id;
 use crate::log::Entry;
@@ -32,7 +31,10 @@ const LIBRARY: &str = "local motion, sequence = require('base:motion'), require(
 /// A game of mods in a scratch folder. The first is called `m`.
 struct Game {
     folder: tempfile::TempDir,
-    headless: Headless,
+    playthrough: Playthrough,
+/// A copy of the game as it now is, which can be borrowed freely.
+now: crate::game::Game,
+inbox: Vec<Change>,
     log: Vec<Entry>,
 }
 
@@ -53,31 +55,33 @@ impl Game {
             std::fs::write(path, content).unwrap();
         }
         let paths: Vec<PathBuf> = mods.iter().map(|name| folder.path().join(name)).collect();
-        let mut headless = Headless::new(
-            Request::new(Search::default(), &paths).unwrap(),
-            Watch::Never,
-        );
-        Self {
-            folder,
-            log: headless.take_log(),
-            headless,
-        }
+        let playthrough = Playthrough::new(Request::new(Search::default(), &paths).unwrap(), Watch::Never);
+    let mut game = Self { folder, playthrough, now: Default::default(), inbox: Vec::new(), log: Vec::new() };
+    game.look();
+    game
     }
 
-    fn world(&self) -> &World {
-        self.headless.app.world()
+    fn look(&mut self) {
+        self.log.extend(self.playthrough.take_log());
+        self.now = self.playthrough.game().clone();
+    }
+
+    /// Brings the ghost up to date, and gives its path if there is one.
+    fn ghost(&mut self) -> Option<Vec<DVec3>> {
+        self.playthrough.refresh_ghost(None);
+        self.playthrough.ghost().map(|ghost| ghost.path.clone())
     }
 
     fn level(&self) -> &Level {
-        self.world().resource()
+        &self.now.level
     }
 
     fn player(&self) -> &Player {
-        self.world().resource()
+        &self.now.player
     }
 
     fn camera(&self) -> &OrbitCamera {
-        self.world().resource()
+        &self.now.camera
     }
 
     fn feet(&self) -> DVec3 {
@@ -123,7 +127,7 @@ impl Game {
     }
 
     fn send(&mut self, change: Change) -> &mut Self {
-        self.headless.world().resource_mut::<Inbox>().0.push(change);
+        self.inbox.push(change);
         self
     }
 
@@ -155,8 +159,8 @@ impl Game {
     /// Runs, and looks at the game after every tick.
     fn each(&mut self, ticks: usize, mut look: impl FnMut(&Self)) -> &mut Self {
         for _ in 0..ticks {
-            self.headless.step();
-            self.log.extend(self.headless.take_log());
+            self.playthrough.step(std::mem::take(&mut self.inbox));
+            self.look();
             look(self);
         }
         self
@@ -172,15 +176,16 @@ impl Game {
 
     fn save_file(&mut self, path: &str, content: impl AsRef<[u8]>) -> &mut Self {
         std::fs::write(self.folder.path().join(path), content).unwrap();
-        game::reload_now(self.headless.world(), false);
-        self.log.extend(self.headless.take_log());
+        self.playthrough.obey(Command::Reload { force: false });
+        self.look();
         self
     }
 
     /// What the console would show.
     fn ask(&mut self, code: &str) -> String {
-        crate::script::with_scripts(self.headless.world(), |scripts| scripts.evaluate("m", code))
-            .unwrap_or_else(|error| error)
+        let answer = self.playthrough.evaluate("m", code);
+self.look();
+answer.unwrap_or_else(|error| error)
     }
 
     fn prints(&self) -> Vec<&str> {

@@ -322,10 +322,6 @@ fn platforms_within_reach_are_rapier_colliders() {
     let mut game = Game::on_floor(
         "platform({ position = vec3(100, 0, 0) }) platform({ position = vec3(1, 0.5, 0) })",
     );
-    let world = game.run(2).headless.world();
-    let colliders = world
-        .query::<&bevy_rapier3d::prelude::RapierColliderHandle>()
-        .iter(world)
-        .count();
+    let colliders = game.run(2).playthrough.rigid_bodies();
     assert_eq!(colliders, 3, "the floor, the near box and the player");
 }

@@ -116,9 +116,9 @@ fn still_solids_never_crush_or_speed_the_player() {
 
 #[test]
 fn the_tick_has_one_order() {
-    let mut game = Game::new("");
-    game.headless
-        .world()
+    let mut app = bevy::app::App::new();
+app.add_plugins(crate::GameplayPlugin);
+app.world_mut()
         .schedule_scope(crate::Tick, |world, schedule| {
             let ambiguity_detection = bevy::ecs::schedule::LogLevel::Error;
             schedule.set_build_settings(bevy::ecs::schedule::ScheduleBuildSettings {

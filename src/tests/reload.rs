@@ -105,9 +105,7 @@ fn a_failed_load_changes_nothing() {
     );
     assert_eq!(game.tap("space").run(1).count(Entry::Jump), 1);
     let problems = |game: &mut Game| {
-        crate::script::with_scripts(game.headless.world(), |scripts| {
-            scripts.status().problems.len()
-        })
+        game.playthrough.scripts().status().problems.len()
     };
     assert_eq!((problems(&mut game), problems(game.save(&good))), (1, 0));
 }
@@ -162,7 +160,8 @@ fn a_mod_is_switched_on_and_off_in_mid_jump() {
     let feet = game.hold("w").run(30).tap("space").run(10).feet();
     for (mods, speed) in [(vec![level.clone(), extra], "9"), (vec![level], "6")] {
         let is_on = mods.len() > 1;
-        game::switch(game.headless.world(), mods, false);
+        game.playthrough.obey(Command::Switch(mods));
+game.look();
         assert_eq!(
             (
                 game.ask("player.speed").as_str(),

@@ -183,7 +183,7 @@ fn the_whole_api_takes_arbitrary_values_without_a_panic() {
                 2 => game.tap("p").run(1).rewind(5).run(1),
                 _ => game.run(1),
             };
-            if crate::timeline::ghost::refresh(game.headless.world(), None) {
+            if game.ghost().is_some() {
                 game.tap("p");
             }
             let (player, level) = (game.player(), game.level());

@@ -1,8 +1,7 @@
 //! Pause, rewind and the ghost.
 
 use super::*;
-use crate::timeline::Timeline;
-use crate::timeline::ghost::{self, Ghost};
+
 
 /// Has some of everything that a rewind restores.
 const BUSY: &str = "
@@ -62,8 +61,7 @@ fn play(game: &mut Game, seed: u64, ticks: usize, mut look: impl FnMut(&Game)) {
 }
 
 fn ghost_of(game: &mut Game) -> Vec<DVec3> {
-    assert!(ghost::refresh(game.headless.world(), None));
-    game.world().resource::<Ghost>().path.clone()
+    game.ghost().unwrap()
 }
 
 #[test]
@@ -130,9 +128,7 @@ fn a_run_with_ghosts_is_the_run_without() {
             if with_ghosts {
                 ghost_of(&mut game);
                 let ids: Vec<_> = game.level().ids().collect();
-                crate::script::with_scripts(game.headless.world(), |scripts| {
-                    scripts.preview(&ids, 3, 20)
-                });
+                game.playthrough.preview(&ids, 3, 20);
             }
         }
         let mut pictures = Vec::new();
@@ -175,14 +171,14 @@ fn the_bar_goes_back_and_forward() {
         &pictures[149],
         3,
     );
-    assert_eq!(game.world().resource::<Timeline>().span(), (150, 50));
+    assert_eq!(game.playthrough.timeline().span(), (150, 50));
 }
 
 #[test]
 fn history_is_bounded_by_time_and_by_memory() {
     let kept = |script: &str, ticks: usize| {
         let mut game = Game::on_floor(script);
-        let timeline = game.run(ticks).world().resource::<Timeline>();
+        let timeline = game.run(ticks).playthrough.timeline();
         (timeline.span().0, timeline.is_short, game.level().count())
     };
     assert_eq!(

@@ -3,17 +3,17 @@
 use bevy::math::DVec3;
 use bevy::prelude::*;
 
+use crate::game::Game;
+use crate::simulation::Playthrough;
 use super::Frame;
 use super::capture::Ending;
 use crate::camera::OrbitCamera;
 use crate::character::Player;
-use crate::level::Level;
-use crate::tick::{Advancing, Beat};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Previous>()
         .init_resource::<Moment>()
-        .add_systems(FixedUpdate, remember.after(Beat::Decide).before(Beat::Tick))
+        .add_systems(FixedUpdate, remember.before(super::play::step))
         .add_systems(Update, blend.in_set(Frame::Blend));
 }
 
@@ -41,10 +41,9 @@ pub(super) struct Moment {
 
 fn remember(
     mut previous: ResMut<Previous>,
-    player: Res<Player>,
-    camera: Res<OrbitCamera>,
-    level: Res<Level>,
+    playthrough: NonSend<Playthrough>,
 ) {
+let Game { player, camera, level, .. } = &*playthrough.game();
     *previous = Previous {
         player: player.clone(),
         camera: camera.clone(),
@@ -54,10 +53,10 @@ fn remember(
 
 pub(super) fn blend(
     mut moment: ResMut<Moment>,
-    (previous, player, level): (Res<Previous>, Res<Player>, Res<Level>),
-    (time, advancing, ending): (Res<Time<Fixed>>, Res<Advancing>, Res<Ending>),
+    playthrough: NonSend<Playthrough>, previous: Res<Previous>, time: Res<Time<Fixed>>, ending: Res<Ending>,
 ) {
-    let is_flowing = advancing.0 && level.tick == previous.tick + 1 && !ending.is_reached;
+let Game { player, level, .. } = &*playthrough.game();
+    let is_flowing = playthrough.timeline().advancing && level.tick == previous.tick + 1 && !ending.is_reached;
     let share = if is_flowing {
         time.overstep_fraction_f64().min(1.0)
     } else {

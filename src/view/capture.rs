@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 
+use crate::simulation::Playthrough;
 use super::Frame;
-use crate::input::Beats;
 use crate::text::tell;
 
 /// Frames for meshes, fonts and pipelines to reach the GPU.
@@ -29,16 +29,16 @@ impl Plugin for Ending {
         // A slow frame holds several ticks, and those past the last must not run.
         app.add_systems(
             FixedLast,
-            move |beats: Res<Beats>, mut time: ResMut<Time<Fixed>>| {
-                if beats.0 >= last {
+            move |playthrough: NonSend<Playthrough>, mut time: ResMut<Time<Fixed>>| {
+                if playthrough.steps() >= last {
                     time.discard_overstep(std::time::Duration::MAX);
                 }
             },
         );
         app.add_systems(
             Update,
-            (move |beats: Res<Beats>, mut ending: ResMut<Ending>| {
-                ending.is_reached = beats.0 >= last
+            (move |playthrough: NonSend<Playthrough>, mut ending: ResMut<Ending>| {
+                ending.is_reached = playthrough.steps() >= last
             })
             .before(Frame::Ask),
         );

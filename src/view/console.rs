@@ -7,11 +7,10 @@ use bevy::input_focus::{FocusCause, FocusedInput, InputFocus};
 use bevy::prelude::*;
 use bevy::text::{EditableText, EditableTextFilter, TextCursorStyle, TextEdit};
 
+use crate::simulation::Playthrough;
 use super::style::{self, CHALK, CORAL, Fonts, SLATE, card, pinned};
 use super::{Frame, Mode};
-use crate::log::{Entry, Log};
-use crate::script::with_scripts;
-use crate::timeline::Timeline;
+use crate::log::Entry;
 
 const LINES_SHOWN: usize = 16;
 const HELP: &str = "Enter runs Lua among the mod's globals. Tab changes the mod. Up and Down bring back earlier lines.";
@@ -154,7 +153,7 @@ fn converse(world: &mut World) {
     if *world.resource::<Mode>() != Mode::Console {
         return;
     }
-    let mods = with_scripts(world, |scripts| scripts.usage());
+    let mods = world.non_send::<Playthrough>().scripts().usage();
     let mut console = world.resource_mut::<Console>();
     console.name = mods
         .iter()
@@ -167,10 +166,11 @@ fn converse(world: &mut World) {
         return;
     };
 
-    let known = world.resource::<Log>().entries.len();
-    let result = with_scripts(world, |scripts| scripts.evaluate(&name, &code));
-    world.resource_mut::<Timeline>().revision += 1;
-    let printed = world.resource::<Log>().entries[known..]
+    let mut playthrough = world.non_send_mut::<Playthrough>();
+let known = playthrough.game().log.entries.len();
+let result = playthrough.evaluate(&name, &code);
+let entries = playthrough.game().log.entries[known..].to_vec();
+    let printed = entries
         .iter()
         .filter_map(|entry| {
             if let Entry::Print { text, .. } = entry {

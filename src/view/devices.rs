@@ -10,16 +10,14 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions, PrimaryWindow, WindowFocused};
 
+use crate::game::Game;
+use crate::simulation::Playthrough;
 use super::Mode;
 use super::capture::Ending;
 use super::hud::Board;
 use super::inspector::Inspector;
-use crate::input::Inbox;
-use crate::input::actions::Actions;
-use crate::input::recording::Playback;
+use super::play::Inbox;
 use crate::input::sources::{Axis, Button, Change, Physical};
-use crate::tick::Beat;
-use crate::timeline::Timeline;
 
 /// A touchpad scrolls in pixels.
 const PIXELS_PER_CLICK: f32 = 40.0;
@@ -33,7 +31,7 @@ pub(super) fn plugin(app: &mut App) {
                 .chain()
                 .after(InputSystems),
         )
-        .add_systems(FixedUpdate, follow_actions.in_set(Beat::Record));
+        .add_systems(FixedUpdate, follow_actions.after(super::play::step));
 }
 
 /// What the simulation has been told is held.
@@ -200,12 +198,12 @@ fn pads(mut sender: Sender, pads: Query<&Gamepad>, window: Single<&Window, With<
 fn lock_pointer(
     mut pointer: ResMut<Pointer>,
     window: Single<(&Window, &mut CursorOptions), With<PrimaryWindow>>,
-    (mode, timeline, inspector): (Res<Mode>, Res<Timeline>, Res<Inspector>),
+    playthrough: NonSend<Playthrough>, mode: Res<Mode>, inspector: Res<Inspector>,
     clicks: Res<ButtonInput<MouseButton>>,
 ) {
     let (window, mut cursor) = window.into_inner();
     let may_lock =
-        window.focused && pointer.has_had_focus && *mode == Mode::Playing && !timeline.paused;
+        window.focused && pointer.has_had_focus && *mode == Mode::Playing && !playthrough.timeline().paused;
     pointer.freed &= !(may_lock && !inspector.is_open && clicks.just_pressed(MouseButton::Left));
     pointer.is_locked = may_lock && !pointer.freed;
     if cursor.visible == pointer.is_locked {
@@ -250,13 +248,14 @@ fn mouse(
 /// The actions that are the window's. A menu would stall a replay, so one opens only for a picture.
 fn follow_actions(
     mut sender: Sender,
-    (actions, playback, ending): (Res<Actions>, Res<Playback>, Res<Ending>),
+    playthrough: NonSend<Playthrough>, ending: Res<Ending>,
     (mut pointer, mut inspector): (ResMut<Pointer>, ResMut<Inspector>),
 ) {
+let Game { actions, .. } = &*playthrough.game();
     pointer.freed ^= actions.get("cursor").pressed;
     inspector.is_open ^= actions.get("inspect").pressed;
     for (action, mode) in [("menu", Mode::Menu), ("console", Mode::Console)] {
-        if actions.get(action).pressed && (playback.is_over() || ending.hurries) {
+        if actions.get(action).pressed && (playthrough.playback.is_over() || ending.hurries) {
             sender.release_all();
             *sender.mode = mode;
         }
@@ -285,7 +284,7 @@ mod tests {
         app.init_resource::<Inbox>()
             .init_resource::<Mode>()
             .init_resource::<Board>()
-            .init_resource::<Timeline>()
+            .insert_non_send(Playthrough::empty())
             .init_resource::<Inspector>();
         let window = app
             .world_mut()

@@ -4,12 +4,11 @@ use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
 
+use crate::game::Game;
+use crate::simulation::Playthrough;
 use super::Frame;
 use super::style::{CORAL, TEAL};
 use super::timebar::Dragging;
-use crate::character::Player;
-use crate::timeline::Timeline;
-use crate::timeline::ghost::{self, Ghost};
 
 /// In a level too heavy to play ahead in this time, the trail is cut short.
 const PATIENCE: Duration = Duration::from_millis(400);
@@ -26,13 +25,13 @@ pub(super) fn plugin(app: &mut App) {
         ..default()
     };
     app.insert_gizmo_config(Trail, config)
-        .init_resource::<IsShown>()
+        
         .add_systems(
             Update,
             (
                 refresh.in_set(Frame::Ask),
                 draw.in_set(Frame::Draw)
-                    .run_if(|shown: Res<IsShown>| shown.0),
+                    ,
             ),
         );
 }
@@ -40,29 +39,20 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Default, Reflect, GizmoConfigGroup)]
 struct Trail;
 
-#[derive(Resource, Default)]
-struct IsShown(bool);
 
-fn refresh(world: &mut World) {
+
+fn refresh(mut playthrough: NonSendMut<Playthrough>, dragging: Res<Dragging>, mut was_hurried: Local<bool>) {
     // While time is being moved, a short trail keeps the frames coming. The whole one follows.
-    let is_moving =
-        world.resource::<Timeline>().rewinding || world.resource::<Dragging>().0.is_some();
+    let is_moving = playthrough.timeline().rewinding || dragging.0.is_some();
     let patience = if is_moving { PATIENCE / 40 } else { PATIENCE };
-    if let Some(mut ghost) = world
-        .get_resource_mut::<Ghost>()
-        .filter(|ghost| ghost.was_hurried && !is_moving)
-    {
-        ghost.expire();
-    }
-    let is_shown = ghost::refresh(world, Some(Instant::now() + patience));
-    world
-        .get_resource_mut::<Ghost>()
-        .into_iter()
-        .for_each(|mut ghost| ghost.was_hurried = is_moving);
-    world.resource_mut::<IsShown>().0 = is_shown;
+    if *was_hurried && !is_moving { playthrough.forget_ghost(); }
+    playthrough.refresh_ghost(Some(Instant::now() + patience));
+    *was_hurried = is_moving;
 }
 
-fn draw(mut gizmos: Gizmos<Trail>, ghost: Res<Ghost>, player: Res<Player>) {
+fn draw(mut gizmos: Gizmos<Trail>, playthrough: NonSend<Playthrough>) {
+let Some(ghost) = playthrough.ghost() else { return };
+let Game { player, .. } = &*playthrough.game();
     let lift = player.up().as_vec3() * 0.05;
     let at = |tick: usize| ghost.path[tick].as_vec3() + lift;
     let mut start = 0;

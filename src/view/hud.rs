@@ -4,15 +4,14 @@ use std::collections::VecDeque;
 
 use bevy::prelude::*;
 
+use crate::simulation::Playthrough;
 use super::style::{self, CHALK, FADED, Fonts, INK, PAPER, TEAL, card, first_lines};
 use super::{Frame, Mode};
-use crate::input::Beats;
 use crate::input::actions::Source;
 use crate::input::sources::{Axis, Button, Control};
-use crate::log::{Entry, Log};
-use crate::script::{Status, with_scripts};
+use crate::log::Entry;
+use crate::script::Status;
 use crate::text::tell;
-use crate::tick::Beat;
 
 const PRINT_TICKS: u64 = 360;
 const RELOAD_TICKS: u64 = 120;
@@ -25,7 +24,7 @@ const UNLISTED: [&str; 4] = ["step", "restart", "reload", "pan"];
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Board>()
         .add_systems(Startup, spawn)
-        .add_systems(FixedUpdate, read_log.after(Beat::Record))
+        .add_systems(FixedUpdate, read_log.after(super::play::step))
         .add_systems(Update, (read_log, read_status).in_set(Frame::Blend))
         .add_systems(Update, (write_panels, write_controls).in_set(Frame::Draw));
 }
@@ -183,12 +182,13 @@ fn spawn(mut commands: Commands, fonts: Res<Fonts>) {
     ));
 }
 
-fn read_log(mut log: ResMut<Log>, mut board: ResMut<Board>, beats: Res<Beats>) {
-    for entry in log.entries.drain(..) {
+fn read_log(mut playthrough: NonSendMut<Playthrough>, mut board: ResMut<Board>) {
+let now = playthrough.steps();
+    for entry in playthrough.take_log() {
         entry.describe().into_iter().for_each(tell);
         match entry {
-            Entry::Print { text, .. } => board.prints.push_back((beats.0, first_lines(&text, 2))),
-            Entry::Reload { r#mod } => board.reloaded = Some((beats.0, format!("Reloaded {mod}"))),
+            Entry::Print { text, .. } => board.prints.push_back((now, first_lines(&text, 2))),
+            Entry::Reload { r#mod } => board.reloaded = Some((now, format!("Reloaded {mod}"))),
             _ => {}
         }
     }
@@ -196,22 +196,19 @@ fn read_log(mut log: ResMut<Log>, mut board: ResMut<Board>, beats: Res<Beats>) {
         || board
             .prints
             .front()
-            .is_some_and(|(tick, _)| tick + PRINT_TICKS < beats.0)
+            .is_some_and(|(tick, _)| tick + PRINT_TICKS < now)
     {
         board.prints.pop_front();
     }
     board
         .refused
-        .take_if(|(tick, _)| *tick + PRINT_TICKS < beats.0);
+        .take_if(|(tick, _)| *tick + PRINT_TICKS < now);
     board
         .reloaded
-        .take_if(|(tick, _)| *tick + RELOAD_TICKS < beats.0);
+        .take_if(|(tick, _)| *tick + RELOAD_TICKS < now);
 }
 
-fn read_status(world: &mut World) {
-    let status = with_scripts(world, |scripts| scripts.status());
-    world.resource_mut::<Board>().status = status;
-}
+fn read_status(playthrough: NonSend<Playthrough>, mut board: ResMut<Board>) { board.status = playthrough.scripts().status(); }
 
 fn write_panels(
     board: Res<Board>,

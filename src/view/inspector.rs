@@ -7,16 +7,15 @@ use bevy::math::DVec3;
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
 
+use crate::game::Game;
+use crate::simulation::Playthrough;
 use super::Frame;
 use super::blend::Moment;
 use super::devices::Pointer;
 use super::style::{self, CHALK, Fonts, SLATE, card, first_lines, pinned};
-use crate::camera::OrbitCamera;
-use crate::character::Player;
 use crate::level::bounds::Bounds;
 use crate::level::solid::RAY;
-use crate::level::{Id, Kind, Level, Shape};
-use crate::script::with_scripts;
+use crate::level::{Id, Kind,  Shape};
 
 const RANGE: f64 = 25.0;
 const MOST_OUTLINES: usize = 200;
@@ -89,10 +88,11 @@ fn spawn(mut commands: Commands, fonts: Res<Fonts>) {
 /// A locked pointer is in the middle of the screen.
 fn pick(
     mut inspector: ResMut<Inspector>,
-    (level, pointer): (Res<Level>, Res<Pointer>),
+    playthrough: NonSend<Playthrough>, pointer: Res<Pointer>,
     camera: Single<(&Camera, &Transform)>,
     window: Single<&Window, With<PrimaryWindow>>,
 ) {
+let Game { level, .. } = &*playthrough.game();
     let pixel = window
         .cursor_position()
         .filter(|_| !pointer.is_locked)
@@ -113,18 +113,12 @@ fn pick(
     inspector.picked = hit.map(|hit| hit.id);
 }
 
-fn ask(world: &mut World) {
-    let (time, level, player) = (
-        world.resource::<Time<Real>>(),
-        world.resource::<Level>(),
-        world.resource::<Player>(),
-    );
-    let (now, delta, inspector) = (
-        time.elapsed_secs_f64(),
-        time.delta_secs_f64(),
-        world.resource::<Inspector>(),
-    );
-    let (picked, frame_time) = (
+fn ask(mut playthrough: NonSendMut<Playthrough>, time: Res<Time<Real>>, mut inspector: ResMut<Inspector>) {
+let game = playthrough.game();
+let Game { level, player, .. } = &*game;
+let now = time.elapsed_secs_f64();
+let delta = time.delta_secs_f64();
+let (picked, frame_time) = (
         inspector.picked,
         if inspector.frame_time == 0.0 {
             delta
@@ -159,17 +153,15 @@ fn ask(world: &mut World) {
             .collect();
         platforms.sort_by_key(|solid| solid.pose.position.distance(player.position()).to_bits());
         let ids: Vec<_> = platforms.iter().map(|solid| solid.id).collect();
-        let started = std::time::Instant::now();
-        let mut paths = with_scripts(world, |scripts| {
-            scripts.preview(&ids, PATH_STRIDE, PATH_POINTS)
-        });
+        drop(game);
+let started = std::time::Instant::now();
+        let mut paths = playthrough.preview(&ids, PATH_STRIDE, PATH_POINTS);
         paths.retain(|path| path.iter().any(|point| point.distance(path[0]) > 0.05));
         paths.truncate(MOST_PATHS);
-        let mut inspector = world.resource_mut::<Inspector>();
+        
         (inspector.paths, inspector.next_preview) =
-            (paths, now + started.elapsed().as_secs_f64() * 10.0);
-    }
-    with_scripts(world, |scripts| {
+            (paths, now + started.elapsed().as_secs_f64() * 10.0); } else { drop(game); }
+    let scripts = playthrough.scripts();
         let usage = scripts.usage().into_iter();
         lines.extend(usage.map(|used| {
             format!(
@@ -182,10 +174,8 @@ fn ask(world: &mut World) {
         lines.extend(
             picked
                 .and_then(|id| scripts.describe(id))
-                .map(|words| format!("\n{words}")),
-        );
-    });
-    let mut inspector = world.resource_mut::<Inspector>();
+                .map(|words| format!("\n{words}")));
+    
     (inspector.text, inspector.frame_time) = (lines.join("\n"), frame_time);
 }
 
@@ -254,8 +244,9 @@ fn edges(shape: &Shape) -> Vec<Vec<Vec3>> {
 
 fn draw_things(
     mut gizmos: Gizmos<Outline>,
-    (inspector, level, moment): (Res<Inspector>, Res<Level>, Res<Moment>),
+    playthrough: NonSend<Playthrough>, inspector: Res<Inspector>, moment: Res<Moment>,
 ) {
+let Game { level, .. } = &*playthrough.game();
     for solid in level.near(
         Bounds::around(moment.centre, DVec3::splat(RANGE)),
         MOST_OUTLINES,
@@ -281,10 +272,10 @@ fn draw_things(
 
 fn draw_player(
     mut gizmos: Gizmos<Through>,
-    (inspector, level, moment): (Res<Inspector>, Res<Level>, Res<Moment>),
-    player: Res<Player>,
-    camera: Res<OrbitCamera>,
+    playthrough: NonSend<Playthrough>, inspector: Res<Inspector>, moment: Res<Moment>,
+    
 ) {
+let Game { level, player, camera, .. } = &*playthrough.game();
     for path in &inspector.paths {
         gizmos.linestrip_gradient(path.iter().zip(0u8..).map(|(point, step)| {
             (

@@ -3,6 +3,8 @@
 use bevy::math::DVec3;
 use bevy::prelude::*;
 
+use crate::game::Game;
+use crate::simulation::Playthrough;
 use super::blend::Moment;
 use super::style::{self, FADED, Fonts, INK, PAPER, card, first_lines, pinned};
 use super::things::Drawn;
@@ -76,19 +78,20 @@ fn spot(level: &Level, id: Id, share: f64, up: DVec3) -> DVec3 {
 }
 
 fn place(
-    (level, drawn, moment): (Res<Level>, Res<Drawn>, Res<Moment>),
+    playthrough: NonSend<Playthrough>, drawn: Res<Drawn>, moment: Res<Moment>,
     (scale, mode): (Res<UiScale>, Res<Mode>),
     camera: Single<(&Camera, &Transform)>,
     mut signs: Query<(&Sign, &mut Node, &mut UiTransform)>,
     mut texts: Query<(&mut Text, &mut Node), Without<Sign>>,
 ) {
+let Game { level, .. } = &*playthrough.game();
     let (camera, view) = *camera;
     let eye = view.translation.as_dvec3();
     let present = drawn.labelled.iter().filter(|&&id| {
         *mode != Mode::Menu && level.is_enabled(id) && level.pose_at(id, 1.0).has_volume()
     });
     let mut near: Vec<_> = present
-        .map(|&id| (spot(&level, id, moment.share, moment.up), id))
+        .map(|&id| (spot(level, id, moment.share, moment.up), id))
         .filter(|(spot, _)| spot.distance(eye) < FARTHEST)
         .collect();
     near.sort_by(|a, b| {

@@ -6,16 +6,14 @@ use bevy::light::cluster::ClusterConfig;
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
+use crate::game::Game;
+use crate::simulation::Playthrough;
 use super::blend::{self, Moment, Previous};
 use super::hud::Board;
 use super::{Frame, Quality};
 use crate::camera::{OrbitCamera, STEEPEST, boom, orientation};
-use crate::character::Player;
-use crate::input::Inbox;
-use crate::input::actions::Actions;
-use crate::input::recording::Playback;
+use super::play::Inbox;
 use crate::input::sources::{Axis, Change};
-use crate::level::Level;
 
 /// The near plane's corners stay within the 0.1 m that the eye keeps clear.
 const NEAR_CORNER: f32 = 0.095;
@@ -47,13 +45,13 @@ fn spawn(mut commands: Commands, quality: Res<Quality>) {
 fn follow(
     mut transform: Single<&mut Transform, With<Camera3d>>,
     mut moment: ResMut<Moment>,
-    (camera, previous, player, level): (Res<OrbitCamera>, Res<Previous>, Res<Player>, Res<Level>),
-    (inbox, actions, board, playback): (Res<Inbox>, Res<Actions>, Res<Board>, Res<Playback>),
+    playthrough: NonSend<Playthrough>, previous: Res<Previous>, inbox: Res<Inbox>, board: Res<Board>,
 ) {
-    let (before, now, share) = (&previous.camera, &*camera, moment.player_share);
+let Game { camera, player, level, actions, .. } = &*playthrough.game();
+    let (before, now, share) = (&previous.camera, camera, moment.player_share);
     let angles = |camera: &OrbitCamera| DVec2::new(camera.settings.yaw, camera.settings.pitch);
     // What the mouse did in the last tick, and has done since, is shown whole. The rest is blended.
-    let sensitivity = if board.mouse_looks() && playback.is_over() {
+    let sensitivity = if board.mouse_looks() && playthrough.playback.is_over() {
         now.settings.sensitivity * DVec2::new(-1.0, 1.0)
     } else {
         DVec2::ZERO
@@ -88,7 +86,7 @@ fn follow(
     };
     let length = |camera: &OrbitCamera| camera.rig.pulled_to.unwrap_or(camera.settings.distance);
     let (eye, length) = boom(
-        &level,
+        level,
         moment.share,
         target,
         orientation * bevy::math::DVec3::Z,
@@ -100,7 +98,8 @@ fn follow(
         Transform::from_translation(eye.as_vec3()).with_rotation(orientation.as_quat().normalize());
 }
 
-fn fit(mut projection: Single<&mut Projection, With<Camera3d>>, camera: Res<OrbitCamera>) {
+fn fit(mut projection: Single<&mut Projection, With<Camera3d>>, playthrough: NonSend<Playthrough>) {
+let Game { camera, .. } = &*playthrough.game();
     let Projection::Perspective(old) = &**projection else {
         return;
     };

@@ -4,6 +4,8 @@ use bevy::light::NotShadowCaster;
 use bevy::math::DVec3;
 use bevy::prelude::*;
 
+use crate::game::Game;
+use crate::simulation::Playthrough;
 use super::Frame;
 use super::blend::Moment;
 use super::look::{Paint, Pattern, tag};
@@ -83,8 +85,9 @@ fn landing(
 
 fn place(
     mut markers: Query<(&Marker, &mut Transform, &mut Visibility)>,
-    (level, player, moment): (Res<Level>, Res<Player>, Res<Moment>),
+    playthrough: NonSend<Playthrough>, moment: Res<Moment>,
 ) {
+let Game { level, player, .. } = &*playthrough.game();
     let from = player.body.centre
         + (moment.centre - player.body.centre) * f64::from(player.ground().is_none());
     let below = level.cast(from, from - moment.up * 60.0, 0.01, false, |thing| {
@@ -96,7 +99,7 @@ fn place(
             Marker::Landing => player
                 .ground()
                 .is_none()
-                .then(|| landing(&level, &player, from, below.as_ref()))
+                .then(|| landing(level, player, from, below.as_ref()))
                 .flatten(),
         };
         visibility.set_if_neq(if spot.is_some() {

@@ -9,11 +9,10 @@ use super::capture::Ending;
 use super::hud::Board;
 use super::style::{CHALK, CORAL, FADED, Fonts, INK, TEAL};
 use super::{Frame, Mode};
-use crate::game::{self, Playing};
-use crate::input::Beats;
+use crate::simulation::{Command, Playthrough};
 use crate::mods::{BASE, Origin, Reading, Request};
 use crate::text::{clip, printable};
-use crate::timeline;
+
 
 const ROWS_SHOWN: usize = 11;
 
@@ -67,12 +66,12 @@ fn is_addon(origin: &Origin) -> bool {
         .is_ok_and(|package| package.manifest.addon)
 }
 
-fn rows(playing: &Playing) -> Vec<Row> {
-    let (request, mut rows) = (&playing.request, Vec::<Row>::new());
+fn rows(playthrough: &Playthrough) -> Vec<Row> {
+    let (request, mut rows) = (playthrough.request(), Vec::<Row>::new());
     for origin in request
         .mods
         .iter()
-        .chain(&playing.played)
+        .chain(playthrough.played())
         .cloned()
         .chain(request.search.all())
     {
@@ -131,11 +130,11 @@ fn open(
     mut menu: ResMut<Menu>,
     mut time: ResMut<Time<Virtual>>,
     (mode, ending): (Res<Mode>, Res<Ending>),
-    playing: NonSend<Playing>,
+    playthrough: NonSend<Playthrough>,
 ) {
     let is_open = *mode == Mode::Menu;
     if is_open == menu.rows.is_empty() {
-        let rows = if is_open { rows(&playing) } else { Vec::new() };
+        let rows = if is_open { rows(&playthrough) } else { Vec::new() };
         *menu = Menu {
             selected: rows
                 .iter()
@@ -213,16 +212,16 @@ fn dropped(path: &Path, request: &Request) -> Result<Option<Choice>, String> {
 
 fn take_drops(
     mut drops: MessageReader<FileDragAndDrop>,
-    (mut menu, mut board, beats): (ResMut<Menu>, ResMut<Board>, Res<Beats>),
-    playing: NonSend<Playing>,
+    mut menu: ResMut<Menu>, mut board: ResMut<Board>,
+    playthrough: NonSend<Playthrough>,
 ) {
     for drop in drops.read() {
         let FileDragAndDrop::DroppedFile { path_buf, .. } = drop else {
             continue;
         };
-        match dropped(path_buf, &playing.request) {
+        match dropped(path_buf, playthrough.request()) {
             Ok(choice) => menu.chosen.extend(choice),
-            Err(cause) => board.refuse(beats.0, &cause),
+            Err(cause) => board.refuse(playthrough.steps(), &cause),
         }
     }
 }
@@ -239,23 +238,17 @@ fn act(world: &mut World) {
 }
 
 fn carry_out(world: &mut World, choice: Choice) {
-    let mut mods = world.non_send::<Playing>().request.mods.clone();
+    let mut playthrough = world.non_send_mut::<Playthrough>();
+let mut mods = playthrough.request().mods.clone();
     match choice {
-        Choice::Level(level) => game::switch(
-            world,
-            [level]
-                .into_iter()
-                .chain(mods.into_iter().filter(is_addon))
-                .collect(),
-            true,
-        ),
+        Choice::Level(level) => playthrough.obey(Command::Play([level].into_iter().chain(mods.into_iter().filter(is_addon)).collect())),
         Choice::Addon(addon) => {
             match mods.iter().position(|on| *on == addon) {
                 Some(place) => drop(mods.remove(place)),
                 None => mods.push(addon.clone()),
             }
             let is_on = mods.contains(&addon);
-            game::switch(world, mods, false);
+            playthrough.obey(Command::Switch(mods));
             let mut menu = world.resource_mut::<Menu>();
             return menu
                 .rows
@@ -263,7 +256,7 @@ fn carry_out(world: &mut World, choice: Choice) {
                 .filter(|row| row.choice == Choice::Addon(addon.clone()))
                 .for_each(|row| row.is_on = is_on);
         }
-        Choice::Restart => timeline::restart(world, None),
+        Choice::Restart => playthrough.obey(Command::Restart),
         Choice::Quit => drop(world.write_message(AppExit::Success)),
         Choice::Resume => {}
     }

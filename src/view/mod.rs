@@ -14,6 +14,7 @@ mod look;
 mod marker;
 mod menu;
 mod meshes;
+mod play;
 mod startup;
 mod style;
 mod things;
@@ -24,7 +25,7 @@ use std::path::PathBuf;
 use bevy::prelude::*;
 
 pub(crate) use self::startup::{probe, run};
-use crate::game::Watch;
+use crate::simulation::Watch;
 use crate::input::recording::{Playback, Recorder};
 use crate::mods::Request;
 
@@ -68,7 +69,7 @@ fn plugin(app: &mut App) {
     app.init_resource::<Mode>()
         .configure_sets(Update, (Frame::Ask, Frame::Blend, Frame::Draw).chain())
         .add_plugins((
-            style::plugin,
+            play::plugin, style::plugin,
             look::plugin,
             meshes::plugin,
             devices::plugin,

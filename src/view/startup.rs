@@ -10,8 +10,7 @@ use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 
 use super::{Options, Quality, capture};
-use crate::game;
-use crate::log::Log;
+use crate::simulation::Playthrough;
 
 /// Checks for a display and a GPU, and gives the quality that suits it.
 pub(crate) fn probe() -> Result<Quality, String> {
@@ -115,19 +114,18 @@ fn play(options: Options, is_open: Arc<AtomicBool>) -> bool {
                     ..default()
                 }),
         )
-        .add_plugins((game::plugin, super::plugin, ending))
-        .insert_resource(playback.unwrap_or_default());
-    recorder
-        .into_iter()
-        .for_each(|recorder| _ = app.insert_resource(recorder));
+        .add_plugins(( super::plugin, ending))
+        ;
+let mut playthrough = Playthrough::new(request, watch);
+playthrough.playback = playback.unwrap_or_default();
+playthrough.recorder = recorder;
+app.insert_non_send(playthrough);
 
     let had_error = Arc::new(AtomicBool::new(false));
     let noted = had_error.clone();
-    app.add_systems(Startup, move |world: &mut World| {
-        game::start(world, request.clone(), watch)
-    });
-    app.add_systems(Last, move |log: Res<Log>, frames: Res<FrameCount>| {
-        noted.store(log.had_error, Relaxed);
+    
+    app.add_systems(Last, move |playthrough: NonSend<Playthrough>, frames: Res<FrameCount>| {
+        noted.store(playthrough.had_error(), Relaxed);
         is_open.store(frames.0 >= 2, Relaxed);
     });
     app.run().is_success() && !had_error.load(Relaxed)

@@ -6,12 +6,13 @@ use bevy::light::NotShadowCaster;
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
+use crate::game::Game;
+use crate::simulation::Playthrough;
 use super::Frame;
 use super::blend::Moment;
 use super::look::{Paint, Pattern, Surface, tag};
 use super::meshes::Meshes;
-use crate::character::Player;
-use crate::level::{Id, Kind, Level, Shape};
+use crate::level::{Id, Kind,  Shape};
 use crate::text::tell;
 
 /// Of models and Lua's meshes. One placed thousands of times could otherwise stall the GPU until it is reset.
@@ -52,9 +53,10 @@ fn draw(
         ResMut<Assets<Mesh>>,
         Paint,
     ),
-    (level, player, moment): (Res<Level>, Res<Player>, Res<Moment>),
+    playthrough: NonSend<Playthrough>, moment: Res<Moment>,
     mut entities: Query<(&mut Transform, &mut MeshTag)>,
 ) {
+let Game { level, player, .. } = &*playthrough.game();
     let Drawn {
         slots,
         labelled,
@@ -167,7 +169,7 @@ fn draw(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::level::{LocalPose, Thing, TriangleMesh};
+    use crate::level::{Level, LocalPose, Thing, TriangleMesh};
     use crate::view::Quality;
 
     fn app() -> App {
@@ -178,13 +180,15 @@ mod tests {
         app.insert_resource(Quality::Low)
             .init_resource::<super::super::look::Palette>()
             .init_resource::<Meshes>();
-        app.init_resource::<Player>()
+        app.insert_non_send(Playthrough::empty())
             .init_resource::<Moment>()
             .add_plugins(plugin);
         app
     }
 
-    #[test]
+    fn edit(app: &mut App, change: impl FnOnce(&mut Level)) { let mut playthrough = app.world_mut().non_send_mut::<Playthrough>(); change(&mut playthrough.simulation().game_mut().level); }
+
+#[test]
     fn meshes_past_the_limit_are_drawn_once_there_is_room() {
         let mesh = TriangleMesh::new(
             vec![Vec3::X, Vec3::Y, Vec3::Z],
@@ -199,14 +203,14 @@ mod tests {
         let ids: Vec<_> = (0..1002)
             .map(|_| level.add(thing.clone(), LocalPose::default(), None))
             .collect();
-        app.insert_resource(level);
+        edit(&mut app, |old| *old = level);
         for (removed, count) in ids.into_iter().zip([1000, 1000, 1000, 999]) {
             app.update();
             assert_eq!(
                 app.world_mut().query::<&Mesh3d>().iter(app.world()).count(),
                 count
             );
-            app.world_mut().resource_mut::<Level>().remove(removed);
+            edit(&mut app, |level| level.remove(removed));
         }
     }
 
@@ -229,7 +233,8 @@ mod tests {
                 None,
             );
         }
-        app.insert_resource(level).update();
+        edit(&mut app, |old| *old = level);
+app.update();
         let mut drawn = app
             .world_mut()
             .query::<(&Mesh3d, &MeshMaterial3d<Surface>)>();
@@ -242,7 +247,7 @@ mod tests {
             (10_000, 4)
         );
 
-        app.world_mut().resource_mut::<Level>().clear();
+        edit(&mut app, Level::clear);
         app.update();
         assert_eq!(drawn.iter(app.world()).count(), 0);
     }

@@ -3,14 +3,14 @@
 use bevy::prelude::*;
 use bevy::ui::RelativeCursorPosition;
 
+use crate::game::Game;
+use crate::simulation::Playthrough;
 use super::hud::Board;
 use super::style::{self, CORAL, FADED, Fonts, INK, PAPER, TEAL, card, pinned};
 use super::{Frame, Mode};
-use crate::input::Inbox;
+use super::play::Inbox;
 use crate::input::sources::Change;
-use crate::level::Level;
 use crate::tick::TICK_RATE;
-use crate::timeline::Timeline;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Dragging>()
@@ -103,9 +103,10 @@ fn spawn(mut commands: Commands, fonts: Res<Fonts>) {
 
 fn drag(
     (mut dragging, mut inbox): (ResMut<Dragging>, ResMut<Inbox>),
-    (timeline, mode, clicks): (Res<Timeline>, Res<Mode>, Res<ButtonInput<MouseButton>>),
+    playthrough: NonSend<Playthrough>, mode: Res<Mode>, clicks: Res<ButtonInput<MouseButton>>,
     cursor: Single<&RelativeCursorPosition>,
 ) {
+let timeline = playthrough.timeline();
     let (past, undone) = timeline.span();
     if clicks.just_pressed(MouseButton::Left)
         && cursor.cursor_over()
@@ -129,8 +130,10 @@ fn drag(
 
 fn draw(
     mut parts: Query<(&Part, &mut Node, Option<&mut Text>)>,
-    (timeline, level, board, mode): (Res<Timeline>, Res<Level>, Res<Board>, Res<Mode>),
+    playthrough: NonSend<Playthrough>, board: Res<Board>, mode: Res<Mode>,
 ) {
+let timeline = playthrough.timeline();
+let Game { level, .. } = &*playthrough.game();
     let (past, undone) = timeline.span();
     let is_shown = (timeline.paused || timeline.rewinding) && *mode == Mode::Playing;
     for (part, mut node, text) in parts

@@ -54,7 +54,7 @@ pub(super) fn print(lua: Lua) -> Result<c_int, String> {
         r#mod: host.mods[context.module].name.clone(),
         text: clipped(&line),
     };
-    host.log.entries.push(entry);
+    host.game.log.entries.push(entry);
     Ok(0)
 }
 

@@ -134,7 +134,7 @@ fn declare(lua: Lua, kind: Kind) -> Result<c_int, String> {
             bytes,
         );
     }
-    host.level.arrive(id);
+    host.game.level.arrive(id);
     lua.push_handle(handles::bits(id));
     Ok(1)
 }
@@ -212,13 +212,13 @@ fn parent(lua: Lua, index: c_int) -> Result<Id, String> {
     };
     let id = handles::thing_at(lua, index).ok_or_else(wrong)?;
     let host: &Host = &host(lua);
-    if !host.level.is_live(id) || !host.is_scripted(id) {
+    if !host.game.level.is_live(id) || !host.is_scripted(id) {
         return Err("the parent has been removed".into());
     }
-    if host.level.thing(id).kind != Kind::Platform {
+    if host.game.level.thing(id).kind != Kind::Platform {
         return Err(format!(
             "parent must be a platform, and {} is not one",
-            host.level.thing(id).name
+            host.game.level.thing(id).name
         ));
     }
     let module = lua.context().module;
@@ -227,7 +227,7 @@ fn parent(lua: Lua, index: c_int) -> Result<Id, String> {
             "at the top level, parent must be a platform that the same top level made".into(),
         );
     }
-    if host.level.lineage(id).count() > DEEPEST_NESTING {
+    if host.game.level.lineage(id).count() > DEEPEST_NESTING {
         return Err(format!(
             "parents may be nested {DEEPEST_NESTING} deep at most"
         ));

@@ -54,7 +54,7 @@ pub(in crate::script) fn describe(lua: Lua, index: c_int) -> String {
     ) {
         (Some(class), _) => class.name.into(),
         (_, Some((id, host))) => host
-            .level
+            .game.level
             .get(id)
             .map_or("a removed thing".into(), |thing| {
                 format!(
@@ -139,13 +139,13 @@ fn push_method<Whose>(lua: Lua, class: &Class<Whose>, key: &[u8]) -> Result<c_in
 fn live_thing(lua: Lua, host: &Host) -> Result<Id, String> {
     let id = thing_at(lua, 1).ok_or("call it with a colon, as in self:remove()")?;
     match (
-        host.level.is_live(id) && host.is_scripted(id),
-        host.level.knows(id),
+        host.game.level.is_live(id) && host.is_scripted(id),
+        host.game.level.knows(id),
     ) {
         (true, _) => Ok(id),
         (_, true) => Err(format!(
             "{} has been removed; only its `removed` field can be read",
-            host.level.thing(id).name
+            host.game.level.thing(id).name
         )),
         _ => Err("this thing has been removed; only its `removed` field can be read".into()),
     }
@@ -157,13 +157,13 @@ fn own_thing(lua: Lua, host: &Host) -> Result<Id, String> {
     if record.module != lua.context().module {
         return Err(format!(
             "{} belongs to another mod, so it is read only",
-            host.level.thing(id).name
+            host.game.level.thing(id).name
         ));
     }
     if host.predates_load(id) {
         return Err(format!(
             "the top level can change only what it has made itself, and not {}",
-            host.level.thing(id).name
+            host.game.level.thing(id).name
         ));
     }
     Ok(id)
@@ -177,17 +177,17 @@ fn pose_if_new(lua: Lua, id: Id) {
         host.is_scripted(link)
             && host.motor(link).unposed
             && host.record(link).module == context.module
-            && host.level.thing(link).kind == Kind::Platform
+            && host.game.level.thing(link).kind == Kind::Platform
     };
     let (due, touched): (Vec<_>, _) = (
-        host.level.lineage(id).filter(is_due).collect(),
+        host.game.level.lineage(id).filter(is_due).collect(),
         host.touched,
     );
     drop(host);
     for &link in due.iter().rev() {
         lua.with_error_handler(|| motion::pose(lua, link, None, false));
         let mut host = context.host.borrow_mut();
-        host.level.arrive(link);
+        host.game.level.arrive(link);
         host.touched |= touched;
     }
 }
@@ -201,7 +201,7 @@ pub(super) fn pose_declared(lua: Lua) {
     let fresh = std::mem::take(&mut loading.unposed);
     drop(host);
     fresh.into_iter().for_each(|id| pose_if_new(lua, id));
-    lua.context().host.borrow_mut().level.refresh_index();
+    lua.context().host.borrow_mut().game.level.refresh_index();
 }
 
 fn read(lua: Lua) -> Result<c_int, String> {
@@ -227,11 +227,11 @@ fn read(lua: Lua) -> Result<c_int, String> {
         return Ok(1);
     }
     if key == b"removed" {
-        lua.push_boolean(!thing_at(lua, 1).is_some_and(|id| host(lua).level.is_live(id)));
+        lua.push_boolean(!thing_at(lua, 1).is_some_and(|id| host(lua).game.level.is_live(id)));
         return Ok(1);
     }
     let id = live_thing(lua, &cell.borrow())?;
-    let class = class_of(cell.borrow().level.thing(id).kind);
+    let class = class_of(cell.borrow().game.level.thing(id).kind);
     let Some(field) = class.field(key) else {
         return push_method(lua, class, key);
     };
@@ -300,7 +300,7 @@ fn assign(lua: Lua) -> Result<c_int, String> {
         return Ok(0);
     }
     let id = own_thing(lua, &host(lua))?;
-    let field = assignable(class_of(host(lua).level.thing(id).kind), key)?;
+    let field = assignable(class_of(host(lua).game.level.thing(id).kind), key)?;
     if field.name == "state" {
         if lua.kind(3) != vm::Kind::Table {
             return Err(format!("state must be a table, not {}", summary(lua, 3)));
@@ -310,7 +310,7 @@ fn assign(lua: Lua) -> Result<c_int, String> {
     }
     let (value, mut host) = (value::argument(lua, 3, field.name, field.types)?, host(lua));
     if field.name == "size" {
-        check_size(&host.level.thing(id).shape, &value)?;
+        check_size(&host.game.level.thing(id).shape, &value)?;
     }
     host.assign(Slot::Thing(id, field), value);
     Ok(0)
@@ -338,12 +338,12 @@ pub(super) fn to_local(lua: Lua) -> Result<c_int, String> {
 fn own_thing_of(lua: Lua, kind: Kind) -> Result<Id, String> {
     let host = host(lua);
     let id = own_thing(lua, &host)?;
-    if host.level.thing(id).kind == kind {
+    if host.game.level.thing(id).kind == kind {
         Ok(id)
     } else {
         Err(format!(
             "{} is not a {}",
-            host.level.thing(id).name,
+            host.game.level.thing(id).name,
             class_of(kind).name.to_lowercase()
         ))
     }
@@ -358,7 +358,7 @@ pub(super) fn teleport(lua: Lua) -> Result<c_int, String> {
     if let Some((position, field)) = position.zip(PLATFORM.field(b"position")) {
         host.assign(Slot::Thing(id, field), position.into());
     }
-    host.level.teleport(id);
+    host.game.level.teleport(id);
     Ok(0)
 }
 
@@ -367,7 +367,7 @@ pub(super) fn impulse(lua: Lua) -> Result<c_int, String> {
         own_thing_of(lua, Kind::Prop)?,
         vector_argument(lua, 2, "the impulse")?,
     );
-    let level = &mut host(lua).level;
+    let level = &mut host(lua).game.level;
     let velocity =
         level.thing(id).motion.velocity.as_dvec3() + impulse / f64::from(level.thing(id).mass);
     level.motion_mut(id).velocity = velocity.clamp_length_max(1e9).as_vec3();

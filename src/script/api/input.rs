@@ -77,7 +77,7 @@ fn action(lua: Lua) -> Result<Action, String> {
             suggest(&name, bindings.iter().map(|binding| &*binding.action))
         ));
     }
-    Ok(host.actions.get(&name))
+    Ok(host.game.actions.get(&name))
 }
 
 pub(super) fn down(lua: Lua) -> Result<c_int, String> {

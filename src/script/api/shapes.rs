@@ -51,7 +51,7 @@ pub(super) fn read(lua: Lua, index: c_int, name: Option<&str>) -> Result<Option<
         let (mut host, module) = (host(lua), lua.context().module);
         let prefix = format!("{}:{}", host.mods[module].name, name.unwrap_or("#"));
         let had_a_mesh = |id| {
-            let thing = host.level.thing(id);
+            let thing = host.game.level.thing(id);
             matches!(thing.shape, Shape::Mesh(_))
                 && if name.is_some() {
                     *thing.name == *prefix

@@ -90,7 +90,7 @@ pub(super) fn cast(lua: Lua) -> Result<c_int, String> {
         vector_argument(lua, 2, "to")?,
     );
     handles::pose_declared(lua);
-    let level = &host(lua).level;
+    let level = &host(lua).game.level;
     let Some(hit) = level.cast(from, to, RAY, true, |thing| thing.solid) else {
         lua.push_nil();
         return Ok(1);
@@ -117,7 +117,7 @@ pub(super) fn overlap(lua: Lua) -> Result<c_int, String> {
         value::argument(lua, 2, "the radius", &[Type::Number(0.0, 1e18)])?.number(),
     );
     handles::pose_declared(lua);
-    let level = &host(lua).level;
+    let level = &host(lua).game.level;
     let list = lua.push_table();
     for (position, id) in (1..).zip(level.overlap(centre, radius)) {
         lua.push_handle(handles::bits(id));

@@ -21,8 +21,8 @@ macro_rules! setting {
             stringify!($name),
             $types,
             $doc,
-            |host, _| host.$owner.settings.$name.into(),
-            |host, _, value| host.$owner.settings.$name = value.$read(),
+            |host, _| host.game.$owner.settings.$name.into(),
+            |host, _, value| host.game.$owner.settings.$name = value.$read(),
         )
     };
 }
@@ -52,17 +52,17 @@ pub(in crate::script) static PLAYER: Class<ModId> = Class { name: "player", doc:
         "Returns the wished move (world space, length up to 1) and, optionally, a direction to face. `base` sets it to `controls.camera()`.",
         |host, _| host.control.clone().into(), |host, _, value| host.control = value.function()),
     declared("velocity", VECTOR, "In world space. Assigning it while standing keeps the player on the ground, for dashes.",
-        |host, _| host.player.velocity().into(), |host, _, value| host.act(Act::SetVelocity(value.wide()))).with(Access::Live),
-    read_only("position", VECTOR, "The feet.", |host, _| host.player.position().into()),
-    read_only("up", VECTOR, "From the feet to the head.", |host, _| host.player.up().into()),
-    read_only("forward", VECTOR, "The way the body faces.", |host, _| host.player.forward().into()),
-    read_only("facing", VECTOR, "What `forward` is turning toward.", |host, _| host.player.body.facing.into()),
-    read_only("move", VECTOR, "This tick's wished move, laid flat against up.", |host, _| host.player.body.wish.into()),
-    read_only("grounded", BOOLEAN, "Whether the player is standing.", |host, _| host.player.ground().is_some().into()),
-    read_only("ground", &[Type::Special("Platform|Prop"), Type::Nil], "What is underfoot.", |host, _| host.player.ground().filter(|&id| host.level.is_live(id)).into()),
+        |host, _| host.game.player.velocity().into(), |host, _, value| host.act(Act::SetVelocity(value.wide()))).with(Access::Live),
+    read_only("position", VECTOR, "The feet.", |host, _| host.game.player.position().into()),
+    read_only("up", VECTOR, "From the feet to the head.", |host, _| host.game.player.up().into()),
+    read_only("forward", VECTOR, "The way the body faces.", |host, _| host.game.player.forward().into()),
+    read_only("facing", VECTOR, "What `forward` is turning toward.", |host, _| host.game.player.body.facing.into()),
+    read_only("move", VECTOR, "This tick's wished move, laid flat against up.", |host, _| host.game.player.body.wish.into()),
+    read_only("grounded", BOOLEAN, "Whether the player is standing.", |host, _| host.game.player.ground().is_some().into()),
+    read_only("ground", &[Type::Special("Platform|Prop"), Type::Nil], "What is underfoot.", |host, _| host.game.player.ground().filter(|&id| host.game.level.is_live(id)).into()),
     read_only("ground_normal", VECTOR, "The normal of the surface underfoot. In the air it is `up`.",
-        |host, _| host.player.ground_normal(&host.level).unwrap_or(host.player.up()).into()),
-    read_only("can_jump", BOOLEAN, "Whether a jump now would happen, coyote time included.", |host, _| host.player.can_jump().into()),
+        |host, _| host.game.player.ground_normal(&host.game.level).unwrap_or(host.game.player.up()).into()),
+    read_only("can_jump", BOOLEAN, "Whether a jump now would happen, coyote time included.", |host, _| host.game.player.can_jump().into()),
 ] };
 
 #[rustfmt::skip]
@@ -71,40 +71,40 @@ pub(in crate::script) static CAMERA: Class<ModId> = Class { name: "camera", doc:
     setting!(camera.min_distance, LENGTH, number, "The nearest that zoom goes. Right in, the view is first person."),
     setting!(camera.max_distance, LENGTH, number, "The farthest that zoom goes."),
     declared("pitch", NUMBER, "Degrees above the horizon, held within 89 either way.",
-        |host, _| host.camera.settings.pitch.into(), |host, _, value| host.camera.settings.pitch = value.number().clamp(-crate::camera::STEEPEST, crate::camera::STEEPEST)),
+        |host, _| host.game.camera.settings.pitch.into(), |host, _, value| host.game.camera.settings.pitch = value.number().clamp(-crate::camera::STEEPEST, crate::camera::STEEPEST)),
     setting!(camera.yaw, NUMBER, number, "Degrees about up. A spawn sets it to `player.spawn_yaw`, unless a mod has declared it."),
     setting!(camera.height, &[Type::Number(-1e4, 1e4)], number, "The target's height above the feet."),
     declared("focus", &[Type::Vector, Type::Nil], "A fixed point to look at in place of the player.",
-        |host, _| host.camera.settings.focus.into(), |host, _, value| host.camera.settings.focus = (value != Value::Nil).then(|| value.wide())),
+        |host, _| host.game.camera.settings.focus.into(), |host, _, value| host.game.camera.settings.focus = (value != Value::Nil).then(|| value.wide())),
     setting!(camera.fov, &[Type::Number(1.0, 179.0)], number, "The vertical field of view, in degrees."),
     declared("sensitivity", &[ANY_NUMBER, Type::Vector], "Degrees per unit of `look`. A vector sets x and y apart; negative inverts.",
-        |host, _| match host.camera.settings.sensitivity { DVec2 { x, y } if x == y => x.into(), apart => apart.extend(0.0).into() },
-        |host, _, value| host.camera.settings.sensitivity = if let Value::Number(both) = value { DVec2::splat(both) } else { value.wide().xy() }),
+        |host, _| match host.game.camera.settings.sensitivity { DVec2 { x, y } if x == y => x.into(), apart => apart.extend(0.0).into() },
+        |host, _, value| host.game.camera.settings.sensitivity = if let Value::Number(both) = value { DVec2::splat(both) } else { value.wide().xy() }),
     setting!(camera.pan_speed, AMOUNT, number, "How fast `pan` moves the target."),
     setting!(camera.pan_limit, LENGTH, number, "How far `pan` moves the target."),
     setting!(camera.return_speed, AMOUNT, number, "How fast it backs out once an obstacle is gone."),
     setting!(camera.follow_spin, BOOLEAN, flag, "Turn with the yaw of the platform underfoot."),
-    read_only("position", VECTOR, "Where the view is from.", |host, _| host.camera.rig.eye.into()),
-    read_only("heading", VECTOR, "Forward, flat against the player's up.", |host, _| host.camera.heading().into()),
-    read_only("right", VECTOR, "To the right of the heading.", |host, _| host.camera.right().into()),
+    read_only("position", VECTOR, "Where the view is from.", |host, _| host.game.camera.rig.eye.into()),
+    read_only("heading", VECTOR, "Forward, flat against the player's up.", |host, _| host.game.camera.heading().into()),
+    read_only("right", VECTOR, "To the right of the heading.", |host, _| host.game.camera.right().into()),
 ] };
 
 #[rustfmt::skip]
 pub(in crate::script) static WORLD: Class<ModId> = Class { name: "world", doc: "What all mods share.", fields: &[
     declared("gravity", &[Type::Vector, Type::Function("(fun(position: vector): vector)")], "Up is against it. Where it is zero, up stays as it is.",
-        |host, _| host.gravity.clone().map_or(host.level.gravity.into(), Value::from),
+        |host, _| host.gravity.clone().map_or(host.game.level.gravity.into(), Value::from),
         |host, _, value| {
-            host.level.gravity = if value.is_function() { Level::default().gravity } else { value.wide() };
+            host.game.level.gravity = if value.is_function() { Level::default().gravity } else { value.wide() };
             host.gravity = value.function();
         }),
     declared("kill_height", &[ANY_NUMBER, Type::False], "Below it the player respawns.",
-        |host, _| host.level.kill_height.map_or(false.into(), Value::from),
-        |host, _, value| host.level.kill_height = if let Value::Number(height) = value { Some(height) } else { None }),
+        |host, _| host.game.level.kill_height.map_or(false.into(), Value::from),
+        |host, _, value| host.game.level.kill_height = if let Value::Number(height) = value { Some(height) } else { None }),
     declared("hud", &[Type::Text(4096), Type::Nil], "This mod's text on the screen.",
         |host, module| host.mods[module].hud.clone().into(), |host, module, value| host.mods[module].hud = value.text()),
     declared("sky", &[Type::Color, Type::Nil], "The colour overhead. The haze follows it, and a dark one has stars.",
         |host, _| host.sky.clone().into(), |host, _, value| host.sky = value.text()),
-    read_only("time", NUMBER, "Seconds of play.", |host, _| host.level.time().into()),
+    read_only("time", NUMBER, "Seconds of play.", |host, _| host.game.level.time().into()),
     read_only("dt", NUMBER, "Seconds in a tick: 1/60.", |_, _| DT.into()),
 ] };
 

@@ -21,8 +21,8 @@ macro_rules! flag {
             stringify!($name),
             BOOLEAN,
             $doc,
-            |host, id| host.level.thing(id).$name.into(),
-            |host, id, value| host.level.edit(id).$name = value.flag(),
+            |host, id| host.game.level.thing(id).$name.into(),
+            |host, id, value| host.game.level.edit(id).$name = value.flag(),
         )
     };
 }
@@ -56,7 +56,7 @@ macro_rules! handler {
 
 const NAME: Field<Id> = read_only("name", TEXT, "Its name within its mod.", |host, id| {
     Value::Text(
-        host.level
+        host.game.level
             .thing(id)
             .name
             .split_once(':')
@@ -66,13 +66,13 @@ const NAME: Field<Id> = read_only("name", TEXT, "Its name within its mod.", |hos
     )
 });
 const ID: Field<Id> = read_only("id", TEXT, "`\"mod:name\"`.", |host, id| {
-    host.level.thing(id).name.clone().into()
+    host.game.level.thing(id).name.clone().into()
 });
 const REMOVED: Field<Id> = read_only(
     "removed",
     BOOLEAN,
     "The one field that can be read once it is gone.",
-    |host, id| (!host.level.is_live(id)).into(),
+    |host, id| (!host.game.level.is_live(id)).into(),
 );
 const WORLD_POSITION: Field<Id> = read_only(
     "world_position",
@@ -94,7 +94,7 @@ const SHAPE: Field<Id> = read_only(
     "`\"box\"`, `\"cylinder\"` (axis Y), `\"sphere\"`, `\"wedge\"` (rises toward -Z), `\"none\"` (a bare pivot), the path of a `.glb`, or `{ vertices = {...}, triangles = {1, 2, 3, ...} }`.",
     |host, id| {
         Value::Text(
-            match host.level.thing(id).shape {
+            match host.game.level.thing(id).shape {
                 Shape::Box => "box",
                 Shape::Cylinder => "cylinder",
                 Shape::Sphere => "sphere",
@@ -113,8 +113,8 @@ const fn size(types: &'static [Type], doc: &'static str) -> Field<Id> {
         "size",
         types,
         doc,
-        |host, id| host.level.thing(id).size.into(),
-        |host, id, value| host.level.edit(id).size = value.vector(),
+        |host, id| host.game.level.thing(id).size.into(),
+        |host, id, value| host.game.level.edit(id).size = value.vector(),
     )
 }
 
@@ -131,13 +131,13 @@ const COLOR: Field<Id> = declared(
             host.record(id)
                 .color
                 .clone()
-                .unwrap_or_else(|| host.level.thing(id).color.to_hex().to_lowercase().into()),
+                .unwrap_or_else(|| host.game.level.thing(id).color.to_hex().to_lowercase().into()),
         )
     },
     |host, id, value| {
         let text = value.text();
         if let Some(Ok(color)) = text.as_deref().map(parse_color) {
-            (host.level.edit(id).color, host.record_mut(id).color) = (color, text);
+            (host.game.level.edit(id).color, host.record_mut(id).color) = (color, text);
         }
     },
 );
@@ -150,17 +150,17 @@ pub(in crate::script) static PLATFORM: Class<Id> = Class { name: "Platform", doc
     channel!("rotation", Rotation, MOVING_VECTOR, "Degrees: about Z first, then X, then Y."),
     channel!("scale", Scale, &[ANY_NUMBER, Type::Vector, Type::Function("(fun(t: number, self: Platform): number|vector)")],
         "Children inherit it, axis by axis. While any axis is zero or less, it is neither solid nor drawn."),
-    read_only("parent", &[Type::Special("Platform"), Type::Nil], "The platform whose pose its own is relative to.", |host, id| host.level.parent(id).into()).with(Access::Fixed),
+    read_only("parent", &[Type::Special("Platform"), Type::Nil], "The platform whose pose its own is relative to.", |host, id| host.game.level.parent(id).into()).with(Access::Fixed),
     flag!(solid, "`false` makes a zone: never ground, never in the way of the player or the camera."),
     flag!(enabled, "`false` takes it and its children out of the world: not solid, not drawn, no events. Its clock and `update` go on."),
     flag!(walkable, "`false` is never ground, however flat, and is not climbed when gravity-free."),
     flag!(visible, "`false` hides it, and leaves it solid."),
     COLOR,
     declared("label", &[Type::Text(256), Type::Nil], "Text shown above it. Lines after the first are smaller.",
-        |host, id| host.level.thing(id).label.clone().into(), |host, id, value| host.level.edit(id).label = value.text()),
+        |host, id| host.game.level.thing(id).label.clone().into(), |host, id, value| host.game.level.edit(id).label = value.text()),
     flag!(blocks_camera, "`false` lets the camera see through it."),
     declared("conveyor", VECTOR, "Surface velocity in its own axes.",
-        |host, id| host.level.thing(id).conveyor.into(), |host, id, value| host.level.edit(id).conveyor = value.vector()),
+        |host, id| host.game.level.thing(id).conveyor.into(), |host, id, value| host.game.level.edit(id).conveyor = value.vector()),
     declared::<Id>("time", &[ANY_NUMBER], "Its clock: the `t` of its pose functions. It starts at `world.time`, or at 0 if made in a callback or with `rate = 0`.",
         |host, id| host.time(id).into(), |host, id, value| host.set_time(id, value.number())).with(Access::Live),
     declared("rate", &[ANY_NUMBER], "Seconds that its clock gains in a second.",
@@ -173,7 +173,7 @@ pub(in crate::script) static PLATFORM: Class<Id> = Class { name: "Platform", doc
     NAME,
     ID,
     WORLD_POSITION,
-    read_only("occupied", BOOLEAN, "True between `on_enter` and `on_leave`.", |host, id| host.player.body.occupied.contains(&id).into()),
+    read_only("occupied", BOOLEAN, "True between `on_enter` and `on_leave`.", |host, id| host.game.player.body.occupied.contains(&id).into()),
     REMOVED,
 ] };
 
@@ -181,18 +181,18 @@ pub(in crate::script) static PLATFORM: Class<Id> = Class { name: "Platform", doc
 pub(in crate::script) static PROP: Class<Id> = Class { name: "Prop", doc: "A dynamic rigid body. Platforms carry and push it; the player pushes it and stands on it.", fields: &[
     SHAPE,
     SIZE,
-    declared("position", VECTOR, "In the world.", |host, id| host.level.local(id).position.into(), |host, id, value| {
-        host.level.place(id).position = value.vector();
-        host.level.arrive(id);
+    declared("position", VECTOR, "In the world.", |host, id| host.game.level.local(id).position.into(), |host, id, value| {
+        host.game.level.place(id).position = value.vector();
+        host.game.level.arrive(id);
     }).with(Access::Live),
-    declared("rotation", VECTOR, "Degrees: about Z first, then X, then Y.", |host, id| host.level.local(id).rotation.into(), |host, id, value| {
-        host.level.place(id).rotation = value.vector();
-        host.level.arrive(id);
+    declared("rotation", VECTOR, "Degrees: about Z first, then X, then Y.", |host, id| host.game.level.local(id).rotation.into(), |host, id, value| {
+        host.game.level.place(id).rotation = value.vector();
+        host.game.level.arrive(id);
     }).with(Access::Live),
     declared("velocity", VECTOR, "In world space.",
-        |host, id| host.level.thing(id).motion.velocity.into(), |host, id, value| host.level.motion_mut(id).velocity = value.vector()).with(Access::Live),
+        |host, id| host.game.level.thing(id).motion.velocity.into(), |host, id, value| host.game.level.motion_mut(id).velocity = value.vector()).with(Access::Live),
     declared("mass", &[Type::Number(0.001, 1e9)], "Kilograms. The player can shift about 100.",
-        |host, id| f64::from(host.level.thing(id).mass).into(), |host, id, value| host.level.edit(id).mass = value.number() as f32),
+        |host, id| f64::from(host.game.level.thing(id).mass).into(), |host, id, value| host.game.level.edit(id).mass = value.number() as f32),
     COLOR,
     NAME,
     ID,

@@ -130,7 +130,7 @@ impl Arena {
         }
     }
 
-    pub fn restore(&mut self, snapshot: Snapshot) {
+    pub fn restore(&mut self, snapshot: &Snapshot) {
         assert!(
             self.pages.commit(snapshot.bytes.len()).is_some(),
             "a snapshot fits the arena that it was taken of"
@@ -143,7 +143,7 @@ impl Arena {
                 snapshot.bytes.len(),
             )
         };
-        self.books = snapshot.books;
+        self.books = snapshot.books.clone();
     }
 }
 

@@ -217,11 +217,11 @@ impl Vm {
     }
 
     /// Every [`Ref`] made since the checkpoint must have been dropped, and every older one kept.
-    pub fn roll_back(&mut self, checkpoint: Checkpoint) {
+    pub fn roll_back(&mut self, checkpoint: &Checkpoint) {
         let _held = alarm::hold();
-        self.core.arena.borrow_mut().restore(checkpoint.heap);
+        self.core.arena.borrow_mut().restore(&checkpoint.heap);
         self.core.budget.copy_from(&checkpoint.budget);
-        self.core.released.replace(checkpoint.released);
+        self.core.released.replace(checkpoint.released.clone());
         self.core.fast.set(checkpoint.fast);
     }
 }
