@@ -10,7 +10,8 @@ use bevy::math::DVec3;
 use super::bounds::{Beam, Bounds};
 use super::effort::{self, Effort};
 use super::solid::{Contact, Solid};
-use super::{Id, Level, Pose, Thing};
+use super::{Id, Kind, Level, Pose, Thing};
+use crate::tick::TICK_RATE;
 
 /// In a heap of things in one place, a query looks at only this many, so that it cannot stall the game.
 const MOST_EXAMINED: usize = 16_384;
@@ -40,6 +41,25 @@ impl Level {
         self.parent(id)
             .map_or(Pose::IDENTITY, |parent| self.wanted_pose(parent))
             .child(&self.local(id).widen())
+    }
+
+    /// The world velocity, over this tick, of the spot of a thing that is now at `point`.
+    /// A conveyor's is included.
+    #[allow(dead_code)]
+    pub(crate) fn velocity_at(&self, id: Id, point: DVec3) -> DVec3 {
+        let thing = self.thing(id);
+        let now = self.pose_at(id, 1.0);
+        if thing.kind == Kind::Prop {
+            let spin = thing.motion.spin.as_dvec3();
+            return thing.motion.velocity.as_dvec3() + spin.cross(point - now.position);
+        }
+        let belt = now.rotation * thing.conveyor.as_dvec3();
+        if !self.is_moving(id) || self.has_teleported(id) {
+            return belt;
+        }
+        let spot = now.to_local(point);
+        let travel = now.to_world(spot) - self.pose_at(id, 0.0).to_world(spot);
+        travel * TICK_RATE + belt
     }
 
     pub(crate) fn is_moving(&self, id: Id) -> bool {

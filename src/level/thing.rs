@@ -31,6 +31,10 @@ pub enum Kind {
     Prop,
     /// An "option": only drawn, at an offset from the middle of the player.
     Satellite,
+    /// A walker like the player. Its controller moves it, and it has no surface of its own.
+    Character,
+    /// A link between a prop and a prop, a platform or the world. It has no surface.
+    Joint,
 }
 
 /// A platform, prop or satellite, apart from its pose. Start from [`Thing::new`].
@@ -63,6 +67,12 @@ pub struct Thing {
     pub conveyor: Vec3,
     /// A prop's mass in kilograms.
     pub mass: f32,
+    /// Grip, as a multiple of the usual. 0 is ice.
+    pub friction: f32,
+    /// The share of the speed of an impact that it gives back.
+    pub bounce: f32,
+    /// `true` notices props and characters as well as the player.
+    pub senses_all: bool,
     pub(crate) motion: PropMotion,
 }
 
@@ -93,11 +103,14 @@ impl Thing {
             label: None,
             conveyor: Vec3::ZERO,
             mass: 10.0,
+            friction: 1.0,
+            bounce: 0.0,
+            senses_all: false,
             motion: PropMotion::default(),
         }
     }
 
     pub(crate) fn has_surface(&self) -> bool {
-        self.kind != Kind::Satellite && !matches!(self.shape, Shape::None)
+        matches!(self.kind, Kind::Platform | Kind::Prop) && !matches!(self.shape, Shape::None)
     }
 }

@@ -4,6 +4,9 @@
 //! the player or of a dynamic body of the game's own; the rest cost Rapier nothing. Each tick a platform's body
 //! starts at its old pose with the velocity that reaches the new one, plus its conveyor's.
 
+mod engine;
+mod step;
+
 use std::collections::BTreeMap;
 
 use bevy::math::DVec3;
@@ -11,6 +14,8 @@ use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 use bevy_rapier3d::rapier::dynamics::IntegrationParameters;
 
+#[allow(unused_imports)]
+pub(crate) use self::step::Physics;
 use super::bounds::Bounds;
 use super::effort::{self, Effort};
 use super::pose::to_degrees;
@@ -117,7 +122,7 @@ struct Mirrored {
     read: Option<super::LocalPose>,
 }
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 struct Form {
     shape: Shape,
     stretch: Vec3,
@@ -227,7 +232,8 @@ fn feed(
     others: Query<(&RigidBody, &Collider, &GlobalTransform), Without<Mirror>>,
 ) {
     level.settle();
-    spread_props(&mut level, &bodies);
+    let forms = bodies.things.iter().map(|(&id, body)| (id, &body.form));
+    spread_props(&mut level, forms);
     let gravity = level.gravity.clamp_length_max(1e4).as_vec3();
     let mut gravity_changed = false;
     for mut configuration in &mut configurations {
@@ -291,22 +297,19 @@ fn feed(
 }
 
 /// Rapier knows nothing of growth, so a prop that rests on a growing platform is moved with it here.
-fn spread_props(level: &mut Level, bodies: &Bodies) {
+fn spread_props<'a>(level: &mut Level, forms: impl Iterator<Item = (Id, &'a Form)> + Clone) {
     let is_growing = |&id: &Id| level.is_live(id) && level.is_rescaling(id);
-    if !bodies
-        .things
-        .iter()
-        .filter(|(_, body)| body.form.mass.is_none())
-        .any(|(id, _)| is_growing(id))
+    if !forms
+        .clone()
+        .filter(|(_, form)| form.mass.is_none())
+        .any(|(id, _)| is_growing(&id))
     {
         return;
     }
     let (mut shifts, _effort) = (Vec::new(), Effort::of(effort::PHASE));
-    for prop in bodies
-        .things
-        .iter()
-        .filter(|(_, body)| body.form.mass.is_some())
-        .filter_map(|(&id, _)| level.solid(id))
+    for prop in forms
+        .filter(|(_, form)| form.mass.is_some())
+        .filter_map(|(id, _)| level.solid(id))
     {
         let (centre, bounds) = (prop.pose.position, level.bounds_at(prop.id, &prop.pose));
         let down = prop
