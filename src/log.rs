@@ -1,6 +1,5 @@
 //! What happened, for the trace, the terminal and the screen.
 
-
 use serde::Serialize;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -27,7 +26,7 @@ pub(crate) enum Entry {
 }
 
 /// Whoever shows the run takes the entries out.
-#[derive( Clone, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Log {
     pub entries: Vec<Entry>,
     pub had_error: bool,

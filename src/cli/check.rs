@@ -2,11 +2,11 @@
 
 use super::Outcome;
 
-use crate::simulation::{Playthrough, Watch};
 use crate::input::recording::Playback;
 use crate::level::{Kind, Level};
 use crate::log::Entry;
 use crate::mods::{Origin, Reading, Request};
+use crate::simulation::{Playthrough, Watch};
 use crate::text::tell;
 use crate::tick::TICK_RATE;
 
@@ -146,8 +146,7 @@ impl Tally {
     }
 
     fn note_ground(&mut self, playthrough: &Playthrough) {
-        self.grounds
-            .extend(playthrough.game().player.ground());
+        self.grounds.extend(playthrough.game().player.ground());
     }
 
     fn has_shown(&self, entry: &Entry) -> bool {

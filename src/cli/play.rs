@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::{Outcome, check, show};
-use crate::simulation::Watch;
 use crate::input::recording::{Playback, Recorder};
 use crate::mods::{Request, Search};
+use crate::simulation::Watch;
 use crate::text::tell;
 use crate::view::{self, Quality};
 

@@ -5,13 +5,12 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::{Mods, Outcome, trace};
-use crate::simulation::{Playthrough, Watch};
 use crate::input::recording::{Playback, Recorder};
 use crate::log::Entry;
 use crate::mods::{Request, Search};
+use crate::simulation::{Playthrough, Watch};
 use crate::text::tell;
 use crate::tick::DT;
-
 
 /// A run that has fallen further behind real time than this does not race to catch up.
 const MOST_LAG: Duration = Duration::from_millis(250);
@@ -63,8 +62,11 @@ impl Sim {
             },
         );
         playthrough.playback = playback.unwrap_or_default();
-playthrough.recorder = recorder;
-        match self.trace(&mut playthrough, &mut BufWriter::new(std::io::stdout().lock())) {
+        playthrough.recorder = recorder;
+        match self.trace(
+            &mut playthrough,
+            &mut BufWriter::new(std::io::stdout().lock()),
+        ) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => {
                 Err(format!("cannot write the trace: {error}"))
             }
@@ -96,14 +98,15 @@ playthrough.recorder = recorder;
                 events.push(entry);
             }
             if tick % self.every == 0 || tick == last {
-                if self.ghost { playthrough.refresh_ghost(None); }
+                if self.ghost {
+                    playthrough.refresh_ghost(None);
+                }
                 let stats = self.stats.then(|| trace::Stats::of(playthrough, cost));
                 trace::write_line(
                     out,
                     playthrough,
                     std::mem::take(&mut events),
                     self.brief,
-                    
                     stats,
                 )?;
                 if self.watch {

@@ -13,7 +13,6 @@ use crate::log::Entry;
 use crate::simulation::Playthrough;
 use crate::text::is_unsafe;
 
-
 /// The events since the line before. With a long `--every`, a talkative mod's prints are cut off.
 #[derive(Default)]
 pub(super) struct Events {
@@ -70,8 +69,12 @@ pub(super) struct Stats {
 impl Stats {
     pub fn of(playthrough: &Playthrough, cost: std::time::Duration) -> Self {
         let usage = playthrough.scripts().usage();
-        Self { tick_ms: cost.as_secs_f64() * 1e3, lua_bytes: usage.iter().map(|used| used.memory).sum(),
-        things: playthrough.game().level.count(), entities: playthrough.rigid_bodies(), rewind_ticks: playthrough.timeline().span().0,
+        Self {
+            tick_ms: cost.as_secs_f64() * 1e3,
+            lua_bytes: usage.iter().map(|used| used.memory).sum(),
+            things: playthrough.game().level.count(),
+            entities: playthrough.rigid_bodies(),
+            rewind_ticks: playthrough.timeline().span().0,
         }
     }
 }
@@ -165,11 +168,16 @@ pub(super) fn write_line(
     playthrough: &Playthrough,
     events: Events,
     brief: bool,
-    
+
     stats: Option<Stats>,
 ) -> io::Result<()> {
-    let Game { level, player, camera, .. } = &*playthrough.game();
-let rig = camera.rig;
+    let Game {
+        level,
+        player,
+        camera,
+        ..
+    } = &*playthrough.game();
+    let rig = camera.rig;
     let things = |kind: Kind, origin: DVec3| (!brief).then_some(Things(level, kind, origin));
     let ground = player
         .ground()
@@ -194,7 +202,8 @@ let rig = camera.rig;
         platforms: things(Kind::Platform, DVec3::ZERO),
         props: things(Kind::Prop, DVec3::ZERO),
         options: things(Kind::Satellite, player.middle()),
-        ghost: playthrough.ghost()
+        ghost: playthrough
+            .ghost()
             .map(|ghost| ghost.path.iter().map(DVec3::to_array).collect()),
         stats,
         events: events.entries,

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use bevy::math::DVec2;
 
-
 use super::sources::{Axis, Button, Control, Devices};
 use crate::tick::DT;
 
@@ -64,7 +63,7 @@ pub(crate) struct Action {
     pub released: bool,
 }
 
-#[derive( Clone, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Actions {
     pub devices: Devices,
     /// Only those that are not at rest, which keeps a tick's copy small.

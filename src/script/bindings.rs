@@ -107,7 +107,8 @@ impl Host {
                 _ => true,
             });
         }
-        self.game.actions
+        self.game
+            .actions
             .retain(|action| all.iter().any(|binding| *binding.action == *action));
         self.bindings.insert(Rc::new(all)).clone()
     }

@@ -19,7 +19,7 @@ use super::things::{Motor, Record};
 use super::value::Value;
 use super::vm::{Key, Ref};
 use crate::game::Game;
-use crate::level::{Id,  LocalPose, PropMotion, TriangleMesh};
+use crate::level::{Id, LocalPose, PropMotion, TriangleMesh};
 use crate::log::Entry;
 
 pub(super) type ModId = usize;

@@ -150,7 +150,8 @@ impl Host {
                 }
                 Undo::Removed(id)
                     if self
-                        .game.level
+                        .game
+                        .level
                         .parent(id)
                         .is_none_or(|parent| self.game.level.knows(parent)) =>
                 {

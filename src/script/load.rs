@@ -113,7 +113,15 @@ impl Scripts {
             let host = &mut *self.host.borrow_mut();
             let mut level = std::mem::take(&mut host.game.level);
             level.clear();
-            *host = Host { game: crate::game::Game { level, actions: std::mem::take(&mut host.game.actions), log: std::mem::take(&mut host.game.log), ..Default::default() }, ..Host::default() };
+            *host = Host {
+                game: crate::game::Game {
+                    level,
+                    actions: std::mem::take(&mut host.game.actions),
+                    log: std::mem::take(&mut host.game.log),
+                    ..Default::default()
+                },
+                ..Host::default()
+            };
         }
         let mut acts = Vec::new();
         for (module, latest) in self.enrol(mods) {
@@ -319,8 +327,8 @@ impl Scripts {
                 };
                 host.count_dropped_prints();
                 let log = std::mem::take(&mut host.game.log);
-*host = before;
-host.game.log = log;
+                *host = before;
+                host.game.log = log;
                 host.mods[module].problems.clear();
                 host.report_in(module, &fault, packages.as_deref());
                 None

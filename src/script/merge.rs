@@ -40,7 +40,8 @@ impl Host {
         self.merge_settings(module, old, &mut changed);
         self.merge_bindings(module, old, &mut changed);
         let own: Vec<_> = self
-            .game.level
+            .game
+            .level
             .known()
             .filter(|&id| self.is_scripted(id) && self.record(id).module == module)
             .collect();
@@ -108,8 +109,10 @@ impl Host {
             .iter()
             .chain(record.handlers.iter().flat_map(|handlers| &**handlers))
             .any(Option::is_some);
-        let namesake =
-            self.declared_as(record.module, &super::names::name_key(self.game.level.thing(id)));
+        let namesake = self.declared_as(
+            record.module,
+            &super::names::name_key(self.game.level.thing(id)),
+        );
         let is_displaced = namesake
             .is_some_and(|twin| !(old.game.level.knows(twin) && old.record(twin).removed_in_play));
         record.declared_in.is_none() && book.packages.is_some() && !has_code && !is_displaced
@@ -243,8 +246,10 @@ impl Host {
                 old.game.level.thing(id).motion
             };
         }
-        self.props
-            .insert(id, (*self.game.level.local(id), self.game.level.thing(id).motion));
+        self.props.insert(
+            id,
+            (*self.game.level.local(id), self.game.level.thing(id).motion),
+        );
         self.record_mut(id).overridden = declared;
     }
 

@@ -33,8 +33,6 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 use std::time::Duration;
 
-
-
 pub(crate) use self::errors::syntax_errors;
 use self::host::{Host, ModId};
 pub(crate) use self::rewind::Snapshot;
@@ -72,9 +70,13 @@ struct Context {
 }
 
 impl Scripts {
-    pub fn game(&self) -> std::cell::Ref<'_, Game> { std::cell::Ref::map(self.host.borrow(), |host| &host.game) }
+    pub fn game(&self) -> std::cell::Ref<'_, Game> {
+        std::cell::Ref::map(self.host.borrow(), |host| &host.game)
+    }
 
-    pub fn game_mut(&self) -> std::cell::RefMut<'_, Game> { std::cell::RefMut::map(self.host.borrow_mut(), |host| &mut host.game) }
+    pub fn game_mut(&self) -> std::cell::RefMut<'_, Game> {
+        std::cell::RefMut::map(self.host.borrow_mut(), |host| &mut host.game)
+    }
 
     /// Starts the level afresh, with these mods or else the same ones.
     pub fn restart(&mut self, mods: Option<Vec<Resolved>>) {

@@ -105,8 +105,9 @@ impl Host {
             };
             match (self.declared_as(module, &key).or_else(made), name) {
                 (None, _) => {
-                    let is_former =
-                        |&id: &Id| self.is_unclaimed(id) && self.game.level.thing(id).kind == thing.kind;
+                    let is_former = |&id: &Id| {
+                        self.is_unclaimed(id) && self.game.level.thing(id).kind == thing.kind
+                    };
                     return Ok(book.declared.get(&key).copied().filter(is_former));
                 }
                 (Some(twin), Some(name)) => {

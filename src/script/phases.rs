@@ -27,7 +27,7 @@ impl Scripts {
 
     /// Actions with function sources come last, so that those functions see this tick's other actions.
     pub fn read_input(&mut self) {
-self.renew_budgets();
+        self.renew_budgets();
         let bindings = self.host.borrow_mut().bindings();
         for computed in [false, true] {
             for binding in bindings
@@ -44,10 +44,11 @@ self.renew_budgets();
                     other => Reading::number(other.number()),
                 };
                 let readings: Vec<_> = results.map(reading).collect();
-                self.host
-                    .borrow_mut()
-                    .game.actions
-                    .update(&binding.action, &binding.sources, &readings);
+                self.host.borrow_mut().game.actions.update(
+                    &binding.action,
+                    &binding.sources,
+                    &readings,
+                );
             }
         }
         self.place_newborn();
@@ -92,9 +93,12 @@ self.renew_budgets();
         self.move_platforms();
         let host = self.host.borrow();
         let props: Vec<_> = host
-            .game.level
+            .game
+            .level
             .props()
-            .filter(|&id| host.gravity.is_some() || host.game.level.thing(id).motion.gravity.is_some())
+            .filter(|&id| {
+                host.gravity.is_some() || host.game.level.thing(id).motion.gravity.is_some()
+            })
             .collect();
         drop(host);
         for prop in props {
@@ -154,7 +158,6 @@ self.renew_budgets();
         self.announce_events();
         self.move_satellites(false);
         self.place_newborn();
-        
     }
 
     fn announce_events(&self) {
@@ -187,7 +190,9 @@ self.renew_budgets();
         };
         let gravity = self.gravity_at(spawn);
         let host = &mut *self.host.borrow_mut();
-        if let Some(gravity) = gravity.filter(|_| host.game.player.position().distance(spawn) < 1e-6) {
+        if let Some(gravity) =
+            gravity.filter(|_| host.game.player.position().distance(spawn) < 1e-6)
+        {
             host.game.player.gravity = Some(gravity);
             host.game.player.stand_at_spawn(gravity);
             host.game.camera.catch_up(&host.game.player);

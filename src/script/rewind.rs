@@ -1,9 +1,7 @@
 //! The scripts' side of the timeline: keeping ticks, undoing them, and trying things with no effect.
 
-
-
-use super::journal::Undo;
 use super::Scripts;
+use super::journal::Undo;
 
 impl Scripts {
     /// Ends a tick's journal and keeps it. Gives the bytes that it holds.
@@ -84,14 +82,20 @@ impl Scripts {
 
     /// Runs a job, and then puts the world and every Lua state back exactly as they were.
     pub(super) fn rehearse<T>(&mut self, job: impl FnOnce(&mut Self) -> T) -> T {
-let saved = self.snapshot();
+        let saved = self.snapshot();
         let result = job(self);
         self.restore(&saved);
         result
     }
 
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot(self.host.borrow().clone(), self.vms.iter().map(|vm| vm.as_ref().map(|vm| vm.checkpoint())).collect())
+        Snapshot(
+            self.host.borrow().clone(),
+            self.vms
+                .iter()
+                .map(|vm| vm.as_ref().map(|vm| vm.checkpoint()))
+                .collect(),
+        )
     }
 
     pub fn restore(&mut self, Snapshot(host, checkpoints): &Snapshot) {

@@ -201,7 +201,9 @@ impl Host {
         let former = self.christen(module, name, &mut thing)?;
         let (id, listed, state) = match former {
             Some(id) => {
-                self.game.level.redefine(id, thing, LocalPose::default(), parent);
+                self.game
+                    .level
+                    .redefine(id, thing, LocalPose::default(), parent);
                 (id, self.motor(id).listed, self.record_mut(id).state.take())
             }
             None => (
@@ -250,7 +252,7 @@ impl Host {
         match kind {
             Kind::Satellite => _ = self.satellites.insert(id),
             Kind::Prop => _ = self.props.insert(id, Default::default()),
-            Kind::Platform => {}
+            Kind::Platform | Kind::Character | Kind::Joint => {}
         }
         if let Some(loading) = &mut self.loading {
             book.declarations.push(id);

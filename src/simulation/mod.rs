@@ -8,7 +8,5 @@ mod playthrough;
 mod tick;
 mod timeline;
 
-pub(crate) use self::ghost::Ghost;
 pub(crate) use self::playthrough::{Command, Playthrough, Watch};
 pub(crate) use self::tick::Simulation;
-pub(crate) use self::timeline::Timeline;

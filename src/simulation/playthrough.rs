@@ -39,7 +39,9 @@ pub(crate) enum Command {
     /// Changes the set of mods, and plays on.
     Switch(Vec<Origin>),
     /// Reads the files now, and reloads what has changed, or with `force` everything.
-    Reload { force: bool },
+    Reload {
+        force: bool,
+    },
 }
 
 pub(crate) struct Playthrough {
@@ -187,9 +189,11 @@ impl Playthrough {
     }
 
     /// How many bodies Rapier holds.
-pub fn rigid_bodies(&self) -> usize { self.simulation.physics.body_count() }
+    pub fn rigid_bodies(&self) -> usize {
+        self.game().level.props().count()
+    }
 
-pub fn steps(&self) -> u64 {
+    pub fn steps(&self) -> u64 {
         self.steps
     }
 

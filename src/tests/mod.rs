@@ -16,12 +16,11 @@ use std::path::PathBuf;
 
 use bevy::math::{DVec2, DVec3};
 
-
-use crate::simulation::{Command, Playthrough, Watch};
 use crate::input::sources::{Change, Control};
 use crate::level::Id;
 use crate::log::Entry;
 use crate::mods::{Request, Search};
+use crate::simulation::{Command, Playthrough, Watch};
 use crate::{Level, OrbitCamera, Player};
 
 const FLOOR: &str = "platform('floor', { size = vec3(400, 1, 400), position = vec3(0, -0.5, 0) }) ";
@@ -32,9 +31,9 @@ const LIBRARY: &str = "local motion, sequence = require('base:motion'), require(
 struct Game {
     folder: tempfile::TempDir,
     playthrough: Playthrough,
-/// A copy of the game as it now is, which can be borrowed freely.
-now: crate::game::Game,
-inbox: Vec<Change>,
+    /// A copy of the game as it now is, which can be borrowed freely.
+    now: crate::game::Game,
+    inbox: Vec<Change>,
     log: Vec<Entry>,
 }
 
@@ -55,10 +54,19 @@ impl Game {
             std::fs::write(path, content).unwrap();
         }
         let paths: Vec<PathBuf> = mods.iter().map(|name| folder.path().join(name)).collect();
-        let playthrough = Playthrough::new(Request::new(Search::default(), &paths).unwrap(), Watch::Never);
-    let mut game = Self { folder, playthrough, now: Default::default(), inbox: Vec::new(), log: Vec::new() };
-    game.look();
-    game
+        let playthrough = Playthrough::new(
+            Request::new(Search::default(), &paths).unwrap(),
+            Watch::Never,
+        );
+        let mut game = Self {
+            folder,
+            playthrough,
+            now: Default::default(),
+            inbox: Vec::new(),
+            log: Vec::new(),
+        };
+        game.look();
+        game
     }
 
     fn look(&mut self) {
@@ -184,8 +192,8 @@ impl Game {
     /// What the console would show.
     fn ask(&mut self, code: &str) -> String {
         let answer = self.playthrough.evaluate("m", code);
-self.look();
-answer.unwrap_or_else(|error| error)
+        self.look();
+        answer.unwrap_or_else(|error| error)
     }
 
     fn prints(&self) -> Vec<&str> {

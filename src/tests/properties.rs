@@ -117,8 +117,8 @@ fn still_solids_never_crush_or_speed_the_player() {
 #[test]
 fn the_tick_has_one_order() {
     let mut app = bevy::app::App::new();
-app.add_plugins(crate::GameplayPlugin);
-app.world_mut()
+    app.add_plugins(crate::GameplayPlugin);
+    app.world_mut()
         .schedule_scope(crate::Tick, |world, schedule| {
             let ambiguity_detection = bevy::ecs::schedule::LogLevel::Error;
             schedule.set_build_settings(bevy::ecs::schedule::ScheduleBuildSettings {

@@ -104,9 +104,7 @@ fn a_failed_load_changes_nothing() {
         ("1\t6\tvec3(1, 9, 0)", None)
     );
     assert_eq!(game.tap("space").run(1).count(Entry::Jump), 1);
-    let problems = |game: &mut Game| {
-        game.playthrough.scripts().status().problems.len()
-    };
+    let problems = |game: &mut Game| game.playthrough.scripts().status().problems.len();
     assert_eq!((problems(&mut game), problems(game.save(&good))), (1, 0));
 }
 
@@ -161,7 +159,7 @@ fn a_mod_is_switched_on_and_off_in_mid_jump() {
     for (mods, speed) in [(vec![level.clone(), extra], "9"), (vec![level], "6")] {
         let is_on = mods.len() > 1;
         game.playthrough.obey(Command::Switch(mods));
-game.look();
+        game.look();
         assert_eq!(
             (
                 game.ask("player.speed").as_str(),

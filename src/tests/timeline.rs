@@ -2,7 +2,6 @@
 
 use super::*;
 
-
 /// Has some of everything that a rewind restores.
 const BUSY: &str = "
   platform('deck', { size = vec3(60, 1, 60), position = vec3(0, -0.5, 0), rotation = motion.spin(20) })

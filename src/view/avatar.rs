@@ -4,13 +4,13 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 
-use crate::game::Game;
-use crate::simulation::Playthrough;
 use super::Frame;
 use super::blend::Moment;
 use super::look::{Paint, Pattern, tag};
 use super::meshes::Meshes;
 use crate::character::Player;
+use crate::game::Game;
+use crate::simulation::Playthrough;
 use crate::tick::DT;
 
 /// Metres of ground for two steps.
@@ -157,10 +157,11 @@ impl Gait {
 
 fn animate(
     mut joints: Query<(&Joint, &mut Transform, &mut Visibility)>,
-    playthrough: NonSend<Playthrough>, moment: Res<Moment>,
+    playthrough: NonSend<Playthrough>,
+    moment: Res<Moment>,
     mut gait: Local<Gait>,
 ) {
-let Game { player, level, .. } = &*playthrough.game();
+    let Game { player, level, .. } = &*playthrough.game();
     gait.advance(player, level.time() + (moment.share - 1.0) * DT);
     let Gait {
         phase,

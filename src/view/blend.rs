@@ -3,12 +3,12 @@
 use bevy::math::DVec3;
 use bevy::prelude::*;
 
-use crate::game::Game;
-use crate::simulation::Playthrough;
 use super::Frame;
 use super::capture::Ending;
 use crate::camera::OrbitCamera;
 use crate::character::Player;
+use crate::game::Game;
+use crate::simulation::Playthrough;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Previous>()
@@ -39,11 +39,13 @@ pub(super) struct Moment {
     pub is_first_person: bool,
 }
 
-fn remember(
-    mut previous: ResMut<Previous>,
-    playthrough: NonSend<Playthrough>,
-) {
-let Game { player, camera, level, .. } = &*playthrough.game();
+fn remember(mut previous: ResMut<Previous>, playthrough: NonSend<Playthrough>) {
+    let Game {
+        player,
+        camera,
+        level,
+        ..
+    } = &*playthrough.game();
     *previous = Previous {
         player: player.clone(),
         camera: camera.clone(),
@@ -53,10 +55,14 @@ let Game { player, camera, level, .. } = &*playthrough.game();
 
 pub(super) fn blend(
     mut moment: ResMut<Moment>,
-    playthrough: NonSend<Playthrough>, previous: Res<Previous>, time: Res<Time<Fixed>>, ending: Res<Ending>,
+    playthrough: NonSend<Playthrough>,
+    previous: Res<Previous>,
+    time: Res<Time<Fixed>>,
+    ending: Res<Ending>,
 ) {
-let Game { player, level, .. } = &*playthrough.game();
-    let is_flowing = playthrough.timeline().advancing && level.tick == previous.tick + 1 && !ending.is_reached;
+    let Game { player, level, .. } = &*playthrough.game();
+    let is_flowing =
+        playthrough.timeline().advancing && level.tick == previous.tick + 1 && !ending.is_reached;
     let share = if is_flowing {
         time.overstep_fraction_f64().min(1.0)
     } else {

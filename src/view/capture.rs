@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 
-use crate::simulation::Playthrough;
 use super::Frame;
+use crate::simulation::Playthrough;
 use crate::text::tell;
 
 /// Frames for meshes, fonts and pipelines to reach the GPU.

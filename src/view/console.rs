@@ -7,10 +7,10 @@ use bevy::input_focus::{FocusCause, FocusedInput, InputFocus};
 use bevy::prelude::*;
 use bevy::text::{EditableText, EditableTextFilter, TextCursorStyle, TextEdit};
 
-use crate::simulation::Playthrough;
 use super::style::{self, CHALK, CORAL, Fonts, SLATE, card, pinned};
 use super::{Frame, Mode};
 use crate::log::Entry;
+use crate::simulation::Playthrough;
 
 const LINES_SHOWN: usize = 16;
 const HELP: &str = "Enter runs Lua among the mod's globals. Tab changes the mod. Up and Down bring back earlier lines.";
@@ -167,18 +167,16 @@ fn converse(world: &mut World) {
     };
 
     let mut playthrough = world.non_send_mut::<Playthrough>();
-let known = playthrough.game().log.entries.len();
-let result = playthrough.evaluate(&name, &code);
-let entries = playthrough.game().log.entries[known..].to_vec();
-    let printed = entries
-        .iter()
-        .filter_map(|entry| {
-            if let Entry::Print { text, .. } = entry {
-                Some(text.clone())
-            } else {
-                None
-            }
-        });
+    let known = playthrough.game().log.entries.len();
+    let result = playthrough.evaluate(&name, &code);
+    let entries = playthrough.game().log.entries[known..].to_vec();
+    let printed = entries.iter().filter_map(|entry| {
+        if let Entry::Print { text, .. } = entry {
+            Some(text.clone())
+        } else {
+            None
+        }
+    });
     let answer = result
         .unwrap_or_else(|error| format!("error: {}", error.trim_start_matches("console:1: ")));
     let said: Vec<_> = [format!("{name}> {code}")]

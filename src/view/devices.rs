@@ -10,14 +10,14 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions, PrimaryWindow, WindowFocused};
 
-use crate::game::Game;
-use crate::simulation::Playthrough;
 use super::Mode;
 use super::capture::Ending;
 use super::hud::Board;
 use super::inspector::Inspector;
 use super::play::Inbox;
+use crate::game::Game;
 use crate::input::sources::{Axis, Button, Change, Physical};
+use crate::simulation::Playthrough;
 
 /// A touchpad scrolls in pixels.
 const PIXELS_PER_CLICK: f32 = 40.0;
@@ -198,12 +198,16 @@ fn pads(mut sender: Sender, pads: Query<&Gamepad>, window: Single<&Window, With<
 fn lock_pointer(
     mut pointer: ResMut<Pointer>,
     window: Single<(&Window, &mut CursorOptions), With<PrimaryWindow>>,
-    playthrough: NonSend<Playthrough>, mode: Res<Mode>, inspector: Res<Inspector>,
+    playthrough: NonSend<Playthrough>,
+    mode: Res<Mode>,
+    inspector: Res<Inspector>,
     clicks: Res<ButtonInput<MouseButton>>,
 ) {
     let (window, mut cursor) = window.into_inner();
-    let may_lock =
-        window.focused && pointer.has_had_focus && *mode == Mode::Playing && !playthrough.timeline().paused;
+    let may_lock = window.focused
+        && pointer.has_had_focus
+        && *mode == Mode::Playing
+        && !playthrough.timeline().paused;
     pointer.freed &= !(may_lock && !inspector.is_open && clicks.just_pressed(MouseButton::Left));
     pointer.is_locked = may_lock && !pointer.freed;
     if cursor.visible == pointer.is_locked {
@@ -248,10 +252,11 @@ fn mouse(
 /// The actions that are the window's. A menu would stall a replay, so one opens only for a picture.
 fn follow_actions(
     mut sender: Sender,
-    playthrough: NonSend<Playthrough>, ending: Res<Ending>,
+    playthrough: NonSend<Playthrough>,
+    ending: Res<Ending>,
     (mut pointer, mut inspector): (ResMut<Pointer>, ResMut<Inspector>),
 ) {
-let Game { actions, .. } = &*playthrough.game();
+    let Game { actions, .. } = &*playthrough.game();
     pointer.freed ^= actions.get("cursor").pressed;
     inspector.is_open ^= actions.get("inspect").pressed;
     for (action, mode) in [("menu", Mode::Menu), ("console", Mode::Console)] {

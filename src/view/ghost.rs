@@ -4,11 +4,11 @@ use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
 
-use crate::game::Game;
-use crate::simulation::Playthrough;
 use super::Frame;
 use super::style::{CORAL, TEAL};
 use super::timebar::Dragging;
+use crate::game::Game;
+use crate::simulation::Playthrough;
 
 /// In a level too heavy to play ahead in this time, the trail is cut short.
 const PATIENCE: Duration = Duration::from_millis(400);
@@ -24,35 +24,35 @@ pub(super) fn plugin(app: &mut App) {
         depth_bias: -0.01,
         ..default()
     };
-    app.insert_gizmo_config(Trail, config)
-        
-        .add_systems(
-            Update,
-            (
-                refresh.in_set(Frame::Ask),
-                draw.in_set(Frame::Draw)
-                    ,
-            ),
-        );
+    app.insert_gizmo_config(Trail, config).add_systems(
+        Update,
+        (refresh.in_set(Frame::Ask), draw.in_set(Frame::Draw)),
+    );
 }
 
 #[derive(Default, Reflect, GizmoConfigGroup)]
 struct Trail;
 
-
-
-fn refresh(mut playthrough: NonSendMut<Playthrough>, dragging: Res<Dragging>, mut was_hurried: Local<bool>) {
+fn refresh(
+    mut playthrough: NonSendMut<Playthrough>,
+    dragging: Res<Dragging>,
+    mut was_hurried: Local<bool>,
+) {
     // While time is being moved, a short trail keeps the frames coming. The whole one follows.
     let is_moving = playthrough.timeline().rewinding || dragging.0.is_some();
     let patience = if is_moving { PATIENCE / 40 } else { PATIENCE };
-    if *was_hurried && !is_moving { playthrough.forget_ghost(); }
+    if *was_hurried && !is_moving {
+        playthrough.forget_ghost();
+    }
     playthrough.refresh_ghost(Some(Instant::now() + patience));
     *was_hurried = is_moving;
 }
 
 fn draw(mut gizmos: Gizmos<Trail>, playthrough: NonSend<Playthrough>) {
-let Some(ghost) = playthrough.ghost() else { return };
-let Game { player, .. } = &*playthrough.game();
+    let Some(ghost) = playthrough.ghost() else {
+        return;
+    };
+    let Game { player, .. } = &*playthrough.game();
     let lift = player.up().as_vec3() * 0.05;
     let at = |tick: usize| ghost.path[tick].as_vec3() + lift;
     let mut start = 0;

@@ -4,13 +4,13 @@ use std::collections::VecDeque;
 
 use bevy::prelude::*;
 
-use crate::simulation::Playthrough;
 use super::style::{self, CHALK, FADED, Fonts, INK, PAPER, TEAL, card, first_lines};
 use super::{Frame, Mode};
 use crate::input::actions::Source;
 use crate::input::sources::{Axis, Button, Control};
 use crate::log::Entry;
 use crate::script::Status;
+use crate::simulation::Playthrough;
 use crate::text::tell;
 
 const PRINT_TICKS: u64 = 360;
@@ -183,7 +183,7 @@ fn spawn(mut commands: Commands, fonts: Res<Fonts>) {
 }
 
 fn read_log(mut playthrough: NonSendMut<Playthrough>, mut board: ResMut<Board>) {
-let now = playthrough.steps();
+    let now = playthrough.steps();
     for entry in playthrough.take_log() {
         entry.describe().into_iter().for_each(tell);
         match entry {
@@ -200,15 +200,15 @@ let now = playthrough.steps();
     {
         board.prints.pop_front();
     }
-    board
-        .refused
-        .take_if(|(tick, _)| *tick + PRINT_TICKS < now);
+    board.refused.take_if(|(tick, _)| *tick + PRINT_TICKS < now);
     board
         .reloaded
         .take_if(|(tick, _)| *tick + RELOAD_TICKS < now);
 }
 
-fn read_status(playthrough: NonSend<Playthrough>, mut board: ResMut<Board>) { board.status = playthrough.scripts().status(); }
+fn read_status(playthrough: NonSend<Playthrough>, mut board: ResMut<Board>) {
+    board.status = playthrough.scripts().status();
+}
 
 fn write_panels(
     board: Res<Board>,

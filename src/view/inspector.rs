@@ -7,15 +7,15 @@ use bevy::math::DVec3;
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
 
-use crate::game::Game;
-use crate::simulation::Playthrough;
 use super::Frame;
 use super::blend::Moment;
 use super::devices::Pointer;
 use super::style::{self, CHALK, Fonts, SLATE, card, first_lines, pinned};
+use crate::game::Game;
 use crate::level::bounds::Bounds;
 use crate::level::solid::RAY;
-use crate::level::{Id, Kind,  Shape};
+use crate::level::{Id, Kind, Shape};
+use crate::simulation::Playthrough;
 
 const RANGE: f64 = 25.0;
 const MOST_OUTLINES: usize = 200;
@@ -88,11 +88,12 @@ fn spawn(mut commands: Commands, fonts: Res<Fonts>) {
 /// A locked pointer is in the middle of the screen.
 fn pick(
     mut inspector: ResMut<Inspector>,
-    playthrough: NonSend<Playthrough>, pointer: Res<Pointer>,
+    playthrough: NonSend<Playthrough>,
+    pointer: Res<Pointer>,
     camera: Single<(&Camera, &Transform)>,
     window: Single<&Window, With<PrimaryWindow>>,
 ) {
-let Game { level, .. } = &*playthrough.game();
+    let Game { level, .. } = &*playthrough.game();
     let pixel = window
         .cursor_position()
         .filter(|_| !pointer.is_locked)
@@ -113,12 +114,16 @@ let Game { level, .. } = &*playthrough.game();
     inspector.picked = hit.map(|hit| hit.id);
 }
 
-fn ask(mut playthrough: NonSendMut<Playthrough>, time: Res<Time<Real>>, mut inspector: ResMut<Inspector>) {
-let game = playthrough.game();
-let Game { level, player, .. } = &*game;
-let now = time.elapsed_secs_f64();
-let delta = time.delta_secs_f64();
-let (picked, frame_time) = (
+fn ask(
+    mut playthrough: NonSendMut<Playthrough>,
+    time: Res<Time<Real>>,
+    mut inspector: ResMut<Inspector>,
+) {
+    let game = playthrough.game();
+    let Game { level, player, .. } = &*game;
+    let now = time.elapsed_secs_f64();
+    let delta = time.delta_secs_f64();
+    let (picked, frame_time) = (
         inspector.picked,
         if inspector.frame_time == 0.0 {
             delta
@@ -154,28 +159,32 @@ let (picked, frame_time) = (
         platforms.sort_by_key(|solid| solid.pose.position.distance(player.position()).to_bits());
         let ids: Vec<_> = platforms.iter().map(|solid| solid.id).collect();
         drop(game);
-let started = std::time::Instant::now();
+        let started = std::time::Instant::now();
         let mut paths = playthrough.preview(&ids, PATH_STRIDE, PATH_POINTS);
         paths.retain(|path| path.iter().any(|point| point.distance(path[0]) > 0.05));
         paths.truncate(MOST_PATHS);
-        
+
         (inspector.paths, inspector.next_preview) =
-            (paths, now + started.elapsed().as_secs_f64() * 10.0); } else { drop(game); }
+            (paths, now + started.elapsed().as_secs_f64() * 10.0);
+    } else {
+        drop(game);
+    }
     let scripts = playthrough.scripts();
-        let usage = scripts.usage().into_iter();
-        lines.extend(usage.map(|used| {
-            format!(
-                "{:<14} {:>6.2} ms {:>6.1} MB",
-                used.name,
-                used.time.as_secs_f64() * 1e3,
-                used.memory as f64 / 1048576.0
-            )
-        }));
-        lines.extend(
-            picked
-                .and_then(|id| scripts.describe(id))
-                .map(|words| format!("\n{words}")));
-    
+    let usage = scripts.usage().into_iter();
+    lines.extend(usage.map(|used| {
+        format!(
+            "{:<14} {:>6.2} ms {:>6.1} MB",
+            used.name,
+            used.time.as_secs_f64() * 1e3,
+            used.memory as f64 / 1048576.0
+        )
+    }));
+    lines.extend(
+        picked
+            .and_then(|id| scripts.describe(id))
+            .map(|words| format!("\n{words}")),
+    );
+
     (inspector.text, inspector.frame_time) = (lines.join("\n"), frame_time);
 }
 
@@ -244,9 +253,11 @@ fn edges(shape: &Shape) -> Vec<Vec<Vec3>> {
 
 fn draw_things(
     mut gizmos: Gizmos<Outline>,
-    playthrough: NonSend<Playthrough>, inspector: Res<Inspector>, moment: Res<Moment>,
+    playthrough: NonSend<Playthrough>,
+    inspector: Res<Inspector>,
+    moment: Res<Moment>,
 ) {
-let Game { level, .. } = &*playthrough.game();
+    let Game { level, .. } = &*playthrough.game();
     for solid in level.near(
         Bounds::around(moment.centre, DVec3::splat(RANGE)),
         MOST_OUTLINES,
@@ -272,10 +283,16 @@ let Game { level, .. } = &*playthrough.game();
 
 fn draw_player(
     mut gizmos: Gizmos<Through>,
-    playthrough: NonSend<Playthrough>, inspector: Res<Inspector>, moment: Res<Moment>,
-    
+    playthrough: NonSend<Playthrough>,
+    inspector: Res<Inspector>,
+    moment: Res<Moment>,
 ) {
-let Game { level, player, camera, .. } = &*playthrough.game();
+    let Game {
+        level,
+        player,
+        camera,
+        ..
+    } = &*playthrough.game();
     for path in &inspector.paths {
         gizmos.linestrip_gradient(path.iter().zip(0u8..).map(|(point, step)| {
             (

@@ -3,13 +3,13 @@
 use bevy::math::DVec3;
 use bevy::prelude::*;
 
-use crate::game::Game;
-use crate::simulation::Playthrough;
 use super::blend::Moment;
 use super::style::{self, FADED, Fonts, INK, PAPER, card, first_lines, pinned};
 use super::things::Drawn;
 use super::{Frame, Mode};
+use crate::game::Game;
 use crate::level::{Id, Level};
+use crate::simulation::Playthrough;
 
 const MOST_SHOWN: usize = 12;
 const FARTHEST: f64 = 45.0;
@@ -78,13 +78,15 @@ fn spot(level: &Level, id: Id, share: f64, up: DVec3) -> DVec3 {
 }
 
 fn place(
-    playthrough: NonSend<Playthrough>, drawn: Res<Drawn>, moment: Res<Moment>,
+    playthrough: NonSend<Playthrough>,
+    drawn: Res<Drawn>,
+    moment: Res<Moment>,
     (scale, mode): (Res<UiScale>, Res<Mode>),
     camera: Single<(&Camera, &Transform)>,
     mut signs: Query<(&Sign, &mut Node, &mut UiTransform)>,
     mut texts: Query<(&mut Text, &mut Node), Without<Sign>>,
 ) {
-let Game { level, .. } = &*playthrough.game();
+    let Game { level, .. } = &*playthrough.game();
     let (camera, view) = *camera;
     let eye = view.translation.as_dvec3();
     let present = drawn.labelled.iter().filter(|&&id| {

@@ -6,14 +6,14 @@ use bevy::light::cluster::ClusterConfig;
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
-use crate::game::Game;
-use crate::simulation::Playthrough;
 use super::blend::{self, Moment, Previous};
 use super::hud::Board;
+use super::play::Inbox;
 use super::{Frame, Quality};
 use crate::camera::{OrbitCamera, STEEPEST, boom, orientation};
-use super::play::Inbox;
+use crate::game::Game;
 use crate::input::sources::{Axis, Change};
+use crate::simulation::Playthrough;
 
 /// The near plane's corners stay within the 0.1 m that the eye keeps clear.
 const NEAR_CORNER: f32 = 0.095;
@@ -45,9 +45,18 @@ fn spawn(mut commands: Commands, quality: Res<Quality>) {
 fn follow(
     mut transform: Single<&mut Transform, With<Camera3d>>,
     mut moment: ResMut<Moment>,
-    playthrough: NonSend<Playthrough>, previous: Res<Previous>, inbox: Res<Inbox>, board: Res<Board>,
+    playthrough: NonSend<Playthrough>,
+    previous: Res<Previous>,
+    inbox: Res<Inbox>,
+    board: Res<Board>,
 ) {
-let Game { camera, player, level, actions, .. } = &*playthrough.game();
+    let Game {
+        camera,
+        player,
+        level,
+        actions,
+        ..
+    } = &*playthrough.game();
     let (before, now, share) = (&previous.camera, camera, moment.player_share);
     let angles = |camera: &OrbitCamera| DVec2::new(camera.settings.yaw, camera.settings.pitch);
     // What the mouse did in the last tick, and has done since, is shown whole. The rest is blended.
@@ -99,7 +108,7 @@ let Game { camera, player, level, actions, .. } = &*playthrough.game();
 }
 
 fn fit(mut projection: Single<&mut Projection, With<Camera3d>>, playthrough: NonSend<Playthrough>) {
-let Game { camera, .. } = &*playthrough.game();
+    let Game { camera, .. } = &*playthrough.game();
     let Projection::Perspective(old) = &**projection else {
         return;
     };

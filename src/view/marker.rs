@@ -4,14 +4,14 @@ use bevy::light::NotShadowCaster;
 use bevy::math::DVec3;
 use bevy::prelude::*;
 
-use crate::game::Game;
-use crate::simulation::Playthrough;
 use super::Frame;
 use super::blend::Moment;
 use super::look::{Paint, Pattern, tag};
 use crate::character::Player;
+use crate::game::Game;
 use crate::level::Level;
 use crate::level::solid::Contact;
+use crate::simulation::Playthrough;
 use crate::tick::TICK_RATE;
 
 const STEP: f64 = 0.08;
@@ -85,9 +85,10 @@ fn landing(
 
 fn place(
     mut markers: Query<(&Marker, &mut Transform, &mut Visibility)>,
-    playthrough: NonSend<Playthrough>, moment: Res<Moment>,
+    playthrough: NonSend<Playthrough>,
+    moment: Res<Moment>,
 ) {
-let Game { level, player, .. } = &*playthrough.game();
+    let Game { level, player, .. } = &*playthrough.game();
     let from = player.body.centre
         + (moment.centre - player.body.centre) * f64::from(player.ground().is_none());
     let below = level.cast(from, from - moment.up * 60.0, 0.01, false, |thing| {

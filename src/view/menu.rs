@@ -9,10 +9,9 @@ use super::capture::Ending;
 use super::hud::Board;
 use super::style::{CHALK, CORAL, FADED, Fonts, INK, TEAL};
 use super::{Frame, Mode};
-use crate::simulation::{Command, Playthrough};
 use crate::mods::{BASE, Origin, Reading, Request};
+use crate::simulation::{Command, Playthrough};
 use crate::text::{clip, printable};
-
 
 const ROWS_SHOWN: usize = 11;
 
@@ -134,7 +133,11 @@ fn open(
 ) {
     let is_open = *mode == Mode::Menu;
     if is_open == menu.rows.is_empty() {
-        let rows = if is_open { rows(&playthrough) } else { Vec::new() };
+        let rows = if is_open {
+            rows(&playthrough)
+        } else {
+            Vec::new()
+        };
         *menu = Menu {
             selected: rows
                 .iter()
@@ -212,7 +215,8 @@ fn dropped(path: &Path, request: &Request) -> Result<Option<Choice>, String> {
 
 fn take_drops(
     mut drops: MessageReader<FileDragAndDrop>,
-    mut menu: ResMut<Menu>, mut board: ResMut<Board>,
+    mut menu: ResMut<Menu>,
+    mut board: ResMut<Board>,
     playthrough: NonSend<Playthrough>,
 ) {
     for drop in drops.read() {
@@ -239,9 +243,14 @@ fn act(world: &mut World) {
 
 fn carry_out(world: &mut World, choice: Choice) {
     let mut playthrough = world.non_send_mut::<Playthrough>();
-let mut mods = playthrough.request().mods.clone();
+    let mut mods = playthrough.request().mods.clone();
     match choice {
-        Choice::Level(level) => playthrough.obey(Command::Play([level].into_iter().chain(mods.into_iter().filter(is_addon)).collect())),
+        Choice::Level(level) => playthrough.obey(Command::Play(
+            [level]
+                .into_iter()
+                .chain(mods.into_iter().filter(is_addon))
+                .collect(),
+        )),
         Choice::Addon(addon) => {
             match mods.iter().position(|on| *on == addon) {
                 Some(place) => drop(mods.remove(place)),

@@ -25,9 +25,9 @@ use std::path::PathBuf;
 use bevy::prelude::*;
 
 pub(crate) use self::startup::{probe, run};
-use crate::simulation::Watch;
 use crate::input::recording::{Playback, Recorder};
 use crate::mods::Request;
+use crate::simulation::Watch;
 
 #[derive(Resource, Clone, Copy, PartialEq, clap::ValueEnum)]
 pub(crate) enum Quality {
@@ -69,7 +69,8 @@ fn plugin(app: &mut App) {
     app.init_resource::<Mode>()
         .configure_sets(Update, (Frame::Ask, Frame::Blend, Frame::Draw).chain())
         .add_plugins((
-            play::plugin, style::plugin,
+            play::plugin,
+            style::plugin,
             look::plugin,
             meshes::plugin,
             devices::plugin,

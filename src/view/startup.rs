@@ -114,19 +114,21 @@ fn play(options: Options, is_open: Arc<AtomicBool>) -> bool {
                     ..default()
                 }),
         )
-        .add_plugins(( super::plugin, ending))
-        ;
-let mut playthrough = Playthrough::new(request, watch);
-playthrough.playback = playback.unwrap_or_default();
-playthrough.recorder = recorder;
-app.insert_non_send(playthrough);
+        .add_plugins((super::plugin, ending));
+    let mut playthrough = Playthrough::new(request, watch);
+    playthrough.playback = playback.unwrap_or_default();
+    playthrough.recorder = recorder;
+    app.insert_non_send(playthrough);
 
     let had_error = Arc::new(AtomicBool::new(false));
     let noted = had_error.clone();
-    
-    app.add_systems(Last, move |playthrough: NonSend<Playthrough>, frames: Res<FrameCount>| {
-        noted.store(playthrough.had_error(), Relaxed);
-        is_open.store(frames.0 >= 2, Relaxed);
-    });
+
+    app.add_systems(
+        Last,
+        move |playthrough: NonSend<Playthrough>, frames: Res<FrameCount>| {
+            noted.store(playthrough.had_error(), Relaxed);
+            is_open.store(frames.0 >= 2, Relaxed);
+        },
+    );
     app.run().is_success() && !had_error.load(Relaxed)
 }

@@ -6,13 +6,13 @@ use bevy::light::NotShadowCaster;
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
-use crate::game::Game;
-use crate::simulation::Playthrough;
 use super::Frame;
 use super::blend::Moment;
 use super::look::{Paint, Pattern, Surface, tag};
 use super::meshes::Meshes;
-use crate::level::{Id, Kind,  Shape};
+use crate::game::Game;
+use crate::level::{Id, Kind, Shape};
+use crate::simulation::Playthrough;
 use crate::text::tell;
 
 /// Of models and Lua's meshes. One placed thousands of times could otherwise stall the GPU until it is reset.
@@ -53,10 +53,11 @@ fn draw(
         ResMut<Assets<Mesh>>,
         Paint,
     ),
-    playthrough: NonSend<Playthrough>, moment: Res<Moment>,
+    playthrough: NonSend<Playthrough>,
+    moment: Res<Moment>,
     mut entities: Query<(&mut Transform, &mut MeshTag)>,
 ) {
-let Game { level, player, .. } = &*playthrough.game();
+    let Game { level, player, .. } = &*playthrough.game();
     let Drawn {
         slots,
         labelled,
@@ -186,9 +187,12 @@ mod tests {
         app
     }
 
-    fn edit(app: &mut App, change: impl FnOnce(&mut Level)) { let mut playthrough = app.world_mut().non_send_mut::<Playthrough>(); change(&mut playthrough.simulation().game_mut().level); }
+    fn edit(app: &mut App, change: impl FnOnce(&mut Level)) {
+        let mut playthrough = app.world_mut().non_send_mut::<Playthrough>();
+        change(&mut playthrough.simulation().game_mut().level);
+    }
 
-#[test]
+    #[test]
     fn meshes_past_the_limit_are_drawn_once_there_is_room() {
         let mesh = TriangleMesh::new(
             vec![Vec3::X, Vec3::Y, Vec3::Z],
@@ -234,7 +238,7 @@ mod tests {
             );
         }
         edit(&mut app, |old| *old = level);
-app.update();
+        app.update();
         let mut drawn = app
             .world_mut()
             .query::<(&Mesh3d, &MeshMaterial3d<Surface>)>();

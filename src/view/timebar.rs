@@ -3,13 +3,13 @@
 use bevy::prelude::*;
 use bevy::ui::RelativeCursorPosition;
 
-use crate::game::Game;
-use crate::simulation::Playthrough;
 use super::hud::Board;
+use super::play::Inbox;
 use super::style::{self, CORAL, FADED, Fonts, INK, PAPER, TEAL, card, pinned};
 use super::{Frame, Mode};
-use super::play::Inbox;
+use crate::game::Game;
 use crate::input::sources::Change;
+use crate::simulation::Playthrough;
 use crate::tick::TICK_RATE;
 
 pub(super) fn plugin(app: &mut App) {
@@ -103,10 +103,12 @@ fn spawn(mut commands: Commands, fonts: Res<Fonts>) {
 
 fn drag(
     (mut dragging, mut inbox): (ResMut<Dragging>, ResMut<Inbox>),
-    playthrough: NonSend<Playthrough>, mode: Res<Mode>, clicks: Res<ButtonInput<MouseButton>>,
+    playthrough: NonSend<Playthrough>,
+    mode: Res<Mode>,
+    clicks: Res<ButtonInput<MouseButton>>,
     cursor: Single<&RelativeCursorPosition>,
 ) {
-let timeline = playthrough.timeline();
+    let timeline = playthrough.timeline();
     let (past, undone) = timeline.span();
     if clicks.just_pressed(MouseButton::Left)
         && cursor.cursor_over()
@@ -130,10 +132,12 @@ let timeline = playthrough.timeline();
 
 fn draw(
     mut parts: Query<(&Part, &mut Node, Option<&mut Text>)>,
-    playthrough: NonSend<Playthrough>, board: Res<Board>, mode: Res<Mode>,
+    playthrough: NonSend<Playthrough>,
+    board: Res<Board>,
+    mode: Res<Mode>,
 ) {
-let timeline = playthrough.timeline();
-let Game { level, .. } = &*playthrough.game();
+    let timeline = playthrough.timeline();
+    let Game { level, .. } = &*playthrough.game();
     let (past, undone) = timeline.span();
     let is_shown = (timeline.paused || timeline.rewinding) && *mode == Mode::Playing;
     for (part, mut node, text) in parts

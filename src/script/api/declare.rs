@@ -44,7 +44,7 @@ pub(in crate::script) fn blank(kind: Kind, shape: Option<Shape>) -> Thing {
         ..Thing::new(shape.clone(), shape.own_size())
     };
     match kind {
-        Kind::Platform => {}
+        Kind::Platform | Kind::Character | Kind::Joint => {}
         Kind::Prop => thing.color = Srgba::rgb_u8(0xf2, 0xc0, 0x8a),
         Kind::Satellite => {
             (thing.color, thing.size) = (Srgba::rgb_u8(0xff, 0xb3, 0x47), Vec3::splat(0.4))

@@ -53,16 +53,18 @@ pub(in crate::script) fn describe(lua: Lua, index: c_int) -> String {
         thing_at(lua, index).zip(host.as_deref()),
     ) {
         (Some(class), _) => class.name.into(),
-        (_, Some((id, host))) => host
-            .game.level
-            .get(id)
-            .map_or("a removed thing".into(), |thing| {
-                format!(
-                    "{} {}",
-                    class_of(thing.kind).name.to_lowercase(),
-                    thing.name
-                )
-            }),
+        (_, Some((id, host))) => {
+            host.game
+                .level
+                .get(id)
+                .map_or("a removed thing".into(), |thing| {
+                    format!(
+                        "{} {}",
+                        class_of(thing.kind).name.to_lowercase(),
+                        thing.name
+                    )
+                })
+        }
         _ => "a handle".into(),
     }
 }

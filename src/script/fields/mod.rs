@@ -57,7 +57,7 @@ pub(super) type Setting = &'static Field<ModId>;
 
 pub(super) fn class_of(kind: Kind) -> &'static Class<Id> {
     match kind {
-        Kind::Platform => &PLATFORM,
+        Kind::Platform | Kind::Character | Kind::Joint => &PLATFORM,
         Kind::Prop => &PROP,
         Kind::Satellite => &OPTION,
     }

@@ -56,7 +56,8 @@ macro_rules! handler {
 
 const NAME: Field<Id> = read_only("name", TEXT, "Its name within its mod.", |host, id| {
     Value::Text(
-        host.game.level
+        host.game
+            .level
             .thing(id)
             .name
             .split_once(':')
@@ -127,12 +128,15 @@ const COLOR: Field<Id> = declared(
     &[Type::Color],
     "`\"#rrggbb\"`, `\"#rrggbbaa\"` or a CSS colour name.",
     |host, id| {
-        Value::Text(
-            host.record(id)
+        Value::Text(host.record(id).color.clone().unwrap_or_else(|| {
+            host.game
+                .level
+                .thing(id)
                 .color
-                .clone()
-                .unwrap_or_else(|| host.game.level.thing(id).color.to_hex().to_lowercase().into()),
-        )
+                .to_hex()
+                .to_lowercase()
+                .into()
+        }))
     },
     |host, id, value| {
         let text = value.text();
