@@ -15,6 +15,8 @@ mod game;
 mod input;
 mod level;
 mod log;
+#[allow(unsafe_code, dead_code, unused_imports)]
+mod luau;
 mod mods;
 mod script;
 mod simulation;

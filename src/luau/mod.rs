@@ -1,0 +1,40 @@
+//! A confined Luau state that can be checkpointed and rolled back. It knows nothing of the game.
+//!
+//! Luau is driven through mlua's C bindings and not its `Lua` type, which keeps part of the state on
+//! the Rust side. With all of it in one arena, a run can be undone exactly, locals and coroutines
+//! included, and addresses are the same on every run.
+//!
+//! [`Vm`] owns a state, and [`Lua`] is its stack during a call. Both are sound for any caller: a wrong
+//! index reads as nil or raises a Lua error.
+
+mod alarm;
+mod arena;
+mod budget;
+mod bytecode;
+mod calls;
+mod collector;
+mod error;
+mod guards;
+mod limits;
+mod opcodes;
+mod pacing;
+mod pages;
+mod places;
+mod refs;
+mod shared;
+mod source;
+mod stack;
+mod strings;
+mod tables;
+mod tokens;
+mod vm;
+
+pub(crate) use self::budget::Allowance;
+pub(crate) use self::calls::Native;
+pub(crate) use self::error::{Error, Place, clipped};
+pub(crate) use self::refs::{Key, Ref};
+pub(crate) use self::source::check_syntax;
+pub(crate) use self::stack::{Lua, LuaType};
+pub(crate) use self::strings::Bytes;
+pub(crate) use self::tokens::{Token, tokens};
+pub(crate) use self::vm::{Checkpoint, Vm};

@@ -1,0 +1,129 @@
+//! Where in the scripts the Lua state is.
+
+use std::ffi::CStr;
+use std::mem::MaybeUninit;
+use std::ops::Bound;
+
+use mlua::ffi;
+
+use super::error::{Error, Place};
+use super::refs::Key;
+use super::stack::{Lua, LuaType};
+
+/// Runaway recursion is thousands of calls deep, and the innermost say enough.
+const DEEPEST_CALLER: i32 = 64;
+/// Luau cuts a file's name to this many bytes in its messages.
+const LONGEST_NAME: usize = 255;
+
+/// What Luau knows of a function.
+enum Function {
+    Native,
+    Script { running: Place, first_line: u32 },
+}
+
+impl Lua<'_> {
+    /// The function at a level of the call stack, or with -1 the one on top of the value stack.
+    fn function(self, level: i32) -> Option<Function> {
+        let mut info = MaybeUninit::<ffi::lua_Debug>::uninit();
+        // SAFETY: Luau checks the level. "sl" fills in the fields that are read, and the name is
+        // copied before anything can be collected.
+        let (source, line, first_line) = unsafe {
+            if ffi::lua_getinfo(self.state, level, c"sl".as_ptr(), info.as_mut_ptr()) == 0 {
+                return None;
+            }
+            let info = info.as_ptr();
+            (
+                CStr::from_ptr((*info).source),
+                (*info).currentline,
+                (*info).linedefined,
+            )
+        };
+        let file = source.to_str().ok().and_then(|name| name.strip_prefix('='));
+        Some(match file {
+            Some(file) if first_line >= 0 => Function::Script {
+                running: Place {
+                    file: self.shared().file_name(file),
+                    line: line.max(1).cast_unsigned(),
+                },
+                first_line: first_line.max(1).cast_unsigned(),
+            },
+            _ => Function::Native,
+        })
+    }
+
+    /// The lines being run, the innermost first.
+    pub fn callers(self) -> impl Iterator<Item = Place> {
+        (0..DEEPEST_CALLER)
+            .map_while(move |level| self.function(level))
+            .filter_map(|function| match function {
+                Function::Script { running, .. } => Some(running),
+                Function::Native => None,
+            })
+    }
+
+    fn is_in_library(self, place: &Place) -> bool {
+        place.file.starts_with(self.shared().library_prefix)
+    }
+
+    /// The innermost line being run outside the library, or else the innermost one in it.
+    pub fn here(self) -> Option<Place> {
+        self.callers()
+            .find(|place| !self.is_in_library(place))
+            .or_else(|| self.callers().next())
+    }
+
+    /// An error at the line being run.
+    pub fn placed(self, cause: &str) -> Error {
+        Error::new(self.here(), cause)
+    }
+
+    /// A function's first line.
+    pub fn definition(self, function: Key) -> Option<Place> {
+        self.push_key(function);
+        let found = (self.kind(-1) == LuaType::Function).then(|| self.function(-1));
+        self.pop(1);
+        match found?? {
+            Function::Script {
+                running,
+                first_line,
+            } => Some(Place {
+                line: first_line,
+                ..running
+            }),
+            Function::Native => None,
+        }
+    }
+
+    /// The `file:line:` that Luau puts in front of a message, and the rest.
+    fn split_place(self, message: &str) -> Option<(Place, &str)> {
+        let status = self.shared().status.borrow();
+        message.match_indices(':').find_map(|(colon, _)| {
+            let name = &message[..colon];
+            let (line, cause) = message[colon + 1..].split_once(':')?;
+            let line = line.parse().ok()?;
+            let from_name = (Bound::Included(name), Bound::Unbounded);
+            let file = status.files.range::<str, _>(from_name).next()?.clone();
+            let is_cut = name.len() >= LONGEST_NAME && file.starts_with(name);
+            (*file == *name || is_cut).then(|| (Place { file, line }, cause.trim_start()))
+        })
+    }
+
+    /// The error that a message stands for, while the calls that raised it are still on the stack.
+    pub(super) fn error_from(self, message: &str) -> Error {
+        let here = self.here();
+        let is_outside_library = here.as_ref().is_some_and(|here| !self.is_in_library(here));
+        let (place, cause) = match self.split_place(message) {
+            // A mistake that the library finds belongs to the line that called it.
+            Some((place, cause)) if is_outside_library && self.is_in_library(&place) => {
+                (here, cause)
+            }
+            Some((place, cause)) => (Some(place), cause),
+            None => (here, message),
+        };
+        Error {
+            place,
+            cause: cause.into(),
+            callers: self.callers().collect(),
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! The Rust side of a state, which Luau's callbacks reach through a pointer.
+
+use std::any::Any;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::alarm::Alarm;
+use super::arena::Arena;
+use super::budget::Budget;
+use super::collector::Collector;
+use super::error::Error;
+use super::refs::Refs;
+
+pub(super) struct Shared {
+    pub context: Rc<dyn Any>,
+    /// Files that begin with this are a library's, whose mistakes belong to the line that called it.
+    pub library_prefix: &'static str,
+    /// It points into the arena, so it is dropped first.
+    pub alarm: Alarm,
+    pub arena: RefCell<Arena>,
+    pub refs: Refs,
+    pub status: RefCell<Status>,
+    /// Set when the arena has grown, so that the next interrupt steps the collector.
+    pub has_grown: Cell<bool>,
+    /// What the error handler made of the error that is being caught.
+    pub caught: Cell<Option<Box<Error>>>,
+}
+
+/// What a checkpoint holds beside the arena and the references.
+#[derive(Clone, Default)]
+pub(super) struct Status {
+    pub budget: Budget,
+    pub collector: Collector,
+    /// The error with which an interrupt stopped the script.
+    pub overrun: Option<Error>,
+    /// The names of the scripts, by which a place at the start of a message is recognised.
+    pub files: Rc<BTreeSet<Arc<str>>>,
+    /// Set once a script may have replaced a built-in function, which Luau must then look up each time.
+    pub looks_up_built_ins: bool,
+}
+
+impl Shared {
+    /// Which limit has been passed, if any.
+    pub fn overrun_cause(&self) -> Option<&'static str> {
+        if self.arena.borrow().is_exhausted() {
+            return Some("the mod has used more than its 256 MB of memory");
+        }
+        self.status.borrow().budget.cause()
+    }
+
+    pub fn overrun(&self) -> Option<Error> {
+        let cause = self.overrun_cause()?;
+        let placed = self.status.borrow().overrun.clone();
+        placed.or_else(|| Some(Error::new(None, cause)))
+    }
+
+    /// The one copy of a script's name.
+    pub fn file_name(&self, file: &str) -> Arc<str> {
+        let files = &mut self.status.borrow_mut().files;
+        files.get(file).cloned().unwrap_or_else(|| {
+            let name = Arc::<str>::from(file);
+            Rc::make_mut(files).insert(name.clone());
+            name
+        })
+    }
+}

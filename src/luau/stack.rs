@@ -1,0 +1,312 @@
+//! The Lua stack, with the checks that the C API leaves to its caller.
+//!
+//! A [`Lua`] exists only inside a protected call. Luau's errors are C++ exceptions, which unwind Rust
+//! frames and run their destructors, so any method may raise one.
+
+use std::any::Any;
+use std::ffi::c_void;
+use std::marker::PhantomData;
+
+use bevy::math::Vec3;
+use mlua::ffi;
+
+use super::refs::{Key, Ref};
+use super::shared::Shared;
+
+/// No operation here pushes more than this many values at once.
+const MOST_PUSHED: i32 = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum LuaType {
+    Nil,
+    Boolean,
+    Number,
+    Vector,
+    String,
+    Table,
+    Function,
+    /// Sixty-four bits of the host's, which Luau calls light userdata.
+    Handle,
+    Other,
+}
+
+/// The stack of the running call. Index 1 is its bottom and -1 its top, and any index outside it is nil.
+#[derive(Clone, Copy)]
+pub(crate) struct Lua<'a> {
+    pub(super) state: *mut ffi::lua_State,
+    shared: PhantomData<&'a Shared>,
+}
+
+// Handles are pointer-sized, and hold 64 bits.
+const _: () = assert!(size_of::<usize>() == 8);
+
+impl<'a> Lua<'a> {
+    pub const GLOBALS: i32 = ffi::LUA_GLOBALSINDEX;
+
+    /// # Safety
+    /// `state` is a thread of a `Vm`, and is inside a protected call for `'a`.
+    pub(super) unsafe fn new(state: *mut ffi::lua_State) -> Self {
+        Self {
+            state,
+            shared: PhantomData,
+        }
+    }
+
+    #[inline]
+    pub(super) fn shared(self) -> &'a Shared {
+        // SAFETY: the `Vm` has stored this pointer, and keeps its target for as long as the state.
+        unsafe { &*(*ffi::lua_callbacks(self.state)).userdata.cast::<Shared>() }
+    }
+
+    /// What the `Vm` was made with. Asking for another type is a mistake of the host's, and panics.
+    #[inline]
+    pub fn context<T: Any>(self) -> &'a T {
+        let context = self.shared().context.downcast_ref();
+        context.expect("the context has the type that the state was made with")
+    }
+
+    /// The state, with space on its stack for [`MOST_PUSHED`] more values.
+    #[inline]
+    pub(super) fn room(self) -> *mut ffi::lua_State {
+        // SAFETY: the state is live, and may raise an error.
+        unsafe { ffi::lua_rawcheckstack(self.state, MOST_PUSHED) };
+        self.state
+    }
+
+    /// Whether Luau may be given this index to read. Every call has `LUA_MINSTACK` slots, of which
+    /// those above the top read as nil.
+    #[inline]
+    pub(super) fn is_readable(self, index: i32) -> bool {
+        (1..=ffi::LUA_MINSTACK).contains(&index)
+            || index == Self::GLOBALS
+            || (index != 0
+                && index > ffi::LUA_REGISTRYINDEX
+                && index.unsigned_abs() <= self.top().unsigned_abs())
+    }
+
+    /// Raises an error unless the stack has `count` values.
+    #[inline]
+    pub(super) fn require(self, count: i32) {
+        if !(0..=self.top()).contains(&count) {
+            self.raise_text("the host has asked for more values than the Lua stack holds");
+        }
+    }
+
+    #[cold]
+    pub(super) fn raise_text(self, message: &str) -> ! {
+        self.push_bytes(message);
+        // SAFETY: the message is on top, and the call is protected.
+        unsafe { ffi::lua_error(self.state) }
+    }
+
+    #[inline]
+    pub fn top(self) -> i32 {
+        // SAFETY: the state is live.
+        unsafe { ffi::lua_gettop(self.state) }
+    }
+
+    /// Drops what is above `top`.
+    #[inline]
+    pub fn truncate(self, top: i32) {
+        // SAFETY: the new top is within the stack.
+        unsafe { ffi::lua_settop(self.state, top.clamp(0, self.top())) }
+    }
+
+    #[inline]
+    pub fn pop(self, count: i32) {
+        self.require(count);
+        // SAFETY: there are that many values.
+        unsafe { ffi::lua_pop(self.state, count) }
+    }
+
+    /// Pops the top value into a place below it.
+    pub fn replace(self, index: i32) {
+        if !(1..self.top()).contains(&index) {
+            self.raise_text("the host has written outside the Lua stack");
+        }
+        // SAFETY: both places are on the stack.
+        unsafe { ffi::lua_replace(self.state, index) }
+    }
+
+    /// Moves the top value down, so that `depth` values are above it.
+    pub(super) fn sink(self, depth: i32) {
+        self.require(depth + 1);
+        // SAFETY: both places are on the stack.
+        unsafe { ffi::lua_insert(self.state, self.top() - depth) }
+    }
+
+    #[inline]
+    pub fn kind(self, index: i32) -> LuaType {
+        if !self.is_readable(index) {
+            return LuaType::Nil;
+        }
+        // SAFETY: the index is readable.
+        LuaType::from_tag(unsafe { ffi::lua_type(self.state, index) })
+    }
+
+    #[inline]
+    pub fn truthy(self, index: i32) -> bool {
+        // SAFETY: the index is readable.
+        self.is_readable(index) && unsafe { ffi::lua_toboolean(self.state, index) != 0 }
+    }
+
+    #[inline]
+    pub fn number(self, index: i32) -> Option<f64> {
+        // SAFETY: a number is at the index.
+        (self.kind(index) == LuaType::Number)
+            .then(|| unsafe { ffi::lua_tonumber(self.state, index) })
+    }
+
+    #[inline]
+    pub fn vector(self, index: i32) -> Option<Vec3> {
+        self.is_readable(index).then_some(())?;
+        // SAFETY: Luau gives null, or a pointer to three floats, which are copied at once.
+        let components = unsafe {
+            ffi::lua_tovector(self.state, index)
+                .cast::<[f32; 3]>()
+                .as_ref()
+        };
+        components.copied().map(Vec3::from)
+    }
+
+    #[inline]
+    pub fn handle(self, index: i32) -> Option<u64> {
+        // SAFETY: a handle is at the index.
+        (self.kind(index) == LuaType::Handle)
+            .then(|| unsafe { ffi::lua_tolightuserdata(self.state, index) } as u64)
+    }
+
+    /// An index that Luau may read as an argument, and name in its error.
+    pub(super) fn argument(self, index: i32) -> i32 {
+        if !self.is_readable(index) {
+            self.raise_text(&format!("missing argument #{index}"));
+        }
+        index
+    }
+
+    /// An argument read as the standard library reads a number, with its errors.
+    pub fn number_argument(self, index: i32) -> f64 {
+        // SAFETY: the index is readable.
+        unsafe { ffi::luaL_checknumber(self.state, self.argument(index)) }
+    }
+
+    /// Tells apart the tables, functions and strings that are alive at one time.
+    #[inline]
+    pub fn identity(self, index: i32) -> usize {
+        if !self.is_readable(index) {
+            return 0;
+        }
+        // SAFETY: the index is readable.
+        unsafe { ffi::lua_topointer(self.state, index) }.addr()
+    }
+
+    #[inline]
+    pub fn push_nil(self) {
+        // SAFETY: there is room.
+        unsafe { ffi::lua_pushnil(self.room()) }
+    }
+
+    #[inline]
+    pub fn push_boolean(self, value: bool) {
+        // SAFETY: there is room.
+        unsafe { ffi::lua_pushboolean(self.room(), value.into()) }
+    }
+
+    #[inline]
+    pub fn push_number(self, value: f64) {
+        // SAFETY: there is room.
+        unsafe { ffi::lua_pushnumber(self.room(), value) }
+    }
+
+    #[inline]
+    pub fn push_vector(self, value: Vec3) {
+        // SAFETY: there is room.
+        unsafe { ffi::lua_pushvector(self.room(), value.x, value.y, value.z) }
+    }
+
+    pub fn push_bytes(self, value: impl AsRef<[u8]>) {
+        let bytes = value.as_ref();
+        // SAFETY: there is room, and Luau copies the bytes.
+        unsafe { ffi::lua_pushlstring_(self.room(), bytes.as_ptr().cast(), bytes.len()) }
+    }
+
+    #[inline]
+    pub fn push_handle(self, bits: u64) {
+        // SAFETY: there is room, and Luau never follows the pointer.
+        unsafe { ffi::lua_pushlightuserdatatagged(self.room(), bits as *mut c_void, 0) }
+    }
+
+    #[inline]
+    pub fn push_copy(self, index: i32) {
+        if !self.is_readable(index) {
+            return self.push_nil();
+        }
+        // SAFETY: there is room, and the index is readable.
+        unsafe { ffi::lua_pushvalue(self.room(), index) }
+    }
+
+    /// Pushes a kept value, or nil if this state does not have it now.
+    #[inline]
+    pub fn push_key(self, key: Key) {
+        if !self.shared().refs.holds(key) {
+            return self.push_nil();
+        }
+        // SAFETY: there is room, and the registry is a table.
+        unsafe { ffi::lua_rawgeti_(self.room(), ffi::LUA_REGISTRYINDEX, key.registry_index()) };
+    }
+
+    /// Pushes a function, a number and a handle, with one check for room. It is the hottest path there is.
+    #[inline]
+    pub fn push_pose_call(self, function: Key, time: f64, handle: u64) {
+        self.push_key(function);
+        // SAFETY: the first push made room for three.
+        unsafe {
+            ffi::lua_pushnumber(self.state, time);
+            ffi::lua_pushlightuserdatatagged(self.state, handle as *mut c_void, 0);
+        }
+    }
+
+    /// Keeps a value alive after it has left the stack.
+    pub fn keep(self, index: i32) -> Ref {
+        self.release_dropped();
+        let kept = self.shared().refs.reserve();
+        self.push_copy(index);
+        self.pop_into_registry(kept.key());
+        kept
+    }
+
+    /// Lets go of the values whose last [`Ref`] has been dropped.
+    #[inline]
+    pub(super) fn release_dropped(self) {
+        let refs = &self.shared().refs;
+        if refs.has_dropped() {
+            for key in refs.free_dropped() {
+                // Unlike nil, this leaves no hole in the registry's array.
+                self.push_boolean(false);
+                self.pop_into_registry(key);
+            }
+        }
+    }
+
+    fn pop_into_registry(self, key: Key) {
+        // SAFETY: both callers have just pushed a value, and the registry is a table.
+        unsafe { ffi::lua_rawseti_(self.state, ffi::LUA_REGISTRYINDEX, key.registry_index()) }
+    }
+}
+
+impl LuaType {
+    #[inline]
+    pub(super) fn from_tag(tag: i32) -> Self {
+        match tag {
+            ffi::LUA_TNONE | ffi::LUA_TNIL => Self::Nil,
+            ffi::LUA_TBOOLEAN => Self::Boolean,
+            ffi::LUA_TNUMBER => Self::Number,
+            ffi::LUA_TVECTOR => Self::Vector,
+            ffi::LUA_TSTRING => Self::String,
+            ffi::LUA_TTABLE => Self::Table,
+            ffi::LUA_TFUNCTION => Self::Function,
+            ffi::LUA_TLIGHTUSERDATA => Self::Handle,
+            _ => Self::Other,
+        }
+    }
+}
