@@ -20,6 +20,7 @@ mod luau;
 mod mods;
 mod script;
 mod simulation;
+mod sound;
 #[cfg(test)]
 mod tests;
 mod text;

@@ -12,6 +12,7 @@ pub(crate) mod model;
 mod package;
 mod resolve;
 mod search;
+pub(crate) mod sound;
 mod watcher;
 
 pub(crate) use self::archive::pack;

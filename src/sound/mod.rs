@@ -1,0 +1,17 @@
+//! Sound: one mixer, for a device or a file.
+//!
+//! The simulation knows only what is asked for. After each tick that becomes a [`Scene`], and
+//! the mixer starts, moves and stops its voices to match. [`Speaker`] sends the mix to a device,
+//! and [`WavFile`] writes the same mix to a file.
+
+mod limiter;
+mod mixer;
+mod scene;
+mod speaker;
+#[cfg(test)]
+mod tests;
+mod wav_file;
+
+pub(crate) use self::scene::{Listener, Looping, OneShot, Scene, Volumes};
+pub(crate) use self::speaker::Speaker;
+pub(crate) use self::wav_file::WavFile;
