@@ -4,6 +4,11 @@ use bevy::math::DVec3;
 use bevy_rapier3d::parry::bounding_volume::Aabb;
 use bevy_rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy, BvhNode};
 
+/// Boxes in a tree are held within this, so that their volumes are finite in single precision.
+const FARTHEST: f64 = 1e9;
+/// A beam that runs less than this along an axis counts as running this, to avoid dividing by zero.
+const LEAST_RUN: f64 = 1e-30;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Bounds {
     pub min: DVec3,
@@ -63,7 +68,7 @@ impl Bounds {
 
     /// Rounded outward, and small enough that its volume is a finite `f32`.
     pub fn narrow(self) -> Aabb {
-        let limit = DVec3::splat(1e9);
+        let limit = DVec3::splat(FARTHEST);
         Aabb::new(
             self.min.clamp(-limit, limit).as_vec3().map(f32::next_down),
             self.max.clamp(-limit, limit).as_vec3().map(f32::next_up),
@@ -80,7 +85,13 @@ pub(crate) struct Beam {
 
 impl Beam {
     pub fn new(from: DVec3, to: DVec3, thickness: DVec3) -> Self {
-        let inverse = (to - from).map(|run| if run.abs() < 1e-30 { 1e30 } else { 1.0 / run });
+        let inverse = (to - from).map(|run| {
+            1.0 / if run.abs() < LEAST_RUN {
+                LEAST_RUN
+            } else {
+                run
+            }
+        });
         Self {
             from,
             inverse,
@@ -101,6 +112,7 @@ pub(crate) fn build_tree(leaves: Vec<(usize, Aabb)>) -> Bvh {
     if leaves.len() > 2 {
         return Bvh::from_iter(BvhBuildStrategy::Binned, leaves);
     }
+    // Parry's bulk build is only relied on for three leaves or more.
     let mut tree = Bvh::new();
     for (key, aabb) in leaves {
         tree.insert(aabb, key as u32);

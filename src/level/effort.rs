@@ -15,13 +15,22 @@ pub(crate) const PHASE: usize = QUERY * 4;
 
 thread_local! {
     static LEFT: Cell<usize> = const { Cell::new(usize::MAX) };
+    /// How many times a search on this thread has left something out.
+    static OMISSIONS: Cell<u64> = const { Cell::new(0) };
 }
 
-/// While it lives, searches on this thread share its steps. Once they are spent, meshes seem empty.
+/// A query stopped at a limit on its work, so its answer could have been wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("has too many things or triangles to look through; ask about a smaller space")]
+pub(crate) struct CutShort;
+
+/// While it lives, searches on this thread share its steps. Once they are spent, meshes seem empty,
+/// and [`Effort::check`] says so.
 pub(crate) struct Effort {
     granted: usize,
     /// What the effort around this one keeps back.
     withheld: usize,
+    omissions_before: u64,
     thread: PhantomData<*const ()>,
 }
 
@@ -31,7 +40,17 @@ impl Effort {
         Self {
             granted,
             withheld: LEFT.replace(granted) - granted,
+            omissions_before: OMISSIONS.get(),
             thread: PhantomData,
+        }
+    }
+
+    /// Whether every search since this began has looked at all that it should.
+    pub fn check(&self) -> Result<(), CutShort> {
+        if OMISSIONS.get() == self.omissions_before {
+            Ok(())
+        } else {
+            Err(CutShort)
         }
     }
 
@@ -52,5 +71,30 @@ impl Drop for Effort {
 
 /// Says whether there were any steps left.
 pub(super) fn spend(steps: usize) -> bool {
-    LEFT.replace(LEFT.get().saturating_sub(steps)) > 0
+    let had_steps = LEFT.replace(LEFT.get().saturating_sub(steps)) > 0;
+    if !had_steps {
+        note_omission();
+    }
+    had_steps
+}
+
+pub(super) fn note_omission() {
+    OMISSIONS.set(OMISSIONS.get() + 1);
+}
+
+/// The first `most` items. If there are more, the search counts as cut short.
+pub(super) fn at_most<T>(most: usize, items: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
+    items.enumerate().map_while(move |(count, item)| {
+        if count == most {
+            note_omission();
+        }
+        (count < most).then_some(item)
+    })
+}
+
+/// The answer to a query, unless a limit on work made it leave something out.
+pub(crate) fn in_full<T>(query: impl FnOnce() -> T) -> Result<T, CutShort> {
+    let effort = Effort::of(usize::MAX);
+    let answer = query();
+    effort.check().map(|()| answer)
 }

@@ -40,10 +40,13 @@ impl LocalPose {
 
 fn from_degrees(degrees: Vec3) -> DQuat {
     let radians = degrees.as_dvec3().map(f64::to_radians);
-    match (radians.x == 0.0 && radians.z == 0.0, radians.y == 0.0) {
-        (true, true) => DQuat::IDENTITY,
-        (true, false) => DQuat::from_rotation_y(radians.y),
-        (false, _) => DQuat::from_euler(EulerRot::YXZ, radians.y, radians.x, radians.z),
+    // Most things are unturned or only yawed, and those need little or no trigonometry.
+    if radians.x != 0.0 || radians.z != 0.0 {
+        DQuat::from_euler(EulerRot::YXZ, radians.y, radians.x, radians.z)
+    } else if radians.y != 0.0 {
+        DQuat::from_rotation_y(radians.y)
+    } else {
+        DQuat::IDENTITY
     }
 }
 

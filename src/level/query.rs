@@ -9,14 +9,25 @@ use bevy::math::DVec3;
 
 use super::bounds::{Beam, Bounds};
 use super::effort::{self, Effort};
+use super::pose::Pose;
 use super::solid::{Contact, Solid};
-use super::{Id, Kind, Level, Pose, Thing};
+use super::store::Level;
+use super::thing::{Id, Kind, Thing};
 use crate::tick::TICK_RATE;
 
 /// In a heap of things in one place, a query looks at only this many, so that it cannot stall the game.
 const MOST_EXAMINED: usize = 16_384;
+/// For each thing that a caller wants, this many are measured in order to find the nearest.
+const CANDIDATES_EACH: usize = 16;
+/// A sphere this near to a surface overlaps it, so that exact touching survives rounding.
+const TOUCHING: f64 = 1e-9;
 
 impl Level {
+    /// Its pose in the world, as of the last physics step.
+    pub fn pose(&self, id: Id) -> Option<Pose> {
+        self.get(id).map(|_| self.pose_at(id, 1.0))
+    }
+
     pub(super) fn own_pose_at(&self, id: Id, share: f64) -> Pose {
         let node = &self.nodes[id.index()];
         if share >= 1.0 || node.moved_in != self.settles {
@@ -98,7 +109,8 @@ impl Level {
     }
 
     /// What may be inside the box at any time in this tick, zones included, oldest first.
-    /// Of more than `most`, those nearest the box's middle are given.
+    /// Of more than `most`, those nearest the box's middle are given, and the [`Effort`] around the
+    /// call is told.
     pub(crate) fn near(&self, bounds: Bounds, most: usize) -> Vec<Solid<'_>> {
         self.near_where(bounds, most, |_| true)
     }
@@ -109,33 +121,22 @@ impl Level {
         most: usize,
         wanted: impl Fn(&Thing) -> bool,
     ) -> Vec<Solid<'_>> {
-        let mut found: Vec<_> = (self
-            .index
-            .tree
-            .intersect_aabb(&bounds.narrow())
-            .take(most.max(MOST_EXAMINED)))
-        .filter(|&slot| wanted(&self.things[slot as usize]))
-        .take(most.saturating_mul(16))
-        .filter_map(|slot| self.solid(self.id_in(slot)))
-        .filter(|solid| {
-            let before = if self.is_moving(solid.id) {
-                self.pose_at(solid.id, 0.0)
-            } else {
-                solid.pose
-            };
-            self.sweep(solid.id, &[before, solid.pose])
-                .intersects(&bounds)
-        })
-        .collect();
+        let aabb = bounds.narrow();
+        let slots = effort::at_most(
+            most.max(MOST_EXAMINED),
+            self.index.tree.intersect_aabb(&aabb),
+        );
+        let candidates = slots.filter(|&slot| wanted(&self.things[slot as usize]));
+        let mut found: Vec<_> = effort::at_most(most.saturating_mul(CANDIDATES_EACH), candidates)
+            .filter_map(|slot| self.solid(self.id_in(slot)))
+            .filter(|solid| self.swept_bounds(solid).intersects(&bounds))
+            .collect();
         if found.len() > most {
+            effort::note_omission();
             let middle = bounds.min.midpoint(bounds.max);
             found.sort_by_cached_key(|solid| {
-                (
-                    self.bounds_at(solid.id, &solid.pose)
-                        .distance(middle)
-                        .to_bits(),
-                    solid.id,
-                )
+                let distance = self.bounds_at(solid.id, &solid.pose).distance(middle);
+                (distance.to_bits(), solid.id)
             });
             found.truncate(most);
         }
@@ -143,12 +144,22 @@ impl Level {
         found
     }
 
+    /// A box around everywhere that a solid is during this tick.
+    pub(super) fn swept_bounds(&self, solid: &Solid) -> Bounds {
+        let before = if self.is_moving(solid.id) {
+            self.pose_at(solid.id, 0.0)
+        } else {
+            solid.pose
+        };
+        self.sweep(solid.id, &[before, solid.pose])
+    }
+
     /// What is within `radius` of a point, zones included, oldest first.
     pub(crate) fn overlap(&self, centre: DVec3, radius: f64) -> Vec<Id> {
         let near = self.near(Bounds::around(centre, DVec3::splat(radius)), usize::MAX);
         let _effort = Effort::of(effort::QUERY + near.len() * effort::PIECE);
         near.iter()
-            .filter(|solid| solid.closest(centre, centre, radius, 1e-9).is_some())
+            .filter(|solid| solid.closest(centre, centre, radius, TOUCHING).is_some())
             .map(|solid| solid.id)
             .collect()
     }
@@ -163,32 +174,46 @@ impl Level {
         from_inside: bool,
         blocks: impl Fn(&Thing) -> bool,
     ) -> Option<Contact> {
+        self.cast_among(from, to, radius, from_inside, |_, thing| blocks(thing))
+    }
+
+    /// As [`Self::cast`], for a caller that picks things by their ids.
+    pub(crate) fn cast_among(
+        &self,
+        from: DVec3,
+        to: DVec3,
+        radius: f64,
+        from_inside: bool,
+        blocks: impl Fn(Id, &Thing) -> bool,
+    ) -> Option<Contact> {
         let (direction, reach) = (to - from).normalize_and_length();
         let beam = Beam::new(from, to, DVec3::splat(radius));
-        let (limit, effort) = (Cell::new(reach), Effort::of(effort::QUERY));
-        let mut first: Option<Contact> = None;
+        let limit = Cell::new(reach);
+        let effort = Effort::of(effort::QUERY);
         let on_the_way = |bounds: Bounds| {
             beam.entry(&bounds)
                 .is_some_and(|share| share * reach <= limit.get())
         };
-        for slot in self
+        let slots = self
             .index
             .tree
-            .leaves(|node| on_the_way(Bounds::of_node(node)))
-            .take(MOST_EXAMINED)
-        {
+            .leaves(|node| on_the_way(Bounds::of_node(node)));
+        let mut first: Option<Contact> = None;
+        for slot in effort::at_most(MOST_EXAMINED, slots) {
             if effort.is_spent() {
+                effort::note_omission();
                 break;
             }
-            let Some(solid) = blocks(&self.things[slot as usize])
-                .then(|| self.solid(self.id_in(slot)))
-                .flatten()
-            else {
+            let id = self.id_in(slot);
+            if !blocks(id, self.thing(id)) {
+                continue;
+            }
+            let Some(solid) = self.solid(id) else {
                 continue;
             };
             let hit = if solid.holds(from) {
                 from_inside.then_some(Contact {
-                    id: solid.id,
+                    id,
                     point: from,
                     normal: -direction,
                     gap: 0.0,
@@ -197,7 +222,7 @@ impl Level {
                 solid.first_hit(from, direction, limit.get(), radius)
             };
             if let Some(hit) = hit
-                .filter(|hit| first.is_none_or(|first| (hit.gap, hit.id) < (first.gap, first.id)))
+                && first.is_none_or(|first| (hit.gap, hit.id) < (first.gap, first.id))
             {
                 limit.set(hit.gap);
                 first = Some(hit);

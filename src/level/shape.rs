@@ -7,6 +7,15 @@ use bevy_rapier3d::parry::partitioning::Bvh;
 
 use super::bounds::{Bounds, build_tree};
 
+/// A mesh thinner than this along an axis is flat there, and no size can stretch it.
+const FLAT: f64 = 1e-9;
+/// A vertex farther out than this would overflow the boxes of the mesh's tree.
+const FARTHEST_VERTEX: f32 = 1e9;
+/// A triangle whose doubled area, squared, is below this has no normal to speak of.
+const LEAST_AREA_SQUARED: f64 = 1e-24;
+/// The share of a mesh's size by which each triangle's box is grown.
+const BOX_PADDING: f64 = 1e-5;
+
 /// A primitive fills the thing's size and is centred on its position. A mesh keeps its origin.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -46,7 +55,7 @@ impl Shape {
     pub(crate) fn stretch(&self, size: Vec3) -> DVec3 {
         let own = self.own_size().as_dvec3();
         DVec3::select(
-            own.cmpgt(DVec3::splat(1e-9)),
+            own.cmpgt(DVec3::splat(FLAT)),
             size.as_dvec3() / own,
             DVec3::ONE,
         )
@@ -80,7 +89,7 @@ impl TriangleMesh {
         }
         if let Some(bad) = vertices
             .iter()
-            .find(|vertex| !vertex.is_finite() || vertex.abs().max_element() > 1e9)
+            .find(|vertex| !vertex.is_finite() || vertex.abs().max_element() > FARTHEST_VERTEX)
         {
             return Err(format!(
                 "has a vertex that is not finite or is too far out: {bad}"
@@ -100,7 +109,7 @@ impl TriangleMesh {
             |triangle: &[u32; 3]| triangle.map(|index| vertices[index as usize].as_dvec3());
         triangles.retain(|triangle| {
             let [a, b, c] = corners(triangle);
-            (b - a).cross(c - a).length_squared() > 1e-24
+            (b - a).cross(c - a).length_squared() > LEAST_AREA_SQUARED
         });
         let boxes = triangles.iter().map(corners).map(|[a, b, c]| Bounds {
             min: a.min(b).min(c),
@@ -111,7 +120,7 @@ impl TriangleMesh {
             .reduce(Bounds::union)
             .ok_or("has no triangles with any area")?;
         // The tree splits by volume, which a flat triangle's box lacks.
-        let padding = (bounds.max - bounds.min).max_element() * 1e-5;
+        let padding = (bounds.max - bounds.min).max_element() * BOX_PADDING;
         let tree = build_tree(
             boxes
                 .map(|bounds| bounds.grown(padding).narrow())

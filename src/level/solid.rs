@@ -4,7 +4,10 @@ use bevy::math::DVec3;
 
 use super::bounds::{Beam, Bounds};
 use super::convex::Piece;
-use super::{Id, Pose, Shape, Thing, TriangleMesh, effort};
+use super::effort;
+use super::pose::Pose;
+use super::shape::{Shape, TriangleMesh};
+use super::thing::{Id, Thing};
 
 /// A mesh so dense that more triangles than this lie around one query is only sampled, so that it
 /// cannot stall the game.
@@ -67,7 +70,7 @@ impl Solid<'_> {
             Shape::Wedge => visit(Piece::Wedge(half)),
             Shape::None => {}
             Shape::Mesh(mesh) => {
-                for leaf in triangles(mesh, stretch, a, b, range).take(MOST_PIECES) {
+                for leaf in effort::at_most(MOST_PIECES, triangles(mesh, stretch, a, b, range)) {
                     let corners = mesh.triangles[leaf as usize]
                         .map(|index| mesh.vertices[index as usize].as_dvec3() * stretch);
                     visit(Piece::Triangle(corners));

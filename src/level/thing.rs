@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::color::Srgba;
 use bevy::math::Vec3;
 
-use super::Shape;
+use super::shape::Shape;
 
 /// Names a thing for as long as it lasts. Ids sort in the order the things were added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -190,7 +190,7 @@ impl Playthrough {
 
     /// How many bodies Rapier holds.
     pub fn rigid_bodies(&self) -> usize {
-        self.game().level.props().count()
+        self.simulation.physics.body_count()
     }
 
     pub fn steps(&self) -> u64 {

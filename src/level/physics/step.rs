@@ -135,6 +135,11 @@ impl CharacterCollider {
 }
 
 impl Physics {
+    /// How many bodies Rapier holds.
+    pub fn body_count(&self) -> usize {
+        self.engine.bodies.len()
+    }
+
     /// Makes the level's wanted poses real, and moves the props by one tick. The player comes first
     /// in `characters`.
     pub fn step(&mut self, level: &mut Level, characters: &[CharacterCollider]) {

@@ -1,0 +1,349 @@
+//! How a level keeps its things: a slot for each, with its parent and its poses.
+
+use std::collections::BTreeSet;
+
+use bevy::math::DVec3;
+use bevy::platform::collections::HashSet;
+use bevy::prelude::*;
+
+use super::index::Index;
+use super::pose::LocalPose;
+use super::shape::Shape;
+use super::thing::{Id, Kind, PropMotion, Thing};
+use crate::tick::TICK_RATE;
+
+/// Everything in the world but the characters' bodies.
+#[derive(Resource, Clone)]
+pub struct Level {
+    /// In metres a second squared. Up is against it.
+    pub gravity: DVec3,
+    /// Below this height the player respawns.
+    pub kill_height: Option<f64>,
+    pub(crate) tick: u64,
+    pub(super) things: Vec<Thing>,
+    pub(super) nodes: Vec<Node>,
+    pub(super) children: Vec<Vec<Id>>,
+    pub(super) vacant: Vec<u32>,
+    pub(super) next_serial: u32,
+    /// Things whose wanted pose has been written since the last settle.
+    pub(super) placed: Vec<Id>,
+    /// How many times wanted poses have been made real. It rises at least once a tick.
+    pub(super) settles: u32,
+    /// Rises with every change, so that the view can tell what to redraw.
+    pub(super) revision: u32,
+    pub(super) index: Index,
+    pub(super) props: BTreeSet<Id>,
+}
+
+/// The part of a thing that is touched on every tick that it moves, kept apart to stay in cache.
+#[derive(Clone, Default)]
+pub(super) struct Node {
+    pub serial: u32,
+    pub parent: Option<Id>,
+    /// Where the next settle puts it.
+    pub wanted: LocalPose,
+    /// Where this tick's motion ends.
+    pub now: LocalPose,
+    /// Where this tick's motion starts, if it has moved in this tick.
+    pub before: LocalPose,
+    /// The settle in which `now` last changed. After any other, the thing is still.
+    pub moved_in: u32,
+    pub teleported_in: u32,
+    pub revision: u32,
+    /// How far the shape reaches from its origin, unscaled.
+    pub radius: f32,
+    /// Its box in the index, which is loose so that small moves need no update.
+    pub indexed: Option<[Vec3; 2]>,
+    pub has_children: bool,
+    /// Whether it is in the level's `placed`.
+    pub is_placed: bool,
+    pub removed: bool,
+}
+
+impl Default for Level {
+    fn default() -> Self {
+        Self {
+            gravity: DVec3::new(0.0, -9.81, 0.0),
+            kill_height: Some(-50.0),
+            tick: 0,
+            things: Vec::new(),
+            nodes: Vec::new(),
+            children: Vec::new(),
+            vacant: Vec::new(),
+            next_serial: 1,
+            placed: Vec::new(),
+            settles: 1,
+            revision: 1,
+            index: Index::default(),
+            props: default(),
+        }
+    }
+}
+
+impl Level {
+    /// Seconds of play.
+    pub fn time(&self) -> f64 {
+        self.tick as f64 / TICK_RATE
+    }
+
+    /// Adds a thing, at rest. A parent that is gone is ignored.
+    pub fn add(&mut self, thing: Thing, pose: LocalPose, parent: Option<Id>) -> Id {
+        let slot = self.vacant.pop().unwrap_or(self.nodes.len() as u32);
+        let id = Id {
+            serial: self.next_serial,
+            slot,
+        };
+        self.next_serial = self.next_serial.checked_add(1).unwrap_or(1);
+        if id.index() == self.nodes.len() {
+            self.things.push(Thing::new(Shape::None, Vec3::ONE));
+            self.nodes.push(Node::default());
+            self.children.push(Vec::new());
+        }
+        self.nodes[id.index()] = Node {
+            serial: id.serial,
+            ..default()
+        };
+        self.redefine(
+            id,
+            thing,
+            pose,
+            parent.filter(|&parent| self.get(parent).is_some()),
+        );
+        id
+    }
+
+    /// Makes a thing anew under its old id.
+    pub(crate) fn redefine(&mut self, id: Id, thing: Thing, pose: LocalPose, parent: Option<Id>) {
+        let former = std::mem::replace(&mut self.nodes[id.index()].parent, parent);
+        if former != parent {
+            if let Some(former) = former {
+                self.children[former.index()].retain(|&child| child != id);
+            }
+            if let Some(parent) = parent {
+                self.children[parent.index()].push(id);
+                self.nodes[parent.index()].has_children = true;
+            }
+        }
+        if self.things[id.index()].kind == Kind::Prop {
+            self.props.remove(&id);
+        }
+        self.things[id.index()] = thing;
+        self.nodes[id.index()].wanted = pose;
+        self.set_removed(id, false);
+        self.arrive(id);
+    }
+
+    /// The thing, unless it has been removed.
+    pub fn get(&self, id: Id) -> Option<&Thing> {
+        self.is_live(id).then(|| self.thing(id))
+    }
+
+    /// The thing, to change anything but its kind.
+    pub fn get_mut(&mut self, id: Id) -> Option<&mut Thing> {
+        self.get(id)?;
+        Some(self.edit(id))
+    }
+
+    /// Where a thing will be once this tick's physics has run. The change is motion: it carries and pushes.
+    pub fn pose_mut(&mut self, id: Id) -> Option<&mut LocalPose> {
+        self.get(id)?;
+        Some(self.place(id))
+    }
+
+    /// Makes this tick's change of pose no motion: nothing is pushed, and a rider is left behind.
+    pub fn teleport(&mut self, id: Id) {
+        if self.pose_mut(id).is_some() {
+            self.nodes[id.index()].teleported_in = self.settles.wrapping_add(1);
+        }
+    }
+
+    /// Removes a thing and its children.
+    pub fn remove(&mut self, id: Id) {
+        if self.is_live(id) {
+            self.discard(&self.with_descendants(vec![id]));
+        }
+    }
+
+    /// A thing and its descendants, less those that are removed.
+    pub(crate) fn family(&self, id: Id) -> Vec<Id> {
+        let mut family = self.with_descendants(Vec::from_iter(self.is_live(id).then_some(id)));
+        family.retain(|&member| self.is_live(member));
+        family
+    }
+
+    /// These things and all below them, removed or not, each once.
+    pub(crate) fn with_descendants(&self, mut ids: Vec<Id>) -> Vec<Id> {
+        let roots: HashSet<_> = ids.iter().copied().collect();
+        let mut next = 0;
+        while let Some(&member) = ids.get(next) {
+            ids.extend(
+                self.children[member.index()]
+                    .iter()
+                    .filter(|child| !roots.contains(*child)),
+            );
+            next += 1;
+        }
+        ids
+    }
+
+    /// A removed thing keeps its slot, so that a rewind can bring it back, until it is discarded.
+    pub(crate) fn set_removed(&mut self, id: Id, removed: bool) {
+        self.nodes[id.index()].removed = removed;
+        if self.edit(id).kind == Kind::Prop {
+            if removed {
+                self.props.remove(&id)
+            } else {
+                self.props.insert(id)
+            };
+        }
+    }
+
+    /// Frees the slots of these things for good.
+    pub(crate) fn discard(&mut self, ids: &[Id]) {
+        let mut parents = Vec::new();
+        for &id in ids {
+            if !self.knows(id) {
+                continue;
+            }
+            self.props.remove(&id);
+            self.index.remove(id, &mut self.nodes[id.index()].indexed);
+            parents.extend(self.nodes[id.index()].parent);
+            for orphan in std::mem::take(&mut self.children[id.index()]) {
+                if self.knows(orphan) {
+                    self.nodes[orphan.index()].parent = None;
+                }
+            }
+            self.revision = self.revision.wrapping_add(1);
+            self.nodes[id.index()] = Node {
+                removed: true,
+                revision: self.revision,
+                ..default()
+            };
+            self.things[id.index()] = Thing::new(Shape::None, Vec3::ONE);
+            self.vacant.push(id.slot);
+        }
+        parents.sort_unstable();
+        parents.dedup();
+        for parent in parents {
+            self.children[parent.index()]
+                .retain(|child| self.nodes[child.index()].serial == child.serial);
+        }
+    }
+
+    /// Whether the id still has its slot, removed or not.
+    pub(crate) fn knows(&self, id: Id) -> bool {
+        self.nodes
+            .get(id.index())
+            .is_some_and(|node| node.serial == id.serial)
+    }
+
+    pub(crate) fn is_live(&self, id: Id) -> bool {
+        self.nodes
+            .get(id.index())
+            .is_some_and(|node| node.serial == id.serial && !node.removed)
+    }
+
+    pub(crate) fn thing(&self, id: Id) -> &Thing {
+        &self.things[id.index()]
+    }
+
+    pub(crate) fn edit(&mut self, id: Id) -> &mut Thing {
+        self.index.mark_stale(id);
+        &mut self.things[id.index()]
+    }
+
+    pub(crate) fn motion_mut(&mut self, id: Id) -> &mut PropMotion {
+        &mut self.things[id.index()].motion
+    }
+
+    /// The wanted pose, in the parent's space.
+    pub(crate) fn local(&self, id: Id) -> &LocalPose {
+        &self.nodes[id.index()].wanted
+    }
+
+    /// The wanted pose, to be written. The change becomes motion at the next settle.
+    #[inline]
+    pub(crate) fn place(&mut self, id: Id) -> &mut LocalPose {
+        let node = &mut self.nodes[id.index()];
+        if !node.is_placed {
+            node.is_placed = true;
+            self.placed.push(id);
+        }
+        &mut node.wanted
+    }
+
+    /// Puts one thing at its wanted pose at once, as if it had always been there.
+    pub(crate) fn arrive(&mut self, id: Id) {
+        let node = &mut self.nodes[id.index()];
+        node.now = node.wanted;
+        node.before = node.wanted;
+        self.index.mark_stale(id);
+    }
+
+    /// Moves a thing that nothing collides with, as part of this tick's motion.
+    pub(crate) fn glide(&mut self, id: Id) {
+        self.revision = self.revision.wrapping_add(1);
+        let node = &mut self.nodes[id.index()];
+        node.before = node.now;
+        node.now = node.wanted;
+        node.moved_in = self.settles;
+        node.revision = self.revision;
+    }
+
+    pub(crate) fn parent(&self, id: Id) -> Option<Id> {
+        self.nodes[id.index()].parent
+    }
+
+    /// A thing, its parent, and so on up.
+    pub(crate) fn lineage(&self, id: Id) -> impl Iterator<Item = Id> + '_ {
+        std::iter::successors(Some(id), |&id| self.parent(id))
+    }
+
+    pub(crate) fn props(&self) -> impl Iterator<Item = Id> + '_ {
+        self.props.iter().copied()
+    }
+
+    /// Every slot in turn: what is in it, and a number that changes when that does.
+    pub(crate) fn slots(&self) -> impl ExactSizeIterator<Item = (Option<Id>, u32)> + '_ {
+        let occupant = |slot: usize, node: &Node| {
+            (!node.removed).then_some(Id {
+                serial: node.serial,
+                slot: slot as u32,
+            })
+        };
+        self.nodes
+            .iter()
+            .enumerate()
+            .map(move |(slot, node)| (occupant(slot, node), node.revision))
+    }
+
+    /// Every thing that has a slot, removed or not.
+    pub(crate) fn known(&self) -> impl Iterator<Item = Id> + '_ {
+        self.nodes
+            .iter()
+            .zip(0..)
+            .filter(|(node, _)| node.serial != 0)
+            .map(|(node, slot)| Id {
+                serial: node.serial,
+                slot,
+            })
+    }
+
+    /// How many things have a slot, removed or not.
+    pub(crate) fn count(&self) -> usize {
+        self.nodes.len() - self.vacant.len()
+    }
+
+    pub(crate) fn ids(&self) -> impl Iterator<Item = Id> + '_ {
+        self.slots().filter_map(|(id, _)| id)
+    }
+
+    /// Empties the level. Ids and revisions go on counting, so that no old one is taken for a new.
+    pub(crate) fn clear(&mut self) {
+        *self = Self {
+            next_serial: self.next_serial,
+            revision: self.revision,
+            ..default()
+        };
+    }
+}
