@@ -19,6 +19,10 @@ const HORIZON_SPEED: f64 = 359.0;
 const HORIZON_EASING: f64 = 0.16;
 const STEP_EASING: f64 = 0.14;
 
+/// An orthographic picture starts at least this many of its heights before the target. Its lower edge
+/// would otherwise start under the ground, at any pitch below about 45 degrees.
+const ORTHOGRAPHIC_DEPTH: f64 = 2.0;
+
 pub(crate) fn plugin(app: &mut App) {
     let follow =
         |mut camera: ResMut<OrbitCamera>, player: Res<Player>, mut level: ResMut<Level>| {
@@ -59,6 +63,10 @@ pub struct CameraSettings {
     pub return_speed: f64,
     /// Turn with the yaw of the platform underfoot.
     pub follow_spin: bool,
+    /// Show the pointer and do not lock it.
+    pub free_pointer: bool,
+    /// The view's height, with no perspective. Obstacles do not move such a view.
+    pub orthographic: Option<f64>,
 }
 
 impl Default for CameraSettings {
@@ -77,7 +85,17 @@ impl Default for CameraSettings {
             pan_limit: 2.0,
             return_speed: 10.0,
             follow_spin: false,
+            free_pointer: false,
+            orthographic: None,
         }
+    }
+}
+
+impl CameraSettings {
+    /// How far behind the eye the picture starts. It is zero unless the view is orthographic.
+    pub fn setback(&self) -> f64 {
+        let depth = self.orthographic.unwrap_or(0.0) * ORTHOGRAPHIC_DEPTH;
+        (depth - self.distance).max(0.0)
     }
 }
 
@@ -129,6 +147,23 @@ impl OrbitCamera {
     /// At right angles to the heading and the player's up.
     pub fn right(&self) -> DVec3 {
         orientation(self.rig.frame, self.settings.yaw, 0.0) * DVec3::X
+    }
+
+    /// The origin and unit direction of the line through a point of the view. The point's x runs right
+    /// and its y up from the middle, in units of half the view's height.
+    pub fn ray(&self, point: DVec2) -> (DVec3, DVec3) {
+        let settings = &self.settings;
+        let orientation = orientation(self.rig.horizon, settings.yaw, settings.pitch);
+        if let Some(height) = settings.orthographic {
+            let offset = (point * height / 2.0).extend(settings.setback());
+            return (
+                self.rig.eye + orientation * offset,
+                orientation * DVec3::NEG_Z,
+            );
+        }
+        let spread = (settings.fov.to_radians() / 2.0).tan();
+        let direction = orientation * (point * spread).extend(-1.0);
+        (self.rig.eye, direction.normalize())
     }
 
     /// Goes behind a player who has just spawned, unless it has already.
@@ -211,20 +246,23 @@ impl OrbitCamera {
             .max(settings.min_distance);
         let (settings, rig) = (self.settings, self.rig);
         let pan = self.right() * rig.panned.x + player.up() * rig.panned.y;
+        let above_feet = player.position() + player.up() * (settings.height - rig.lag);
+        let back = orientation(rig.horizon, settings.yaw, settings.pitch) * DVec3::Z;
+        if settings.orthographic.is_some() {
+            self.rig.target = settings.focus.unwrap_or(above_feet) + pan;
+            self.rig.eye = self.rig.target + back * settings.distance;
+            self.rig.pulled_to = None;
+            return;
+        }
         let target = match settings.focus {
             Some(focus) => obstacles::reach(level, focus, focus + pan),
             None => {
                 let [low, high] = player.spine();
                 let rise = (settings.height - rig.lag - player.settings.radius)
                     .clamp(0.0, low.distance(high));
-                obstacles::reach(
-                    level,
-                    low + player.up() * rise,
-                    player.position() + player.up() * (settings.height - rig.lag) + pan,
-                )
+                obstacles::reach(level, low + player.up() * rise, above_feet + pan)
             }
         };
-        let back = orientation(rig.horizon, settings.yaw, settings.pitch) * DVec3::Z;
         let wanted = rig
             .pulled_to
             .map_or(settings.distance, |length| length.min(settings.distance));

@@ -4,33 +4,13 @@ use std::sync::Arc;
 
 use bevy::math::DVec2;
 
-use super::sources::{Axis, Button, Control, Devices};
+pub(crate) use super::control::Source;
+use super::sources::{Axis, Control, Devices};
 use crate::tick::DT;
 
 const DEAD_ZONE: f64 = 0.15;
 /// Units of `look` in a second of full tilt: 180 degrees, at the default sensitivity.
 const LOOK_RATE: f64 = 1200.0;
-
-/// `F` is however the binder refers to a function of its own.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Source<F> {
-    Control(Control),
-    /// Up, down, left and right.
-    Direction([Option<Button>; 4]),
-    Function(F),
-}
-
-impl<F> Source<F> {
-    pub fn buttons(&self) -> impl Iterator<Item = Button> + use<F> {
-        match *self {
-            Self::Control(Control::Button(button)) => [Some(button), None, None, None],
-            Self::Direction(buttons) => buttons,
-            _ => [None; 4],
-        }
-        .into_iter()
-        .flatten()
-    }
-}
 
 /// What one source says. A plain number points up.
 #[derive(Clone, Copy, Debug, Default)]
@@ -66,6 +46,8 @@ pub(crate) struct Action {
 #[derive(Clone, Default)]
 pub(crate) struct Actions {
     pub devices: Devices,
+    /// Whether the camera leaves the pointer free.
+    pub is_pointer_free: bool,
     /// Only those that are not at rest, which keeps a tick's copy small.
     active: Vec<(Arc<str>, Action)>,
 }
@@ -98,60 +80,37 @@ impl Actions {
         size_of_val(&*self.active)
     }
 
+    /// What the mouse's movement is multiplied by on its way to `look`.
+    pub fn mouse_look_scale(&self) -> DVec2 {
+        if self.is_pointer_free && !self.devices.is_dragging_view() {
+            return DVec2::ZERO;
+        }
+        self.devices.preferences.mouse_scale()
+    }
+
     /// Works out an action for this tick. `computed` holds what its function sources returned.
     pub fn update<F>(&mut self, name: &Arc<str>, sources: &[Source<F>], computed: &[Reading]) {
+        let rebound = self.devices.preferences.rebind(name, sources);
+        let action = match rebound {
+            Some(rebound) => self.read(name, &rebound, computed),
+            None => self.read(name, sources, computed),
+        };
+        self.active.retain(|(active, _)| active != name);
+        if action.down || action.pressed || action.released || action.reading.value != 0.0 {
+            self.active.push((name.clone(), action));
+        }
+    }
+
+    fn read<F>(&self, name: &str, sources: &[Source<F>], computed: &[Reading]) -> Action {
         let devices = &self.devices;
-        let rate = if **name == *"look" {
-            LOOK_RATE * DT
-        } else {
-            1.0
-        };
-        // Movements add up. Of the things that are held, the strongest counts, so two are no faster than one.
-        let (mut moved, mut held, mut down) = (Reading::default(), Reading::default(), false);
-        let mut hold = |reading: Reading, is_down: bool| {
-            down |= is_down;
-            if reading.value.abs() > held.value.abs() {
-                held = reading;
-            }
-        };
+        let mut sum = Sum::default();
         for source in sources {
-            match *source {
-                Source::Control(Control::Button(button)) => hold(
-                    Reading::number(devices.value(button)),
-                    devices.is_down(button),
-                ),
-                Source::Control(Control::Axis(Axis::Mouse)) => {
-                    moved = Reading::vector(
-                        moved.vector + devices.axis(Axis::Mouse) * DVec2::new(1.0, -1.0),
-                    )
-                }
-                Source::Control(Control::Axis(Axis::Wheel)) => {
-                    moved = Reading {
-                        value: moved.value + devices.axis(Axis::Wheel).y,
-                        vector: moved.vector + devices.axis(Axis::Wheel),
-                    };
-                }
-                Source::Control(Control::Axis(stick)) => {
-                    let tilt = devices.axis(stick);
-                    let live = ((tilt.length() - DEAD_ZONE) / (1.0 - DEAD_ZONE)).clamp(0.0, 1.0);
-                    hold(
-                        Reading::vector(tilt.normalize_or_zero() * live * rate),
-                        live > 0.0,
-                    );
-                }
-                Source::Direction(buttons) => {
-                    let [up, down, left, right] =
-                        buttons.map(|button| button.map_or(0.0, |button| devices.value(button)));
-                    let way = DVec2::new(right - left, up - down).clamp_length_max(1.0);
-                    hold(Reading::vector(way * rate), way != DVec2::ZERO);
-                }
-                Source::Function(_) => {}
-            }
+            self.add(&mut sum, source, name == "look");
         }
         for &reading in computed {
-            hold(reading, reading.value != 0.0);
+            sum.hold(reading, reading.value != 0.0);
         }
-        down |= moved.vector != DVec2::ZERO;
+        let down = sum.down || sum.moved.vector != DVec2::ZERO;
 
         let buttons = || sources.iter().flat_map(Source::buttons);
         let steady =
@@ -159,18 +118,77 @@ impl Actions {
         let struck = !steady && buttons().any(|button| devices.pressed.contains(&button));
         let let_go = !steady && buttons().any(|button| devices.released.contains(&button));
         let was_down = self.get(name).down;
-        let action = Action {
+        Action {
             reading: Reading {
-                value: held.value + moved.value,
-                vector: held.vector + moved.vector,
+                value: sum.held.value + sum.moved.value,
+                vector: sum.held.vector + sum.moved.vector,
             },
             down,
             pressed: (down && !was_down) || (struck && (!was_down || let_go)),
             released: (was_down && !down) || (struck && let_go),
-        };
-        self.active.retain(|(active, _)| active != name);
-        if action.down || action.pressed || action.released || action.reading.value != 0.0 {
-            self.active.push((name.clone(), action));
+        }
+    }
+
+    fn add<F>(&self, sum: &mut Sum, source: &Source<F>, is_look: bool) {
+        let devices = &self.devices;
+        let mut mouse_scale = DVec2::ONE;
+        let mut rate = DVec2::ONE;
+        if is_look {
+            mouse_scale = self.mouse_look_scale();
+            rate = LOOK_RATE * DT * devices.preferences.stick_scale();
+        }
+        match *source {
+            Source::Control(Control::Button(button)) => {
+                sum.hold(
+                    Reading::number(devices.value(button)),
+                    devices.is_down(button),
+                );
+            }
+            Source::Control(Control::Axis(Axis::Mouse)) => {
+                let upward = devices.axis(Axis::Mouse) * DVec2::new(1.0, -1.0);
+                sum.moved = Reading::vector(sum.moved.vector + upward * mouse_scale);
+            }
+            Source::Control(Control::Axis(Axis::Wheel)) => {
+                sum.moved.value += devices.axis(Axis::Wheel).y;
+                sum.moved.vector += devices.axis(Axis::Wheel);
+            }
+            // A position has no dead zone, and is never down.
+            Source::Control(Control::Axis(Axis::Pointer)) => {
+                sum.hold(Reading::vector(devices.axis(Axis::Pointer)), false);
+            }
+            Source::Control(Control::Axis(stick)) => {
+                let tilt = devices.axis(stick);
+                let live = ((tilt.length() - DEAD_ZONE) / (1.0 - DEAD_ZONE)).clamp(0.0, 1.0);
+                sum.hold(
+                    Reading::vector(tilt.normalize_or_zero() * live * rate),
+                    live > 0.0,
+                );
+            }
+            Source::Direction(buttons) => {
+                let [up, down, left, right] =
+                    buttons.map(|button| button.map_or(0.0, |button| devices.value(button)));
+                let way = DVec2::new(right - left, up - down).clamp_length_max(1.0);
+                sum.hold(Reading::vector(way * rate), way != DVec2::ZERO);
+            }
+            Source::Function(_) => {}
+        }
+    }
+}
+
+/// An action's sources so far. Movements add up. Of the things that are held the strongest counts, so
+/// that two are no faster than one.
+#[derive(Default)]
+struct Sum {
+    moved: Reading,
+    held: Reading,
+    down: bool,
+}
+
+impl Sum {
+    fn hold(&mut self, reading: Reading, is_down: bool) {
+        self.down |= is_down;
+        if reading.value.abs() > self.held.value.abs() {
+            self.held = reading;
         }
     }
 }

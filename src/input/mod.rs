@@ -2,5 +2,7 @@
 //! are handed to the player and the camera.
 
 pub(crate) mod actions;
+pub(crate) mod control;
+pub(crate) mod preferences;
 pub(crate) mod recording;
 pub(crate) mod sources;

@@ -9,10 +9,12 @@ use bevy::math::DVec2;
 use bevy::prelude::Resource;
 use serde_json::{Value, json};
 
+use super::preferences::Preferences;
 use super::sources::{Axis, Change, Control};
 use crate::text::{self, quoted, suggest, tell};
 
 const SCRUB: &str = "scrub";
+const PREFERENCES: &str = "preferences";
 const EXAMPLE: &str = r#"a line looks like {"tick": 60, "source": "w", "value": 1}"#;
 const LARGEST_VALUE: f64 = 1e9;
 
@@ -118,6 +120,10 @@ fn parse_line(line: &[u8]) -> Result<(u64, Change), String> {
     };
     let change = if source == SCRUB {
         Change::Scrub(whole(value).ok_or_else(|| wrong("value", "a whole number of ticks"))? as i32)
+    } else if source == PREFERENCES {
+        let preferences = serde_json::from_value::<Preferences>(value.clone());
+        let fault = |error| format!("these preferences cannot be used: {error}");
+        Change::Preferences(preferences.map_err(fault)?.into())
     } else {
         match Control::named(source)? {
             Control::Button(button) => {
@@ -167,7 +173,7 @@ impl Recorder {
     pub fn write(&mut self, tick: u64, changes: &[Change]) {
         let lines: String = changes
             .iter()
-            .map(|&change| format_line(tick, change))
+            .map(|change| format_line(tick, change))
             .collect();
         if let Some(Err(error)) = self
             .file
@@ -184,7 +190,7 @@ impl Recorder {
     }
 }
 
-fn format_line(tick: u64, change: Change) -> String {
+fn format_line(tick: u64, change: &Change) -> String {
     let number = |value: f64| {
         if value.fract() == 0.0 {
             json!(value as i64)
@@ -192,7 +198,7 @@ fn format_line(tick: u64, change: Change) -> String {
             json!(value)
         }
     };
-    let (source, value) = match change {
+    let (source, value) = match *change {
         Change::Button(button, value) => (button.name(), number(value)),
         Change::Axis(Axis::Wheel, by) if by.x == 0.0 => ("wheel", number(by.y)),
         Change::Axis(axis, by) => (
@@ -200,6 +206,7 @@ fn format_line(tick: u64, change: Change) -> String {
             json!([number(by.x), number(by.y)]),
         ),
         Change::Scrub(ticks) => (SCRUB, json!(ticks)),
+        Change::Preferences(ref preferences) => (PREFERENCES, json!(**preferences)),
     };
     format!("{{\"tick\": {tick}, \"source\": \"{source}\", \"value\": {value}}}\n")
 }
@@ -222,10 +229,11 @@ mod tests {
                 }
             })
             .chain([(900, Change::Scrub(-40))])
+            .chain([(901, Change::Preferences(Default::default()))])
             .collect();
         let text: String = lines
             .iter()
-            .map(|&(tick, change)| format_line(tick, change))
+            .map(|(tick, change)| format_line(*tick, change))
             .collect();
         assert_eq!(
             Playback::parse("file", text.as_bytes()),

@@ -5,6 +5,7 @@ mod blend;
 mod capture;
 mod console;
 mod devices;
+mod frame;
 mod ghost;
 mod hud;
 mod inspector;
@@ -15,7 +16,9 @@ mod marker;
 mod menu;
 mod meshes;
 mod play;
+mod quality;
 mod startup;
+mod status;
 mod style;
 mod things;
 mod timebar;
@@ -24,16 +27,12 @@ use std::path::PathBuf;
 
 use bevy::prelude::*;
 
+use self::frame::Frame;
+pub(crate) use self::quality::Quality;
 pub(crate) use self::startup::{probe, run};
 use crate::input::recording::{Playback, Recorder};
 use crate::mods::Request;
 use crate::simulation::Watch;
-
-#[derive(Resource, Clone, Copy, PartialEq, clap::ValueEnum)]
-pub(crate) enum Quality {
-    Low,
-    High,
-}
 
 pub(crate) struct Options {
     pub request: Request,
@@ -44,16 +43,6 @@ pub(crate) struct Options {
     pub screenshot: Option<PathBuf>,
     pub quality: Quality,
     pub size: (u32, u32),
-}
-
-/// The order of a frame, in `Update`.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Frame {
-    /// What is asked of the simulation.
-    Ask,
-    /// The moment between two ticks that is shown, and the camera there.
-    Blend,
-    Draw,
 }
 
 /// What has the keyboard.
@@ -70,6 +59,7 @@ fn plugin(app: &mut App) {
         .configure_sets(Update, (Frame::Ask, Frame::Blend, Frame::Draw).chain())
         .add_plugins((
             play::plugin,
+            status::plugin,
             style::plugin,
             look::plugin,
             meshes::plugin,

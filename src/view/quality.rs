@@ -1,0 +1,12 @@
+//! How much work goes into the picture.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+/// The menu changes it while the game runs.
+#[derive(Resource, Clone, Copy, Debug, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Quality {
+    Low,
+    High,
+}
