@@ -8,8 +8,8 @@ use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
 
 use super::Frame;
-use super::blend::Moment;
 use super::devices::Pointer;
+use super::scene::Moment;
 use super::style::{self, CHALK, Fonts, SLATE, card, first_lines, pinned};
 use crate::game::Game;
 use crate::level::bounds::Bounds;

@@ -3,9 +3,9 @@
 use bevy::math::DVec3;
 use bevy::prelude::*;
 
-use super::blend::Moment;
+use super::scene::Drawn;
+use super::scene::Moment;
 use super::style::{self, FADED, Fonts, INK, PAPER, card, first_lines, pinned};
-use super::things::Drawn;
 use super::{Frame, Mode};
 use crate::game::Game;
 use crate::level::{Id, Level};

@@ -1,7 +1,5 @@
 //! The window. It reads the simulation, and writes only input.
 
-mod avatar;
-mod blend;
 mod capture;
 mod console;
 mod devices;
@@ -10,17 +8,13 @@ mod ghost;
 mod hud;
 mod inspector;
 mod labels;
-mod lens;
-mod look;
-mod marker;
 mod menu;
-mod meshes;
 mod play;
 mod quality;
+mod scene;
 mod startup;
 mod status;
 mod style;
-mod things;
 mod timebar;
 
 use std::path::PathBuf;
@@ -57,23 +51,8 @@ enum Mode {
 fn plugin(app: &mut App) {
     app.init_resource::<Mode>()
         .configure_sets(Update, (Frame::Ask, Frame::Blend, Frame::Draw).chain())
-        .add_plugins((
-            play::plugin,
-            status::plugin,
-            style::plugin,
-            look::plugin,
-            meshes::plugin,
-            devices::plugin,
-            blend::plugin,
-            lens::plugin,
-        ))
-        .add_plugins((
-            things::plugin,
-            avatar::plugin,
-            marker::plugin,
-            labels::plugin,
-            ghost::plugin,
-        ))
+        .add_plugins((play::plugin, status::plugin, style::plugin, devices::plugin))
+        .add_plugins((scene::plugin, labels::plugin, ghost::plugin))
         .add_plugins((
             hud::plugin,
             timebar::plugin,

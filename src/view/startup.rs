@@ -98,6 +98,7 @@ fn play(options: Options, is_open: Arc<AtomicBool>) -> bool {
     };
     let mut app = App::new();
     app.insert_resource(quality)
+        .add_plugins(super::scene::asset_source)
         .add_plugins(
             DefaultPlugins
                 .set(WindowPlugin {

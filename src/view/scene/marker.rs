@@ -4,7 +4,6 @@ use bevy::light::NotShadowCaster;
 use bevy::math::DVec3;
 use bevy::prelude::*;
 
-use super::Frame;
 use super::blend::Moment;
 use super::look::{Paint, Pattern, tag};
 use crate::character::Player;
@@ -13,6 +12,7 @@ use crate::level::Level;
 use crate::level::solid::Contact;
 use crate::simulation::Playthrough;
 use crate::tick::TICK_RATE;
+use crate::view::frame::Frame;
 
 const STEP: f64 = 0.08;
 const STEPS: usize = 40;

@@ -11,8 +11,9 @@ use bevy::render::render_resource::{
 };
 use bevy::shader::{ShaderDefVal, ShaderRef};
 
-use super::hud::Board;
-use super::{Frame, Quality};
+use crate::view::frame::Frame;
+use crate::view::quality::Quality;
+use crate::view::status::ModStatus;
 
 const SHADER: Handle<Shader> = uuid_handle!("7c1f3a52-9d0e-4b6a-8f27-5e41c0d9a3b8");
 const DAY: Srgba = Srgba::rgb(0.45, 0.74, 0.98);
@@ -24,7 +25,7 @@ const CELL: f32 = 1.4;
 
 pub(super) fn plugin(app: &mut App) {
     let shader = Shader::from_wgsl(
-        include_str!("../../assets/shaders/surface.wgsl"),
+        include_str!("../../../assets/shaders/surface.wgsl"),
         "surface.wgsl",
     );
     let _ = app
@@ -217,13 +218,13 @@ fn spawn(mut commands: Commands, mut paint: Paint, mut meshes: ResMut<Assets<Mes
     ));
 }
 
-fn tint(mut paint: Paint, board: Res<Board>) {
-    if paint.palette.sky != board.status.sky {
-        paint.palette.sky = board.status.sky;
+fn tint(mut paint: Paint, status: Res<ModStatus>) {
+    if paint.palette.sky != status.sky {
+        paint.palette.sky = status.sky;
         paint
             .assets
             .iter_mut()
-            .for_each(|(_, surface)| surface.set_sky(board.status.sky));
+            .for_each(|(_, surface)| surface.set_sky(status.sky));
     }
 }
 

@@ -7,13 +7,14 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::blend::{self, Moment, Previous};
-use super::hud::Board;
-use super::play::Inbox;
-use super::{Frame, Quality};
 use crate::camera::{OrbitCamera, STEEPEST, boom, orientation};
 use crate::game::Game;
 use crate::input::sources::{Axis, Change};
 use crate::simulation::Playthrough;
+use crate::view::frame::Frame;
+use crate::view::play::Inbox;
+use crate::view::quality::Quality;
+use crate::view::status::ModStatus;
 
 /// The near plane's corners stay within the 0.1 m that the eye keeps clear.
 const NEAR_CORNER: f32 = 0.095;
@@ -48,7 +49,7 @@ fn follow(
     playthrough: NonSend<Playthrough>,
     previous: Res<Previous>,
     inbox: Res<Inbox>,
-    board: Res<Board>,
+    status: Res<ModStatus>,
 ) {
     let Game {
         camera,
@@ -60,8 +61,8 @@ fn follow(
     let (before, now, share) = (&previous.camera, camera, moment.player_share);
     let angles = |camera: &OrbitCamera| DVec2::new(camera.settings.yaw, camera.settings.pitch);
     // What the mouse did in the last tick, and has done since, is shown whole. The rest is blended.
-    let sensitivity = if board.mouse_looks() && playthrough.playback.is_over() {
-        now.settings.sensitivity * DVec2::new(-1.0, 1.0)
+    let sensitivity = if playthrough.playback.is_over() {
+        status.mouse_look * now.settings.sensitivity * DVec2::new(-1.0, 1.0)
     } else {
         DVec2::ZERO
     };

@@ -4,7 +4,6 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 
-use super::Frame;
 use super::blend::Moment;
 use super::look::{Paint, Pattern, tag};
 use super::meshes::Meshes;
@@ -12,6 +11,7 @@ use crate::character::Player;
 use crate::game::Game;
 use crate::simulation::Playthrough;
 use crate::tick::DT;
+use crate::view::frame::Frame;
 
 /// Metres of ground for two steps.
 const STRIDE: f32 = 2.3;

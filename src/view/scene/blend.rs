@@ -3,17 +3,17 @@
 use bevy::math::DVec3;
 use bevy::prelude::*;
 
-use super::Frame;
-use super::capture::Ending;
 use crate::camera::OrbitCamera;
 use crate::character::Player;
 use crate::game::Game;
 use crate::simulation::Playthrough;
+use crate::view::capture::Ending;
+use crate::view::frame::Frame;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Previous>()
         .init_resource::<Moment>()
-        .add_systems(FixedUpdate, remember.before(super::play::step))
+        .add_systems(FixedUpdate, remember.before(crate::view::play::step))
         .add_systems(Update, blend.in_set(Frame::Blend));
 }
 
@@ -26,7 +26,7 @@ pub(super) struct Previous {
 }
 
 #[derive(Resource, Default)]
-pub(super) struct Moment {
+pub(in crate::view) struct Moment {
     /// How far from the tick before to the last one.
     pub share: f64,
     /// The same for the player and the camera, which do not glide through a teleport.

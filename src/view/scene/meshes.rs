@@ -7,9 +7,9 @@ use bevy::mesh::PrimitiveTopology;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
-use super::Quality;
 use super::look::Pattern;
 use crate::level::{Shape, TriangleMesh};
+use crate::view::quality::Quality;
 
 /// Faces that meet at less than this cosine's angle are shaded as one curve.
 const CREASE: f32 = 0.82;

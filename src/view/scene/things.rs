@@ -6,7 +6,6 @@ use bevy::light::NotShadowCaster;
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
-use super::Frame;
 use super::blend::Moment;
 use super::look::{Paint, Pattern, Surface, tag};
 use super::meshes::Meshes;
@@ -14,6 +13,7 @@ use crate::game::Game;
 use crate::level::{Id, Kind, Shape};
 use crate::simulation::Playthrough;
 use crate::text::tell;
+use crate::view::frame::Frame;
 
 /// Of models and Lua's meshes. One placed thousands of times could otherwise stall the GPU until it is reset.
 const MOST_TRIANGLES: usize = 30_000_000;
@@ -24,7 +24,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(Resource, Default)]
-pub(super) struct Drawn {
+pub(in crate::view) struct Drawn {
     /// By the level's slots.
     slots: Vec<Slot>,
     pub labelled: BTreeSet<Id>,
