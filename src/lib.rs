@@ -4,6 +4,9 @@
 //! Data flows one way: files (`mods`) → scripts (`script`) → [`Level`] → [`Player`] → [`OrbitCamera`] →
 //! the window (`view`). The middle three know nothing of Lua or of drawing, and [`GameplayPlugin`] adds
 //! them to any Bevy app. [`TickSet`] is the order of a tick. `examples/ride.rs` shows it all in use.
+//!
+//! The player is one [`Character`]; a second is a second `spawn`. A game that has its own Rapier plugin,
+//! clock and gravity adds [`CharacterPlugin`] and [`OrbitCameraPlugin`], as `examples/own_rapier.rs` does.
 
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
@@ -18,6 +21,7 @@ mod log;
 #[allow(unsafe_code, dead_code, unused_imports)]
 mod luau;
 mod mods;
+mod plugins;
 mod script;
 mod simulation;
 mod sound;
@@ -25,27 +29,16 @@ mod sound;
 mod tests;
 mod text;
 mod tick;
-
 mod view;
 
-use bevy::prelude::*;
-
 pub use self::camera::{CameraSettings, OrbitCamera};
-pub use self::character::{Character, Intent, Player, PlayerSettings};
+pub use self::character::{
+    Character, CharacterEvent, CharacterSettings, Intent, Player, PlayerSettings, SensorEvent,
+};
 pub use self::cli::run;
 pub use self::level::{Id, Kind, Level, LocalPose, Pose, Shape, Thing, TriangleMesh};
+pub use self::plugins::{
+    CameraTarget, CharacterPlugin, CharacterSet, GameplayPlugin, Hit, LevelEntities,
+    OrbitCameraPlugin,
+};
 pub use self::tick::{DT, TICK_RATE, Tick, TickSet};
-
-/// The level, the player and the camera, with Rapier, ticking in `FixedUpdate` at 60 Hz.
-pub struct GameplayPlugin;
-
-impl Plugin for GameplayPlugin {
-    fn build(&self, app: &mut App) {
-        app.add_plugins((
-            tick::plugin,
-            level::plugin,
-            character::plugin,
-            camera::plugin,
-        ));
-    }
-}

@@ -1,18 +1,21 @@
-//! How the player moves.
+//! How a character moves.
 
 use bevy::math::DVec3;
+
+/// The settings of the player, which are those of any character.
+pub type PlayerSettings = CharacterSettings;
 
 /// Metres, seconds and degrees.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct PlayerSettings {
+pub struct CharacterSettings {
     /// Where the feet start.
     pub spawn: DVec3,
     /// The heading at the spawn. 0 faces -Z.
     pub spawn_yaw: f64,
     /// Of the capsule.
     pub radius: f64,
-    /// From the feet to the top of the head. Under twice the radius, the player is a ball.
+    /// From the feet to the top of the head. Under twice the radius, the body is a ball.
     pub height: f64,
     /// Along the ground and relative to it.
     pub speed: f64,
@@ -32,7 +35,7 @@ pub struct PlayerSettings {
     pub max_slope: f64,
     /// Measured from the spot underfoot.
     pub step_height: f64,
-    /// How far below the feet ground is held while standing. At 0 the player hops over every crest.
+    /// How far below the feet ground is held while standing. At 0 it hops over every crest.
     pub ground_distance: f64,
     /// The same while falling.
     pub ground_distance_falling: f64,
@@ -44,9 +47,11 @@ pub struct PlayerSettings {
     pub align_speed: f64,
     /// Gravity-free and in the air, the nearest surface within this distance of the lower sphere pulls.
     pub attach_distance: f64,
+    /// In kilograms. It presses on a prop that a joint holds.
+    pub mass: f64,
 }
 
-impl Default for PlayerSettings {
+impl Default for CharacterSettings {
     fn default() -> Self {
         Self {
             spawn: DVec3::ZERO,
@@ -68,11 +73,12 @@ impl Default for PlayerSettings {
             gravity_free: false,
             align_speed: 540.0,
             attach_distance: 5.0,
+            mass: 70.0,
         }
     }
 }
 
-impl PlayerSettings {
+impl CharacterSettings {
     /// The distance between the centres of the capsule's two spheres.
     pub(crate) fn spine(&self) -> f64 {
         (self.height - 2.0 * self.radius).max(0.0)

@@ -21,6 +21,7 @@ mod thing;
 
 use bevy::prelude::*;
 
+pub(crate) use self::pose::to_degrees;
 pub use self::pose::{LocalPose, Pose};
 pub use self::shape::{Shape, TriangleMesh};
 pub use self::store::Level;

@@ -1,0 +1,73 @@
+//! A character's part in each step of a tick.
+
+use bevy::math::DVec3;
+
+use super::events::CharacterEvent;
+use super::neighbour::Neighbour;
+use super::stride::{Outcome, Stride};
+use super::walker::Character;
+use crate::level::Level;
+use crate::level::physics::CharacterCollider;
+use crate::tick::DT;
+
+impl Character {
+    /// Starts a tick, and gives the capsule that props meet in it.
+    pub(crate) fn begin_tick(&mut self, level: &Level) -> CharacterCollider {
+        self.place(level);
+        self.events.clear();
+        self.collider()
+    }
+
+    /// Puts it at its spawn, unless it is in the world already.
+    pub(super) fn place(&mut self, level: &Level) {
+        if !self.is_placed() {
+            self.stand_at_spawn(self.gravity.unwrap_or(level.gravity));
+        }
+    }
+
+    pub(crate) fn collider(&self) -> CharacterCollider {
+        let velocity = match self.body.ground {
+            Some(_) => self.body.inherited,
+            None => DVec3::ZERO,
+        };
+        CharacterCollider {
+            spine: self.spine(),
+            radius: self.radius(),
+            velocity,
+        }
+    }
+
+    /// Carries and walks for one tick, alone in the level.
+    pub(crate) fn advance(&mut self, level: &mut Level) {
+        level.refresh_index();
+        self.advance_among(level, &mut [], DT);
+    }
+
+    /// Carries and walks for `dt` seconds.
+    pub(super) fn advance_among(
+        &mut self,
+        level: &mut Level,
+        neighbours: &mut [Neighbour],
+        dt: f64,
+    ) -> Outcome {
+        let outcome = Stride::new(level, self, neighbours, dt).run();
+        let has_fallen = level
+            .kill_height
+            .is_some_and(|height| self.position().y < height);
+        if outcome.crushed {
+            self.events.push(CharacterEvent::Crush);
+        }
+        if outcome.crushed || has_fallen {
+            self.respawn(level);
+        }
+        for &(prop, change) in &outcome.shoves {
+            level.motion_mut(prop).velocity += change.as_vec3();
+        }
+        outcome
+    }
+
+    /// Puts a rider back on its spot after the level has changed with no motion.
+    pub(crate) fn reseat(&mut self, level: &Level) {
+        Stride::new(level, self, &mut [], DT).reseat();
+    }
+}

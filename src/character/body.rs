@@ -1,0 +1,100 @@
+//! All of a character that lasts from one tick to the next.
+
+use bevy::math::{DQuat, DVec3};
+use smallvec::SmallVec;
+
+use super::anchor::Anchor;
+use super::motion::MotionHistory;
+use super::settings::CharacterSettings;
+use super::tolerances::ROUNDING;
+use crate::level::Id;
+
+/// A list that is nearly always short enough to be copied with no allocation.
+pub(crate) type Ids = SmallVec<[Id; 2]>;
+
+/// All that a rewind restores.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Body {
+    /// Whether it has been put in the world yet.
+    pub(super) placed: bool,
+    /// Of the lower sphere.
+    pub centre: DVec3,
+    pub(super) radius: f64,
+    pub up: DVec3,
+    pub forward: DVec3,
+    /// What `forward` is turning toward.
+    pub facing: DVec3,
+    pub(super) turn_rate: f64,
+    /// This tick's wished move, laid flat.
+    pub wish: DVec3,
+    /// Relative to the ground while standing, and to the world in the air.
+    pub velocity: DVec3,
+    /// The velocity of the spot underfoot, or of the one last left.
+    pub(super) inherited: DVec3,
+    /// What a wall takes from that, as it scrapes a rider off.
+    pub(super) held_back: DVec3,
+    pub ground: Option<Anchor>,
+    /// The last tick's gravity, or the pull of the nearest surface.
+    pub pull: DVec3,
+    /// Seconds since the ground was left, while a late jump may still count.
+    pub(super) air_time: Option<f64>,
+    /// Seconds since a jump was asked for that has not happened yet.
+    pub(super) jump_age: Option<f64>,
+    /// How long its last tick was.
+    pub(super) dt: f64,
+    /// The speed into the ground at the last landing.
+    pub(super) impact: f64,
+    /// The normal of a wall touched in the last tick.
+    pub(super) wall: Option<DVec3>,
+    /// Horizontal normals of the steep surfaces touched in the air.
+    pub(super) cliffs: Vec<DVec3>,
+    pub(super) nearby_motion: MotionHistory,
+    /// The ground and the zones that it is in.
+    pub occupied: Ids,
+    /// The solids that it is touching.
+    pub(super) touching: Ids,
+    /// The other characters that it is touching.
+    pub(super) touching_bodies: Ids,
+    pub change: Change,
+    /// How many times it has been put at its spawn.
+    pub spawns: u32,
+    /// How many times it has been moved without travelling.
+    pub warps: u32,
+}
+
+/// What the last tick did that the camera follows.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Change {
+    /// How up turned.
+    pub tilt: DQuat,
+    /// Radians that the ground turned the character about up.
+    pub spin: f64,
+    /// Metres gained along up by steps, and not by the slope.
+    pub step: f64,
+}
+
+impl Body {
+    /// What a copy holds beyond its own size.
+    pub fn bytes(&self) -> usize {
+        let lists = [&self.occupied, &self.touching, &self.touching_bodies];
+        let spilled = lists.into_iter().filter(|list| list.spilled());
+        self.nearby_motion.bytes() + spilled.map(|list| size_of_val(&list[..])).sum::<usize>()
+    }
+
+    pub(super) fn is_on(&self, id: Id) -> bool {
+        self.ground.is_some_and(|anchor| anchor.id == id)
+    }
+
+    pub(super) fn can_jump(&self, settings: &CharacterSettings) -> bool {
+        let is_in_time = |time: f64| time + self.dt <= settings.coyote_time + ROUNDING;
+        self.ground.is_some() || self.air_time.is_some_and(is_in_time)
+    }
+
+    /// Lets go of the ground, keeping its velocity.
+    pub(super) fn release(&mut self) {
+        if self.ground.take().is_some() {
+            self.velocity += self.inherited + std::mem::take(&mut self.held_back);
+            self.air_time = Some(0.0);
+        }
+    }
+}

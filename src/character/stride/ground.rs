@@ -1,0 +1,239 @@
+//! Finding the ground under gravity: slopes, edges, steps and landings.
+//!
+//! The probe is the lower sphere, cast down. What it grazes on the way does not stop it, which makes
+//! it a little thinner than the capsule: a wall beside the character is never taken for ground.
+
+use bevy::math::{DVec3, Vec3};
+
+use super::state::Stride;
+use crate::character::directions::incline;
+use crate::character::events::CharacterEvent;
+use crate::character::tolerances::{ROUNDING, SAME_FACE, SKIN, TOUCH};
+use crate::level::solid::{Contact, RAY, Solid};
+
+/// How much thinner than the capsule the probe is.
+const GRAZE: f64 = 0.01;
+/// Supports this close in height are level with each other.
+const LEVEL: f64 = 1e-4;
+/// How far past an edge its top is felt for.
+const PAST_EDGE: f64 = 0.01;
+/// From how far above an edge its top is felt for. Gentle ground rises less within `PAST_EDGE`.
+const ABOVE_EDGE: f64 = 0.05;
+/// A top that falls away from its edge is followed down to this slope, which is 76 degrees.
+const STEEPEST_TOP: f64 = 4.0;
+/// A step may be this much higher than `step_height`, so that one of exactly that height is climbed.
+const STEP_SLACK: f64 = 0.002;
+/// The next stair down is looked for this many `ground_distance`s below an edge.
+const STAIR_REACH: f64 = 1.2;
+
+/// Ground that the probe has found.
+#[derive(Clone, Copy)]
+struct Support {
+    contact: Contact,
+    /// The normal of the surface to walk on, which differs from the contact's on an edge.
+    face: DVec3,
+}
+
+impl Stride<'_> {
+    fn height(&self, point: DVec3) -> f64 {
+        (point - self.body.centre).dot(self.vertical)
+    }
+
+    /// The height of the spot underfoot, from which steps are measured.
+    fn footing(&self) -> Option<f64> {
+        let anchor = self.body.ground.as_ref()?;
+        Some(self.height(anchor.point(&self.space.pose(anchor.id))))
+    }
+
+    /// The top of a solid, `past` beyond a contact and at most `rise` above it.
+    fn top(&self, solid: &Solid, contact: &Contact, past: f64, rise: f64) -> Option<Contact> {
+        let outward = contact
+            .normal
+            .reject_from_normalized(self.vertical)
+            .try_normalize()?;
+        let from = contact.point - outward * past + self.vertical * rise;
+        let top = solid.first_hit(from, -self.vertical, rise + past * STEEPEST_TOP, RAY);
+        top.filter(|top| top.gap > 0.0)
+    }
+
+    /// The normal of the surface walked on at a contact: on an edge, that of the face beyond it.
+    pub(super) fn face_at(&self, solid: &Solid, contact: &Contact) -> DVec3 {
+        if self.settings.gravity_free {
+            return contact.normal;
+        }
+        let is_edge = |top: &Contact| {
+            top.normal.dot(contact.normal) < SAME_FACE && self.is_gentle(top.normal)
+        };
+        let top = self.top(solid, contact, PAST_EDGE, ABOVE_EDGE);
+        top.filter(is_edge).map_or(contact.normal, |top| top.normal)
+    }
+
+    /// The top of a steep contact, if it is low enough to step onto. That tells a stair from a steep ramp.
+    fn step_top(&self, contact: &Contact) -> Option<Contact> {
+        let solid = self.space.walkable(contact.id)?;
+        let step_height = self.settings.step_height;
+        let rise = self.footing()? + step_height + STEP_SLACK - self.height(contact.point);
+        if rise <= 0.0 || step_height <= 0.0 {
+            return None;
+        }
+        let gentle_top = |past| {
+            let top = self.top(solid, contact, past, rise);
+            top.filter(|top| self.is_gentle(top.normal))
+        };
+        // The second try reaches over a bevel or a rounded nose.
+        gentle_top(PAST_EDGE).or_else(|| gentle_top(self.settings.radius / 2.0))
+    }
+
+    /// Where the character stands after walking to `centre`, if that is up a step with headroom.
+    pub(super) fn step_up(&self, centre: DVec3, own: DVec3) -> Option<DVec3> {
+        if self.body.ground.is_none() || self.settings.gravity_free || own == DVec3::ZERO {
+            return None;
+        }
+        let contacts = self
+            .space
+            .contacts(self.capsule_at(centre), SKIN - ROUNDING);
+        let is_riser =
+            |contact: &&Contact| !self.is_gentle(contact.normal) && contact.normal.dot(own) < 0.0;
+        let riser = contacts.iter().find(is_riser)?;
+        let top = self.step_top(riser)?;
+        let lift = (top.point - centre).dot(self.vertical) + self.standoff() + GRAZE;
+        let above = centre + self.vertical * lift;
+        let step = self.space.solid(riser.id)?;
+        let perch = step.first_hit(above, -self.vertical, lift, self.standoff());
+        let raised = above - self.vertical * perch.filter(|hit| hit.gap > 0.0)?.gap;
+        let placed = self.push_out(raised)?;
+        let has_headroom = (placed - raised).dot(self.vertical) > -GRAZE;
+        let goes_forward = (placed - centre + own).dot(own) > 0.0;
+        (has_headroom && goes_forward).then_some(placed)
+    }
+
+    /// A hit of the probe as ground, if it is ground.
+    fn support(&self, hit: &Contact, own: DVec3) -> Option<Support> {
+        let solid = self.space.walkable(hit.id)?;
+        let face = if self.is_gentle(hit.normal) {
+            self.face_at(solid, hit)
+        } else {
+            // A steep edge holds a character who is climbing it, or has the next stair below. A ledge does not.
+            let top = self.step_top(hit)?;
+            let is_climbing = hit.normal.dot(own) < 0.0;
+            (is_climbing || self.has_stair_below(hit)).then_some(top.normal)?
+        };
+        Some(Support {
+            contact: *hit,
+            face,
+        })
+    }
+
+    fn has_stair_below(&self, edge: &Contact) -> bool {
+        let reach = self.settings.ground_distance * STAIR_REACH - self.height(edge.point);
+        let hits = self
+            .space
+            .hits(self.body.centre, -self.vertical, reach, RAY);
+        hits.first()
+            .is_some_and(|below| self.is_gentle(below.normal))
+    }
+
+    /// Of level supports the flattest wins, then a belt or turntable set flush in a floor, then the one held.
+    fn preference(&self, support: &Support) -> (i64, bool, bool) {
+        let Contact { id, normal, .. } = support.contact;
+        let level = self.space.level;
+        let flatness = (normal.dot(self.vertical) * ROUNDING.recip()).round() as i64;
+        let moves = level.is_moving(id) || level.thing(id).conveyor != Vec3::ZERO;
+        (flatness, moves, self.body.is_on(id))
+    }
+
+    /// The ground within `reach` below the feet.
+    fn probe(&self, reach: f64, own: DVec3) -> Option<Support> {
+        let hits = self.space.hits(
+            self.body.centre,
+            -self.vertical,
+            reach + LEVEL,
+            self.standoff(),
+        );
+        let mut supports = hits.iter().filter_map(|hit| self.support(hit, own));
+        let mut best = supports.next()?;
+        let lowest_level = best.contact.gap + LEVEL;
+        for support in supports.take_while(|support| support.contact.gap < lowest_level) {
+            if self.preference(&support) > self.preference(&best) {
+                best = support;
+            }
+        }
+        let is_in_the_way =
+            |hit: &Contact| (best.contact.gap - hit.gap) * hit.normal.dot(self.vertical) > GRAZE;
+        (!hits.iter().any(is_in_the_way)).then_some(best)
+    }
+
+    /// Keeps a standing character on the ground after a move that aimed for `aim`, or lets go.
+    pub(super) fn keep_ground(&mut self, aim: DVec3, own: DVec3) {
+        if self.body.ground.is_none() {
+            return;
+        }
+        if self.settings.gravity_free {
+            return self.cling();
+        }
+        let Some(ground) = self.probe(self.settings.ground_distance, own) else {
+            return self.body.release();
+        };
+        self.stand(&ground.contact, ground.face);
+        self.body.change.step += (self.body.centre - aim).dot(self.vertical);
+        let way = incline(self.body.velocity, self.vertical, ground.face).normalize_or_zero();
+        self.body.velocity = way * self.body.velocity.length();
+    }
+
+    /// Anchors to a contact, and undoes any overlap that settling onto it made.
+    pub(super) fn stand(&mut self, ground: &Contact, face: DVec3) {
+        let before = self.body.centre;
+        self.anchor_to(ground, face);
+        if before.distance(self.body.centre) > ROUNDING {
+            self.body.centre = self.push_out(self.body.centre).unwrap_or(before);
+        }
+    }
+
+    /// The ground that a character in the air is near enough to land on.
+    fn ground_in_reach(&self) -> Option<Support> {
+        let settings = &self.settings;
+        let reach = settings
+            .ground_distance_falling
+            .max(settings.ground_distance_rising);
+        if !settings.gravity_free {
+            return self.probe(reach, DVec3::ZERO);
+        }
+        let mut contact = self.nearest_surface(reach + TOUCH)?;
+        contact.gap -= SKIN;
+        let face = contact.normal;
+        Some(Support { contact, face })
+    }
+
+    /// Lands, if there is ground in reach after a move that aimed for `aim`.
+    pub(super) fn land(&mut self, aim: DVec3) {
+        let Some(Support { contact, face }) = self.ground_in_reach() else {
+            return;
+        };
+        let rising = (self.body.velocity - self.contact_velocity(&contact)).dot(contact.normal);
+        let is_leaving = rising > ROUNDING;
+        let has_struck = self.body.centre != aim && contact.gap < LEVEL;
+        let lands = if self.jumped {
+            has_struck && !is_leaving
+        } else if is_leaving {
+            has_struck || contact.gap < self.settings.ground_distance_rising
+        } else {
+            has_struck || contact.gap <= self.settings.ground_distance_falling + LEVEL
+        };
+        if !lands {
+            return;
+        }
+        self.stand(&contact, face);
+        // The move may have gone past the surface or stopped short of it, and gravity works over that gap.
+        let work = self.gravity.dot(contact.normal) * (self.body.centre - aim).dot(contact.normal);
+        self.body.impact = (rising.min(0.0).powi(2) + 2.0 * work).max(0.0).sqrt();
+        let relative = self.body.velocity - self.body.inherited;
+        // The fall's own speed is dropped, not turned downhill, so a landing on a slope does not skid.
+        let up = if self.settings.gravity_free {
+            face
+        } else {
+            self.vertical
+        };
+        self.body.velocity = incline(relative.reject_from_normalized(up), up, face);
+        self.events.push(CharacterEvent::Land);
+    }
+}

@@ -1,0 +1,123 @@
+//! What the steps of a stride share.
+
+use bevy::math::DVec3;
+use smallvec::SmallVec;
+
+use crate::character::body::{Body, Ids};
+use crate::character::capsule::Capsule;
+use crate::character::events::{CharacterEvent, SensorEvent};
+use crate::character::neighbour::Neighbour;
+use crate::character::settings::CharacterSettings;
+use crate::character::space::{Contacts, Space};
+use crate::character::tolerances::{FASTEST, ROUNDING, SKIN};
+use crate::character::walker::{Character, Intent};
+use crate::level::{Id, Level};
+
+/// Degrees. No setting makes a wall into ground, since ground must have an up side.
+const STEEPEST_GROUND: f64 = 89.0;
+/// Solids are known this far beyond all probes, so that their speed is known before they are met.
+const LOOK_AROUND: f64 = 1.0;
+/// However fast the character goes, it looks no more than this much farther.
+const FARTHEST_LOOK_AHEAD: f64 = 4.0;
+
+pub(in crate::character) struct Stride<'a> {
+    /// The length of the tick, in seconds.
+    pub(super) dt: f64,
+    pub(super) settings: CharacterSettings,
+    pub(super) intent: Intent,
+    pub(super) body: &'a mut Body,
+    pub(super) space: Space<'a>,
+    pub(super) gravity: DVec3,
+    /// Against gravity. Slopes are measured from this, while up may still be turning toward it.
+    pub(super) vertical: DVec3,
+    /// The least cosine between the vertical and the normal of ground.
+    gentle: f64,
+    /// Where up should point instead of along the ground's normal.
+    pub(super) lean: Option<DVec3>,
+    pub(super) jumped: bool,
+    /// The first contact with each solid that was touched in this tick.
+    pub(super) touched: Contacts,
+    /// The zones that were overlapped at any time in this tick.
+    pub(super) crossed: Ids,
+    pub(super) events: &'a mut Vec<CharacterEvent>,
+    pub(super) sensor_events: &'a mut Vec<SensorEvent>,
+    pub(super) outcome: Outcome,
+}
+
+/// What a stride does to things other than its own character.
+#[derive(Default)]
+pub(in crate::character) struct Outcome {
+    pub crushed: bool,
+    /// Changes of velocity for the props that were walked into.
+    pub shoves: Vec<(Id, DVec3)>,
+    /// The characters that were touched, each with the normal out of it.
+    pub met: SmallVec<[(Id, DVec3); 2]>,
+}
+
+impl<'a> Stride<'a> {
+    pub fn new(
+        level: &'a Level,
+        character: &'a mut Character,
+        neighbours: &'a mut [Neighbour],
+        dt: f64,
+    ) -> Self {
+        let gravity = character.gravity.unwrap_or(level.gravity);
+        let gravity = gravity.clamp_length_max(FASTEST);
+        let settings = character.settings;
+        let intent = character.intent;
+        character.intent.jump = false;
+        let body = &mut character.body;
+        body.centre += body.up * (settings.radius - body.radius);
+        body.radius = settings.radius;
+        Self {
+            dt,
+            settings,
+            intent,
+            vertical: (-gravity).normalize_or(body.up),
+            gentle: settings.max_slope.min(STEEPEST_GROUND).to_radians().cos() - ROUNDING,
+            body,
+            space: Space::new(level, neighbours),
+            gravity,
+            lean: None,
+            jumped: false,
+            touched: Contacts::new(),
+            crossed: Ids::new(),
+            events: &mut character.events,
+            sensor_events: &mut character.sensor_events,
+            outcome: Outcome::default(),
+        }
+    }
+
+    pub(super) fn capsule(&self) -> Capsule {
+        self.capsule_at(self.body.centre)
+    }
+
+    pub(super) fn capsule_at(&self, centre: DVec3) -> Capsule {
+        Capsule {
+            low: centre,
+            high: centre + self.body.up * self.settings.spine(),
+            radius: self.settings.radius,
+        }
+    }
+
+    /// The lower sphere's centre is this far from what it stands on.
+    pub(super) fn standoff(&self) -> f64 {
+        self.settings.radius + SKIN
+    }
+
+    /// Whether a surface with this normal is flat enough to be ground.
+    pub(super) fn is_gentle(&self, normal: DVec3) -> bool {
+        normal.dot(self.vertical) >= self.gentle
+    }
+
+    /// Room for the probes, and for two ticks' warning of what is coming.
+    pub(super) fn margin(&self) -> f64 {
+        let settings = &self.settings;
+        let probe = settings
+            .ground_distance
+            .max(settings.ground_distance_falling)
+            .max(settings.ground_distance_rising);
+        let look_ahead = (self.body.velocity.length() * self.dt * 2.0).min(FARTHEST_LOOK_AHEAD);
+        LOOK_AROUND + probe + settings.step_height + look_ahead
+    }
+}

@@ -1,0 +1,19 @@
+//! The level, characters and the camera as Bevy plugins, for games that are written in Rust.
+//!
+//! [`GameplayPlugin`] owns the clock and Rapier, and its game builds a [`Level`](crate::Level).
+//! [`CharacterPlugin`] and [`OrbitCameraPlugin`] are guests in a game that has its own of each.
+
+mod colliders;
+mod entities;
+mod gameplay;
+mod guest;
+mod queries;
+mod shapes;
+#[cfg(test)]
+mod tests;
+mod walkers;
+
+pub use self::entities::LevelEntities;
+pub use self::gameplay::GameplayPlugin;
+pub use self::guest::{CameraTarget, CharacterPlugin, CharacterSet, OrbitCameraPlugin};
+pub use self::queries::Hit;
