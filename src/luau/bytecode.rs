@@ -146,3 +146,16 @@ pub(super) fn rewrite(
     out.extend(reader.0);
     Some(out)
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_compiler_writes_the_version_that_is_read() {
+        let bytecode = mlua::chunk::Compiler::new().compile("return 1").unwrap();
+        assert_eq!(
+            bytecode[..2],
+            super::VERSION,
+            "Luau's bytecode has changed: compare this file and opcodes.rs with its Bytecode.h"
+        );
+    }
+}

@@ -26,6 +26,8 @@ mod source;
 mod stack;
 mod strings;
 mod tables;
+#[cfg(test)]
+mod tests;
 mod tokens;
 mod vm;
 
