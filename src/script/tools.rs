@@ -6,14 +6,21 @@ use std::time::Duration;
 use bevy::color::Srgba;
 use bevy::math::DVec3;
 
-use super::fields::{Access, class_of};
-use super::things::Channel;
-use super::value::{Value, parse_color};
-use super::vm::Lua;
-use super::{Scripts, inspect, motion};
+use super::api::{HUD, SKY, catalog};
+use super::bridge::types::parse_color;
+use super::bridge::{Runtime, inspect, motion};
+use super::model::bindings::Binding;
+use super::model::value::{Callback, Value};
+use super::model::{Model, poses};
+use super::run::movers;
 use crate::input::actions::Source;
 use crate::level::Id;
 use crate::log::Entry;
+use crate::luau::{Error, Lua};
+
+const MOST_RESULTS: usize = 16;
+/// How many tables deep the inspector shows a state.
+const STATE_DEPTH: usize = 2;
 
 /// The scripts' part of the screen.
 #[derive(Clone, Default, PartialEq)]
@@ -31,143 +38,131 @@ pub(crate) struct Usage {
     pub memory: usize,
 }
 
-impl Scripts {
-    pub fn status(&self) -> Status {
-        let mut host = self.host.borrow_mut();
-        let bare = |source: &Source<_>| match *source {
-            Source::Control(control) => Source::Control(control),
-            Source::Direction(buttons) => Source::Direction(buttons),
-            Source::Function(_) => Source::Function(()),
-        };
-        let bindings = host
-            .bindings()
-            .iter()
-            .map(|binding| {
-                (
-                    binding.action.clone(),
-                    binding.sources.iter().map(bare).collect(),
-                )
-            })
-            .collect();
-        let mods = || host.order.iter().map(|&module| &host.mods[module]);
-        Status {
-            huds: mods()
-                .filter_map(|module| module.hud.clone())
-                .filter(|hud| !hud.is_empty())
-                .collect(),
-            problems: mods()
-                .flat_map(|module| module.problems.iter().cloned())
-                .collect(),
-            sky: host.sky.as_deref().and_then(|sky| parse_color(sky).ok()),
-            bindings,
-        }
+pub fn status(model: &mut Model) -> Status {
+    let bare = |source: &Source<Callback>| match *source {
+        Source::Control(control) => Source::Control(control),
+        Source::Direction(buttons) => Source::Direction(buttons),
+        Source::Function(_) => Source::Function(()),
+    };
+    let listed = |binding: &Binding| {
+        (
+            binding.action.clone(),
+            binding.sources.iter().map(bare).collect(),
+        )
+    };
+    let bindings = model.resolved_bindings().iter().map(listed).collect();
+    let huds = model
+        .mods
+        .in_order()
+        .filter_map(|one| one.stored.get(HUD).text());
+    let problems = model.mods.in_order().flat_map(|one| &one.problems.shown);
+    Status {
+        huds: huds.filter(|hud| !hud.is_empty()).collect(),
+        problems: problems.map(|(_, entry)| entry.clone()).collect(),
+        sky: model
+            .stored
+            .get(SKY)
+            .text()
+            .and_then(|sky| parse_color(&sky).ok()),
+        bindings,
     }
+}
 
-    /// Each mod's script time in the last tick, and its Lua memory, in load order.
-    pub fn usage(&self) -> Vec<Usage> {
-        let host = self.host.borrow();
-        let usage = |&module: &usize| Usage {
-            name: host.mods[module].name.clone(),
-            time: self.spent.get(module).copied().unwrap_or_default(),
-            memory: self.vms[module].as_ref().map_or(0, |vm| vm.memory()),
-        };
-        host.order.iter().map(usage).collect()
-    }
+/// Each mod's script time in the last tick, and its Lua memory, in load order.
+pub fn usage(runtime: &Runtime, spent: &[Duration]) -> Vec<Usage> {
+    let mods = &runtime.model().mods;
+    let usage = |&mod_id: &usize| Usage {
+        name: mods[mod_id].name.clone(),
+        time: spent.get(mod_id).copied().unwrap_or_default(),
+        memory: runtime.vms[mod_id].as_ref().map_or(0, |vm| vm.memory()),
+    };
+    mods.order.iter().map(usage).collect()
+}
 
-    /// A thing's name, where it was made, its fields and its state.
-    pub fn describe(&self, id: Id) -> Option<String> {
-        let host = self.host.borrow();
-        let (thing, record) = (
-            host.game.level.get(id).filter(|_| host.is_scripted(id))?,
-            host.record(id),
-        );
-        let mut lines = vec![
-            thing.name.to_string(),
-            format!("made at {}:{}", record.file, record.line),
-        ];
-        for field in class_of(thing.kind)
-            .fields
-            .iter()
-            .filter(|field| field.access != Access::ReadOnly)
-        {
-            let channel = Channel::named(field.name);
-            lines.push(match ((field.get)(&host, id), channel) {
-                (Value::Nil, _) => continue,
-                (Value::Handle(parent), _) => {
-                    format!("{} = {}", field.name, host.game.level.thing(parent).name)
-                }
-                (Value::Function(_), Some(channel)) => format!(
-                    "{} = {} (function)",
-                    field.name,
-                    host.channel_value(id, channel)
-                ),
-                (value, _) => format!("{} = {value}", field.name),
-            });
-        }
-        lines.extend(
-            record
-                .state
-                .as_ref()
-                .map(|state| format!("state = {}", inspect::render_plain(state))),
-        );
-        Some(lines.join("\n"))
-    }
-
-    /// Where platforms' pose functions will have them, every `stride` ticks, `count` times.
-    pub fn preview(&mut self, ids: &[Id], stride: u64, count: usize) -> Vec<Vec<DVec3>> {
-        self.rehearse(|scripts| {
-            let host = scripts.host.borrow();
-            let mut links: Vec<_> = ids
-                .iter()
-                .flat_map(|&id| host.game.level.lineage(id))
-                .filter(|&id| host.is_scripted(id))
-                .map(|id| (id, host.record(id).module))
-                .collect();
-            drop(host);
-            links.sort_unstable();
-            links.dedup();
-            let mut paths = vec![Vec::new(); ids.len()];
-            for _ in 0..count {
-                for (path, &id) in paths.iter_mut().zip(ids) {
-                    path.push(scripts.host.borrow().game.level.wanted_pose(id).position);
-                }
-                scripts.host.borrow_mut().game.level.tick += stride;
-                scripts.for_each(&links, |lua, id| motion::pose(lua, id, None, false));
+/// A thing's name, where it was made, its fields and its state.
+pub fn describe(model: &Model, id: Id) -> Option<String> {
+    let level = &model.game.level;
+    let thing = level.get(id).filter(|_| model.is_scripted(id))?;
+    let record = model.things.record(id);
+    let mut lines = vec![
+        thing.name.to_string(),
+        format!("made at {}", record.place.as_ref()?),
+    ];
+    for field in catalog::kind_of(model, id).class.writable() {
+        let shown = match ((field.get)(model, id), field.channel) {
+            (Value::Nil, _) => continue,
+            (Value::Handle(other), _) => level.thing(other).name.to_string(),
+            (Value::Function(_), Some(channel)) if field.needs_pose => {
+                format!("{} (function)", poses::value(model, id, channel))
             }
-            paths
-        })
-    }
-
-    /// Runs an expression or a statement among a mod's globals, and shows what it gives.
-    pub fn evaluate(&mut self, name: &str, code: &str) -> Result<String, String> {
-        let host = self.host.borrow();
-        let module = host
-            .order
-            .iter()
-            .copied()
-            .find(|&module| host.mods[module].name == name)
-            .ok_or_else(|| format!("no mod is called {name}"))?;
-        drop(host);
-        self.renew_budgets();
-        let job = |lua: Lua| {
-            let top = lua.top();
-            if lua
-                .push_script("console", format!("return {code}").as_bytes())
-                .is_err()
-            {
-                lua.push_script("console", code.as_bytes())?;
-            }
-            lua.try_call(0, Lua::ALL_RESULTS)?;
-            Ok((top + 1..=lua.top())
-                .take(16)
-                .map(|index| inspect::render(lua, index))
-                .collect::<Vec<_>>()
-                .join("\t"))
+            (value, _) => value.to_string(),
         };
-        let result = self
-            .enter(module, job)
-            .unwrap_or_else(|| Err(format!("{name} is not running; save or reload it")));
-        self.place_newborn();
-        result
+        lines.push(format!("{} = {shown}", field.name));
     }
+    lines.extend(
+        record
+            .state
+            .as_ref()
+            .map(|state| format!("state = {}", state.show(STATE_DEPTH))),
+    );
+    Some(lines.join("\n"))
+}
+
+/// Where platforms' pose functions will have them, every `stride` ticks, `count` times.
+pub fn preview(runtime: &Runtime, ids: &[Id], stride: u64, count: usize) -> Vec<Vec<DVec3>> {
+    let model = runtime.model();
+    let links = ids
+        .iter()
+        .flat_map(|&id| model.game.level.lineage(id))
+        .filter(|&id| model.is_scripted(id));
+    let mut links: Vec<_> = links
+        .map(|id| (id, model.things.record(id).owner))
+        .collect();
+    drop(model);
+    links.sort_unstable();
+    links.dedup();
+
+    let start = runtime.snapshot();
+    let mut paths = vec![Vec::new(); ids.len()];
+    for _ in 0..count {
+        for (path, &id) in paths.iter_mut().zip(ids) {
+            path.push(runtime.model().game.level.wanted_pose(id).position);
+        }
+        runtime.model_mut().game.level.tick += stride;
+        runtime.for_each(&links, |lua, id| motion::pose(lua, id, None, false));
+    }
+    runtime.restore(&start);
+    paths
+}
+
+/// Runs an expression or a statement among a mod's globals, and shows what it gives.
+pub fn evaluate(runtime: &Runtime, mod_name: &str, code: &str) -> Result<String, String> {
+    let model = runtime.model();
+    let found = model
+        .mods
+        .order
+        .iter()
+        .find(|&&mod_id| model.mods[mod_id].name == mod_name);
+    let mod_id = *found.ok_or_else(|| format!("no mod is called {mod_name}"))?;
+    drop(model);
+    let result = runtime.enter(mod_id, |lua| run_line(lua, code));
+    movers::place_newborn(runtime);
+    let result = result.ok_or_else(|| format!("{mod_name} is not running; save or reload it"))?;
+    result.map_err(|error| error.to_string())
+}
+
+fn run_line(lua: Lua, code: &str) -> Result<String, Error> {
+    let top = lua.top();
+    if lua
+        .push_script("console", format!("return {code}").as_bytes())
+        .is_err()
+    {
+        lua.push_script("console", code.as_bytes())?;
+    }
+    lua.try_call(0, Lua::ALL_RESULTS)?;
+    let results = (top + 1..=lua.top()).take(MOST_RESULTS);
+    Ok(results
+        .map(|index| inspect::render(lua, index))
+        .collect::<Vec<_>>()
+        .join("\t"))
 }

@@ -1,19 +1,37 @@
 //! `vec3`, `print` and random numbers.
 
-use std::ffi::c_int;
-
 use bevy::math::Vec3;
 
-use super::host;
 use crate::log::Entry;
-use crate::script::errors::clipped;
-use crate::script::inspect::summary;
-use crate::script::vm::Lua;
+use crate::luau::Lua;
+use crate::luau::clipped;
+use crate::script::bridge::context::{self, caller};
+use crate::script::bridge::inspect::summary;
+use crate::script::schema::Function;
 
 const LONGEST_LINE: usize = 4096;
 
-pub(super) fn vec3(lua: Lua) -> Result<c_int, String> {
-    let component = |index: c_int, name: &str| {
+pub fn vec3_function() -> Function {
+    let doc = "Makes a vector. It has `.x`, `.y` and `.z`, works with `+ - * /`, and is what the `vector` library takes.";
+    Function::new(
+        c"vec3",
+        "(x: number, y: number, z: number): vector",
+        vec3,
+        doc,
+    )
+}
+
+pub fn print_function() -> Function {
+    Function::new(
+        c"print",
+        "(...: any)",
+        print,
+        "Writes to the log and the screen.",
+    )
+}
+
+fn vec3(lua: Lua) -> Result<i32, String> {
+    let component = |index: i32, name: &str| {
         lua.number(index)
             .map(|number| number as f32)
             .ok_or_else(|| {
@@ -36,9 +54,10 @@ pub(super) fn vec3(lua: Lua) -> Result<c_int, String> {
     Ok(1)
 }
 
-pub(super) fn print(lua: Lua) -> Result<c_int, String> {
-    let (context, mut line) = (lua.context(), Vec::new());
-    if !context.host.borrow_mut().may_print(context.module) {
+fn print(lua: Lua) -> Result<i32, String> {
+    let model = &context::context(lua).model;
+    let mut line = Vec::new();
+    if !model.borrow_mut().may_print(caller(lua)) {
         return Ok(0);
     }
     for index in 1..=lua.top() {
@@ -49,16 +68,16 @@ pub(super) fn print(lua: Lua) -> Result<c_int, String> {
         line.extend(lua.push_as_string(index).iter().take(LONGEST_LINE + 1));
         lua.pop(1);
     }
-    let mut host = context.host.borrow_mut();
+    let mut model = model.borrow_mut();
     let entry = Entry::Print {
-        r#mod: host.mods[context.module].name.clone(),
+        r#mod: model.mods[caller(lua)].name.clone(),
         text: clipped(&line),
     };
-    host.game.log.entries.push(entry);
+    model.game.log.entries.push(entry);
     Ok(0)
 }
 
-pub(super) fn install_random(lua: Lua) {
+pub fn install_random(lua: Lua) {
     lua.get_field(Lua::GLOBALS, "math");
     let math = lua.top();
     lua.push_native(c"random", random, false);
@@ -70,13 +89,11 @@ pub(super) fn install_random(lua: Lua) {
 
 /// The top level has a stream that starts again at each load, and callbacks one that carries on.
 fn with_stream<T>(lua: Lua, job: impl FnOnce(&mut u64) -> T) -> T {
-    let host = &mut *host(lua);
-    job(host
-        .loading
-        .as_mut()
-        .map_or(&mut host.mods[lua.context().module].random, |loading| {
-            &mut loading.random
-        }))
+    let model = &mut *context::model(lua);
+    match &mut model.loading {
+        Some(loading) => job(&mut loading.random),
+        None => job(&mut model.mods[caller(lua)].random.now),
+    }
 }
 
 /// SplitMix64, written out because stored levels and recordings depend on every value that it gives.
@@ -87,8 +104,8 @@ fn next(state: &mut u64) -> f64 {
     ((mixed ^ (mixed >> 31)) >> 11) as f64 / (1u64 << 53) as f64
 }
 
-fn random(lua: Lua) -> Result<c_int, String> {
-    let bound = |index: c_int| lua.number_argument(index).trunc();
+fn random(lua: Lua) -> Result<i32, String> {
+    let bound = |index: i32| lua.number_argument(index).trunc();
     let range = match lua.top() {
         0 => None,
         1 => Some((1.0, bound(1))),
@@ -108,7 +125,7 @@ fn random(lua: Lua) -> Result<c_int, String> {
     Ok(1)
 }
 
-fn random_seed(lua: Lua) -> Result<c_int, String> {
+fn random_seed(lua: Lua) -> Result<i32, String> {
     let seed = lua.number_argument(1).to_bits();
     with_stream(lua, |state| *state = seed);
     Ok(0)

@@ -1,33 +1,115 @@
 //! `input`.
 
-use std::ffi::c_int;
+use std::sync::LazyLock;
 
-use super::host;
 use crate::input::actions::{Action, Source};
-use crate::input::sources::Control;
-use crate::script::bindings::Binding;
-use crate::script::inspect::summary;
-use crate::script::vm::{Kind, Lua, Ref};
+use crate::input::sources::{Button, Control};
+use crate::luau::{Lua, LuaType};
+use crate::script::bridge::context::{self, caller};
+use crate::script::bridge::inspect::summary;
+use crate::script::bridge::types;
+use crate::script::model::Model;
+use crate::script::model::bindings::Binding;
+use crate::script::model::ids::{ModId, Object};
+use crate::script::model::journal::Undo;
+use crate::script::model::value::{Callback, Value};
+use crate::script::schema::{Class, Function};
 use crate::text::{quoted, suggest};
 
 const SIDES: [&str; 4] = ["up", "down", "left", "right"];
-const MOST_SOURCES: c_int = 32;
+const MOST_ACTIONS: usize = 500;
+const MOST_SOURCES: i32 = 32;
 const LONGEST_NAME: usize = 64;
 
-fn action_name(lua: Lua<'_>) -> Result<std::borrow::Cow<'_, str>, String> {
-    let name = lua
-        .bytes(1)
-        .filter(|name| (1..=LONGEST_NAME).contains(&name.len()))
-        .map(String::from_utf8_lossy);
-    name.ok_or_else(|| {
+pub static INPUT: LazyLock<Class<ModId>> = LazyLock::new(|| {
+    const FLAG: &str = "(action: string): boolean";
+    // Adding zero turns a negative zero into a plain one.
+    let functions = vec![
+        Function::new(
+            c"bind",
+            "(action: string, ...: Source)",
+            bind,
+            "Replaces an action's sources; with none, it unbinds. A button bound here no longer works `base`'s other actions.",
+        ),
+        Function::new(
+            c"down",
+            FLAG,
+            |lua| read(lua, |action| action.down.into()),
+            "Whether the action is held.",
+        ),
+        Function::new(
+            c"pressed",
+            FLAG,
+            |lua| read(lua, |action| action.pressed.into()),
+            "True for exactly one tick as it goes down, also for a tap shorter than a tick.",
+        ),
+        Function::new(
+            c"released",
+            FLAG,
+            |lua| read(lua, |action| action.released.into()),
+            "True for exactly one tick as it comes up.",
+        ),
+        Function::new(
+            c"value",
+            "(action: string): number",
+            |lua| read(lua, |action| (action.reading.value + 0.0).into()),
+            "How far it is pushed: 0 to 1 for a button, clicks for the wheel, else the vector's length.",
+        ),
+        Function::new(
+            c"vector",
+            "(action: string): vector",
+            |lua| {
+                read(lua, |action| {
+                    (action.reading.vector + 0.0).extend(0.0).into()
+                })
+            },
+            "Its direction: x right, y up.",
+        ),
+    ];
+    Class::new(
+        Object::Input.name(),
+        "Actions, and what works them.",
+        Vec::new(),
+        functions,
+    )
+});
+
+fn action_name(lua: Lua) -> Result<String, String> {
+    let length = lua
+        .string_length(1)
+        .filter(|length| (1..=LONGEST_NAME).contains(length));
+    let wrong = || {
         format!(
             "the action must be a name such as \"jump\", not {}",
             summary(lua, 1)
         )
-    })
+    };
+    length.and_then(|_| lua.text(1)).ok_or_else(wrong)
 }
 
-pub(super) fn bind(lua: Lua) -> Result<c_int, String> {
+/// The name of an action that some mod has bound.
+fn bound_action(lua: Lua) -> Result<String, String> {
+    let name = action_name(lua)?;
+    let bindings = context::model(lua).resolved_bindings();
+    let mut actions = bindings.iter().map(|binding| &*binding.action);
+    if actions.clone().any(|action| action == name) {
+        return Ok(name);
+    }
+    Err(format!(
+        "no action {} is bound{}",
+        quoted(&name),
+        suggest(&name, &mut actions)
+    ))
+}
+
+fn read(lua: Lua, part: fn(Action) -> Value) -> Result<i32, String> {
+    let name = bound_action(lua)?;
+    let action = context::model(lua).game.actions.get(&name);
+    types::push(lua, &part(action));
+    Ok(1)
+}
+
+fn bind(lua: Lua) -> Result<i32, String> {
     let action = action_name(lua)?.into();
     if lua.top() > MOST_SOURCES + 1 {
         return Err(format!("an action may have {MOST_SOURCES} sources at most"));
@@ -35,31 +117,51 @@ pub(super) fn bind(lua: Lua) -> Result<c_int, String> {
     let sources = (2..=lua.top())
         .map(|index| source(lua, index))
         .collect::<Result<_, _>>()?;
-    host(lua).bind(Binding {
-        action,
-        sources,
-        module: lua.context().module,
-    })?;
+    add_binding(
+        &mut context::model(lua),
+        Binding {
+            action,
+            sources,
+            owner: caller(lua),
+        },
+    )?;
     Ok(0)
 }
 
-fn source(lua: Lua, index: c_int) -> Result<Source<Ref>, String> {
-    match lua.kind(index) {
-        Kind::String => Control::named(&lua.text(index).unwrap_or_default()).map(Source::Control),
-        Kind::Function => Ok(Source::Function(lua.keep(index))),
-        Kind::Table => {
-            let mut buttons = [None; 4];
-            lua.each(index, |key, value| {
-                let word = lua.text(key).ok_or("a direction looks like { up = \"w\", down = \"s\", left = \"a\", right = \"d\" }; list other sources without braces")?;
-                let side = SIDES.iter().position(|side| *side == word).ok_or_else(|| format!("a direction has no side {}{}", quoted(&word), suggest(&word, SIDES)))?;
-                match lua.text(value).map(|name| Control::named(&name)).transpose()? {
-                    Some(Control::Button(button)) => buttons[side] = Some(button),
-                    _ => return Err(format!("{word} must be the name of a button, not {}", summary(lua, value))),
-                }
-                Ok(())
-            })?;
-            Ok(Source::Direction(buttons))
+fn add_binding(model: &mut Model, binding: Binding) -> Result<(), String> {
+    /// How far back in the journal a step that already holds the earlier bindings is looked for.
+    const RECENT_STEPS: usize = 16;
+    let declared = &mut model.mods[binding.owner].declared.bindings;
+    let rebound = &mut model.bindings.rebound;
+    if declared.len()
+        + rebound
+            .iter()
+            .filter(|old| old.owner == binding.owner)
+            .count()
+        >= MOST_ACTIONS
+    {
+        return Err(format!("a mod may bind {MOST_ACTIONS} actions at most"));
+    }
+    if model.loading.is_some() {
+        binding.put_in(declared);
+    } else if !rebound.contains(&binding) {
+        let mut recent = model.journal.steps.iter().rev().take(RECENT_STEPS);
+        if !recent.any(|step| matches!(step, Undo::Rebound(_))) {
+            model.journal.push(Undo::Rebound(rebound.clone()));
         }
+        binding.put_in(rebound);
+    }
+    model.bindings.resolved = None;
+    Ok(())
+}
+
+fn source(lua: Lua, index: i32) -> Result<Source<Callback>, String> {
+    match lua.kind(index) {
+        LuaType::String => {
+            Control::named(&lua.text(index).unwrap_or_default()).map(Source::Control)
+        }
+        LuaType::Function => Ok(Source::Function(types::callback(lua, index))),
+        LuaType::Table => direction(lua, index).map(Source::Direction),
         _ => Err(format!(
             "a source must be the name of a button or axis, a direction or a function, not {}",
             summary(lua, index)
@@ -67,40 +169,34 @@ fn source(lua: Lua, index: c_int) -> Result<Source<Ref>, String> {
     }
 }
 
-fn action(lua: Lua) -> Result<Action, String> {
-    let (name, mut host) = (action_name(lua)?, host(lua));
-    let bindings = host.bindings();
-    if bindings.iter().all(|binding| *binding.action != *name) {
-        return Err(format!(
-            "no action {} is bound{}",
-            quoted(&name),
-            suggest(&name, bindings.iter().map(|binding| &*binding.action))
-        ));
-    }
-    Ok(host.game.actions.get(&name))
-}
-
-pub(super) fn down(lua: Lua) -> Result<c_int, String> {
-    lua.push_boolean(action(lua)?.down);
-    Ok(1)
-}
-
-pub(super) fn pressed(lua: Lua) -> Result<c_int, String> {
-    lua.push_boolean(action(lua)?.pressed);
-    Ok(1)
-}
-
-pub(super) fn released(lua: Lua) -> Result<c_int, String> {
-    lua.push_boolean(action(lua)?.released);
-    Ok(1)
-}
-
-pub(super) fn value(lua: Lua) -> Result<c_int, String> {
-    lua.push_number(action(lua)?.reading.value + 0.0);
-    Ok(1)
-}
-
-pub(super) fn vector(lua: Lua) -> Result<c_int, String> {
-    lua.push_vector((action(lua)?.reading.vector + 0.0).extend(0.0).as_vec3());
-    Ok(1)
+fn direction(lua: Lua, table: i32) -> Result<[Option<Button>; 4], String> {
+    const EXAMPLE: &str = r#"a direction looks like { up = "w", down = "s", left = "a", right = "d" }; list other sources without braces"#;
+    let mut buttons = [None; 4];
+    lua.each(table, |key, value| {
+        let word = lua.text(key).ok_or(EXAMPLE)?;
+        let unknown = || {
+            format!(
+                "a direction has no side {}{}",
+                quoted(&word),
+                suggest(&word, SIDES)
+            )
+        };
+        let side = SIDES
+            .iter()
+            .position(|side| *side == word)
+            .ok_or_else(unknown)?;
+        let Some(Control::Button(button)) = lua
+            .text(value)
+            .map(|name| Control::named(&name))
+            .transpose()?
+        else {
+            return Err(format!(
+                "{word} must be the name of a button, not {}",
+                summary(lua, value)
+            ));
+        };
+        buttons[side] = Some(button);
+        Ok(())
+    })?;
+    Ok(buttons)
 }

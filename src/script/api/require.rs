@@ -1,59 +1,16 @@
-//! `require`. It reads the mods' snapshots in memory, never the disk.
+//! `require`.
 
 use std::cell::RefCell;
-use std::ffi::c_int;
-use std::sync::Arc;
 
-use crate::mods::{BASE, MANIFEST, Package};
-use crate::script::inspect::summary;
-use crate::script::vm::{Kind, Lua};
-use crate::text::{nearest, quoted};
+use super::paths::locate;
+use crate::luau::{Lua, LuaType};
+use crate::script::bridge::context::{self, caller, context};
+use crate::script::bridge::inspect::summary;
+use crate::script::schema::Function;
 
-const LONGEST_PATH: usize = 1024;
-
-/// The package and the path that `"path"` or `"mod:path"` means to the file that asks. An optional
-/// dependency that is absent has no package.
-pub(super) fn locate(lua: Lua, written: &str) -> Result<(Option<Arc<Package>>, String), String> {
-    let host = lua.context().host.borrow();
-    let book = &host.mods[lua.context().module];
-    let packages = book.packages.as_deref().ok_or("the mod has no files")?;
-    let asker = lua
-        .callers()
-        .next()
-        .and_then(|place| packages.get(place.file.split_once('/')?.0));
-    let asker = asker
-        .or(packages.get(&book.name))
-        .ok_or("the mod has no files")?;
-    let (owner, path) = written.split_once(':').unwrap_or((&asker.name, written));
-    let path = path.replace('\\', "/");
-    let is_drive = owner.len() == 1 && path.starts_with('/');
-    if is_drive
-        || path.starts_with('/')
-        || path.split('/').any(|part| part == "..")
-        || path.len() > LONGEST_PATH
-    {
-        return Err(format!(
-            "{} is outside the mod; a path starts at the mod's own folder, and has no \"..\"",
-            quoted(written)
-        ));
-    }
-    let dependencies = &asker.manifest.dependencies;
-    if owner != asker.name && owner != BASE && !dependencies.contains_key(owner) {
-        let near = nearest(owner, dependencies.keys().map(String::as_str).chain([BASE]));
-        let hint = near.map_or_else(
-            || format!("add it under [dependencies] in {MANIFEST}"),
-            |near| format!("did you mean \"{near}\"?"),
-        );
-        return Err(format!(
-            "{} is not a declared dependency of {}; {hint}",
-            quoted(owner),
-            asker.name
-        ));
-    }
-    Ok((
-        packages.get(owner).cloned(),
-        path.trim_start_matches("./").into(),
-    ))
+pub fn function() -> Function {
+    let doc = "Runs `lib/util.lua` or `lib/util/init.lua` for `\"lib.util\"`, once, and gives what it returns. `\"kit:lifts\"` is a dependency's file.";
+    Function::new(c"require", "(name: string): any", require, doc)
 }
 
 fn paths_for(name: &str) -> [String; 3] {
@@ -65,7 +22,7 @@ fn paths_for(name: &str) -> [String; 3] {
     ]
 }
 
-pub(super) fn require(lua: Lua) -> Result<c_int, String> {
+fn require(lua: Lua) -> Result<i32, String> {
     let written = lua.text(1).ok_or_else(|| {
         format!(
             "require takes a name such as \"lib.util\", not {}",
@@ -108,10 +65,10 @@ impl Drop for Requiring<'_> {
 
 /// Pushes what a file returns. The value at index 1 is its `...`.
 fn run_once(lua: Lua, file: &str, source: &[u8]) -> Result<(), String> {
-    if lua.get_field(Lua::HIDDEN, file) != Kind::Nil {
+    if lua.get_field(Lua::HIDDEN, file) != LuaType::Nil {
         return Ok(());
     }
-    let chain = &lua.context().requiring;
+    let chain = &context(lua).requiring;
     if let Some(start) = chain.borrow().iter().position(|link| link == file) {
         return Err(format!(
             "the requires form a cycle: {} -> {file}",
@@ -123,12 +80,12 @@ fn run_once(lua: Lua, file: &str, source: &[u8]) -> Result<(), String> {
     if let Err(fault) = lua.push_script(file, source) {
         lua.raise(fault);
     }
-    let is_required = lua.kind(1) == Kind::String;
+    let is_required = lua.kind(1) == LuaType::String;
     if is_required {
         lua.push_copy(1);
     }
     lua.call(is_required.into(), 1);
-    if lua.kind(-1) == Kind::Nil {
+    if lua.kind(-1) == LuaType::Nil {
         lua.push_boolean(true);
     }
     lua.push_copy(-1);
@@ -136,22 +93,23 @@ fn run_once(lua: Lua, file: &str, source: &[u8]) -> Result<(), String> {
     Ok(())
 }
 
-pub(in crate::script) fn run_main(lua: Lua) -> Result<(), String> {
-    let host = lua.context().host.borrow();
-    let book = &host.mods[lua.context().module];
-    let package = book
-        .packages
-        .as_ref()
-        .and_then(|packages| packages.get(&book.name))
+pub fn run_main(lua: Lua) -> Result<(), String> {
+    let model = context::peek(lua);
+    let running = &model.mods[caller(lua)];
+    let sources = running.sources.as_ref();
+    let package = sources
+        .and_then(|sources| sources.packages.get(&running.name))
         .cloned();
-    drop(host);
-    match package.as_ref().and_then(|package| {
-        Some((
-            &package.name,
-            package.files.get_key_value(package.main.as_ref()?)?,
-        ))
-    }) {
-        Some((name, (path, source))) => run_once(lua, &format!("{name}/{path}"), source),
-        None => Ok(()),
-    }
+    drop(model);
+    let Some((package, main)) = package
+        .as_ref()
+        .and_then(|package| Some((package, package.main.as_ref()?)))
+    else {
+        return Ok(());
+    };
+    run_once(
+        lua,
+        &format!("{}/{main}", package.name),
+        &package.files[main],
+    )
 }

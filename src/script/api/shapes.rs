@@ -1,14 +1,17 @@
 //! The `shape` field: primitives by name, models by path, and meshes made in Lua.
 
-use std::ffi::c_int;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use super::{host, require};
-use crate::level::{Shape, TriangleMesh};
+use super::{paths, thing};
+use crate::level::{Id, Shape, TriangleMesh};
+use crate::luau::{Lua, LuaType};
 use crate::mods::model::{self, Triangles};
-use crate::script::inspect::summary;
-use crate::script::vm::{Kind, Lua};
+use crate::script::bridge::context::{self, caller};
+use crate::script::bridge::inspect::summary;
+use crate::script::bridge::types::{Type, VECTOR};
+use crate::script::model::naming;
+use crate::script::schema::{Access, Declaration, Field};
 use crate::text::{quoted, suggest};
 
 const PRIMITIVES: [(&str, Shape); 5] = [
@@ -21,9 +24,37 @@ const PRIMITIVES: [(&str, Shape); 5] = [
 /// Meshes live outside Lua, so they have a limit of their own.
 const MOST_MESH_BYTES: usize = 256 << 20;
 
+/// `shape` and `size`.
+pub fn fields() -> Vec<Field<Id>> {
+    let doc = "`\"box\"`, `\"cylinder\"` (axis Y), `\"sphere\"`, `\"wedge\"` (rises toward -Z), `\"none\"` (a bare pivot), the path of a `.glb`, or `{ vertices = {...}, triangles = {1, 2, 3, ...} }`.";
+    let shape = Field::read_only("shape", &[Type::Special("Shape")], doc, |model, id| {
+        let shape = &model.game.level.thing(id).shape;
+        let primitive = PRIMITIVES.into_iter().find(|(_, known)| known == shape);
+        primitive.map_or("mesh", |(name, _)| name).into()
+    });
+    vec![
+        Field {
+            prepare: Some(prepare),
+            ..shape.with(Access::Fixed)
+        },
+        thing::size(
+            VECTOR,
+            "Full extents; a mesh's own by default. A primitive is centred on the position, and a mesh keeps its origin.",
+        ),
+    ]
+}
+
+fn prepare(lua: Lua, index: i32, declaration: &mut Declaration) -> Result<(), String> {
+    let shape = read(lua, index, declaration.name)?;
+    declaration.has_broken_shape = shape.is_none();
+    declaration.thing.shape = shape.unwrap_or(Shape::None);
+    declaration.thing.size = declaration.thing.shape.own_size();
+    Ok(())
+}
+
 /// A broken mesh is reported and gives no shape, so that the rest of the level plays on. But a reload
 /// that would take a good mesh away fails whole, so that a bad export never drops the player.
-pub(super) fn read(lua: Lua, index: c_int, name: Option<&str>) -> Result<Option<Shape>, String> {
+fn read(lua: Lua, index: i32, name: Option<&str>) -> Result<Option<Shape>, String> {
     let mesh = match lua.text(index) {
         Some(path) if path.contains(['.', '/', '\\', ':']) => from_model(lua, &path),
         Some(word) => {
@@ -39,7 +70,7 @@ pub(super) fn read(lua: Lua, index: c_int, name: Option<&str>) -> Result<Option<
                 )
             });
         }
-        None if lua.kind(index) == Kind::Table => from_table(lua, index),
+        None if lua.kind(index) == LuaType::Table => from_table(lua, index),
         None => {
             return Err(format!(
                 "shape must be a name, the path of a .glb or a table of vertices and triangles, not {}",
@@ -48,10 +79,11 @@ pub(super) fn read(lua: Lua, index: c_int, name: Option<&str>) -> Result<Option<
         }
     };
     mesh.map(|mesh| Some(Shape::Mesh(mesh))).or_else(|fault| {
-        let (mut host, module) = (host(lua), lua.context().module);
-        let prefix = format!("{}:{}", host.mods[module].name, name.unwrap_or("#"));
+        let mut model = context::model(lua);
+        let owner = caller(lua);
+        let prefix = format!("{}:{}", model.mods[owner].name, name.unwrap_or("#"));
         let had_a_mesh = |id| {
-            let thing = host.game.level.thing(id);
+            let thing = model.game.level.thing(id);
             matches!(thing.shape, Shape::Mesh(_))
                 && if name.is_some() {
                     *thing.name == *prefix
@@ -59,16 +91,16 @@ pub(super) fn read(lua: Lua, index: c_int, name: Option<&str>) -> Result<Option<
                     thing.name.starts_with(&prefix)
                 }
         };
-        if host.unclaimed().any(had_a_mesh) {
+        if naming::unclaimed(&model).any(had_a_mesh) {
             return Err(fault);
         }
-        host.report(module, &lua.placed(&fault));
+        model.report(owner, lua.placed(&fault));
         Ok(None)
     })
 }
 
 fn from_model(lua: Lua, written: &str) -> Result<Arc<TriangleMesh>, String> {
-    let (package, path) = require::locate(lua, written)?;
+    let (package, path) = paths::locate(lua, written)?;
     let package = package.ok_or_else(|| {
         format!(
             "{} is in an optional dependency that is absent",
@@ -81,21 +113,25 @@ fn from_model(lua: Lua, written: &str) -> Result<Arc<TriangleMesh>, String> {
             quoted(written)
         ));
     }
-    let (module, full) = (lua.context().module, format!("{}/{path}", package.name));
-    if let Some(mesh) = host(lua).mods[module].models.get(&full) {
+    let owner = caller(lua);
+    let full = format!("{}/{path}", package.name);
+    if let Some(mesh) = context::model(lua).mods[owner].meshes.by_file.get(&full) {
         return Ok(mesh.clone());
     }
     let (_, bytes) = package.find(&[path])?;
     let mesh =
         cached(lua, bytes, || model::read(bytes)).map_err(|fault| format!("{full} {fault}"))?;
-    host(lua).mods[module].models.insert(full, mesh.clone());
+    context::model(lua).mods[owner]
+        .meshes
+        .by_file
+        .insert(full, mesh.clone());
     Ok(mesh)
 }
 
-fn from_table(lua: Lua, table: c_int) -> Result<Arc<TriangleMesh>, String> {
+fn from_table(lua: Lua, table: i32) -> Result<Arc<TriangleMesh>, String> {
     const FIELDS: [&str; 2] = ["vertices", "triangles"];
     lua.each(table, |key, _| match lua.text(key).unwrap_or_default() {
-        word if FIELDS.contains(&&*word) => Ok(()),
+        word if FIELDS.contains(&word.as_str()) => Ok(()),
         word => Err(format!(
             "a shape has no field {}{}",
             quoted(&word),
@@ -141,12 +177,12 @@ fn from_table(lua: Lua, table: c_int) -> Result<Arc<TriangleMesh>, String> {
 
 fn list<T>(
     lua: Lua,
-    table: c_int,
+    table: i32,
     field: &str,
-    read: impl Fn(c_int) -> Option<T>,
+    read: impl Fn(i32) -> Option<T>,
     wanted: &str,
 ) -> Result<Vec<T>, String> {
-    if lua.get_field(table, field) != Kind::Table {
+    if lua.get_field(table, field) != LuaType::Table {
         return Err(format!(
             "shape.{field} must be a list, not {}",
             summary(lua, -1)
@@ -180,8 +216,8 @@ fn cached(
 ) -> Result<Arc<TriangleMesh>, String> {
     let mut hasher = DefaultHasher::new();
     content.hash(&mut hasher);
-    let mut host = host(lua);
-    let meshes = &mut host.mods[lua.context().module].meshes;
+    let mut model = context::model(lua);
+    let meshes = &mut model.mods[caller(lua)].meshes.by_content;
     if let Some(mesh) = meshes.get(&hasher.finish()) {
         return Ok(mesh.clone());
     }

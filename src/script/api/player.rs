@@ -1,0 +1,65 @@
+//! `player`.
+
+use std::sync::LazyLock;
+
+use super::movement::{self, CONTROL, Walker};
+use crate::character::Character;
+use crate::luau::Lua;
+use crate::script::bridge::context::caller;
+use crate::script::bridge::handles::object_at;
+use crate::script::bridge::types::Type;
+use crate::script::model::Model;
+use crate::script::model::ids::{ModId, Object};
+use crate::script::model::loading::Act;
+use crate::script::schema::{Class, Field};
+
+/// How many moves a top level may ask of the player.
+const MOST_ACTS: usize = 64;
+
+pub static PLAYER: LazyLock<Class<ModId>> = LazyLock::new(|| {
+    let control = Field::stored(
+        CONTROL,
+        &[
+            Type::Function("fun(dt: number): vector?, vector?"),
+            Type::Nil,
+        ],
+        "Returns the wished move (world space, length up to 1) and, optionally, a direction to face. `base` sets it to `controls.camera()`.",
+    );
+    let mut fields = movement::fields();
+    fields.push(Field {
+        shown_default: Some(""),
+        ..control
+    });
+    Class::new(
+        Object::Player.name(),
+        "The body that the person playing steers.",
+        fields,
+        movement::methods::<ModId>(),
+    )
+});
+
+impl Walker for ModId {
+    fn called_on(lua: Lua, method: &str) -> Result<Self, String> {
+        match object_at(lua, 1) {
+            Some(Object::Player) => Ok(caller(lua)),
+            _ => Err(format!("call it with a colon: player:{method}(...)")),
+        }
+    }
+
+    fn character(self, model: &Model) -> &Character {
+        &model.game.player
+    }
+
+    fn character_mut(self, model: &mut Model) -> &mut Character {
+        &mut model.game.player
+    }
+
+    /// What a top level asks waits for the end of the load, so that a save never moves the player.
+    fn act(self, model: &mut Model, act: Act) {
+        match &mut model.loading {
+            Some(loading) if loading.acts.len() < MOST_ACTS => loading.acts.push(act),
+            Some(_) => {}
+            None => act.apply(&mut model.game.player, &model.game.level),
+        }
+    }
+}

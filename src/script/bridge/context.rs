@@ -1,0 +1,38 @@
+//! What a mod's calls into the API know.
+
+use std::cell::{Ref, RefCell, RefMut};
+use std::rc::Rc;
+
+use crate::luau::Lua;
+use crate::script::model::Model;
+use crate::script::model::ids::ModId;
+
+pub struct Context {
+    pub model: Rc<RefCell<Model>>,
+    pub mod_id: ModId,
+    /// The files that are being required, the outermost first.
+    pub requiring: RefCell<Vec<String>>,
+}
+
+#[inline]
+pub fn context(lua: Lua<'_>) -> &Context {
+    lua.context()
+}
+
+/// The mod whose code is running.
+#[inline]
+pub fn caller(lua: Lua) -> ModId {
+    context(lua).mod_id
+}
+
+/// The model, for a call whose result depends on more than a clock. It must be let go before any Lua code runs.
+pub fn model(lua: Lua<'_>) -> RefMut<'_, Model> {
+    let mut model = context(lua).model.borrow_mut();
+    model.effects.is_impure = true;
+    model
+}
+
+/// The model, for a look that leaves a pose function pure.
+pub fn peek(lua: Lua<'_>) -> Ref<'_, Model> {
+    context(lua).model.borrow()
+}

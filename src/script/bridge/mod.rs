@@ -1,0 +1,13 @@
+//! Between Lua and the model: values, handles and states going either way, and calls into a mod.
+
+pub mod capture;
+pub mod context;
+pub mod failure;
+pub mod handles;
+pub mod inspect;
+pub mod motion;
+mod runtime;
+pub mod states;
+pub mod types;
+
+pub use self::runtime::{Runtime, Snapshot};

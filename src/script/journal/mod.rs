@@ -1,0 +1,7 @@
+//! Keeping ticks, and undoing them.
+
+pub mod changes;
+mod history;
+pub mod undo;
+
+pub use self::history::{History, arrive, quietly};

@@ -1,0 +1,133 @@
+//! Carrying out the journal's steps.
+
+use std::rc::Rc;
+
+use crate::level::Id;
+use crate::luau::Allowance;
+use crate::script::api::catalog;
+use crate::script::bridge::{Runtime, states};
+use crate::script::model::ids::{FieldRef, Owner};
+use crate::script::model::journal::Undo;
+use crate::script::model::mods::Random;
+use crate::script::model::plain::Table;
+use crate::script::model::{Model, lifecycle};
+
+/// What is left to do once all the steps have been undone.
+#[derive(Default)]
+struct Afterwards {
+    states: Vec<Owner>,
+    unmade: Vec<Id>,
+}
+
+/// Undoes steps, the last first, in the model and in Lua.
+pub fn undo(runtime: &Runtime, steps: Vec<Undo>) {
+    let model = &mut *runtime.model_mut();
+    let kept_steps = model.journal.steps.len();
+    let kept_bytes = model.journal.bytes;
+    let mut afterwards = Afterwards::default();
+    for step in steps.into_iter().rev() {
+        if step.thing().is_none_or(|id| model.game.level.knows(id)) {
+            undo_step(model, step, &mut afterwards);
+        }
+    }
+    lifecycle::discard(model, &afterwards.unmade);
+    // The setters have journalled what they did, which is no part of play.
+    model.journal.steps.truncate(kept_steps);
+    model.journal.bytes = kept_bytes;
+
+    afterwards.states.retain(|&owner| match owner {
+        Owner::Thing(id) => model.game.level.knows(id),
+        Owner::Mod(_) => true,
+    });
+    for (mod_id, vm) in runtime.loaded() {
+        let own = afterwards
+            .states
+            .iter()
+            .filter(|&&owner| model.mod_of(owner) == mod_id);
+        // This fails only for a mod that is out of memory, which is stopped and is told so.
+        let _ = vm.enter(Allowance::Host, |lua| {
+            own.for_each(|&owner| states::write_back(lua, model, owner))
+        });
+    }
+}
+
+fn undo_step(model: &mut Model, step: Undo, afterwards: &mut Afterwards) {
+    let level = &mut model.game.level;
+    match step {
+        Undo::Field(FieldRef::Thing(id, field), value) => {
+            catalog::thing_field(model, id, field).change(model, id, value)
+        }
+        Undo::Field(FieldRef::Setting(owner, field), value) => {
+            catalog::setting(field).change(model, owner, value)
+        }
+        Undo::Clock(id, clock) => model.things.motor_mut(id).clock = clock,
+        Undo::Pose(id, pose) => *level.place(id) = pose,
+        Undo::Prop(id, before) => {
+            *level.place(id) = before.0;
+            *level.motion_mut(id) = before.1;
+            model.journal.props.insert(id, *before);
+        }
+        Undo::Made(id, unnamed) => {
+            let owner = model.things.record(id).owner;
+            model.mods[owner]
+                .names
+                .unnamed
+                .insert(level.thing(id).kind, unnamed);
+            lifecycle::set_removed(model, id, true);
+            afterwards.unmade.push(id);
+        }
+        Undo::Removed(id) => {
+            if level.parent(id).is_none_or(|parent| level.knows(parent)) {
+                lifecycle::set_removed(model, id, false);
+            }
+        }
+        Undo::State(owner, table, generation) => {
+            restore_state(model, owner, table.unwrap_or_default(), generation);
+            afterwards.states.push(owner);
+        }
+        Undo::Random(owner, now) => {
+            model.mods[owner].random = Random {
+                now,
+                journalled: now,
+            }
+        }
+        Undo::Listened(owner) => drop(model.mods[owner].declared.listeners.pop()),
+        Undo::Rebound(bindings) => {
+            model.bindings.rebound = bindings;
+            model.bindings.resolved = None;
+        }
+    }
+}
+
+fn restore_state(model: &mut Model, owner: Owner, mut table: Rc<Table>, generation: u32) {
+    // Today's code counts on the keys that its top level added, though the past lacked them.
+    if generation != model.mods[model.mod_of(owner)].generation {
+        for (path, value) in model.journal.additions.get(&owner).into_iter().flatten() {
+            table.supply(path, value);
+        }
+    }
+    match owner {
+        Owner::Mod(id) => model.mods[id].states.table = table,
+        Owner::Thing(id) => model.things.record_mut(id).state = Some(table),
+    }
+}
+
+/// Lets go of what steps that can no longer be undone were keeping. A declared thing keeps its slot,
+/// since it must stay removed across a reload.
+pub fn forget(model: &mut Model, steps: &[Undo]) {
+    let level = &model.game.level;
+    let is_gone =
+        |id| level.knows(id) && !level.is_live(id) && model.things.record(id).declared_in.is_none();
+    let gone = steps.iter().filter_map(|step| match *step {
+        Undo::Removed(id) if is_gone(id) => Some(id),
+        _ => None,
+    });
+    let gone: Vec<_> = gone.collect();
+    lifecycle::discard(model, &gone);
+}
+
+/// Ends a tick's journal without keeping it.
+pub fn drop_changes(model: &mut Model) {
+    let steps = model.journal.take();
+    forget(model, &steps);
+}

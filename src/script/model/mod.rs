@@ -1,0 +1,18 @@
+//! What mods have declared and own, as plain data. Nothing here runs Lua.
+
+pub mod bindings;
+pub mod clocks;
+pub mod ids;
+pub mod journal;
+pub mod lifecycle;
+pub mod loading;
+pub mod mods;
+pub mod names;
+pub mod naming;
+pub mod plain;
+pub mod poses;
+pub mod records;
+mod root;
+pub mod value;
+
+pub use self::root::Model;

@@ -1,0 +1,8 @@
+//! Loading mods, and reloading them as they are saved.
+
+mod load;
+mod loader;
+mod mend;
+mod merge;
+
+pub use self::loader::Loader;

@@ -1,0 +1,8 @@
+//! Mistakes as values, and their one change into words.
+
+mod excerpt;
+mod fault;
+mod hints;
+pub mod show;
+
+pub use self::fault::{Fault, Sources, syntax_errors};
