@@ -4,43 +4,46 @@ use super::*;
 
 #[test]
 fn a_new_mod_checks_packs_reproducibly_and_plays_the_same() {
-    let desk = Desk::new();
-    desk.run("new level").expect(0, "teacup play");
-    desk.run("new level").expect(2, "already there");
+    let scratch = Scratch::new();
+    scratch.run("new level").expect(0, "teacup play");
+    scratch.run("new level").expect(2, "already there");
     assert!(
-        desk.path("level/.luarc.json").is_file() && desk.path("level/.teacup/teacup.lua").is_file()
+        scratch.path("level/.luarc.json").is_file()
+            && scratch.path("level/.teacup/teacup.lua").is_file()
     );
-    desk.run("pack level -o a.zip").expect(0, "level: ok");
-    desk.write("level/main.lua", desk.read("level/main.lua"))
+    scratch.run("pack level -o a.zip").expect(0, "level: ok");
+    scratch
+        .write("level/main.lua", scratch.read("level/main.lua"))
         .write("level/.git/config", "secret");
     for _ in 0..2 {
-        desk.run("pack level -o level/b.zip").expect(0, "Wrote");
-        assert_eq!(desk.read("a.zip"), desk.read("level/b.zip"));
+        scratch.run("pack level -o level/b.zip").expect(0, "Wrote");
+        assert_eq!(scratch.read("a.zip"), scratch.read("level/b.zip"));
     }
     assert_eq!(
-        desk.run("sim a.zip --ticks 90").out,
-        desk.run("sim level --ticks 90").out
+        scratch.run("sim a.zip --ticks 90").out,
+        scratch.run("sim level --ticks 90").out
     );
 }
 
 #[test]
 fn a_zip_keeps_the_name_of_a_mod_with_no_manifest() {
-    let desk = Desk::new();
-    desk.write("lifts.lua", FLOOR)
+    let scratch = Scratch::new();
+    scratch
+        .write("lifts.lua", FLOOR)
         .run("pack lifts.lua -o other.zip")
         .expect(0, "");
     assert_eq!(
-        desk.run("sim other.zip --ticks 1").trace()[1]["player"]["ground"],
+        scratch.run("sim other.zip --ticks 1").trace()[1]["player"]["ground"],
         "lifts:floor"
     );
 }
 
 #[test]
 fn a_copy_takes_its_folders_name() {
-    let desk = Desk::new();
-    desk.run("new mods/mine --from obby").expect(0, "");
-    desk.run("check mine").expect(0, "Finished in");
-    let listed = desk.run("list").out;
+    let scratch = Scratch::new();
+    scratch.run("new mods/mine --from obby").expect(0, "");
+    scratch.run("check mine").expect(0, "Finished in");
+    let listed = scratch.run("list").out;
     let row = |name: &str| listed.lines().find(|row| row.starts_with(name)).unwrap();
     assert!(
         row("mine").contains("1.0.0")
@@ -52,46 +55,50 @@ fn a_copy_takes_its_folders_name() {
 
 #[test]
 fn check_and_pack_refuse_mistakes_that_come_late_or_never_run() {
-    let desk = Desk::new();
-    desk.write(
+    let scratch = Scratch::new();
+    scratch.write(
         "m/main.lua",
         "on('tick', function()\n  if world.time > 9 then platfrom() end\nend)",
     );
-    desk.run("check m")
+    scratch
+        .run("check m")
         .expect(
             1,
             "m/main.lua:2: attempt to call a nil value; did you mean platform?",
         )
         .expect(1, "^^^^^^^^");
-    desk.write("m/main.lua", "")
+    scratch
+        .write("m/main.lua", "")
         .write("m/unused.lua", "local = 1")
         .run("pack m")
         .expect(1, "m/unused.lua:1:");
-    assert!(!desk.path("m.zip").exists());
+    assert!(!scratch.path("m.zip").exists());
 }
 
 #[test]
 fn wrong_calls_exit_with_2_and_say_why() {
-    let desk = Desk::new();
-    desk.write("bad.jsonl", "{\"tick\": 5, \"source\": \"w\", \"value\": 1}\n{\"tick\": 4, \"source\": \"w\", \"value\": 0}");
-    desk.run("sim obyy").expect(2, "did you mean \"obby\"");
-    desk.run("sim obby --input bad.jsonl")
+    let scratch = Scratch::new();
+    scratch.write("bad.jsonl", "{\"tick\": 5, \"source\": \"w\", \"value\": 1}\n{\"tick\": 4, \"source\": \"w\", \"value\": 0}");
+    scratch.run("sim obyy").expect(2, "did you mean \"obby\"");
+    scratch
+        .run("sim obby --input bad.jsonl")
         .expect(2, "bad.jsonl:2: tick 4 comes after tick 5");
-    desk.run("sim obby --every 0").expect(2, "--every");
-    desk.run("sim obby --mods nowhere").expect(2, "nowhere");
+    scratch.run("sim obby --every 0").expect(2, "--every");
+    scratch.run("sim obby --mods nowhere").expect(2, "nowhere");
     assert!(
-        desk.run("completions bash").out.contains("--ghost")
-            && desk.run("--help").out.contains("Examples:")
+        scratch.run("completions bash").out.contains("--ghost")
+            && scratch.run("--help").out.contains("Examples:")
     );
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn with_no_display_it_says_so_in_a_line() {
-    let desk = Desk::new();
+    let scratch = Scratch::new();
     let run = |arguments: &[&str]| {
         Outcome::of(
-            desk.command(arguments)
+            scratch
+                .command(arguments)
                 .env_remove("DISPLAY")
                 .env_remove("WAYLAND_DISPLAY"),
         )
@@ -110,9 +117,9 @@ fn with_no_display_it_says_so_in_a_line() {
 
 #[test]
 fn the_trace_has_the_lines_and_fields_asked_for() {
-    let desk = Desk::new();
-    desk.write("m.lua", format!("{FLOOR} prop('crate', {{ position = vec3(3, 0.5, 0) }}) option('o', {{}}) on('tick', function() print(world.time * 60) end)"));
-    let trace = desk.run("sim m.lua --ticks 25 --every 10").trace();
+    let scratch = Scratch::new();
+    scratch.write("m.lua", format!("{FLOOR} prop('crate', {{ position = vec3(3, 0.5, 0) }}) option('o', {{}}) on('tick', function() print(world.time * 60) end)"));
+    let trace = scratch.run("sim m.lua --ticks 25 --every 10").trace();
     assert_eq!(
         trace
             .iter()
@@ -130,8 +137,8 @@ fn the_trace_has_the_lines_and_fields_asked_for() {
         serde_json::json!([0.0, 0.9, 0.0])
     );
 
-    desk.write("in.jsonl", "{\"tick\": 20, \"source\": \"p\", \"value\": 1}\n{\"tick\": 21, \"source\": \"r\", \"value\": 1}");
-    let trace = desk
+    scratch.write("in.jsonl", "{\"tick\": 20, \"source\": \"p\", \"value\": 1}\n{\"tick\": 21, \"source\": \"r\", \"value\": 1}");
+    let trace = scratch
         .run("sim m.lua --ticks 25 --brief --ghost --input in.jsonl")
         .trace();
     assert!(trace[20].get("ghost").is_none() && trace[20].get("platforms").is_none());
@@ -140,26 +147,26 @@ fn the_trace_has_the_lines_and_fields_asked_for() {
 
 #[test]
 fn a_recording_plays_back_byte_for_byte() {
-    let desk = Desk::new();
-    desk.run("new copy --from squadron");
-    let first = desk
+    let scratch = Scratch::new();
+    scratch.run("new copy --from squadron");
+    let first = scratch
         .run("sim copy --input copy/walkthrough.jsonl --record again.jsonl --every 20")
         .out;
     assert_eq!(
         first,
-        desk.run("sim copy --input again.jsonl --every 20").out
+        scratch.run("sim copy --input again.jsonl --every 20").out
     );
 }
 
 #[test]
 fn a_mods_text_cannot_work_the_terminal() {
-    let desk = Desk::new();
-    desk.write(
+    let scratch = Scratch::new();
+    scratch.write(
         "mods/m/main.lua",
         "print('\\27[2J\\u{9b}2J\\r') error('\\27]0;title\\7') -- \u{1b}[31m",
     );
-    desk.write("mods/m/mod.toml", "description = \"\\u001b[2J\"");
-    for outcome in ["sim m --ticks 1", "check m", "list"].map(|arguments| desk.run(arguments)) {
+    scratch.write("mods/m/mod.toml", "description = \"\\u001b[2J\"");
+    for outcome in ["sim m --ticks 1", "check m", "list"].map(|arguments| scratch.run(arguments)) {
         let all = outcome.out + &outcome.said;
         assert!(
             all.contains("[2J")

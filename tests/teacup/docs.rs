@@ -28,8 +28,8 @@ fn every_example_runs() {
     let mut count = 0;
     for page in pages {
         for example in examples(&page) {
-            let desk = Desk::new();
-            let outcome = desk
+            let scratch = Scratch::new();
+            let outcome = scratch
                 .write("ground.lua", FLOOR)
                 .write("m.lua", &example)
                 .write("in.jsonl", &input)
@@ -49,19 +49,19 @@ fn every_example_runs() {
 
 #[test]
 fn the_tutorial_goes_from_new_to_a_zip_and_its_jump_misses_and_then_lands() {
-    let desk = Desk::new();
-    desk.run("new my_level").expect(0, "");
-    desk.write(
+    let scratch = Scratch::new();
+    scratch.run("new my_level").expect(0, "");
+    scratch.write(
         "jump.jsonl",
         "{\"tick\": 1, \"source\": \"d\", \"value\": 1}\n{\"tick\": 52, \"source\": \"space\", \"value\": 1}",
     );
     let mut lands = Vec::new();
     for step in examples(&checkout().join("docs/tutorial.md")) {
-        desk.write(
+        scratch.write(
             "my_level/main.lua",
-            [desk.read("my_level/main.lua"), step.into_bytes()].concat(),
+            [scratch.read("my_level/main.lua"), step.into_bytes()].concat(),
         );
-        let trace = desk
+        let trace = scratch
             .run("sim my_level --brief --ticks 200 --input jump.jsonl")
             .expect(0, "")
             .trace();
@@ -72,5 +72,5 @@ fn the_tutorial_goes_from_new_to_a_zip_and_its_jump_misses_and_then_lands() {
         );
     }
     assert_eq!(lands[lands.len() - 2..], [false, true]);
-    desk.run("pack my_level").expect(0, "Wrote my_level.zip");
+    scratch.run("pack my_level").expect(0, "Wrote my_level.zip");
 }

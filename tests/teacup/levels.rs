@@ -2,13 +2,14 @@
 
 use super::*;
 
-fn play(desk: &Desk, mods: &str, level: &str) -> Outcome {
+fn play(scratch: &Scratch, mods: &str, level: &str) -> Outcome {
     let walkthrough =
         std::fs::read_to_string(checkout().join(format!("scripts/{level}/walkthrough.jsonl")))
             .unwrap();
     let last: Value = serde_json::from_str(walkthrough.lines().last().unwrap()).unwrap();
     let ticks = last["tick"].as_u64().unwrap() + 120;
-    desk.write("in.jsonl", walkthrough)
+    scratch
+        .write("in.jsonl", walkthrough)
         .run(&format!(
             "sim {mods} --input in.jsonl --brief --every 60 --ticks {ticks}"
         ))
@@ -22,9 +23,9 @@ fn reaches(level: &str, goal: &str) {
         "vec3(0.002, 0, 0.002)",
         "vec3(-0.002, 0, -0.002)",
     ] {
-        let desk = Desk::new();
-        desk.write("nudge.lua", format!("player.spawn += {nudge}"));
-        let events = play(&desk, &format!("{level} nudge.lua"), level).events();
+        let scratch = Scratch::new();
+        scratch.write("nudge.lua", format!("player.spawn += {nudge}"));
+        let events = play(&scratch, &format!("{level} nudge.lua"), level).events();
         assert!(
             events.iter().any(|event| event["text"]
                 .as_str()
@@ -70,10 +71,10 @@ fn stress() {
 
 #[test]
 fn double_jump() {
-    let desk = Desk::new();
-    desk.write("flat.lua", FLOOR);
+    let scratch = Scratch::new();
+    scratch.write("flat.lua", FLOOR);
     let farthest = |mods: &str, axis: usize| {
-        let trace = play(&desk, mods, "double_jump").trace();
+        let trace = play(&scratch, mods, "double_jump").trace();
         trace
             .iter()
             .map(|line| line["player"]["position"][axis].as_f64().unwrap().abs())

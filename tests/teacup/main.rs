@@ -20,7 +20,7 @@ const FLOOR: &str = "platform('floor', { size = vec3(400, 1, 400), position = ve
 const PATIENCE: Duration = Duration::from_secs(120);
 
 /// A scratch folder to run in, far from the checkout and from the user's own mods.
-struct Desk(tempfile::TempDir);
+struct Scratch(tempfile::TempDir);
 
 struct Outcome {
     status: i32,
@@ -28,7 +28,7 @@ struct Outcome {
     said: String,
 }
 
-impl Desk {
+impl Scratch {
     fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }

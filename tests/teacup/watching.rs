@@ -5,31 +5,32 @@ use super::*;
 #[test]
 fn every_way_of_saving_reloads_once_and_litter_does_not() {
     for flags in [&[][..], &["--poll"]] {
-        let desk = Desk::new();
+        let scratch = Scratch::new();
         let script = |version: u32| format!("{FLOOR} print('version {version}')");
-        desk.write("m/main.lua", script(0));
+        scratch.write("m/main.lua", script(0));
         let mut game = Running::start(
-            desk.command(["sim", "m", "--watch", "--brief"].iter().chain(flags)),
+            scratch.command(["sim", "m", "--watch", "--brief"].iter().chain(flags)),
             false,
         );
         game.until("\"grounded\":true");
         let rename =
-            |from: &str, to: &str| std::fs::rename(desk.path(from), desk.path(to)).unwrap();
+            |from: &str, to: &str| std::fs::rename(scratch.path(from), scratch.path(to)).unwrap();
 
-        desk.write("m/.main.lua.swp", "junk")
+        scratch
+            .write("m/.main.lua.swp", "junk")
             .write("m/notes.txt", "hello")
             .write("m/main.lua", script(0));
-        desk.write("m/main.lua", script(1));
+        scratch.write("m/main.lua", script(1));
         game.until("version 1");
-        desk.write("m/main.lua.tmp", script(2));
+        scratch.write("m/main.lua.tmp", script(2));
         rename("m/main.lua.tmp", "m/main.lua");
         game.until("version 2");
-        desk.write("fresh/main.lua", script(3));
-        std::fs::remove_dir_all(desk.path("m")).unwrap();
+        scratch.write("fresh/main.lua", script(3));
+        std::fs::remove_dir_all(scratch.path("m")).unwrap();
         rename("fresh", "m");
         game.until("version 3");
         rename("m/main.lua", "m/main.lua~");
-        desk.write("m/main.lua", script(4));
+        scratch.write("m/main.lua", script(4));
         game.until("version 4");
 
         let later = game
@@ -47,15 +48,17 @@ fn every_way_of_saving_reloads_once_and_litter_does_not() {
 
 #[test]
 fn a_missing_dependency_loads_when_it_turns_up() {
-    let desk = Desk::new();
-    desk.write("m/mod.toml", "[dependencies]\nkit = '*'")
+    let scratch = Scratch::new();
+    scratch
+        .write("m/mod.toml", "[dependencies]\nkit = '*'")
         .write("m/main.lua", "print(require('kit:word'))");
-    let mut game = Running::start(desk.command(["sim", "m", "--watch", "--brief"]), false);
+    let mut game = Running::start(scratch.command(["sim", "m", "--watch", "--brief"]), false);
     game.until("needs kit");
-    desk.write("elsewhere/kit/mod.toml", "")
+    scratch
+        .write("elsewhere/kit/mod.toml", "")
         .write("elsewhere/kit/word.lua", "return 'found'");
-    std::fs::rename(desk.path("elsewhere/kit"), desk.path("kit")).unwrap();
+    std::fs::rename(scratch.path("elsewhere/kit"), scratch.path("kit")).unwrap();
     game.until("\"found\"");
-    desk.write("kit/word.lua", "return 'changed'");
+    scratch.write("kit/word.lua", "return 'changed'");
     game.until("\"changed\"");
 }

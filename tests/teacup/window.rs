@@ -25,8 +25,8 @@ fn xdotool(arguments: &[&str]) {
     );
 }
 
-fn open(desk: &Desk, flags: &str) -> Running {
-    let mut command = desk.command(format!("play m --size 480x270 {flags}").split_whitespace());
+fn open(scratch: &Scratch, flags: &str) -> Running {
+    let mut command = scratch.command(format!("play m --size 480x270 {flags}").split_whitespace());
     command.env_remove("WAYLAND_DISPLAY");
     let mut game = Running::start(command, true);
     game.until("ready");
@@ -44,22 +44,22 @@ fn open(desk: &Desk, flags: &str) -> Running {
 #[test]
 #[ignore = "needs a display"]
 fn a_key_moves_the_player_and_a_save_changes_the_picture() {
-    let desk = Desk::new();
+    let scratch = Scratch::new();
     let mut game = open(
-        desk.write("m/main.lua", level("red")),
+        scratch.write("m/main.lua", level("red")),
         "--record keys.jsonl --ticks 1200 --screenshot end.png",
     );
     xdotool(&["keydown", "w"]);
     game.until("walked");
     xdotool(&["keyup", "w"]);
     let stop = game.until("let go at");
-    desk.write("m/main.lua", level("blue"));
+    scratch.write("m/main.lua", level("blue"));
     game.until("reloaded m");
-    desk.write("m/main.lua", level("red") + "\nlocal = 1");
+    scratch.write("m/main.lua", level("red") + "\nlocal = 1");
     game.until("m/main.lua:8:");
     assert_eq!(game.child.wait().unwrap().code(), Some(1));
 
-    let picture = image::open(desk.path("end.png")).unwrap().to_rgb8();
+    let picture = image::open(scratch.path("end.png")).unwrap().to_rgb8();
     let [red, green, blue] = picture.get_pixel(80, 180).0;
     assert!(
         blue > 180 && red < 90 && green < 90,
@@ -73,7 +73,7 @@ fn a_key_moves_the_player_and_a_save_changes_the_picture() {
         "the error is not on the screen"
     );
 
-    let replay = desk
+    let replay = scratch
         .write("m/main.lua", level("red"))
         .run("sim m --input keys.jsonl --ticks 1200 --brief --every 600");
     assert!(
@@ -87,8 +87,8 @@ fn a_key_moves_the_player_and_a_save_changes_the_picture() {
 #[test]
 #[ignore = "needs a display"]
 fn typing_in_the_console_does_not_move_the_player_and_the_menu_quits() {
-    let desk = Desk::new();
-    let mut game = open(desk.write("m/main.lua", level("red")), "");
+    let scratch = Scratch::new();
+    let mut game = open(scratch.write("m/main.lua", level("red")), "");
     xdotool(&[
         "key",
         "grave",
