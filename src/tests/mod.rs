@@ -6,6 +6,8 @@ mod gravity;
 mod input;
 mod library;
 mod movement;
+mod pointing;
+mod preferences;
 mod properties;
 mod reload;
 mod sandbox;

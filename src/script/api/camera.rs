@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use bevy::math::{DVec2, Vec3Swizzles};
 
+use super::pointing;
 use crate::camera::{CameraSettings, OrbitCamera, STEEPEST};
 use crate::script::bridge::types::{
     AMOUNT, ANY_NUMBER, BOOLEAN, LENGTH, NUMBER, OPTIONAL_VECTOR, Type, VECTOR,
@@ -20,7 +21,7 @@ pub static CAMERA: LazyLock<Class<ModId>> = LazyLock::new(|| {
         Object::Camera.name(),
         "The third-person camera.",
         fields,
-        Vec::new(),
+        vec![pointing::ray_method()],
     )
 });
 
@@ -121,6 +122,21 @@ fn settings() -> Vec<Field<ModId>> {
             BOOLEAN,
             flag,
             "Turn with the yaw of the platform underfoot."
+        ),
+        setting!(
+            free_pointer,
+            BOOLEAN,
+            flag,
+            "Show the pointer and do not lock it. The mouse then turns the view only while the right button is held."
+        ),
+        of_settings(
+            "orthographic",
+            &[Type::Number(0.01, 1e4), Type::False],
+            "A number is the view's height in metres, with no perspective. Obstacles do not move it.",
+            |settings| settings.orthographic.map_or(false.into(), Value::from),
+            |settings, value| {
+                settings.orthographic = (value != false.into()).then(|| value.number())
+            },
         ),
     ]
 }

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use bevy::math::{DVec3, Vec3};
 
 use super::declare::declare;
-use super::shapes;
 use super::thing::{self, ON_TOUCH, flag, of_thing};
+use super::{pointing, shapes};
 use crate::level::{Id, Kind, Pose, Shape, Thing};
 use crate::luau::Lua;
 use crate::script::bridge::context::{self, caller};
@@ -35,6 +35,7 @@ pub static PLATFORM: LazyLock<ThingKind> = LazyLock::new(|| {
     fields.extend(surface());
     fields.extend(clock());
     fields.extend(handlers());
+    fields.push(pointing::on_click());
     fields.extend([thing::state(), thing::world_position()]);
     fields.extend(thing::identity());
     let class = Class::new(

@@ -10,6 +10,10 @@ use crate::script::model::value::{Callback, Value};
 /// Actions with function sources come last, so that those functions see this tick's other actions.
 pub fn update(runtime: &Runtime) {
     let bindings = runtime.model_mut().resolved_bindings();
+    {
+        let game = &mut runtime.model_mut().game;
+        game.actions.is_pointer_free = game.camera.settings.free_pointer;
+    }
     for has_functions in [false, true] {
         for binding in bindings.iter() {
             if binding.functions().next().is_some() == has_functions {

@@ -1,6 +1,7 @@
 //! The scripts' part in each step of a tick.
 
 pub mod actions;
+mod clicks;
 pub mod control;
 pub mod events;
 pub mod gravity;

@@ -1,6 +1,6 @@
 //! The order of the scripts' work in a tick.
 
-use super::{actions, control, events, gravity, movers, sensing};
+use super::{actions, clicks, control, events, gravity, movers, sensing};
 use crate::script::bridge::Runtime;
 use crate::script::model::mods::Event;
 use crate::script::model::records::Turn;
@@ -13,6 +13,7 @@ pub fn read_input(runtime: &Runtime) {
 
 pub fn before_physics(runtime: &Runtime) {
     runtime.model_mut().things.turn = Turn::NoneYet;
+    clicks::tell_platform(runtime);
     events::announce(runtime, Event::Tick, None, &[DT.into()]);
     movers::move_platforms(runtime);
     gravity::pull_props(runtime);
