@@ -22,6 +22,7 @@ mod log;
 mod luau;
 mod mods;
 mod plugins;
+mod route;
 mod script;
 mod simulation;
 mod sound;

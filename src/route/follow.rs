@@ -1,0 +1,328 @@
+//! Steering along a way. The character's own movement does the walking.
+//!
+//! 1. Drop the corners that have been passed, and head for the next.
+//! 2. Slow down for sharp corners and for stops, and go round whoever is in the way.
+//! 3. Brake instead, if the walker could otherwise no longer stop short of a fall.
+//! 4. If it is getting nowhere, note the place as an obstacle and ask for another way.
+
+use bevy::math::{DQuat, DVec3};
+
+use super::avoid::Bystanders;
+use super::ground::{Obstacle, Stance, Stop, Terrain, When, heading_to};
+use super::state::{ARRIVED, Need, Pin, Purpose, Route, Status};
+use super::walker::Walker;
+use crate::tick::DT;
+
+/// A corner this many radii away, plus a tick's walk, has been reached.
+const CORNER_RADII: f64 = 0.25;
+/// How far a walker may swing wide at a corner, in radii.
+const SWING_RADII: f64 = 0.3;
+/// Braking is planned at this share of the acceleration, which leaves some for steering.
+const BRAKING_SHARE: f64 = 0.7;
+/// A walker this near to a place where it is to stand stops steering.
+const IN_PLACE: f64 = 0.03;
+/// Ticks with no progress after which a walker is stuck.
+const PATIENCE: u32 = 30;
+/// Ticks for which a place that it got stuck at is kept out of, and how many such places are kept.
+const OBSTACLE_TICKS: u64 = 1200;
+const MOST_OBSTACLES: usize = 16;
+/// A platform is waited for until it has been still for this many ticks.
+const STILL_TICKS: u64 = 900;
+/// With no way, a walker counts as waiting while a platform that is new to it has lately gone somewhere new.
+const STRAYED_TICKS: u64 = 180;
+const NEW_TICKS: u64 = 1800;
+
+impl Route {
+    /// The flat velocity over the ground that the walker wants in this tick.
+    pub fn follow(&mut self, walker: &Walker, terrain: &mut Terrain, others: &Bystanders) -> DVec3 {
+        let Some(stance) = walker.stance else {
+            return self.steer_in_the_air(walker, terrain);
+        };
+        self.walk_meanwhile(&stance, terrain);
+        self.pass_corners(walker, &stance, terrain);
+        self.status = self.status_on_the_ground(&stance, terrain);
+        let next = self.way.as_ref().and_then(|way| way.corners().front());
+        let Some(next) = next.filter(|_| !self.is_held && self.status != Status::Arrived) else {
+            return DVec3::ZERO;
+        };
+        let Some(corner) = terrain.stance(&next.spot) else {
+            self.way = None;
+            self.purpose = Purpose::Goal;
+            self.want(Need::Urgent);
+            return DVec3::ZERO;
+        };
+        let (heading, distance) = heading_to(&stance, &corner, walker.agent.gravity_free);
+        if corner.centre.distance(stance.centre) < IN_PLACE {
+            self.stalled = 0;
+            return DVec3::ZERO;
+        }
+        let speed = self.speed_toward(walker, &stance, &corner, distance, terrain);
+        let blocker = others.in_the_way(walker, &stance, heading, distance);
+        let heading = match blocker {
+            Some(other) if !self.is_at_the_end(other, walker, terrain) => {
+                self.heading_round(other, walker, &stance, heading, terrain)
+            }
+            _ => {
+                self.passing = None;
+                heading
+            }
+        };
+        self.note_progress(walker, &stance, heading, blocker, terrain);
+        let velocity = heading * speed;
+        if must_brake(walker, &stance, velocity, terrain) {
+            self.due.check = 0;
+            return DVec3::ZERO;
+        }
+        velocity
+    }
+
+    /// After a step down or a jump, the walker keeps heading for its corner.
+    fn steer_in_the_air(&mut self, walker: &Walker, terrain: &Terrain) -> DVec3 {
+        self.due.look = 0;
+        self.due.check = 0;
+        let next = self.way.as_ref().and_then(|way| way.corners().front());
+        let corner = next.and_then(|next| terrain.stance(&next.spot));
+        let offset = corner.map_or(DVec3::ZERO, |corner| corner.centre - walker.centre);
+        offset
+            .reject_from_normalized(walker.axis)
+            .clamp_length_max(1.0)
+            * walker.speed
+    }
+
+    fn pass_corners(&mut self, walker: &Walker, stance: &Stance, terrain: &Terrain) {
+        if self.boarding == Some(terrain.frame(stance)) && !terrain.is_risky(stance) {
+            // From on board there may be a better way on than the one that was planned from the shore.
+            self.boarding = None;
+            self.want(Need::Spare);
+        }
+        let Some(way) = &mut self.way else {
+            return;
+        };
+        let mut range = walker.agent.radius * CORNER_RADII + walker.velocity.length() * DT;
+        if self.passing.is_some() && self.stalled > PATIENCE / 4 {
+            // Someone may be standing on the corner.
+            range += walker.agent.radius * 2.0;
+        }
+        while way.corners().get(1).is_some_and(|after| !after.waits) {
+            let corner = terrain.stance(&way.corners()[0].spot);
+            if corner.is_none_or(|corner| corner.centre.distance(stance.centre) > range) {
+                break;
+            }
+            way.corners_mut().pop_front();
+        }
+    }
+
+    fn status_on_the_ground(&mut self, stance: &Stance, terrain: &Terrain) -> Status {
+        let tick = terrain.scene.level.tick;
+        let movers = terrain.scene.movers;
+        if self.is_stranded() {
+            let is_promising = movers.tracks().iter().any(|track| {
+                let is_near = self
+                    .watch
+                    .is_some_and(|watch| watch.region.intersects(&track.swept));
+                let is_new =
+                    tick < track.seen_at + NEW_TICKS && tick < track.strayed_at + STRAYED_TICKS;
+                track.is_walkable && is_near && is_new
+            });
+            return if is_promising {
+                Status::Waiting
+            } else {
+                Status::Blocked
+            };
+        }
+        let Some(way) = &self.way else {
+            return Status::Walking;
+        };
+        let next = way
+            .corners()
+            .front()
+            .and_then(|next| terrain.stance(&next.spot));
+        let distance = next.map_or(f64::INFINITY, |next| next.centre.distance(stance.centre));
+        if let Some((dock, landing)) = way
+            .next_crossing()
+            .filter(|_| distance < terrain.agent.radius)
+        {
+            let mut tracks = [dock, landing]
+                .into_iter()
+                .filter_map(|spot| terrain.track_of(&spot));
+            let may_come = tracks.any(|track| tick < track.moved_at + STILL_TICKS);
+            return if may_come {
+                Status::Waiting
+            } else {
+                Status::Blocked
+            };
+        }
+        let near_enough = if self.stalled > PATIENCE / 2 {
+            ARRIVED
+        } else {
+            ARRIVED / 4.0
+        };
+        let is_at_the_end = way.corners().len() == 1 && !way.is_rough() && distance < near_enough;
+        if is_at_the_end && self.is_outdated {
+            self.want(Need::Urgent);
+        } else if is_at_the_end && self.purpose == Purpose::Goal && !self.is_moved_on() {
+            return Status::Arrived;
+        }
+        if self.is_held {
+            Status::Waiting
+        } else {
+            Status::Walking
+        }
+    }
+
+    /// The speed from which the walker can still take each corner within its stopping distance.
+    fn speed_toward(
+        &self,
+        walker: &Walker,
+        stance: &Stance,
+        corner: &Stance,
+        distance: f64,
+        terrain: &Terrain,
+    ) -> f64 {
+        let braking = walker.acceleration * BRAKING_SHARE;
+        let top = walker.speed + walker.belt.length();
+        let horizon = top * top / (2.0 * braking) + top * DT * 2.0;
+        let mut ahead = self.way.iter().flat_map(|way| way.corners().iter().skip(1));
+        let mut speed = top;
+        let mut distance = distance;
+        let mut leg = (*stance, *corner);
+        while distance < horizon {
+            let (from, to) = leg;
+            let after = ahead.next().filter(|after| !after.waits);
+            let Some(after) = after.and_then(|after| terrain.stance(&after.spot)) else {
+                return speed
+                    .min((2.0 * braking * distance).sqrt())
+                    .min(distance / DT / 2.0);
+            };
+            let gravity_free = walker.agent.gravity_free;
+            let inward =
+                DQuat::from_rotation_arc(from.up, to.up) * heading_to(&from, &to, gravity_free).0;
+            let (outward, length) = heading_to(&to, &after, gravity_free);
+            let turning = corner_speed(walker, inward.dot(outward));
+            speed = speed.min((turning * turning + 2.0 * braking * distance).sqrt());
+            distance += length.max(IN_PLACE);
+            leg = (to, after);
+        }
+        speed
+    }
+
+    /// Whether another character is on the goal, where it is walked up to and not round.
+    fn is_at_the_end(&self, other: &Walker, walker: &Walker, terrain: &Terrain) -> bool {
+        let range = other.agent.radius + walker.agent.radius;
+        let end = self
+            .target
+            .and_then(|target| target.spot.point_in(terrain.scene.level));
+        [Some(self.goal), end]
+            .into_iter()
+            .flatten()
+            .any(|end| end.distance(other.feet()) < range)
+    }
+
+    fn note_progress(
+        &mut self,
+        walker: &Walker,
+        stance: &Stance,
+        heading: DVec3,
+        blocker: Option<&Walker>,
+        terrain: &Terrain,
+    ) {
+        let level = terrain.scene.level;
+        let seconds = f64::from(PATIENCE) * DT;
+        let expected = (walker.speed * seconds).min(walker.acceleration * seconds * seconds / 2.0);
+        let last = self.progress.and_then(|pin| pin.point(level));
+        if last.is_none_or(|last| {
+            last.distance(stance.point) > (expected / 4.0).min(walker.agent.radius)
+        }) {
+            self.progress = Some(Pin::new(level, stance.ground, stance.point));
+            self.stalled = 0;
+            return;
+        }
+        self.stalled += 1;
+        let corners_left = self.way.as_ref().map_or(0, |way| way.corners().len());
+        let is_queueing =
+            |other: &Walker| other.is_going && corners_left == 1 && self.is_crowded(stance);
+        let patience = match blocker {
+            Some(other) if self.is_at_the_end(other, walker, terrain) || is_queueing(other) => {
+                u32::MAX
+            }
+            Some(other) => other.patience_with(walker),
+            None => PATIENCE,
+        };
+        if self.stalled < patience || self.is_stranded() || self.need == Need::Urgent {
+            return;
+        }
+        let obstacle = match blocker {
+            Some(other) => other.as_obstacle(walker, level.tick),
+            None => Obstacle {
+                centre: stance.centre + stance.incline(heading) * (walker.agent.radius * 0.75),
+                radius: walker.agent.radius * 0.7,
+                until: level.tick + OBSTACLE_TICKS,
+            },
+        };
+        let kept = self.obstacles.iter().copied().take(MOST_OBSTACLES - 1);
+        self.obstacles = [obstacle].into_iter().chain(kept).collect();
+        self.stalled = 0;
+        self.want(Need::Urgent);
+    }
+
+    /// Whether the walker is near enough to its goal to be one of a crowd around it.
+    fn is_crowded(&self, stance: &Stance) -> bool {
+        const CROWD_RADIUS: f64 = 8.0;
+        self.goal.distance(stance.point) < CROWD_RADIUS
+    }
+}
+
+/// The speed at which a turn by an angle with this cosine swings no wider than is allowed.
+fn corner_speed(walker: &Walker, cosine: f64) -> f64 {
+    let cosine = cosine.clamp(-1.0, 1.0);
+    let sideways = (1.0 - cosine.max(0.0).powi(2)).sqrt();
+    let half_sine = ((1.0 - cosine) / 2.0).sqrt();
+    let swing = walker.agent.radius * SWING_RADII;
+    (swing * walker.acceleration / (sideways * half_sine).max(f64::EPSILON)).sqrt()
+}
+
+/// Whether asking for a velocity would leave the walker unable to stop short of a fall.
+fn must_brake(walker: &Walker, stance: &Stance, wanted: DVec3, terrain: &mut Terrain) -> bool {
+    if walker.agent.gravity_free {
+        return false;
+    }
+    let now = (walker.velocity + walker.belt).reject_from_normalized(stance.up);
+    let next = now.move_towards(wanted, walker.acceleration * DT);
+    if !ends_in_a_fall(walker, stance, next, terrain) {
+        return false;
+    }
+    // Half-way over to a moving platform, it is too late to stop and the best hope is to go on.
+    let braked = now.move_towards(DVec3::ZERO, walker.acceleration * DT);
+    let is_crossing = terrain.has_other_frame_near(stance, walker.agent.radius * 2.0);
+    !(is_crossing && braked != DVec3::ZERO && ends_in_a_fall(walker, stance, braked, terrain))
+}
+
+/// Whether a walker that starts to brake from a velocity after this tick goes over an edge.
+fn ends_in_a_fall(
+    walker: &Walker,
+    stance: &Stance,
+    velocity: DVec3,
+    terrain: &mut Terrain,
+) -> bool {
+    /// Metres. On ice, a fall that is farther off than this is left to the way to avoid.
+    const FARTHEST: f64 = 12.0;
+    let (heading, speed) = velocity.normalize_and_length();
+    let distance = (speed * DT * 1.5 + walker.stopping_distance(speed)).min(FARTHEST);
+    if speed == 0.0 || terrain.room_on_face(stance) > distance {
+        return false;
+    }
+    let distance = distance.max(walker.agent.radius / 4.0);
+    if terrain.has_other_frame_near(stance, distance + walker.agent.radius * 2.0) {
+        let mut ahead = terrain.at(When::Ahead((speed / walker.acceleration).min(1.0) / 2.0));
+        let carried = ahead.stance(&terrain.spot(stance));
+        let falls_later = carried
+            .is_some_and(|carried| ahead.walk(&carried, heading, distance) == Err(Stop::Drop));
+        return falls_later || terrain.walk(stance, heading, distance) == Err(Stop::Drop);
+    }
+    // Floor all the way is quick to tell. Only a lack of it calls for taking the steps.
+    let probes = (distance / walker.agent.radius).ceil();
+    let mut offsets =
+        (1..=probes as usize).map(|probe| heading * (distance * probe as f64 / probes));
+    !offsets.all(|offset| terrain.has_gentle_floor(stance, offset))
+        && terrain.walk(stance, heading, distance) == Err(Stop::Drop)
+}

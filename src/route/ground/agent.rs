@@ -1,0 +1,74 @@
+//! The part of a character's settings that decides where it can go.
+
+use crate::character::Character;
+use crate::level::{Kind, Thing};
+
+/// A slope of exactly `max_slope` is gentle, however its normal was rounded.
+const SLOPE_ROUNDING: f64 = 1e-6;
+/// The share of its radius that a body may hang out over a drop, of the share at which it would slip.
+const SAFE_OVERHANG: f64 = 0.85;
+/// Kilograms. A character can shift a little more than this.
+const HEAVIEST_PUSHED: f32 = 80.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Agent {
+    pub radius: f64,
+    /// The distance between the centres of the capsule's two spheres.
+    pub spine: f64,
+    pub step_height: f64,
+    /// The cosine of the steepest slope.
+    pub gentlest: f64,
+    pub gravity_free: bool,
+    /// Whether light props are walked into, and not round.
+    pub pushes_props: bool,
+}
+
+impl Agent {
+    pub fn new(character: &Character) -> Self {
+        let settings = &character.settings;
+        Self {
+            radius: character.radius(),
+            spine: (character.height() - 2.0 * character.radius()).max(0.0),
+            step_height: settings.step_height,
+            gentlest: settings.max_slope.min(89.0).to_radians().cos() - SLOPE_ROUNDING,
+            gravity_free: settings.gravity_free,
+            pushes_props: false,
+        }
+    }
+
+    /// The longest single step. It is under the radius, so that no wall is stepped through.
+    pub fn stride(&self) -> f64 {
+        self.radius * 0.75
+    }
+
+    /// The room that is kept between the feet and a drop, where there is that much.
+    pub fn ledge_margin(&self) -> f64 {
+        self.radius
+    }
+
+    /// The room that is kept between the body and a wall, where there is that much.
+    pub fn wall_margin(&self) -> f64 {
+        self.radius / 8.0
+    }
+
+    /// The sine of the steepest slope.
+    fn steepest(&self) -> f64 {
+        (1.0 - self.gentlest * self.gentlest).max(0.0).sqrt()
+    }
+
+    /// How far the body's middle may be past the edge of a drop.
+    pub fn overhang(&self) -> f64 {
+        self.radius * self.steepest() * SAFE_OVERHANG
+    }
+
+    /// How much the ground can rise or fall over a level distance, with one step on the way.
+    pub fn rise_over(&self, distance: f64) -> f64 {
+        const STEEPEST_GRADE: f64 = 4.0;
+        let grade = self.steepest() / self.gentlest.max(SLOPE_ROUNDING);
+        self.step_height + distance * grade.min(STEEPEST_GRADE)
+    }
+
+    pub fn pushes(&self, thing: &Thing) -> bool {
+        self.pushes_props && thing.kind == Kind::Prop && thing.mass <= HEAVIEST_PUSHED
+    }
+}

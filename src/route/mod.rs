@@ -1,0 +1,20 @@
+//! Finding the way: reads the level, and writes a character's intent.
+//!
+//! `ground` tells what a body can walk over, and `plan` searches that. A [`state::Route`] is one
+//! walker's goal and way. In each tick [`Routes`] has each route check its way (`upkeep`), shares a fixed
+//! count of work among those that need a new one (`replan`), and has each steer (`follow`).
+
+mod avoid;
+mod follow;
+mod ground;
+mod plan;
+mod replan;
+mod routes;
+mod state;
+#[cfg(test)]
+mod tests;
+mod upkeep;
+mod walker;
+
+pub(crate) use self::routes::Routes;
+pub(crate) use self::state::Status;

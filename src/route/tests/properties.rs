@@ -1,0 +1,118 @@
+//! Wherever random walking gets to with no jump and no drop, a route gets to.
+
+use bevy::math::{DQuat, DVec3, Vec3, vec3};
+use fastrand::Rng;
+
+use super::world::{World, sheet};
+use crate::level::Shape;
+use crate::route::Status;
+
+/// Set `TEACUP_SCENES` for a longer run, and `TEACUP_SEED` to start at another scene.
+fn seeds() -> std::ops::Range<u64> {
+    let number = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
+    let first = number("TEACUP_SEED", 0);
+    first..first + number("TEACUP_SCENES", 200)
+}
+
+/// A small floor with a drop all round, cluttered with tilted solids and crumpled meshes.
+fn random_level(random: &mut Rng, gravity_free: bool) -> World {
+    let mut world = World::default();
+    world.player.settings.gravity_free = gravity_free;
+    world.player.settings.spawn = DVec3::Y * 0.01;
+    if random.u8(..4) == 0 {
+        world.player.settings.radius = 0.2 + random.f64() * 0.4;
+        world.player.settings.height = 1.0 + random.f64() * 1.5;
+        world.player.settings.step_height = 0.15 + random.f64() * 0.3;
+        world.player.settings.max_slope = 30.0 + random.f64() * 30.0;
+    }
+    world.block([16.0, 1.0, 16.0], [0.0, -0.5, 0.0]);
+    for _ in 0..random.usize(8..20) {
+        let mut between = |low: f32, high: f32| low + random.f32() * (high - low);
+        let size = [between(0.5, 6.0), between(0.2, 3.0), between(0.5, 6.0)];
+        let angle = between(0.0, 6.3);
+        let position =
+            vec3(angle.cos(), 0.0, angle.sin()) * between(4.5, 10.0) + Vec3::Y * between(-0.8, 1.5);
+        let tilt = between(-30.0, 40.0).max(0.0);
+        let rotation = [
+            between(-tilt, tilt),
+            between(0.0, 360.0),
+            between(-tilt, tilt),
+        ];
+        let ripple = between(3.0, 9.0);
+        let shape = match random.u8(..6) {
+            0 => Shape::Sphere,
+            1 => Shape::Cylinder,
+            2 => Shape::Wedge,
+            3 => sheet(5, |x, z| {
+                vec3(x - 0.5, (x * ripple).sin() * (z * ripple).cos(), z - 0.5)
+            }),
+            _ => Shape::Box,
+        };
+        world.add(shape, size, position.into(), rotation);
+    }
+    (0..10).for_each(|_| world.tick());
+    world
+}
+
+/// Walks at random, and takes back each stretch in which the feet leave the ground or drop more than a step.
+fn wander(start: &World, random: &mut Rng) -> World {
+    let mut world = start.clone();
+    for _ in 0..24 {
+        let mut trial = world.clone();
+        let turn = DQuat::from_axis_angle(trial.player.up(), (random.f64() - 0.5) * 5.0);
+        trial.tick_with(turn * trial.player.forward());
+        let ticks = random.usize(10..60);
+        let stays_grounded = (0..ticks + 20).all(|tick| {
+            let facing = trial.player.body.facing;
+            trial.tick_with(if tick < ticks { facing } else { DVec3::ZERO });
+            trial.player.ground().is_some()
+                && -trial.player.body.change.step < trial.player.settings.step_height
+        });
+        if stays_grounded {
+            world = trial;
+        }
+    }
+    world
+}
+
+fn routes_reach_what_wandering_does(gravity_free: bool) {
+    let mut misses = Vec::new();
+    for seed in seeds() {
+        let mut random = Rng::with_seed(seed);
+        let mut world = random_level(&mut random, gravity_free);
+        let wanderer = wander(&world, &mut random).player;
+        let goal = wanderer.position();
+        let walk = world.walk(goal, 30);
+        let step = world.player.settings.step_height;
+        assert!(
+            walk.longest_fall <= step + 0.05,
+            "scene {seed} fell {} m",
+            walk.longest_fall
+        );
+        let feet = world.player.position();
+        if walk.end() != Some(Status::Arrived) || feet.distance(goal) > 0.35 {
+            let end = walk.end();
+            misses.push(format!(
+                "scene {seed}: {end:?} at {feet:.2}, not {goal:.2}, after {:.0} m",
+                walk.length
+            ));
+        }
+    }
+    println!(
+        "{} of {} missed\n{}",
+        misses.len(),
+        seeds().count(),
+        misses.join("\n")
+    );
+    assert!(misses.len() * 100 <= seeds().count());
+}
+
+#[test]
+fn under_gravity_routes_reach_what_wandering_does() {
+    routes_reach_what_wandering_does(false);
+}
+
+#[test]
+fn gravity_free_routes_reach_what_wandering_does() {
+    routes_reach_what_wandering_does(true);
+}
