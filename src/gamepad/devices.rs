@@ -1,0 +1,131 @@
+//! Finding the gamepads under `/dev/input` as they come and go, and reading each on its own thread.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::Sender;
+use std::thread::JoinHandle;
+
+use evdev::{Device, EventType, InputEvent};
+
+use super::layout::{Change, Description, Layout};
+
+/// Tells one connection from every other, those of the same device too.
+pub(super) type PadId = u64;
+
+pub(super) enum Report {
+    Connected(Description),
+    Changed(Change),
+    Disconnected,
+}
+
+/// A device that has been opened.
+pub(super) struct Opened {
+    pub description: Description,
+    /// Events that give each control its value of now, since a stick may already be tilted.
+    pub state: Vec<InputEvent>,
+    /// Waits for the next events. An error means that the device is gone.
+    pub read: Box<dyn FnMut() -> io::Result<Vec<InputEvent>> + Send>,
+}
+
+pub(super) fn open(path: &Path) -> io::Result<Opened> {
+    let mut device = Device::open(path)?;
+    let keys = device.supported_keys().into_iter().flatten();
+    let mut description = Description {
+        name: device.name().unwrap_or("Gamepad").into(),
+        vendor: device.input_id().vendor(),
+        product: device.input_id().product(),
+        keys: keys.map(|key| key.0).collect(),
+        axes: BTreeMap::new(),
+    };
+    let mut state = Vec::new();
+    if description.is_gamepad() {
+        for (code, axis) in device.get_absinfo()? {
+            let range = (axis.minimum(), axis.maximum());
+            description.axes.insert(code.0, range);
+            state.push(InputEvent::new(EventType::ABSOLUTE.0, code.0, axis.value()));
+        }
+    }
+    // When the kernel's queue overflows, `fetch_events` makes up the events that were dropped.
+    let read = move || Ok(device.fetch_events()?.collect());
+    Ok(Opened {
+        description,
+        state,
+        read: Box::new(read),
+    })
+}
+
+/// A file's inode and time of change. The time moves when the desktop grants the user access,
+/// which comes a moment after the file appears.
+type Version = (u64, i64, i64);
+
+enum Known {
+    Reading(JoinHandle<()>),
+    /// It is no gamepad or could not be opened, and is left alone until it changes.
+    Passed(Version),
+}
+
+pub(super) struct Scanner {
+    reports: Sender<(PadId, Report)>,
+    known: BTreeMap<PathBuf, Known>,
+    next_id: PadId,
+}
+
+impl Scanner {
+    pub fn new(reports: Sender<(PadId, Report)>) -> Self {
+        Self {
+            reports,
+            known: BTreeMap::new(),
+            next_id: 0,
+        }
+    }
+
+    /// Starts to read each gamepad in the folder that is not being read.
+    pub fn scan(&mut self, folder: &Path, mut open: impl FnMut(&Path) -> io::Result<Opened>) {
+        for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+            let is_event_device = entry.file_name().to_string_lossy().starts_with("event");
+            let Some(file) = entry.metadata().ok().filter(|_| is_event_device) else {
+                continue;
+            };
+            let path = entry.path();
+            let version = (file.ino(), file.ctime(), file.ctime_nsec());
+            match self.known.get(&path) {
+                Some(Known::Reading(thread)) if !thread.is_finished() => continue,
+                Some(Known::Passed(passed)) if *passed == version => continue,
+                _ => {}
+            }
+            let pad = open(&path).ok().filter(|it| it.description.is_gamepad());
+            let known = match pad.and_then(|pad| self.start_reading(pad)) {
+                Some(thread) => Known::Reading(thread),
+                None => Known::Passed(version),
+            };
+            self.known.insert(path, known);
+        }
+    }
+
+    fn start_reading(&mut self, pad: Opened) -> Option<JoinHandle<()>> {
+        self.next_id += 1;
+        let id = self.next_id;
+        let reports = self.reports.clone();
+        let thread = std::thread::Builder::new().name("gamepad".into());
+        let report = move |report| drop(reports.send((id, report)));
+        thread.spawn(move || read_until_gone(pad, report)).ok()
+    }
+}
+
+fn read_until_gone(mut pad: Opened, report: impl Fn(Report)) {
+    let layout = Layout::of(&pad.description);
+    report(Report::Connected(pad.description));
+    let mut events = pad.state;
+    loop {
+        for change in events.drain(..).flat_map(|event| layout.translate(event)) {
+            report(Report::Changed(change));
+        }
+        match (pad.read)() {
+            Ok(next) => events = next,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(_) => return report(Report::Disconnected),
+        }
+    }
+}
