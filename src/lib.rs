@@ -14,8 +14,12 @@
 mod camera;
 mod character;
 mod cli;
+mod disk;
 mod game;
+#[cfg(target_os = "linux")]
+mod gamepad;
 mod input;
+mod interrupt;
 mod level;
 mod log;
 #[allow(unsafe_code, dead_code, unused_imports)]
@@ -26,6 +30,7 @@ mod route;
 mod script;
 mod simulation;
 mod sound;
+mod store;
 #[cfg(test)]
 mod tests;
 mod text;

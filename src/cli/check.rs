@@ -1,11 +1,14 @@
 //! `teacup check`.
 
-use super::Outcome;
+use std::path::PathBuf;
 
+use super::choices::Choices;
+use super::outcome::Outcome;
 use crate::input::recording::Playback;
+use crate::interrupt;
 use crate::level::{Kind, Level};
 use crate::log::Entry;
-use crate::mods::{Origin, Reading, Request};
+use crate::mods::{Origin, Package, Reading, Request, Search};
 use crate::simulation::{Playthrough, Watch};
 use crate::text::tell;
 use crate::tick::TICK_RATE;
@@ -18,13 +21,36 @@ const MOST_TICKS: u64 = 36_000;
 const SPARE_TICKS: u64 = 120;
 const MOST_PRINTS_SHOWN: usize = 30;
 
-pub(super) fn run(request: &Request) -> Outcome {
-    Ok(request
-        .mods
-        .iter()
-        .filter(|origin| !check(request, origin, &mut |line| tell(line)))
-        .count()
-        == 0)
+#[derive(clap::Args)]
+pub(super) struct Check {
+    /// Folders, .zip files, .lua files or names
+    #[arg(value_name = "MOD")]
+    mods: Vec<PathBuf>,
+    #[command(flatten)]
+    choices: Choices,
+}
+
+impl Check {
+    pub fn run(self, search: Search) -> Outcome {
+        let request = self.choices.request(search, &self.mods, None)?;
+        // An exported game's own mods come first, and are checked only if no other is named.
+        let first = match self.mods.len() {
+            0 => 0,
+            named => request.mods.len() - named,
+        };
+        let all_good = check_each(&request, &request.mods[first..]);
+        request.store.flush()?;
+        Ok(all_good)
+    }
+}
+
+/// Checks every mod, also after one has failed.
+pub(super) fn check_each(request: &Request, origins: &[Origin]) -> bool {
+    let mut all_good = true;
+    for origin in origins {
+        all_good &= check(request, origin, &mut |line| tell(line));
+    }
+    all_good
 }
 
 /// Plays one mod, with its dependencies, and tells what happened.
@@ -33,34 +59,40 @@ pub(super) fn check(request: &Request, origin: &Origin, say: &mut dyn FnMut(&str
     let name = package
         .as_ref()
         .map_or_else(|| origin.name(), |package| package.name.clone());
-    let walkthrough = package
-        .as_ref()
-        .and_then(|package| package.files.get(WALKTHROUGH));
     let mut errors = 0;
-    let playback = walkthrough.and_then(|bytes| {
-        let parsed = Playback::parse(&format!("{name}/{WALKTHROUGH}"), bytes)
-            .inspect_err(|fault| say(&format!("error: {fault}")));
-        errors += usize::from(parsed.is_err());
-        parsed.ok()
-    });
+    let playback = match package.as_ref().and_then(walkthrough) {
+        Some(Ok(playback)) => Some(playback),
+        Some(Err(fault)) => {
+            say(&format!("error: {fault}"));
+            errors += 1;
+            None
+        }
+        None => None,
+    };
     let manner = if playback.is_some() {
         "through its walkthrough"
     } else {
         "with no input"
     };
-    let ticks = playback
-        .as_ref()
-        .map_or(0, |playback| {
-            playback.last_tick().saturating_add(SPARE_TICKS)
-        })
-        .clamp(LEAST_TICKS, MOST_TICKS);
+    let playback = playback.unwrap_or_default();
+    if let Some(note) = &playback.note {
+        say(note);
+    }
+    let ticks = playback.last_tick().saturating_add(SPARE_TICKS);
+    let ticks = ticks.clamp(LEAST_TICKS, MOST_TICKS);
 
     let mut alone = request.clone();
     alone.mods = vec![origin.clone()];
+    if let Some(beginning) = &playback.beginning {
+        alone.store = request.store.replaying(beginning);
+    }
     let mut playthrough = Playthrough::new(alone, Watch::Never);
-    playthrough.playback = playback.unwrap_or_default();
+    playthrough.playback = playback;
     let mut tally = Tally::default();
     for tick in 0..=ticks {
+        if interrupt::is_requested() {
+            return false;
+        }
         if tick > 0 {
             playthrough.step(Vec::new());
         }
@@ -94,6 +126,11 @@ pub(super) fn check(request: &Request, origin: &Origin, say: &mut dyn FnMut(&str
         say(&format!("  The player {}.", tally.story()));
     }
     errors == 0
+}
+
+fn walkthrough(package: &Package) -> Option<Result<Playback, String>> {
+    let file = format!("{}/{WALKTHROUGH}", package.name);
+    Some(Playback::parse(&file, package.files.get(WALKTHROUGH)?))
 }
 
 fn count(number: usize, noun: &str) -> String {

@@ -1,21 +1,27 @@
 //! The command line. Each command has a file.
 
 mod check;
+mod choices;
+mod executable;
+mod export;
 mod list;
 mod new;
+mod outcome;
+mod outputs;
 mod pack;
 mod play;
 mod sim;
 mod trace;
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::mods::{Request, Search};
-use crate::text::{printable, tell};
+use self::outcome::{Outcome, show};
+use crate::interrupt;
+use crate::mods::{ExportedGame, Search};
+use crate::text::tell;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,10 +30,11 @@ Examples:
   teacup new my_level                Start a mod of your own
   teacup my_level                    Play it; save a script and it reloads
   teacup check my_level              Look for mistakes, with no window
-  teacup pack my_level               Write my_level.zip, to send to a friend
+  teacup pack my_level               Write my_level.zip, for a friend who has Teacup
+  teacup export my_level -o my_game  Write a game that runs on its own
   teacup sim obby --every 60 --brief Print where the player is each second
 
-Exit status: 0; 1 if a mod had an error; 2 for a wrong call.";
+Exit status: 0; 1 if a mod had an error; 2 for a wrong call or a file that cannot be written.";
 
 /// A 3D gameplay sandbox: ride anything, script it in Lua, and save while you play.
 #[derive(Parser)]
@@ -49,30 +56,23 @@ enum Command {
     /// Run with no window, and print the trace as JSON Lines
     Sim(sim::Sim),
     /// Load each mod, run it for 10 s or through its walkthrough, and report
-    Check(Mods),
+    Check(check::Check),
     /// Write a small working mod, or a copy of another, with editor completion set up
     New(new::New),
     /// Check a mod and write it as a zip
     Pack(pack::Pack),
+    /// Check mods and write a folder that is a game, for someone who has no Teacup
+    Export(export::Export),
     /// Show the mods that can be found
     List,
     /// Print a script that completes commands in a shell
     Completions { shell: clap_complete::Shell },
 }
 
-#[derive(Args)]
-struct Mods {
-    /// A folder, a .zip, a .lua file or a name
-    #[arg(value_name = "MOD", required = true)]
-    mods: Vec<PathBuf>,
-}
-
-/// Whether the mods were free of errors, or what was wrong with the call.
-type Outcome = Result<bool, String>;
-
 /// Runs the `teacup` command with this process's arguments.
 pub fn run() -> ExitCode {
     match dispatch(Cli::parse()) {
+        Ok(_) if interrupt::is_requested() => ExitCode::from(interrupt::EXIT_STATUS),
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::from(1),
         Err(message) => {
@@ -84,25 +84,22 @@ pub fn run() -> ExitCode {
 
 fn dispatch(cli: Cli) -> Outcome {
     if let Some(missing) = cli.folders.iter().find(|folder| !folder.is_dir()) {
-        return Err(format!(
-            "--mods {}: there is no such folder",
-            missing.display()
-        ));
+        let missing = missing.display();
+        return Err(format!("--mods {missing}: there is no such folder"));
     }
-    if cli.command.is_some() && cli.play != play::Play::default() {
+    let has_play_options = cli.play != play::Play::default();
+    if cli.command.is_some() && has_play_options {
         return Err("a command comes before its options, as in: teacup sim MOD --ticks 60".into());
     }
-    let search = Search::new(&cli.folders);
+    let search = Search::new(&cli.folders, ExportedGame::beside_executable()?);
     match cli.command {
-        None => {
-            let is_bare = cli.play == play::Play::default();
-            cli.play.run(search, is_bare)
-        }
+        None => cli.play.run(search, !has_play_options),
         Some(Command::Play(play)) => play.run(search, false),
         Some(Command::Sim(sim)) => sim.run(search),
-        Some(Command::Check(Mods { mods })) => check::run(&Request::new(search, &mods)?),
+        Some(Command::Check(check)) => check.run(search),
         Some(Command::New(new)) => new.run(&search),
         Some(Command::Pack(pack)) => pack.run(search),
+        Some(Command::Export(export)) => export.run(search),
         Some(Command::List) => Ok(list::run(&search)),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
@@ -111,9 +108,4 @@ fn dispatch(cli: Cli) -> Outcome {
             Ok(true)
         }
     }
-}
-
-/// Writes a command's result on standard output. A reader that has gone is no error.
-fn show(text: &str) {
-    let _ = writeln!(std::io::stdout(), "{}", printable(text));
 }

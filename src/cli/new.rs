@@ -1,10 +1,11 @@
 //! `teacup new`.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::Outcome;
-use crate::mods::{API, BASE, MAIN, MANIFEST, Origin, Reading, Search};
+use super::outcome::Outcome;
+use crate::disk::{self, FolderDraft};
+use crate::mods::{self, API, BASE, Contents, MAIN, MANIFEST, Reading, Search};
 use crate::script::docs;
 use crate::text::tell;
 
@@ -25,81 +26,57 @@ pub(super) struct New {
 impl New {
     pub fn run(self, search: &Search) -> Outcome {
         let shown = self.dir.display();
-        let is_free = self.dir.symlink_metadata().is_err()
-            || self.dir.read_dir().is_ok_and(|mut entries| {
-                entries.all(|entry| entry.is_ok_and(|entry| entry.file_name() == ".git"))
-            });
-        if !is_free {
+        if !disk::is_free(&self.dir, &[".git"]) {
             return Err(format!(
                 "{shown} is already there; choose a new or empty folder"
             ));
         }
-        let source = self
-            .from
-            .as_deref()
-            .map(|from| search.locate(from)?.read(Reading::Whole))
-            .transpose()?;
-        let unwritable = |error: std::io::Error| format!("cannot write {shown}: {error}");
-        std::fs::create_dir_all(&self.dir).map_err(unwritable)?;
-        let name = Origin::Disk(self.dir.canonicalize().map_err(unwritable)?)
-            .name()
-            .trim_start_matches('.')
-            .trim()
-            .to_owned();
-        if name.is_empty()
-            || (name == BASE && source.as_ref().is_none_or(|source| source.name != BASE))
-        {
-            let _ = std::fs::remove_dir(&self.dir);
+        let source = match &self.from {
+            Some(from) => Some(search.locate(from)?.read(Reading::Whole)?),
+            None => None,
+        };
+        let name = self.name();
+        let copies_base = source.as_ref().is_some_and(|source| source.name == BASE);
+        if name.is_empty() || (name == BASE && !copies_base) {
             return Err(format!(
                 "a mod cannot be called \"{name}\"; choose another folder"
             ));
         }
 
-        let mut files =
-            source.map_or_else(|| starter(&name), |source| source.portable_files(&name));
-        files.insert(".luarc.json".into(), EDITOR_SETTINGS.into());
-        files.extend(
-            docs::definitions()
-                .into_iter()
-                .map(|(file, text)| (format!("{DEFINITIONS}/{file}"), text.into_bytes())),
-        );
-        files
-            .iter()
-            .try_for_each(|(path, content)| write_new(&self.dir, path, content))
-            .map_err(unwritable)?;
+        let folder = FolderDraft::new(&self.dir)?;
+        let files = source.map_or_else(|| starter(&name), |source| source.portable_files(&name));
+        for (path, contents) in files {
+            folder.add(&path, &contents)?;
+        }
+        folder.add(".luarc.json", EDITOR_SETTINGS.as_bytes())?;
+        for (file, text) in docs::definitions() {
+            folder.add(&format!("{DEFINITIONS}/{file}"), text.as_bytes())?;
+        }
+        folder.commit()?;
         tell(format!(
-            "Made {name}. Play it with:\n\n  teacup play \"{shown}\"\n\nThen edit {} and save. The game keeps your place.",
+            "Made {name}. Play it with:\n\n  teacup play \"{shown}\"\n\n\
+             Then edit {} and save. The game keeps your place.",
             self.dir.join(MAIN).display()
         ));
         Ok(true)
     }
-}
 
-fn starter(name: &str) -> BTreeMap<String, Vec<u8>> {
-    let manifest = format!(
-        "name = {}\nversion = \"0.1.0\"\napi = {API}\ndescription = \"My first level\"\nauthors = []\n",
-        toml::Value::from(name)
-    );
-    [
-        (MANIFEST.into(), manifest.into_bytes()),
-        (MAIN.into(), LEVEL.into()),
-    ]
-    .into()
-}
-
-fn write_new(root: &Path, inner: &str, content: &[u8]) -> std::io::Result<()> {
-    // On Windows a part of a zip's path such as `C:x` would leave the folder.
-    if !inner.split('/').all(|part| {
-        matches!(
-            Path::new(part).components().next(),
-            Some(std::path::Component::Normal(_))
-        )
-    }) {
-        return Err(std::io::Error::other(format!(
-            "{inner} is not a path within a mod"
-        )));
+    fn name(&self) -> String {
+        // The real path gives "." a name.
+        let real = self.dir.canonicalize();
+        let name = mods::name_from(real.as_ref().unwrap_or(&self.dir).file_name());
+        name.trim_start_matches('.').trim().into()
     }
-    let path = root.join(inner);
-    path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-    std::io::Write::write_all(&mut std::fs::File::create_new(path)?, content)
+}
+
+fn starter(name: &str) -> BTreeMap<String, Contents> {
+    let name = toml::Value::from(name);
+    let manifest = format!(
+        "name = {name}\nversion = \"0.1.0\"\napi = {API}\n\
+         description = \"My first level\"\nauthors = []\n"
+    );
+    BTreeMap::from([
+        (MANIFEST.into(), manifest.into_bytes().into()),
+        (MAIN.into(), LEVEL.as_bytes().to_vec().into()),
+    ])
 }

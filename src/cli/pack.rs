@@ -1,9 +1,11 @@
 //! `teacup pack`.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::{Outcome, check};
+use super::check;
+use super::outcome::Outcome;
+use super::outputs::{Format, Outputs};
+use crate::disk;
 use crate::mods::{self, Origin, Reading, Request, Search};
 use crate::text::tell;
 
@@ -25,52 +27,31 @@ impl Pack {
             tell("Nothing was packed.");
             return Ok(false);
         }
-        let mut package = origin.read(Reading::Whole)?;
-        let output = self
-            .output
-            .unwrap_or_else(|| format!("{}.zip", package.name).into());
-        let unwritable =
-            |error: &dyn std::fmt::Display| format!("cannot write {}: {error}", output.display());
-        if output.is_file()
-            && !std::fs::read(&output).is_ok_and(|old| {
-                old.is_empty()
-                    || old.starts_with(b"PK")
-                    || output
-                        .extension()
-                        .is_some_and(|extension| extension == "zip")
-            })
-        {
-            return Err(unwritable(&"a file that is not a zip is already there"));
-        }
-        // Packing from inside the folder must not put the last zip into the next.
-        if let Origin::Disk(root) = origin {
-            let earlier = output.canonicalize().ok();
-            package.files.retain(|path, _| {
-                Some(root.join(path)) != earlier && (path.contains('/') || !path.ends_with(".zip"))
-            });
-        }
-        let bytes = mods::pack(&package).map_err(|error| unwritable(&error))?;
-        write_whole(&output, &bytes).map_err(|error| unwritable(&error))?;
-        tell(format!(
-            "Wrote {} ({} kB).",
-            output.display(),
-            bytes.len().div_ceil(1000)
-        ));
+        let name = origin.read(Reading::Manifest)?.name;
+        let output = self.output.unwrap_or_else(|| format!("{name}.zip").into());
+        Outputs::new(&request, None).check(&output, Format::Zip)?;
+        let bytes = zip_of(origin, &name, Some(&output))?;
+        disk::write_whole(&output, &bytes)?;
+        let kilobytes = bytes.len().div_ceil(1000);
+        tell(format!("Wrote {} ({kilobytes} kB).", output.display()));
         Ok(true)
     }
 }
 
-/// The file appears complete or not at all.
-fn write_whole(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
-    let folder = path
-        .parent()
-        .filter(|parent| !parent.as_os_str().is_empty())
-        .unwrap_or(Path::new("."));
-    let mut file =
-        tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-    file.write_all(bytes)?;
-    file.as_file().sync_all()?;
-    file.persist(path)
-        .map(drop)
-        .map_err(|failure| failure.error)
+/// A zip of a mod that is called `name` whatever the zip is called.
+pub(super) fn zip_of(
+    origin: &Origin,
+    name: &str,
+    output: Option<&Path>,
+) -> Result<Vec<u8>, String> {
+    let mut files = origin.read(Reading::Whole)?.portable_files(name);
+    // Packing from inside the folder must not put the last zip into the next.
+    if let Some(root) = origin.path() {
+        let earlier = output.and_then(|output| output.canonicalize().ok());
+        files.retain(|path, _| {
+            let is_top_level_zip = !path.contains('/') && path.ends_with(".zip");
+            !is_top_level_zip && Some(root.join(path)) != earlier
+        });
+    }
+    mods::pack(&files).map_err(|error| format!("cannot pack {name}: {error}"))
 }

@@ -1,15 +1,23 @@
 //! `teacup play`, and plain `teacup`.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use super::{Outcome, check, show};
+use super::check;
+use super::choices::Choices;
+use super::outcome::{Outcome, show};
+use super::outputs::{Format, Outputs};
 use crate::input::recording::{Playback, Recorder};
 use crate::mods::{Request, Search};
 use crate::simulation::Watch;
+use crate::store::Beginning;
 use crate::text::tell;
 use crate::view::{self, Quality};
+use crate::{disk, interrupt};
 
 const DEFAULT_LEVEL: &str = "playground";
+const DEFAULT_SIZE: (u32, u32) = (1280, 720);
+const SIDES: RangeInclusive<u32> = 64..=8192;
 
 #[derive(clap::Args, Default, PartialEq)]
 pub(super) struct Play {
@@ -37,67 +45,106 @@ pub(super) struct Play {
     /// The window's size [default: 1280x720]
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<(u32, u32)>,
+    #[command(flatten)]
+    choices: Choices,
 }
 
 fn parse_size(text: &str) -> Result<(u32, u32), &'static str> {
-    let side = |text: &str| {
-        text.parse()
-            .ok()
-            .filter(|pixels| (64..=8192).contains(pixels))
-    };
+    let side = |text: &str| text.parse().ok().filter(|pixels| SIDES.contains(pixels));
     text.split_once('x')
         .and_then(|(width, height)| side(width).zip(side(height)))
         .ok_or("write it as 1280x720, with each side from 64 to 8192")
 }
 
 impl Play {
-    pub fn run(self, search: Search, is_bare: bool) -> Outcome {
-        let request = Request::new(
-            search,
-            &if self.mods.is_empty() {
-                vec![DEFAULT_LEVEL.into()]
-            } else {
-                self.mods
-            },
-        )?;
-        let playback = self.input.as_deref().map(Playback::open).transpose()?;
-        let folder = self
-            .screenshot
-            .as_deref()
-            .and_then(std::path::Path::parent)
-            .filter(|folder| !folder.as_os_str().is_empty());
-        if let Some(missing) = folder.filter(|folder| !folder.is_dir()) {
-            return Err(format!(
-                "cannot write the screenshot: there is no folder {}",
-                missing.display()
-            ));
+    /// `is_bare` means that there were no arguments at all.
+    pub fn run(mut self, search: Search, is_bare: bool) -> Outcome {
+        let mut playback = self.input.as_deref().map(Playback::open).transpose()?;
+        if self.mods.is_empty() && search.game.is_none() {
+            self.mods.push(DEFAULT_LEVEL.into());
         }
-        let played = match view::probe() {
+        if self.choices.saves.is_none() {
+            self.choices.saves = search.data_folder().map(|data| data.join("saves"));
+            // A file that does not say what it began with is played from the defaults.
+            if let Some(playback) = &mut playback {
+                playback.beginning.get_or_insert_default();
+            }
+        }
+        let request = self
+            .choices
+            .request(search, &self.mods, playback.as_ref())?;
+        let mut outputs = Outputs::new(&request, self.input.as_deref());
+        if let Some(path) = &self.record {
+            outputs.check(path, Format::Recording)?;
+        }
+        if let Some(path) = &self.screenshot {
+            outputs.check(path, Format::Png)?;
+        }
+        let suited = match view::probe() {
             // `--cfg headless` leaves the window's code out, which makes a build much quicker.
             Ok(_) if cfg!(headless) => Err("this build has no window".into()),
-            Ok(suited) => view::run(view::Options {
-                request: request.clone(),
-                watch: Watch::new(self.poll),
-                playback,
-                recorder: self.record.as_deref().map(Recorder::create).transpose()?,
-                ticks: self.ticks,
-                screenshot: self.screenshot,
-                quality: self.quality.unwrap_or(suited),
-                size: self.size.unwrap_or((1280, 720)),
-            }),
-            Err(cause) => Err(cause),
+            probed => probed,
         };
-        match played {
-            Ok(all_good) => Ok(all_good),
-            Err(cause) if is_bare => {
-                tell(format!(
-                    "No window can open: {cause}. Running {DEFAULT_LEVEL} without one; `teacup sim` does the same for any mod."
-                ));
-                Ok(check::check(&request, &request.mods[0], &mut show))
-            }
-            Err(cause) => Err(format!(
-                "no window can open: {cause}; `teacup sim` runs a mod without one"
-            )),
+        match suited {
+            Ok(suited) => self.open_window(request, playback, suited, is_bare),
+            Err(cause) => without_window(request, &cause, is_bare),
         }
     }
+
+    fn open_window(
+        self,
+        request: Request,
+        playback: Option<Playback>,
+        suited: Quality,
+        is_bare: bool,
+    ) -> Outcome {
+        // Bevy would otherwise set a handler of its own, and there can be only one.
+        interrupt::catch();
+        let record = |path: &PathBuf| Recorder::create(path, &request.beginning());
+        let recorder = self.record.as_ref().map(record).transpose()?;
+        let is_watched = request.search.game.is_none() || request.has_tools();
+        let played = view::run(view::Options {
+            request: request.clone(),
+            watch: if is_watched {
+                Watch::new(self.poll)
+            } else {
+                Watch::Never
+            },
+            playback,
+            recorder: recorder.clone(),
+            ticks: self.ticks,
+            screenshot: self.screenshot,
+            quality: self.quality.unwrap_or(suited),
+            size: self.size.unwrap_or(DEFAULT_SIZE),
+        });
+        let stored = request.store.flush();
+        let recorded = recorder.map_or(Ok(()), |recorder| recorder.finish(true));
+        match played {
+            Ok(all_good) => stored.and(recorded).map(|()| all_good),
+            Err(cause) => without_window(request, &cause, is_bare),
+        }
+    }
+}
+
+fn without_window(mut request: Request, cause: &str, is_bare: bool) -> Outcome {
+    if request.search.game.is_some() {
+        // A game that was started with a double click has no terminal to say it in.
+        if let Some(folder) = request.search.data_folder() {
+            let note = format!("No window can open: {cause}.\n");
+            let _ = std::fs::create_dir_all(&folder);
+            let _ = disk::write_whole(&folder.join("last-error.txt"), note.as_bytes());
+        }
+        return Err(format!("no window can open: {cause}"));
+    }
+    if !is_bare {
+        return Err(format!(
+            "no window can open: {cause}; `teacup sim` runs a mod without one"
+        ));
+    }
+    tell(format!(
+        "No window can open: {cause}. Running {DEFAULT_LEVEL} without one; \
+         `teacup sim` does the same for any mod."
+    ));
+    request.store = request.store.replaying(&Beginning::default());
+    Ok(check::check(&request, &request.mods[0], &mut show))
 }

@@ -4,21 +4,27 @@ use std::io::{BufWriter, ErrorKind, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::{Mods, Outcome, trace};
+use super::choices::Choices;
+use super::outcome::Outcome;
+use super::outputs::{Format, Outputs};
+use super::trace;
 use crate::input::recording::{Playback, Recorder};
+use crate::interrupt;
 use crate::log::Entry;
-use crate::mods::{Request, Search};
+use crate::mods::Search;
 use crate::simulation::{Playthrough, Watch};
 use crate::text::tell;
 use crate::tick::DT;
 
+const USUAL_TICKS: u64 = 600;
 /// A run that has fallen further behind real time than this does not race to catch up.
 const MOST_LAG: Duration = Duration::from_millis(250);
 
 #[derive(clap::Args)]
 pub(super) struct Sim {
-    #[command(flatten)]
-    mods: Mods,
+    /// Folders, .zip files, .lua files or names
+    #[arg(value_name = "MOD")]
+    mods: Vec<PathBuf>,
     /// How many ticks to run, at 60 a second [default: 600, or no end with --watch]
     #[arg(long, value_name = "N")]
     ticks: Option<u64>,
@@ -46,46 +52,55 @@ pub(super) struct Sim {
     /// With --watch, look at the files in place of waiting for the system's notices
     #[arg(long)]
     poll: bool,
+    #[command(flatten)]
+    choices: Choices,
 }
 
 impl Sim {
     pub fn run(self, search: Search) -> Outcome {
-        let request = Request::new(search, &self.mods.mods)?;
         let playback = self.input.as_deref().map(Playback::open).transpose()?;
-        let recorder = self.record.as_deref().map(Recorder::create).transpose()?;
-        let mut playthrough = Playthrough::new(
-            request,
-            if self.watch {
-                Watch::new(self.poll)
-            } else {
-                Watch::Never
-            },
-        );
+        let request = self
+            .choices
+            .request(search, &self.mods, playback.as_ref())?;
+        let mut outputs = Outputs::new(&request, self.input.as_deref());
+        if let Some(path) = &self.record {
+            outputs.check(path, Format::Recording)?;
+            interrupt::catch();
+        }
+        let record = |path: &PathBuf| Recorder::create(path, &request.beginning());
+        let recorder = self.record.as_ref().map(record).transpose()?;
+        let watch = if self.watch {
+            Watch::new(self.poll)
+        } else {
+            Watch::Never
+        };
+        let mut playthrough = Playthrough::new(request, watch);
         playthrough.playback = playback.unwrap_or_default();
-        playthrough.recorder = recorder;
-        match self.trace(
-            &mut playthrough,
-            &mut BufWriter::new(std::io::stdout().lock()),
-        ) {
+        playthrough.recorder = recorder.clone();
+
+        let mut out = BufWriter::new(std::io::stdout().lock());
+        let traced = match self.trace(&mut playthrough, &mut out) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => {
                 Err(format!("cannot write the trace: {error}"))
             }
-            _ => Ok(!playthrough.had_error()),
-        }
+            _ => Ok(()),
+        };
+        let stored = playthrough.request().store.flush();
+        let recorded = recorder.map_or(Ok(()), |recorder| recorder.finish(false));
+        traced.and(stored).and(recorded)?;
+        Ok(!playthrough.had_error())
     }
 
     fn trace(&self, playthrough: &mut Playthrough, out: &mut impl Write) -> std::io::Result<()> {
-        let last = self
-            .ticks
-            .unwrap_or(if self.watch { u64::MAX } else { 600 });
-        let (mut due, mut events, mut cost) =
-            (Instant::now(), trace::Events::default(), Duration::ZERO);
-        for tick in 0..=last {
+        let usual = if self.watch { u64::MAX } else { USUAL_TICKS };
+        let last = self.ticks.unwrap_or(usual);
+        let mut due = Instant::now();
+        let mut events = trace::Events::default();
+        let mut cost = Duration::ZERO;
+        for tick in (0..=last).take_while(|_| !interrupt::is_requested()) {
             if tick > 0 {
                 if self.watch {
-                    due = (due + Duration::from_secs_f64(DT))
-                        .max(Instant::now().checked_sub(MOST_LAG).unwrap_or(due));
-                    std::thread::sleep(due.saturating_duration_since(Instant::now()));
+                    due = wait_for_tick_after(due);
                 }
                 let started = Instant::now();
                 playthrough.step(Vec::new());
@@ -102,13 +117,8 @@ impl Sim {
                     playthrough.refresh_ghost(None);
                 }
                 let stats = self.stats.then(|| trace::Stats::of(playthrough, cost));
-                trace::write_line(
-                    out,
-                    playthrough,
-                    std::mem::take(&mut events),
-                    self.brief,
-                    stats,
-                )?;
+                let events = std::mem::take(&mut events);
+                trace::write_line(out, playthrough, events, self.brief, stats)?;
                 if self.watch {
                     out.flush()?;
                 }
@@ -116,4 +126,12 @@ impl Sim {
         }
         out.flush()
     }
+}
+
+/// Sleeps until the next tick is due, and says when that was.
+fn wait_for_tick_after(last_due: Instant) -> Instant {
+    let earliest = Instant::now().checked_sub(MOST_LAG).unwrap_or(last_due);
+    let due = earliest.max(last_due + Duration::from_secs_f64(DT));
+    std::thread::sleep(due.saturating_duration_since(Instant::now()));
+    due
 }

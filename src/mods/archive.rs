@@ -1,5 +1,7 @@
 //! Mods as zips. Nothing is ever unpacked to the disk.
 
+use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{BufReader, Cursor, Read, Write};
 use std::path::Path;
@@ -7,115 +9,111 @@ use std::path::Path;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, ZipArchive, ZipWriter};
 
-use super::manifest::MANIFEST;
-use super::package::{Files, MAIN, MOST_FILES, Package, Reading, is_litter, too_many_files};
-use crate::text::{self, quoted};
+use super::contents::{self, Contents, Stamp};
+use super::files::{Files, MOST_FILES, Reading, TOO_MANY_FILES, composed, is_litter};
+use crate::text::quoted;
 
 /// The limit on a mod's files, and room for the zip's own records.
 const LARGEST_ZIP: u64 = 272 << 20;
+/// Each file may come with an entry for its folder and another in `__MACOSX`.
+const MOST_ENTRIES: usize = MOST_FILES * 3;
+/// Windows writes Deflate64 for large folders.
+const METHODS: [CompressionMethod; 3] = [
+    CompressionMethod::Stored,
+    CompressionMethod::Deflated,
+    CompressionMethod::Deflate64,
+];
+
+type Archive = ZipArchive<BufReader<File>>;
 
 pub(super) fn read(path: &Path, reading: Reading) -> Result<Files, String> {
-    let damaged = |error: &dyn std::fmt::Display| {
-        format!("it is not a zip that can be read, or is cut short ({error})")
-    };
     let file = File::open(path).map_err(|error| error.to_string())?;
-    if file
-        .metadata()
-        .is_ok_and(|metadata| metadata.len() > LARGEST_ZIP)
-    {
+    let stamp = Stamp::of(&file.metadata().map_err(|error| error.to_string())?);
+    if stamp.size > LARGEST_ZIP {
         return Err("it is larger than the limit of 256 MB".into());
     }
-    let mut archive = ZipArchive::new(BufReader::new(file)).map_err(|error| damaged(&error))?;
-    if archive.len() > MOST_FILES * 3 {
-        return Err(too_many_files());
+    let mut archive = ZipArchive::new(BufReader::new(file)).map_err(damaged)?;
+    if archive.len() > MOST_ENTRIES {
+        return Err(TOO_MANY_FILES.into());
     }
-    let (mut files, mut wanted) = (Files::default(), Vec::new());
+    let mut files = Files::default();
+    let mut wanted = Vec::new();
     for index in 0..archive.len() {
-        let entry = archive
-            .by_index_raw(index)
-            .map_err(|error| damaged(&error))?;
-        // Many tools write UTF-8 names without saying so.
-        let name = String::from_utf8_lossy(entry.name_raw()).replace('\\', "/");
-        let parts: Vec<_> = name
-            .split('/')
-            .filter(|part| !matches!(*part, "" | "."))
-            .collect();
-        if name.starts_with('/')
-            || parts.contains(&"..")
-            || parts.first().is_some_and(|first| first.ends_with(':'))
-        {
-            return Err(format!("its entry {} leads outside the mod", quoted(&name)));
-        }
-        if name.ends_with('/') || parts.is_empty() || parts.iter().any(|part| is_litter(part)) {
+        let entry = archive.by_index_data(index).map_err(damaged)?;
+        // A name that is not UTF-8 is read as code page 437, as the format says.
+        let Some(inner) = path_in_mod(&entry.name().map_err(damaged)?)? else {
             continue;
-        }
-        let inner = parts.join("/");
+        };
         if entry.is_symlink() {
             files.outside.push(inner);
-        } else {
-            files.admit(&inner, entry.size())?;
-            wanted.extend(
-                reading
-                    .wants(&inner)
-                    .then_some((index, inner, entry.size())),
-            );
+            continue;
+        }
+        files.add(&inner, entry.size())?;
+        if reading.wants(&inner) {
+            wanted.push((index, inner));
         }
     }
-    for (index, inner, size) in wanted {
-        let unreadable = |error: &dyn std::fmt::Display| format!("cannot unpack {inner}: {error}");
-        let mut content = Vec::new();
-        // The size in the header may be a lie.
-        archive
-            .by_index(index)
-            .map_err(|error| unreadable(&error))?
-            .take(size + 1)
-            .read_to_end(&mut content)
-            .map_err(|error| unreadable(&error))?;
-        if content.len() as u64 != size {
-            return Err(unreadable(&"its size is not what the zip says"));
-        }
-        files.contents.insert(inner, content);
+    for (index, inner) in wanted {
+        let unpacked =
+            contents::read_if_changed(&path.join(&inner), stamp, || unpack(&mut archive, index));
+        let unpacked = unpacked.map_err(|cause| format!("cannot unpack {inner}: {cause}"))?;
+        files.contents.insert(inner, unpacked);
     }
     Ok(files)
 }
 
-/// The same files always give the same bytes.
-pub(crate) fn pack(package: &Package) -> zip::result::ZipResult<Vec<u8>> {
+fn damaged(error: impl Display) -> String {
+    format!("it is not a zip that can be read, or is cut short ({error})")
+}
+
+/// An entry's path with forward slashes, or none for a folder or litter.
+fn path_in_mod(name: &str) -> Result<Option<String>, String> {
+    let name = composed(name).replace('\\', "/");
+    let parts: Vec<_> = name
+        .split('/')
+        .filter(|part| !matches!(*part, "" | "."))
+        .collect();
+    let has_drive = parts.first().is_some_and(|first| first.ends_with(':'));
+    if name.starts_with('/') || has_drive || parts.contains(&"..") {
+        return Err(format!("its entry {} leads outside the mod", quoted(&name)));
+    }
+    let is_folder = name.ends_with('/') || parts.is_empty();
+    let is_ignored = is_folder || parts.iter().any(|part| is_litter(part));
+    Ok((!is_ignored).then(|| parts.join("/")))
+}
+
+fn unpack(archive: &mut Archive, index: usize) -> Result<Vec<u8>, String> {
+    let entry = archive.by_index_data(index).map_err(damaged)?;
+    let size = entry.size();
+    let method = entry.compression();
+    if entry.encrypted() {
+        return Err("it has a password; zip the mod again without one".into());
+    }
+    if !METHODS.contains(&method) {
+        return Err(format!(
+            "it is compressed with {method}; zip the mod again with Deflate, as `teacup pack` does"
+        ));
+    }
+    let entry = archive.by_index(index).map_err(|error| error.to_string())?;
+    let mut bytes = Vec::new();
+    // The size in the header may be a lie.
+    let read = entry.take(size + 1).read_to_end(&mut bytes);
+    if read.map_err(|error| error.to_string())? as u64 != size {
+        return Err("its size is not what the zip says".into());
+    }
+    Ok(bytes)
+}
+
+/// A zip of these files. The same files always give the same bytes.
+pub(crate) fn pack(files: &BTreeMap<String, Contents>) -> zip::result::ZipResult<Vec<u8>> {
     let options = SimpleFileOptions::DEFAULT
         .compression_method(CompressionMethod::Deflated)
         .last_modified_time(DateTime::default())
         .unix_permissions(0o644);
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for (path, content) in package.portable_files(&package.name) {
+    for (path, contents) in files {
         zip.start_file(path, options)?;
-        zip.write_all(&content)?;
+        zip.write_all(contents)?;
     }
     Ok(zip.finish()?.into_inner())
-}
-
-impl Package {
-    /// The files of a mod called `name` whatever its folder or zip is called.
-    pub fn portable_files(&self, name: &str) -> std::collections::BTreeMap<String, Vec<u8>> {
-        let mut files = self.files.clone();
-        if let Some(script) = self.main.as_ref().and_then(|main| files.remove(main)) {
-            files.insert(MAIN.into(), script);
-        }
-        if self.manifest.name.as_deref() != Some(name) {
-            let old = files
-                .get(MANIFEST)
-                .and_then(|bytes| text::normalize(bytes).ok())
-                .unwrap_or_default();
-            let mut old = String::from_utf8_lossy(&old).into_owned();
-            let value = toml::Value::from(name).to_string();
-            let written = toml::de::DeTable::parse(&old)
-                .ok()
-                .and_then(|table| Some(table.get_ref().get("name")?.span()));
-            match written {
-                Some(span) => old.replace_range(span, &value),
-                None => old.insert_str(0, &format!("name = {value}\n")),
-            }
-            files.insert(MANIFEST.into(), old.into_bytes());
-        }
-        files
-    }
 }

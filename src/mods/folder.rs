@@ -1,59 +1,56 @@
 //! Reading a mod from a folder or a single file, without following a link out of it.
 
-use std::fs::{self, File};
+use std::ffi::OsStr;
+use std::fs::{self, DirEntry, File, Metadata};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::package::{Files, MOST_FILES, Reading, is_litter, too_many_files};
+use super::contents::{self, Contents, Stamp};
+use super::exported::ExportedGame;
+use super::files::{Files, MOST_FILES, Reading, TOO_MANY_FILES, composed, is_litter, is_source};
 
 const DEEPEST: usize = 32;
+/// The limit on files, and as many folders again.
+const MOST_ENTRIES: usize = MOST_FILES * 2;
 
 pub(super) enum Found {
     Folder,
-    File(fs::Metadata),
+    File(Stamp),
     LinkOutside,
 }
 
-/// Visits all that is in the folder, by its path within the mod and on the disk.
+/// Visits all that is in the folder, by its path within the mod and its real path on the disk.
 pub(super) fn walk(
     root: &Path,
     mut visit: impl FnMut(&str, &Path, Found) -> Result<(), String>,
 ) -> Result<(), String> {
     let root = root.canonicalize().map_err(|error| error.to_string())?;
-    let mut folders: Vec<(String, PathBuf)> = vec![(String::new(), root.clone())];
+    let mut folders = vec![(String::new(), root.clone())];
     let mut seen = 0;
     while let Some((prefix, folder)) = folders.pop() {
         let entries = fs::read_dir(&folder)
             .map_err(|error| format!("cannot list {}: {error}", folder.display()))?;
+        let has_room = prefix.matches('/').count() < DEEPEST;
         for entry in entries.flatten() {
-            let name = entry.file_name().to_string_lossy().into_owned();
+            let name = name_in_mod(&entry.file_name());
             if is_litter(&name) {
                 continue;
             }
             seen += 1;
-            if seen > MOST_FILES * 2 {
-                return Err(too_many_files());
+            if seen > MOST_ENTRIES {
+                return Err(TOO_MANY_FILES.into());
             }
+            // A file may vanish in the middle of a save, and a link may dangle.
+            let Ok((path, metadata)) = follow(&entry) else {
+                continue;
+            };
             let inner = format!("{prefix}{name}");
-            // A file may vanish in the middle of a save, and a link may dangle. Neither is part of the mod.
-            let Ok(path) = (if entry.file_type().is_ok_and(|kind| kind.is_symlink()) {
-                entry.path().canonicalize()
-            } else {
-                Ok(entry.path())
-            }) else {
-                continue;
-            };
-            let Ok(metadata) = fs::metadata(&path) else {
-                continue;
-            };
+            let leads_back = folder.starts_with(&path);
             if !path.starts_with(&root) {
                 visit(&inner, &path, Found::LinkOutside)?;
             } else if metadata.is_file() {
-                visit(&inner, &path, Found::File(metadata))?;
-            } else if metadata.is_dir()
-                && !folder.starts_with(&path)
-                && prefix.matches('/').count() < DEEPEST
-            {
+                visit(&inner, &path, Found::File(Stamp::of(&metadata)))?;
+            } else if metadata.is_dir() && has_room && !leads_back && !is_exported_game(&path) {
                 visit(&inner, &path, Found::Folder)?;
                 folders.push((inner + "/", path));
             }
@@ -62,45 +59,76 @@ pub(super) fn walk(
     Ok(())
 }
 
+/// A game that was exported into its own mod's folder is no part of the mod.
+fn is_exported_game(folder: &Path) -> bool {
+    folder.join(ExportedGame::DESCRIPTION).is_file()
+}
+
+/// Bytes that are not UTF-8 are spelled out, so that two such names stay apart.
+fn name_in_mod(name: &OsStr) -> String {
+    match name.to_str() {
+        Some(name) => composed(name),
+        None => {
+            let escaped = name.as_encoded_bytes().escape_ascii().to_string();
+            escaped.replace("\\x", "%")
+        }
+    }
+}
+
+fn follow(entry: &DirEntry) -> std::io::Result<(PathBuf, Metadata)> {
+    let path = if entry.file_type()?.is_symlink() {
+        entry.path().canonicalize()?
+    } else {
+        entry.path()
+    };
+    let metadata = fs::metadata(&path)?;
+    Ok((path, metadata))
+}
+
 pub(super) fn read(root: &Path, reading: Reading) -> Result<Files, String> {
-    let (mut files, mut wanted) = (Files::default(), Vec::new());
+    let mut files = Files::default();
+    let mut wanted = Vec::new();
     walk(root, |inner, path, found| {
         match found {
-            Found::File(metadata) => {
-                files.admit(inner, metadata.len())?;
-                wanted.extend(
-                    reading
-                        .wants(inner)
-                        .then(|| (inner.to_owned(), path.to_owned(), metadata.len())),
-                );
+            Found::File(stamp) => {
+                files.add(inner, stamp.size)?;
+                if reading.wants(inner) {
+                    wanted.push((inner.to_owned(), path.to_owned(), stamp));
+                }
             }
             Found::LinkOutside => files.outside.push(inner.into()),
             Found::Folder => {}
         }
         Ok(())
     })?;
-    for (inner, path, size) in wanted {
-        let content =
-            read_file(&path, size).map_err(|error| format!("cannot read {inner}: {error}"))?;
-        files.contents.insert(inner, content);
+    for (inner, path, stamp) in wanted {
+        let read = || read_file(&path, stamp.size);
+        // Scripts are small, so they are read every time, whatever the file system's times say.
+        let contents = if is_source(&inner) {
+            read().map(Contents::from)
+        } else {
+            contents::read_if_changed(&path, stamp, read)
+        };
+        let contents = contents.map_err(|cause| format!("cannot read {inner}: {cause}"))?;
+        files.contents.insert(inner, contents);
     }
     Ok(files)
 }
 
 pub(super) fn read_single(path: &Path, name: &str) -> Result<Files, String> {
-    let mut files = Files::default();
     let size = fs::metadata(path).map_err(|error| error.to_string())?.len();
-    files.admit(name, size)?;
-    files.contents.insert(
-        name.into(),
-        read_file(path, size).map_err(|error| error.to_string())?,
-    );
+    let mut files = Files::default();
+    files.add(name, size)?;
+    let contents = read_file(path, size)?.into();
+    files.contents.insert(name.into(), contents);
     Ok(files)
 }
 
-/// No more than the size that was admitted, even if the file has grown since.
-fn read_file(path: &Path, size: u64) -> std::io::Result<Vec<u8>> {
-    let mut content = Vec::with_capacity(size as usize);
-    File::open(path)?.take(size).read_to_end(&mut content)?;
-    Ok(content)
+/// No more than the size that was counted, even if the file has grown since.
+pub(super) fn read_file(path: &Path, size: u64) -> Result<Vec<u8>, String> {
+    let mut bytes = Vec::with_capacity(size as usize);
+    File::open(path)
+        .and_then(|file| file.take(size).read_to_end(&mut bytes))
+        .map_err(|error| error.to_string())?;
+    Ok(bytes)
 }

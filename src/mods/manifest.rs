@@ -4,15 +4,18 @@ use std::collections::BTreeMap;
 
 use semver::{Version, VersionReq};
 use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use toml::de::DeTable;
 
+use super::files::composed;
+use super::settings::{self, Setting};
+use super::toml_values::{self, Fault, Value, string};
 use crate::text::{self, quoted, suggest};
 
-pub(crate) const MANIFEST: &str = "mod.toml";
 /// The newest API that this build has.
-pub(crate) const API: i64 = 1;
-const LONGEST_NAME: usize = 100;
-const KEYS: [&str; 10] = [
+pub(crate) const API: i64 = 2;
+pub(super) const LONGEST_NAME: usize = 100;
+const MOST_DEPENDENCIES: usize = 256;
+const KEYS: [&str; 11] = [
     "name",
     "version",
     "api",
@@ -23,6 +26,7 @@ const KEYS: [&str; 10] = [
     "homepage",
     "dependencies",
     "optional_dependencies",
+    "settings",
 ];
 
 #[derive(Clone, Debug, Default)]
@@ -30,18 +34,28 @@ pub(crate) struct Manifest {
     pub name: Option<String>,
     pub version: Option<Version>,
     pub description: String,
+    pub authors: Vec<String>,
+    pub license: Option<String>,
     /// It adds to a level and is not one, so the menu gives it a switch.
     pub addon: bool,
     pub dependencies: BTreeMap<String, Dependency>,
+    pub settings: Vec<Setting>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Dependency {
-    pub requirement: VersionReq,
+    requirement: VersionReq,
     /// The requirement as its author wrote it.
     pub written: String,
     pub optional: bool,
     pub line: usize,
+}
+
+impl Dependency {
+    /// Unlike Cargo's, a `*` here takes pre-releases too.
+    pub fn accepts(&self, version: &Version) -> bool {
+        self.requirement == VersionReq::STAR || self.requirement.matches(version)
+    }
 }
 
 /// A name goes in ids, file names and messages, so it cannot hold what separates their parts.
@@ -49,176 +63,153 @@ pub(super) fn is_allowed_in_name(character: char) -> bool {
     !(character.is_control() || text::is_unsafe(character) || matches!(character, ':' | '/' | '\\'))
 }
 
-/// A fault, and the offset of the byte where it is.
-type Fault = (usize, String);
-
 impl Manifest {
     /// An error begins with the line's number.
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
         let bytes = text::normalize(bytes).map_err(|cause| format!("1: {cause}"))?;
         let source = String::from_utf8_lossy(&bytes);
-        Self::from_source(&source).map_err(|(offset, cause)| {
+        Self::from_source(&source).map_err(|Fault { offset, cause }| {
             format!("{}: {cause}", text::line_at(source.as_bytes(), offset))
         })
     }
 
+    /// The version, which is 0.0.0 if none is written.
+    pub fn version_or_zero(&self) -> Version {
+        self.version.clone().unwrap_or(Version::new(0, 0, 0))
+    }
+
     fn from_source(source: &str) -> Result<Self, Fault> {
-        let table = DeTable::parse(source).map_err(|error| {
-            let at = error.span().map_or(0, |span| span.start);
-            let line = source
-                .lines()
-                .nth(text::line_at(source.as_bytes(), at) - 1)
-                .unwrap_or_default();
-            let hint = text::stray(line).map_or(String::new(), |hint| format!("; {hint}"));
-            (at, format!("{}{hint}", error.message()))
-        })?;
+        let table = DeTable::parse(source).map_err(|error| syntax_fault(source, &error))?;
         let table = table.get_ref();
         // A newer API may have keys that this one lacks, so it is named first.
         if let Some(api) = table.get("api") {
-            let number = api
-                .get_ref()
-                .as_integer()
-                .and_then(|api| i64::from_str_radix(api.as_str(), api.radix()).ok());
-            match number {
-                Some(1..=API) => {}
-                Some(number) => {
-                    return Err((
-                        api.span().start,
-                        format!("the mod needs api {number}, and this Teacup has api {API}"),
-                    ));
-                }
-                None => {
-                    return Err((
-                        api.span().start,
-                        format!("api must be a whole number without quotes, such as {API}"),
-                    ));
-                }
-            }
+            check_api(api)?;
         }
         let mut manifest = Self::default();
-        for (key, value) in table {
-            let (at, key) = (key.span().start, key.get_ref().as_ref());
+        for (written, value) in table {
+            let key: &str = written.get_ref();
             match key {
-                "name" => manifest.name = Some(checked_name(string(key, value)?.trim(), at)?),
-                "version" => {
-                    manifest.version =
-                        Some(version(string(key, value)?.trim()).map_err(|cause| (at, cause))?)
-                }
+                "name" => manifest.name = Some(name(string(key, value)?.trim(), written)?),
+                "version" => manifest.version = Some(version(value)?),
                 "description" => manifest.description = string(key, value)?.into(),
+                "authors" => manifest.authors = authors(value)?,
+                "license" => manifest.license = Some(string(key, value)?.into()),
+                "homepage" => drop(string(key, value)?),
                 "addon" => {
-                    manifest.addon = value
-                        .get_ref()
-                        .as_bool()
-                        .ok_or((at, "addon must be true or false".into()))?
-                }
-                "license" | "homepage" => drop(string(key, value)?),
-                "authors" => {
-                    let authors = value
-                        .get_ref()
-                        .as_array()
-                        .map_or(std::slice::from_ref(value), |authors| authors);
-                    authors
-                        .iter()
-                        .try_for_each(|author| string("an author", author).map(drop))?;
+                    let addon = value.get_ref().as_bool();
+                    manifest.addon =
+                        addon.ok_or_else(|| Fault::at(value, "addon must be true or false"))?;
                 }
                 "dependencies" | "optional_dependencies" => {
-                    manifest.add_dependencies(source, key, value)?
+                    manifest.add_dependencies(source, key, value)?;
                 }
+                "settings" => manifest.settings = settings::parse_section(value)?,
                 "api" => {}
                 _ => {
-                    return Err((
-                        at,
-                        format!("there is no key {}{}", quoted(key), suggest(key, KEYS)),
-                    ));
+                    let cause = format!("there is no key {}{}", quoted(key), suggest(key, KEYS));
+                    return Err(Fault::at(written, cause));
                 }
             }
         }
         Ok(manifest)
     }
 
-    fn add_dependencies(
-        &mut self,
-        source: &str,
-        section: &str,
-        list: &Spanned<DeValue>,
-    ) -> Result<(), Fault> {
-        const MOST: usize = 256;
-        let table = list
-            .get_ref()
-            .as_table()
-            .filter(|table| table.len() <= MOST);
-        let table = table.ok_or_else(|| {
-            (list.span().start, format!("[{section}] must be a section of at most {MOST} lines such as ride_kit = \"1.0\""))
-        })?;
-        for (name, value) in table {
-            let (at, written) = (name.span().start, string(name.get_ref(), value)?);
-            let name = checked_name(name.get_ref(), at)?;
+    fn add_dependencies(&mut self, source: &str, section: &str, list: &Value) -> Result<(), Fault> {
+        let table = list.get_ref().as_table();
+        let Some(table) = table.filter(|table| table.len() <= MOST_DEPENDENCIES) else {
+            let lines = format!("at most {MOST_DEPENDENCIES} lines such as ride_kit = \"1.0\"");
+            let cause = format!("[{section}] must be a section of {lines}");
+            return Err(Fault::at(list, cause));
+        };
+        for (key, value) in table {
+            let written = string(key.get_ref(), value)?;
+            let name = name(key.get_ref(), key)?;
             let requirement = VersionReq::parse(written).map_err(|error| {
-                (
-                    at,
-                    format!(
-                        "{} is no version requirement for {name}: {error}",
-                        quoted(written)
-                    ),
-                )
+                let written = quoted(written);
+                let cause = format!("{written} is no version requirement for {name}: {error}");
+                Fault::at(key, cause)
             })?;
-            let line = text::line_at(source.as_bytes(), at);
             let dependency = Dependency {
                 requirement,
                 written: written.into(),
                 optional: section != "dependencies",
-                line,
+                line: text::line_at(source.as_bytes(), key.span().start),
             };
             if self.dependencies.insert(name.clone(), dependency).is_some() {
-                return Err((
-                    at,
-                    format!("{name} is both a dependency and an optional one"),
-                ));
+                let cause = format!("{name} is both a dependency and an optional one");
+                return Err(Fault::at(key, cause));
             }
         }
         Ok(())
     }
 }
 
-fn string<'a>(key: &str, value: &'a Spanned<DeValue>) -> Result<&'a str, Fault> {
-    match value.get_ref().as_str() {
-        Some(string) if string.contains(char::REPLACEMENT_CHARACTER) => {
-            Err((value.span().start, text::NOT_UTF8.into()))
-        }
-        Some(string) => Ok(string),
-        None => Err((
-            value.span().start,
-            format!(
-                "{key} must be text in quotes, not {}",
-                value.get_ref().type_str()
-            ),
-        )),
+/// A manifest's text with this name, and the rest as it was written.
+pub(super) fn renamed(manifest: &[u8], name: &str) -> Vec<u8> {
+    let normalized = text::normalize(manifest).unwrap_or_default();
+    let mut source = String::from_utf8_lossy(&normalized).into_owned();
+    let value = toml::Value::from(name).to_string();
+    let old_name = DeTable::parse(&source)
+        .ok()
+        .and_then(|table| Some(table.get_ref().get("name")?.span()));
+    match old_name {
+        Some(span) => source.replace_range(span, &value),
+        None => source.insert_str(0, &format!("name = {value}\n")),
     }
+    source.into_bytes()
 }
 
-fn checked_name(name: &str, at: usize) -> Result<String, Fault> {
-    if name.is_empty()
-        || name.len() > LONGEST_NAME
-        || name.starts_with('.')
-        || !name.chars().all(is_allowed_in_name)
-    {
-        let rule = format!(
-            "a name has 1 to {LONGEST_NAME} bytes, no leading dot, and no ':', slash or control character"
-        );
-        return Err((at, format!("{} is no mod name: {rule}", quoted(name))));
+fn syntax_fault(source: &str, error: &toml::de::Error) -> Fault {
+    let offset = error.span().map_or(0, |span| span.start);
+    let line = text::line_at(source.as_bytes(), offset);
+    let cause = match source.lines().nth(line - 1).and_then(text::stray) {
+        Some(hint) => format!("{}; {hint}", error.message()),
+        None => error.message().into(),
+    };
+    Fault { offset, cause }
+}
+
+fn check_api(api: &Value) -> Result<(), Fault> {
+    let cause = match toml_values::integer(api) {
+        Some(1..=API) => return Ok(()),
+        Some(number) => format!("the mod needs api {number}, and this Teacup has api {API}"),
+        None => format!("api must be a whole number without quotes, such as {API}"),
+    };
+    Err(Fault::at(api, cause))
+}
+
+fn name<T>(name: &str, place: &Spanned<T>) -> Result<String, Fault> {
+    let name = composed(name);
+    let has_length = (1..=LONGEST_NAME).contains(&name.len());
+    if has_length && !name.starts_with('.') && name.chars().all(is_allowed_in_name) {
+        return Ok(name);
     }
-    Ok(name.into())
+    let cause = format!(
+        "{} is no mod name: a name has 1 to {LONGEST_NAME} bytes, no leading dot, \
+         and no ':', slash or control character",
+        quoted(&name)
+    );
+    Err(Fault::at(place, cause))
 }
 
 /// "1.2" can only mean 1.2.0.
-fn version(written: &str) -> Result<Version, String> {
+fn version(value: &Value) -> Result<Version, Fault> {
+    let written = string("version", value)?.trim();
     let parsed = ["", ".0", ".0.0"]
         .iter()
         .find_map(|padding| Version::parse(&format!("{written}{padding}")).ok());
     parsed.ok_or_else(|| {
-        format!(
-            "{} is no version; write one such as \"1.2.0\"",
-            quoted(written)
-        )
+        let written = quoted(written);
+        let cause = format!("{written} is no version; write one such as \"1.2.0\"");
+        Fault::at(value, cause)
     })
+}
+
+/// One author needs no list.
+fn authors(value: &Value) -> Result<Vec<String>, Fault> {
+    let list = value.get_ref().as_array();
+    list.map_or(std::slice::from_ref(value), |list| list)
+        .iter()
+        .map(|author| string("an author", author).map(String::from))
+        .collect()
 }

@@ -1,32 +1,38 @@
-//! From the mods that were asked for to all that must load, in order.
+//! Reading the chosen mods, and putting each after its dependencies.
 
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::manifest::{Dependency, MANIFEST};
-use super::package::{Origin, Package, Reading};
-use super::search::Search;
+use super::files::{MANIFEST, Reading};
+use super::folder;
+use super::manifest::Dependency;
+use super::origin::Origin;
+use super::package::Package;
+use super::search::Listing;
+use super::settings::Setting;
+use super::versions::Chosen;
+use crate::store::{Data, Store};
 
-pub(crate) const BASE: &str = "base";
 const DEEPEST: usize = 64;
 
-/// The mods to play, and where to look for what they need.
-#[derive(Clone, Debug)]
-pub(crate) struct Request {
-    pub search: Search,
-    base: Origin,
-    pub mods: Vec<Origin>,
-}
+type Packages = BTreeMap<String, Arc<Package>>;
 
 /// A mod in the load order.
 #[derive(Clone, Debug)]
 pub(crate) struct Resolved {
     pub name: String,
+    /// Tells the mod from others. For a mod that was asked for, it stays when a link is repointed.
     pub origin: Origin,
     /// The mod and all that its code can reach, by name; or why it cannot load.
-    pub packages: Result<BTreeMap<String, Arc<Package>>, String>,
+    pub packages: Result<Packages, String>,
+    /// Its settings, with the values that the player chose.
+    pub settings: Vec<Setting>,
+    /// Its saved data, as the store had it when the mod was resolved.
+    pub saved: Arc<Data>,
+    /// Where its files were read.
+    pub(super) listing: Listing,
 }
 
 impl Resolved {
@@ -34,77 +40,66 @@ impl Resolved {
     pub fn fingerprint(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
         match &self.packages {
-            Ok(packages) => packages
-                .values()
-                .for_each(|package| package.fingerprint.hash(&mut hasher)),
+            Ok(packages) => {
+                for package in packages.values() {
+                    package.fingerprint.hash(&mut hasher);
+                }
+            }
             Err(fault) => fault.hash(&mut hasher),
+        }
+        for setting in &self.settings {
+            setting.value.to_string().hash(&mut hasher);
         }
         hasher.finish()
     }
-}
 
-impl Request {
-    pub fn new(search: Search, given: &[PathBuf]) -> Result<Self, String> {
-        // Only a copy that says it is `base` replaces it, not any folder that happens to have the name.
-        let claims = |origin: &Origin| {
-            origin
-                .read(Reading::Manifest)
-                .is_ok_and(|package| package.manifest.name.as_deref() == Some(BASE))
+    /// The files on the disk that it is loaded from.
+    pub fn paths_read(&self) -> Vec<PathBuf> {
+        let Some(root) = self.location().path() else {
+            return Vec::new();
         };
-        let base = search
-            .named(BASE, None)
-            .find(claims)
-            .unwrap_or(Origin::BuiltIn(BASE.into()));
-        let mods = given
-            .iter()
-            .map(|given| search.locate(given))
-            .collect::<Result<_, _>>()?;
-        Ok(Self { search, base, mods })
-    }
-
-    /// Reads every file afresh.
-    pub fn resolve(&self) -> Vec<Resolved> {
-        let mut resolver = Resolver {
-            search: &self.search,
-            given: Vec::new(),
-            chain: Vec::new(),
-            order: Vec::new(),
-        };
-        for origin in std::iter::once(&self.base).chain(&self.mods) {
-            if resolver.given.iter().all(|given| given.origin != *origin) {
-                resolver.given.push(Candidate::read(origin.clone()));
+        let mut paths = vec![root.to_owned()];
+        // A zip or a single script is not walked, and a fault is reported when the mod is loaded.
+        let _ = folder::walk(root, |inner, path, _| {
+            if Reading::Playable.wants(inner) {
+                paths.push(path.into());
             }
-        }
-        for candidate in resolver.given.clone() {
-            resolver.visit(&candidate);
-        }
-        resolver.order
+            Ok(())
+        });
+        paths
+    }
+
+    /// Where its files are now.
+    pub fn location(&self) -> &Origin {
+        &self.listing.origin
     }
 }
 
-#[derive(Clone)]
-struct Candidate {
-    name: String,
-    origin: Origin,
-    package: Result<Arc<Package>, String>,
+/// A mod that was asked for: what it is known as, and what its path leads to now.
+pub(super) struct Given {
+    pub origin: Origin,
+    pub listing: Listing,
 }
 
-impl Candidate {
-    fn read(origin: Origin) -> Self {
-        let package = origin.read(Reading::Playable).map(Arc::new);
-        Self {
-            name: package
-                .as_ref()
-                .map_or_else(|_| origin.name(), |package| package.name.clone()),
-            origin,
-            package,
-        }
+/// The first of `given` is `base`, which every mod can reach.
+pub(super) fn load_order(given: &[Given], chosen: &Chosen, store: &Store) -> Vec<Resolved> {
+    let mut resolver = Resolver {
+        given,
+        chosen,
+        store,
+        chain: Vec::new(),
+        order: Vec::new(),
+    };
+    for one in given {
+        resolver.visit(&one.listing);
     }
+    resolver.order
 }
 
 struct Resolver<'a> {
-    search: &'a Search,
-    given: Vec<Candidate>,
+    given: &'a [Given],
+    chosen: &'a Chosen,
+    store: &'a Store,
     /// The mods whose dependencies are being visited.
     chain: Vec<String>,
     order: Vec<Resolved>,
@@ -112,121 +107,115 @@ struct Resolver<'a> {
 
 impl Resolver<'_> {
     /// Puts a mod in the order after its dependencies, and says where.
-    fn visit(&mut self, candidate: &Candidate) -> usize {
-        if let Some(done) = self
-            .order
-            .iter()
-            .position(|done| done.origin == candidate.origin)
-        {
+    fn visit(&mut self, listing: &Listing) -> usize {
+        let location = &listing.origin;
+        if let Some(done) = self.order.iter().position(|it| it.location() == location) {
             return done;
         }
-        self.chain.push(candidate.name.clone());
-        let packages = candidate
-            .package
-            .clone()
-            .and_then(|package| self.gather(candidate, package));
+        let given = self.given.iter().find(|it| it.listing.origin == *location);
+        let origin = given.map_or(location, |given| &given.origin).clone();
+        let package = location.read_as(listing.name.clone(), Reading::Playable);
+        let name = package
+            .as_ref()
+            .map_or(&listing.name, |it| &it.name)
+            .clone();
+        let declared = package.iter().flat_map(|it| &it.manifest.settings);
+        let settings = declared.map(|it| self.with_choice(&name, it)).collect();
+
+        self.chain.push(name.clone());
+        let packages = package.and_then(|package| self.reachable(package, location));
         self.chain.pop();
         self.order.push(Resolved {
-            name: candidate.name.clone(),
-            origin: candidate.origin.clone(),
+            saved: self.store.saved(&name),
+            name,
+            origin,
             packages,
+            settings,
+            listing: listing.clone(),
         });
         self.order.len() - 1
     }
 
-    fn gather(
-        &mut self,
-        candidate: &Candidate,
-        package: Arc<Package>,
-    ) -> Result<BTreeMap<String, Arc<Package>>, String> {
-        let name = &candidate.name;
-        if let Some(twin) = self.order.iter().find(|twin| twin.name == *name) {
+    fn with_choice(&self, owner: &str, declared: &Setting) -> Setting {
+        let mut setting = declared.clone();
+        let stored = self.store.setting(owner, &setting.name);
+        match stored.map(|stored| setting.restore(&stored)) {
+            Some(Ok(value)) => setting.value = value,
+            Some(Err(cause)) => self.store.note(format!(
+                "the stored setting {owner}.{} {cause}; it is back at its default, {}",
+                setting.name, setting.default
+            )),
+            None => {}
+        }
+        setting
+    }
+
+    /// The package with `base` and all that it depends on.
+    fn reachable(&mut self, package: Package, location: &Origin) -> Result<Packages, String> {
+        let name = package.name.clone();
+        if let Some(twin) = self.order.iter().find(|twin| twin.name == name) {
             return Err(format!(
-                "two mods are called {name}: {} and {}; rename one in its {MANIFEST}",
-                twin.origin, candidate.origin
+                "two mods are called {name}: {} and {location}; rename one in its {MANIFEST}",
+                twin.location()
             ));
         }
-        let mut packages = self
-            .order
-            .first()
+        let base = self.order.first();
+        let mut packages = base
             .and_then(|base| base.packages.clone().ok())
             .unwrap_or_default();
         for (needed, dependency) in &package.manifest.dependencies {
             let found = self
-                .satisfy(candidate, needed, dependency)
+                .satisfy(needed, dependency)
                 .map_err(|cause| format!("{name}/{MANIFEST}:{}: {cause}", dependency.line))?;
             packages.extend(found);
         }
-        packages.insert(name.clone(), package);
+        packages.insert(name, Arc::new(package));
         Ok(packages)
     }
 
-    fn satisfy(
-        &mut self,
-        user: &Candidate,
-        name: &str,
-        dependency: &Dependency,
-    ) -> Result<BTreeMap<String, Arc<Package>>, String> {
+    fn satisfy(&mut self, name: &str, dependency: &Dependency) -> Result<Packages, String> {
         if let Some(start) = self.chain.iter().position(|link| link == name) {
-            return Err(format!(
-                "the dependencies form a cycle: {} -> {name}",
-                self.chain[start..].join(" -> ")
-            ));
+            let cycle = self.chain[start..].join(" -> ");
+            return Err(format!("the dependencies form a cycle: {cycle} -> {name}"));
         }
         if self.chain.len() > DEEPEST {
             return Err(format!("the dependencies go more than {DEEPEST} deep"));
         }
-        let fits = |package: &Package| {
-            dependency.requirement == semver::VersionReq::STAR
-                || dependency.requirement.matches(&package.version())
-        };
-        let place = match self.order.iter().position(|done| done.name == name) {
-            Some(place) => place,
-            None => {
-                let given = self.given.iter().find(|given| given.name == name).cloned();
-                let found = || self.search.named(name, Some(&user.origin));
-                let fitting = || {
-                    found().find(|origin| {
-                        origin
-                            .read(Reading::Manifest)
-                            .is_ok_and(|package| fits(&package))
-                    })
-                };
-                match given.or_else(|| fitting().or_else(|| found().next()).map(Candidate::read)) {
-                    Some(Candidate {
-                        package: Ok(package),
-                        origin,
-                        ..
-                    }) if !fits(&package) => {
-                        return Err(mismatch(dependency, &package, &origin));
-                    }
-                    Some(candidate) => self.visit(&candidate),
-                    None if dependency.optional => return Ok(BTreeMap::new()),
-                    None => {
-                        return Err(format!(
-                            "it needs {name} {}, which was not found beside it or in any mods folder",
-                            dependency.written
-                        ));
-                    }
-                }
+        let needs = format!("it needs {name} {}", dependency.written);
+        let Some(listing) = self.chosen.get(name) else {
+            if dependency.optional {
+                return Ok(Packages::new());
             }
+            return Err(format!(
+                "{needs}, which was not found beside it or in any mods folder"
+            ));
         };
-        let Resolved {
-            packages, origin, ..
-        } = &self.order[place];
-        match packages {
-            Ok(packages) if fits(&packages[name]) => Ok(packages.clone()),
-            Ok(packages) => Err(mismatch(dependency, &packages[name], origin)),
-            Err(_) => Err(format!("it needs {name}, which cannot load")),
+        if let Some(manifest) = &listing.manifest
+            && !dependency.accepts(&manifest.version_or_zero())
+        {
+            return Err(format!(
+                "{needs}, but the one found is {} ({}){}",
+                manifest.version_or_zero(),
+                listing.origin,
+                self.other_requirements(listing)
+            ));
         }
+        let place = self.visit(listing);
+        let packages = self.order[place].packages.clone();
+        packages.map_err(|_| format!("it needs {name}, which cannot load"))
     }
-}
 
-fn mismatch(dependency: &Dependency, found: &Package, origin: &Origin) -> String {
-    format!(
-        "it needs {} {}, but the one found is {} ({origin})",
-        found.name,
-        dependency.written,
-        found.version()
-    )
+    /// The end of a message: which mods are content with this copy, and so may be why it was chosen.
+    fn other_requirements(&self, copy: &Listing) -> String {
+        let mut words = String::new();
+        for asker in self.chosen.values() {
+            if let Some((asking, found)) = asker.manifest.as_ref().zip(copy.manifest.as_ref())
+                && let Some(dependency) = asking.dependencies.get(&copy.name)
+                && dependency.accepts(&found.version_or_zero())
+            {
+                words += &format!(", and {} needs {}", asker.name, dependency.written);
+            }
+        }
+        words
+    }
 }

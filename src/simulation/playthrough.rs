@@ -93,7 +93,10 @@ impl Playthrough {
         if !self.playback.is_over() {
             changes = self.playback.take_until(self.steps);
         }
-        if let Some(recorder) = &mut self.recorder {
+        if let Some(recorder) = &self.recorder {
+            if self.steps == 1 && self.had_error() {
+                recorder.note_failed_level();
+            }
             recorder.write(self.steps, &changes);
         }
         let mut devices = self.game().actions.devices.clone();

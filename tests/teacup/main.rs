@@ -2,9 +2,13 @@
 
 mod commands;
 mod docs;
+mod exporting;
 mod levels;
+mod released;
+mod released_api;
 mod watching;
 mod window;
+mod writing;
 
 use std::ffi::OsStr;
 use std::io::{BufRead, BufReader, Read};
@@ -47,14 +51,37 @@ impl Scratch {
         std::fs::read(self.path(inner)).unwrap()
     }
 
-    fn command<S: AsRef<OsStr>>(&self, arguments: impl IntoIterator<Item = S>) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_teacup"));
+    /// The names in a folder, hidden ones too, in order.
+    fn names_in(&self, inner: &str) -> Vec<String> {
+        let entries = std::fs::read_dir(self.path(inner)).unwrap();
+        let mut names: Vec<_> = entries
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
+        names.sort();
+        names
+    }
+
+    fn program(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
         command
-            .args(arguments)
             .current_dir(&self.0)
             .env_remove("CARGO_PKG_NAME")
             .env("XDG_DATA_HOME", self.path("data"));
         command
+    }
+
+    fn command<S: AsRef<OsStr>>(&self, arguments: impl IntoIterator<Item = S>) -> Command {
+        let mut command = self.program(env!("CARGO_BIN_EXE_teacup"));
+        command.args(arguments);
+        command
+    }
+
+    /// Runs where no file can grow past a kilobyte or two, as when the disk fills up.
+    #[cfg(unix)]
+    fn run_on_full_disk(&self, arguments: &str) -> Outcome {
+        let script = format!("trap '' XFSZ; ulimit -f 2; exec \"$0\" {arguments}");
+        let teacup = env!("CARGO_BIN_EXE_teacup");
+        Outcome::of(self.program("sh").args(["-c", &script, teacup]))
     }
 
     fn run(&self, arguments: &str) -> Outcome {
@@ -90,6 +117,14 @@ impl Outcome {
         self.out
             .lines()
             .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
+    }
+
+    fn prints(&self) -> Vec<String> {
+        let events = self.events();
+        let prints = events.iter().filter(|event| event["kind"] == "print");
+        prints
+            .map(|event| event["text"].as_str().unwrap().into())
             .collect()
     }
 
@@ -139,6 +174,21 @@ impl Running {
             lines,
             seen: Vec::new(),
         }
+    }
+
+    /// Lets this many lines of the trace go by.
+    fn wait(&mut self, ticks: usize) {
+        for _ in 0..ticks {
+            self.until("\"tick\"");
+        }
+    }
+
+    /// Presses Ctrl-C, and gives the exit status.
+    #[cfg(unix)]
+    fn interrupt(&mut self) -> Option<i32> {
+        let kill = format!("kill -INT {}", self.child.id());
+        Command::new("sh").args(["-c", &kill]).status().unwrap();
+        self.child.wait().unwrap().code()
     }
 
     /// Reads on to the next line that holds these words.

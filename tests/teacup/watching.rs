@@ -46,19 +46,105 @@ fn every_way_of_saving_reloads_once_and_litter_does_not() {
     }
 }
 
+/// Runs a story once with the system's notices and once with polling.
+fn both_ways(prepare: impl Fn(&Scratch), path: &str, story: impl Fn(&Scratch, &mut Running)) {
+    for flags in [&[][..], &["--poll"]] {
+        let scratch = Scratch::new();
+        prepare(&scratch);
+        let arguments = ["sim", path, "--watch", "--brief"];
+        let mut game = Running::start(scratch.command(arguments.iter().chain(flags)), false);
+        game.until("\"tick\":20,");
+        story(&scratch, &mut game);
+    }
+}
+
+fn says(word: &str) -> String {
+    format!("{FLOOR} print('{word}')")
+}
+
 #[test]
-fn a_missing_dependency_loads_when_it_turns_up() {
-    let scratch = Scratch::new();
-    scratch
-        .write("m/mod.toml", "[dependencies]\nkit = '*'")
-        .write("m/main.lua", "print(require('kit:word'))");
-    let mut game = Running::start(scratch.command(["sim", "m", "--watch", "--brief"]), false);
-    game.until("needs kit");
-    scratch
-        .write("elsewhere/kit/mod.toml", "")
-        .write("elsewhere/kit/word.lua", "return 'found'");
-    std::fs::rename(scratch.path("elsewhere/kit"), scratch.path("kit")).unwrap();
-    game.until("\"found\"");
-    scratch.write("kit/word.lua", "return 'changed'");
-    game.until("\"changed\"");
+fn a_dependency_is_noticed_however_it_arrives() {
+    let prepare = |scratch: &Scratch| drop(scratch.write("m/main.lua", FLOOR));
+    both_ways(prepare, "m", |scratch, game| {
+        let needs = "[dependencies]\nkit = '*'\n[optional_dependencies]\nhat = '*'";
+        scratch.write("m/mod.toml", needs);
+        game.until("needs kit");
+
+        scratch.write("m/main.lua", "print(require('kit:lib.word'))");
+        scratch.write("kit/notes.txt", "The rest is still being copied.");
+        game.wait(30);
+        scratch.write("kit/mod.toml", "version = '1.0.0'");
+        game.until("has no file");
+        scratch.write("kit/lib/word.lua", "return 'found'");
+        game.until("\"found\"");
+        scratch.write("kit/lib/word.lua", "return 'changed'");
+        game.until("\"changed\"");
+
+        scratch.write("mods/hat/main.lua", "print('a new mods folder')");
+        game.until("a new mods folder");
+        scratch.write("kit-2/lib/word.lua", "return 'newer'");
+        scratch.write("kit-2/mod.toml", "name = 'kit'\nversion = '2.0.0'");
+        game.until("\"newer\"");
+    });
+}
+
+#[test]
+fn a_parent_folder_that_is_rebuilt_or_swapped_is_still_watched() {
+    let prepare = |scratch: &Scratch| drop(scratch.write("out/deep/m/main.lua", FLOOR));
+    both_ways(prepare, "out/deep/m", |scratch, game| {
+        let save = |game: &mut Running, word: &str| {
+            scratch.write("out/deep/m/main.lua", says(word));
+            game.until(word);
+        };
+        std::fs::remove_dir_all(scratch.path("out")).unwrap();
+        game.until("it is gone");
+        save(game, "rebuilt");
+        save(game, "saved after the rebuild");
+
+        scratch.write("next/deep/m/main.lua", says("swapped"));
+        std::fs::rename(scratch.path("out"), scratch.path("old")).unwrap();
+        std::fs::rename(scratch.path("next"), scratch.path("out")).unwrap();
+        game.until("swapped");
+        save(game, "saved after the swap");
+    });
+}
+
+#[test]
+#[cfg(unix)]
+fn a_link_that_is_repointed_is_followed_and_the_mod_stays_itself() {
+    let point = |scratch: &Scratch, version: &str| {
+        let counts = "state.loads = (state.loads or 0) + 1 print('load ' .. state.loads)";
+        scratch.write(&format!("{version}/main.lua"), says(version) + counts);
+        std::os::unix::fs::symlink(version, scratch.path("next")).unwrap();
+        std::fs::rename(scratch.path("next"), scratch.path("current")).unwrap();
+    };
+    both_ways(
+        |scratch| point(scratch, "first"),
+        "current",
+        |scratch, game| {
+            point(scratch, "second");
+            assert!(game.until("load 2").contains("\"ground\":\"first:floor\""));
+            scratch.write("second/main.lua", says("saved"));
+            game.until("saved");
+        },
+    );
+}
+
+#[test]
+fn models_images_and_sounds_reload_and_so_does_a_single_script() {
+    let prepare = |scratch: &Scratch| drop(scratch.write("m/main.lua", FLOOR));
+    both_ways(prepare, "m", |scratch, game| {
+        for file in ["a.gltf", "a.bin", "art/a.PNG", "art/a.PNG", "a.ogg"] {
+            scratch.write(&format!("m/{file}"), game.seen.len().to_string());
+            game.until("\"reload\"");
+        }
+    });
+    let prepare = |scratch: &Scratch| drop(scratch.write("m.lua", FLOOR));
+    both_ways(prepare, "m.lua", |scratch, game| {
+        for word in ["once", "twice"] {
+            scratch.write("m.tmp", says(word));
+            std::fs::rename(scratch.path("m.tmp"), scratch.path("m.lua")).unwrap();
+            game.until(word);
+        }
+    });
 }

@@ -1,0 +1,102 @@
+//! The options that say which settings and saved data a run begins with.
+
+use std::path::PathBuf;
+
+use crate::input::recording::Playback;
+use crate::interrupt;
+use crate::mods::{BASE, Request, Resolved, Search, TOOLS};
+use crate::store::Store;
+use crate::text::{quoted, suggest};
+
+#[derive(clap::Args, Default, PartialEq)]
+pub(super) struct Choices {
+    /// Change a mod's setting for this run
+    #[arg(long, value_name = "MOD.NAME=VALUE")]
+    set: Vec<String>,
+    /// Keep settings and saved data in this folder
+    #[arg(long, value_name = "DIR")]
+    pub saves: Option<PathBuf>,
+    /// Switch the editing tools on; in an exported game they are off
+    #[arg(long)]
+    tools: bool,
+}
+
+impl Choices {
+    /// The request to play these mods. In an exported game they go on top of its own.
+    pub fn request(
+        &self,
+        search: Search,
+        mods: &[PathBuf],
+        playback: Option<&Playback>,
+    ) -> Result<Request, String> {
+        let mut all = search.game.as_ref().map_or(Vec::new(), |game| game.mods());
+        if let Some(missing) = all.iter().find(|path| !path.exists()) {
+            let missing = missing.display();
+            return Err(format!("{missing} is part of this game, and is missing"));
+        }
+        all.extend_from_slice(mods);
+        if all.is_empty() {
+            return Err("name a MOD: a folder, a .zip, a .lua file or a name".into());
+        }
+        let mut request = Request::new(search, &all)?;
+        let mut store = self.open_store()?;
+        if request.search.game.is_some() {
+            store.set_default(BASE, TOOLS, false.into());
+        }
+        if self.tools {
+            store.override_setting(BASE, TOOLS, true.into());
+        }
+        if !self.set.is_empty() {
+            let mods = request.resolve();
+            for assignment in &self.set {
+                assign(assignment, &mods, &store)
+                    .map_err(|cause| format!("--set {}: {cause}", quoted(assignment)))?;
+            }
+        }
+        if let Some(beginning) = playback.and_then(|playback| playback.beginning.as_ref()) {
+            store = store.replaying(beginning);
+        }
+        request.store = store;
+        Ok(request)
+    }
+
+    fn open_store(&self) -> Result<Store, String> {
+        let Some(folder) = &self.saves else {
+            return Ok(Store::default());
+        };
+        if folder.is_file() {
+            let folder = folder.display();
+            return Err(format!("--saves {folder}: it is a file, not a folder"));
+        }
+        // The last changes are written on the way out, after Ctrl-C too.
+        interrupt::catch();
+        Ok(Store::open(folder))
+    }
+}
+
+fn assign(assignment: &str, mods: &[Resolved], store: &Store) -> Result<(), String> {
+    let parts = assignment.split_once('=').and_then(|(key, typed)| {
+        let (owner, name) = key.trim().rsplit_once('.')?;
+        Some((owner, name, typed))
+    });
+    let (owner, name, typed) = parts.ok_or("write it as MOD.NAME=VALUE")?;
+    let Some(one) = mods.iter().find(|one| one.name == owner) else {
+        // A mod that cannot be read may be the one meant, and its own error says more.
+        if mods.iter().any(|one| one.packages.is_err()) {
+            return Ok(());
+        }
+        let hint = suggest(owner, mods.iter().map(|one| one.name.as_str()));
+        return Err(format!("no mod called {} is loaded{hint}", quoted(owner)));
+    };
+    let Some(setting) = one.settings.iter().find(|setting| setting.name == name) else {
+        if one.packages.is_err() {
+            return Ok(());
+        }
+        let hint = suggest(name, one.settings.iter().map(|it| it.name.as_str()));
+        return Err(format!("{owner} has no setting {}{hint}", quoted(name)));
+    };
+    let value = setting.parse(typed);
+    let value = value.map_err(|cause| format!("{owner}.{name} {cause}"))?;
+    store.override_setting(owner, name, value.to_json());
+    Ok(())
+}

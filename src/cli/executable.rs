@@ -1,0 +1,59 @@
+//! The Teacup that an exported game runs on, which may be for another system.
+
+use std::path::Path;
+
+use crate::mods::ExportedGame;
+
+/// How programs begin: Linux, Windows, and macOS for one processor or several.
+const SIGNATURES: [&[u8]; 4] = [b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
+
+// From Microsoft's "PE Format".
+const PE_POINTER_OFFSET: usize = 0x3c;
+const PE_SIGNATURE: &[u8] = b"PE\0\0";
+/// From the signature: past it, the COFF header, and 68 bytes of the optional header.
+const SUBSYSTEM_OFFSET: usize = 4 + 20 + 68;
+const WINDOWS_GUI: u16 = 2;
+
+pub(super) struct Executable {
+    pub bytes: Vec<u8>,
+}
+
+impl Executable {
+    pub fn read(path: &Path) -> Result<Self, String> {
+        let shown = path.display();
+        if !path.is_file() {
+            return Err(format!("there is no executable at {shown}"));
+        }
+        let bytes = std::fs::read(path).map_err(|error| format!("cannot read {shown}: {error}"))?;
+        if !SIGNATURES.iter().any(|start| bytes.starts_with(start)) {
+            return Err(format!(
+                "{shown} is not a program for Linux, Windows or macOS"
+            ));
+        }
+        Ok(Self { bytes })
+    }
+
+    pub fn is_for_windows(&self) -> bool {
+        self.bytes.starts_with(b"MZ")
+    }
+
+    /// Whether it looks for an exported game beside itself, as far as its bytes tell.
+    pub fn plays_exported_games(&self) -> bool {
+        memchr::memmem::find(&self.bytes, ExportedGame::DESCRIPTION.as_bytes()).is_some()
+    }
+
+    /// Marks a Windows program as one with a window, so that a double click opens no console.
+    pub fn hide_console(&mut self) {
+        if let Some(subsystem) = self.subsystem() {
+            subsystem.copy_from_slice(&WINDOWS_GUI.to_le_bytes());
+        }
+    }
+
+    fn subsystem(&mut self) -> Option<&mut [u8]> {
+        let pointer = self.bytes.get(PE_POINTER_OFFSET..)?.first_chunk()?;
+        let start = u32::from_le_bytes(*pointer) as usize;
+        let is_pe = self.is_for_windows() && self.bytes.get(start..)?.starts_with(PE_SIGNATURE);
+        let header = self.bytes.get_mut(start..).filter(|_| is_pe)?;
+        header.get_mut(SUBSYSTEM_OFFSET..SUBSYSTEM_OFFSET + 2)
+    }
+}

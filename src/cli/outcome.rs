@@ -1,0 +1,13 @@
+//! How a command ends, and what it prints.
+
+use std::io::Write;
+
+use crate::text::printable;
+
+/// Whether the mods were free of errors, or what was wrong with the call.
+pub(super) type Outcome = Result<bool, String>;
+
+/// Writes a command's result on standard output. A reader that has gone is no error.
+pub(super) fn show(text: &str) {
+    let _ = writeln!(std::io::stdout(), "{}", printable(text));
+}

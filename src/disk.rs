@@ -1,0 +1,316 @@
+//! Writing files and folders all or nothing.
+//!
+//! What is written goes to a hidden draft, which takes its real name in one step when it is
+//! whole. A draft that is dropped or interrupted is deleted, and the old file is as it was.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Seek, SeekFrom, Write};
+use std::path::{Component, Path, PathBuf};
+
+use crate::interrupt;
+
+/// How the name of every draft begins.
+pub(crate) const DRAFT_PREFIX: &str = ".teacup-draft-";
+
+/// Replaces the file with these bytes, or leaves it as it was.
+pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), String> {
+    let mut draft = Draft::new(path)?;
+    draft
+        .write_all(bytes)
+        .map_err(|error| cannot_write(path, &error))?;
+    draft.commit()
+}
+
+pub(crate) fn cannot_write(path: &Path, cause: &dyn std::fmt::Display) -> String {
+    format!("cannot write {}: {cause}", path.display())
+}
+
+/// The folder that holds a path, also when the path is a bare name.
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
+}
+
+/// Whether the path is a pipe or a device, which is written to but cannot be replaced.
+pub(crate) fn is_stream(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
+}
+
+/// A hidden file or folder that is deleted unless it has been renamed.
+struct Hidden(PathBuf);
+
+impl Hidden {
+    fn make<T>(folder: &Path, make: impl Fn(&Path) -> io::Result<T>) -> io::Result<(Self, T)> {
+        let path = folder.join(format!("{DRAFT_PREFIX}{:016x}", fastrand::u64(..)));
+        let mut unfinished = interrupt::unfinished();
+        let made = make(&path)?;
+        unfinished.push(path.clone());
+        Ok((Self(path), made))
+    }
+}
+
+impl Drop for Hidden {
+    fn drop(&mut self) {
+        let mut unfinished = interrupt::unfinished();
+        interrupt::delete(&self.0);
+        unfinished.retain(|path| *path != self.0);
+    }
+}
+
+/// A file that is being written.
+pub(crate) struct Draft {
+    file: BufWriter<File>,
+    /// None for a stream, which is written directly.
+    hidden: Option<Hidden>,
+    /// Where the links in `path` lead, so that the file is replaced and a link to it stays.
+    target: PathBuf,
+    path: PathBuf,
+}
+
+impl Draft {
+    pub fn new(path: &Path) -> Result<Self, String> {
+        Self::open(path).map_err(|error| cannot_write(path, &error))
+    }
+
+    fn open(path: &Path) -> io::Result<Self> {
+        let target = path.canonicalize().unwrap_or_else(|_| path.into());
+        let (hidden, file) = if is_stream(path) {
+            (None, File::create(path)?)
+        } else {
+            let (hidden, file) = Hidden::make(folder_of(&target), |path| File::create_new(path))?;
+            inherit_permissions(&file, &target)?;
+            (Some(hidden), file)
+        };
+        Ok(Self {
+            file: BufWriter::new(file),
+            hidden,
+            target,
+            path: path.into(),
+        })
+    }
+
+    pub fn commit(self) -> Result<(), String> {
+        let path = self.path.clone();
+        self.replace().map_err(|error| cannot_write(&path, &error))
+    }
+
+    fn replace(self) -> io::Result<()> {
+        let file = self.file.into_inner()?;
+        let Some(hidden) = self.hidden else {
+            return Ok(());
+        };
+        // Without this, a power cut could leave the new name on an empty file.
+        file.sync_all()?;
+        drop(file);
+        fs::rename(&hidden.0, &self.target)
+    }
+}
+
+/// A rename would replace even a read-only file, so that is refused here.
+fn inherit_permissions(draft: &File, old: &Path) -> io::Result<()> {
+    match fs::metadata(old) {
+        Ok(old) if old.is_dir() => Err(io::Error::other("it is a folder")),
+        Ok(old) if old.permissions().readonly() => Err(io::Error::other("it is read-only")),
+        Ok(old) => {
+            // Some file systems have no permissions to set.
+            let _ = draft.set_permissions(old.permissions());
+            Ok(())
+        }
+        Err(_) => Ok(()),
+    }
+}
+
+impl Write for Draft {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}
+
+impl Seek for Draft {
+    fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
+        self.file.seek(position)
+    }
+}
+
+/// A folder that is being written. Its path must be new, or a folder with none of its names in it.
+pub(crate) struct FolderDraft {
+    hidden: Hidden,
+    path: PathBuf,
+    /// A folder that is already there is filled and not replaced, since a shell may be in it.
+    fills_existing: bool,
+}
+
+impl FolderDraft {
+    pub fn new(path: &Path) -> Result<Self, String> {
+        let fills_existing = path.is_dir();
+        // Missing parents are made only when the draft is whole.
+        let nearest = path.ancestors().find(|folder| folder.is_dir());
+        let (hidden, ()) = Hidden::make(nearest.unwrap_or(Path::new(".")), |path| {
+            fs::create_dir(path)
+        })
+        .map_err(|error| cannot_write(path, &error))?;
+        Ok(Self {
+            hidden,
+            path: path.into(),
+            fills_existing,
+        })
+    }
+
+    /// Adds a file, by its path with forward slashes.
+    pub fn add(&self, inner: &str, bytes: &[u8]) -> Result<(), String> {
+        self.write(inner, bytes, File::options())
+    }
+
+    pub fn add_executable(&self, inner: &str, bytes: &[u8]) -> Result<(), String> {
+        #[cfg_attr(not(unix), expect(unused_mut))]
+        let mut options = File::options();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o777);
+        self.write(inner, bytes, options)
+    }
+
+    fn write(&self, inner: &str, bytes: &[u8], mut options: fs::OpenOptions) -> Result<(), String> {
+        let fault = |cause: &dyn std::fmt::Display| cannot_write(&self.path.join(inner), cause);
+        // On Windows a part of a zip's path such as `C:x` would leave the folder.
+        let is_name = |part: &str| {
+            let first = Path::new(part).components().next();
+            matches!(first, Some(Component::Normal(_)))
+        };
+        if !inner.split('/').all(is_name) {
+            return Err(fault(&"the path leads out of the folder"));
+        }
+        let path = self.hidden.0.join(inner);
+        // An interruption must not delete the draft while this file is bringing it back.
+        let _uninterrupted = interrupt::unfinished();
+        fs::create_dir_all(folder_of(&path))
+            .and_then(|()| options.write(true).create_new(true).open(&path))
+            .and_then(|mut file| file.write_all(bytes))
+            .map_err(|error| fault(&error))
+    }
+
+    pub fn commit(self) -> Result<(), String> {
+        let moved = {
+            let _uninterrupted = interrupt::unfinished();
+            if self.fills_existing {
+                move_entries(&self.hidden.0, &self.path)
+            } else {
+                fs::create_dir_all(folder_of(&self.path))
+                    .and_then(|()| fs::rename(&self.hidden.0, &self.path))
+            }
+        };
+        moved.map_err(|error| cannot_write(&self.path, &error))
+    }
+}
+
+/// Moves all that is in one folder into another, or nothing.
+fn move_entries(from: &Path, to: &Path) -> io::Result<()> {
+    let entries = fs::read_dir(from)?.collect::<io::Result<Vec<_>>>()?;
+    for (index, entry) in entries.iter().enumerate() {
+        let target = to.join(entry.file_name());
+        let moved = match target.symlink_metadata() {
+            Ok(_) => Err(io::ErrorKind::AlreadyExists.into()),
+            Err(_) => fs::rename(entry.path(), target),
+        };
+        if moved.is_err() {
+            for earlier in &entries[..index] {
+                interrupt::delete(&to.join(earlier.file_name()));
+            }
+            return moved;
+        }
+    }
+    Ok(())
+}
+
+/// Whether a folder can be written at this path: it is new, or empty but for these names.
+pub(crate) fn is_free(path: &Path, harmless: &[&str]) -> bool {
+    let is_harmless = |entry: fs::DirEntry| {
+        let name = entry.file_name();
+        let name = name.to_string_lossy();
+        name.starts_with(DRAFT_PREFIX) || harmless.contains(&&*name)
+    };
+    path.symlink_metadata().is_err()
+        || path
+            .read_dir()
+            .is_ok_and(|mut entries| entries.all(|entry| entry.is_ok_and(is_harmless)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn names_in(folder: &Path) -> Vec<String> {
+        let entries = fs::read_dir(folder).unwrap();
+        let mut names: Vec<_> = entries
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
+        names.sort();
+        names
+    }
+
+    #[test]
+    fn the_old_file_stays_until_its_draft_is_committed() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("file");
+        write_whole(&path, b"old").unwrap();
+        for (commits, wanted) in [(false, "old"), (true, "new")] {
+            let mut draft = Draft::new(&path).unwrap();
+            draft.write_all(b"new").unwrap();
+            draft.flush().unwrap();
+            assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+            if commits {
+                draft.commit().unwrap();
+            } else {
+                drop(draft);
+            }
+            assert_eq!(fs::read_to_string(&path).unwrap(), wanted);
+            assert_eq!(names_in(folder.path()), ["file"]);
+        }
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_link_and_permissions_outlast_a_write_and_a_read_only_file_is_refused() {
+        use std::os::unix::fs::PermissionsExt;
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("file");
+        let link = folder.path().join("link");
+        fs::write(&file, "old").unwrap();
+        fs::set_permissions(&file, fs::Permissions::from_mode(0o600)).unwrap();
+        std::os::unix::fs::symlink(&file, &link).unwrap();
+        write_whole(&link, b"new").unwrap();
+        assert!(link.is_symlink());
+        assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+
+        fs::set_permissions(&file, fs::Permissions::from_mode(0o400)).unwrap();
+        assert!(write_whole(&file, b"x").unwrap_err().contains("read-only"));
+        assert_eq!(fs::read_to_string(&file).unwrap(), "new");
+    }
+
+    #[test]
+    fn a_folder_appears_whole_or_not_at_all() {
+        let root = tempfile::tempdir().unwrap();
+        let path = root.path().join("parent/level");
+        let draft = FolderDraft::new(&path).unwrap();
+        draft.add("lib/a.lua", b"a").unwrap();
+        assert!(draft.add("../b.lua", b"b").is_err());
+        drop(draft);
+        assert_eq!(names_in(root.path()), [""; 0]);
+
+        let draft = FolderDraft::new(&path).unwrap();
+        draft.add("b", b"first").unwrap();
+        draft.commit().unwrap();
+
+        let draft = FolderDraft::new(&path).unwrap();
+        for name in ["a", "b", "c"] {
+            draft.add(name, b"second").unwrap();
+        }
+        assert!(draft.commit().is_err());
+        assert_eq!(names_in(&path), ["b"]);
+        assert_eq!(fs::read_to_string(path.join("b")).unwrap(), "first");
+    }
+}

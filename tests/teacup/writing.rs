@@ -1,0 +1,143 @@
+//! No option that writes loses a file, or leaves half of one.
+
+use super::*;
+
+const OLD: &str = "{\"tick\": 1, \"source\": \"a\", \"value\": 1}\n";
+
+fn with_level() -> Scratch {
+    let scratch = Scratch::new();
+    let presses: String = (1..200)
+        .map(|tick| format!("{{\"tick\": {tick}, \"source\": \"w\", \"value\": 1}}\n"))
+        .collect();
+    scratch
+        .write("m/main.lua", FLOOR)
+        .write("m/walkthrough.jsonl", OLD)
+        .write("in.jsonl", presses);
+    scratch
+}
+
+#[test]
+fn a_file_that_is_read_or_is_of_another_kind_is_refused() {
+    let scratch = with_level();
+    scratch
+        .write("m/empty.lua", "")
+        .write("m/wall.png", b"\x89PNG")
+        .write("notes.md", "# Only a heading\n")
+        .write("word.zip", "no zip");
+    scratch.run("pack m").expect(0, "");
+    std::fs::hard_link(scratch.path("in.jsonl"), scratch.path("same.jsonl")).unwrap();
+    let mut calls = vec![
+        ("sim m --record m/main.lua", "reads it"),
+        ("sim m --record m/empty.lua", "reads it"),
+        ("sim m --input in.jsonl --record m/../in.jsonl", "reads it"),
+        ("sim m --record notes.md", "not a recording"),
+        ("play m --record word.zip", "not a recording"),
+        ("play m --ticks 1 --screenshot m/wall.png", "reads it"),
+        ("play m --ticks 1 --screenshot in.jsonl", "not a PNG"),
+        ("pack m.zip -o m.zip", "reads it"),
+        ("pack m -o word.zip", "not a zip"),
+    ];
+    if cfg!(unix) {
+        calls.push(("sim m --input in.jsonl --record same.jsonl", "reads it"));
+    }
+    for (arguments, words) in calls {
+        let victim = arguments.rsplit(' ').next().unwrap();
+        let before = scratch.read(victim);
+        scratch.run(arguments).expect(2, words);
+        assert_eq!(scratch.read(victim), before, "{arguments}");
+    }
+    scratch.run("sim m --record m").expect(2, "folder");
+    scratch.run("sim m --record no/a").expect(2, "no folder no");
+    let twice = "play m --ticks 1 --record a --screenshot a";
+    scratch.run(twice).expect(2, "another option");
+}
+
+#[test]
+fn an_old_recording_stays_until_there_is_a_new_one() {
+    let scratch = with_level();
+    let record = "sim m --ticks 9 --record m/walkthrough.jsonl";
+    scratch.run(record).expect(0, "no input to record");
+    assert_eq!(scratch.read("m/walkthrough.jsonl"), OLD.as_bytes());
+
+    let record = format!("{record} --input in.jsonl");
+    scratch.write("m/main.lua", "platform(");
+    scratch.run(&record).expect(1, "did not load");
+    assert_eq!(scratch.read("m/walkthrough.jsonl"), OLD.as_bytes());
+
+    scratch
+        .write("m/main.lua", FLOOR)
+        .run(&record)
+        .expect(0, "");
+    assert_eq!(scratch.read("m/walkthrough.jsonl").lines().count(), 10);
+    assert_eq!(scratch.names_in("m"), ["main.lua", "walkthrough.jsonl"]);
+}
+
+#[test]
+fn a_kill_loses_neither_the_old_recording_nor_the_new() {
+    let scratch = with_level();
+    let arguments = "sim m --watch --input in.jsonl --record m/walkthrough.jsonl";
+    Running::start(scratch.command(arguments.split(' ')), false).until("\"tick\":5,");
+    assert_eq!(scratch.read("m/walkthrough.jsonl"), OLD.as_bytes());
+    assert!(scratch.read("m/walkthrough.new-1.jsonl").lines().count() > 5);
+}
+
+#[test]
+fn a_recording_that_was_cut_short_plays_with_a_note() {
+    let scratch = with_level();
+    scratch.write("m/walkthrough.jsonl", format!("{OLD}{{\"tick\": 90, \"sou"));
+    let played = scratch.run("sim m --ticks 60 --input m/walkthrough.jsonl");
+    let trace = played.expect(0, "walkthrough.jsonl:2").trace();
+    assert!(trace[60]["player"]["position"][0].as_f64().unwrap() < -4.0);
+    scratch.run("check m").expect(0, "cut short");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_full_disk_is_reported_and_leaves_nothing_behind() {
+    let scratch = with_level();
+    let noise: Vec<_> = std::iter::repeat_with(|| fastrand::u8(..))
+        .take(9000)
+        .collect();
+    scratch.write("m/noise.bin", noise);
+    let before = [scratch.names_in("."), scratch.names_in("m")];
+    for (arguments, words) in [
+        ("new level", "cannot write level"),
+        ("pack m", "cannot write m.zip"),
+        ("export m -o game", "cannot write game"),
+        (
+            "sim m --input in.jsonl --record m/walkthrough.jsonl",
+            "the recording stops",
+        ),
+    ] {
+        scratch.run_on_full_disk(arguments).expect(2, words);
+        assert_eq!([scratch.names_in("."), scratch.names_in("m")], before);
+    }
+    assert_eq!(scratch.read("m/walkthrough.jsonl"), OLD.as_bytes());
+    let fresh = "sim m --input in.jsonl --record fresh.jsonl";
+    scratch.run_on_full_disk(fresh).expect(2, "recording stops");
+    scratch.run("new level").expect(0, "");
+}
+
+#[test]
+#[cfg(unix)]
+fn ctrl_c_finishes_a_recording_and_deletes_a_draft() {
+    let scratch = with_level();
+    let arguments = "sim m --watch --input in.jsonl --record m/walkthrough.jsonl";
+    let mut game = Running::start(scratch.command(arguments.split(' ')), false);
+    game.until("\"tick\":5,");
+    assert_eq!(game.interrupt(), Some(130));
+    assert!(scratch.read("m/walkthrough.jsonl").lines().count() > 5);
+
+    // Noise packs slowly, which leaves time to interrupt it.
+    let noise = std::iter::repeat_with(|| fastrand::u8(..)).take(40 << 20);
+    scratch.write("m/noise.bin", noise.collect::<Vec<_>>());
+    let before = scratch.names_in(".");
+    let mut export = Running::start(scratch.command(["export", "m", "-o", "game"]), true);
+    export.until("m: ok");
+    while scratch.names_in(".") == before {
+        assert!(export.child.try_wait().unwrap().is_none());
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    assert_eq!(export.interrupt(), Some(130));
+    assert_eq!(scratch.names_in("."), before);
+}
