@@ -114,7 +114,8 @@ impl Play {
             recorder: recorder.clone(),
             ticks: self.ticks,
             screenshot: self.screenshot,
-            quality: self.quality.unwrap_or(suited),
+            quality: self.quality,
+            suited_quality: suited,
             size: self.size.unwrap_or(DEFAULT_SIZE),
         });
         let stored = request.store.flush();

@@ -25,6 +25,7 @@ mod schema;
 mod scripts;
 mod tools;
 
+pub(crate) use self::api::hud::{Anchor, HudContent, HudItem};
 pub(crate) use self::bridge::Snapshot;
 pub(crate) use self::report::syntax_errors;
 pub(crate) use self::scripts::Scripts;

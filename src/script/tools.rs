@@ -6,7 +6,8 @@ use std::time::Duration;
 use bevy::color::Srgba;
 use bevy::math::DVec3;
 
-use super::api::{HUD, SKY, catalog};
+use super::api::hud::{self, HudItem};
+use super::api::{SKY, catalog};
 use super::bridge::types::parse_color;
 use super::bridge::{Runtime, inspect, motion};
 use super::model::bindings::Binding;
@@ -25,7 +26,7 @@ const STATE_DEPTH: usize = 2;
 /// The scripts' part of the screen.
 #[derive(Clone, Default, PartialEq)]
 pub(crate) struct Status {
-    pub huds: Vec<Arc<str>>,
+    pub huds: Vec<HudItem>,
     pub problems: Vec<Entry>,
     pub sky: Option<Srgba>,
     /// Each action with its sources, in the order bound.
@@ -51,13 +52,9 @@ pub fn status(model: &mut Model) -> Status {
         )
     };
     let bindings = model.resolved_bindings().iter().map(listed).collect();
-    let huds = model
-        .mods
-        .in_order()
-        .filter_map(|one| one.stored.get(HUD).text());
     let problems = model.mods.in_order().flat_map(|one| &one.problems.shown);
     Status {
-        huds: huds.filter(|hud| !hud.is_empty()).collect(),
+        huds: model.mods.in_order().flat_map(hud::items).collect(),
         problems: problems.map(|(_, entry)| entry.clone()).collect(),
         sky: model
             .stored

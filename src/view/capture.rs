@@ -1,18 +1,22 @@
 //! `--ticks` and `--screenshot`.
 
-use std::path::PathBuf;
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 
-use super::Frame;
+use super::frame::{Frame, Loading};
+use crate::disk;
 use crate::simulation::Playthrough;
 use crate::text::tell;
 
 /// Frames for meshes, fonts and pipelines to reach the GPU.
 const SETTLING_FRAMES: u32 = 8;
 
-#[derive(Resource, Clone)]
+/// How a run that was given `--ticks` ends.
+#[derive(Resource)]
 pub(super) struct Ending {
     pub ticks: Option<u64>,
     pub screenshot: Option<PathBuf>,
@@ -22,72 +26,75 @@ pub(super) struct Ending {
     pub is_reached: bool,
 }
 
-impl Plugin for Ending {
-    fn build(&self, app: &mut App) {
-        app.insert_resource(self.clone());
-        let Some(last) = self.ticks else { return };
-        // A slow frame holds several ticks, and those past the last must not run.
-        app.add_systems(
-            FixedLast,
-            move |playthrough: NonSend<Playthrough>, mut time: ResMut<Time<Fixed>>| {
-                if playthrough.steps() >= last {
-                    time.discard_overstep(std::time::Duration::MAX);
-                }
-            },
-        );
-        app.add_systems(
-            Update,
-            (move |playthrough: NonSend<Playthrough>, mut ending: ResMut<Ending>| {
-                ending.is_reached = playthrough.steps() >= last
-            })
-            .before(Frame::Ask),
-        );
-        if self.hurries {
-            app.add_systems(PostStartup, move |world: &mut World| {
-                (0..last).for_each(|_| world.run_schedule(FixedUpdate))
-            });
-        }
-        let is_reached = |ending: Res<Ending>| ending.is_reached;
-        match self.screenshot.clone() {
-            Some(path) => app.add_systems(Last, shoot(path).run_if(is_reached)),
-            None => app.add_systems(
-                Last,
-                (|mut exit: MessageWriter<AppExit>| _ = exit.write(AppExit::Success))
-                    .run_if(is_reached),
-            ),
-        };
+impl Ending {
+    fn is_due(&self, playthrough: &Playthrough) -> bool {
+        self.ticks.is_some_and(|last| playthrough.steps() >= last)
     }
 }
 
-fn shoot(path: PathBuf) -> impl FnMut(Commands, Local<u32>) {
-    move |mut commands, mut frames| {
-        *frames += 1;
-        if *frames != SETTLING_FRAMES {
-            return;
-        }
-        let path = path.clone();
-        commands.spawn(Screenshot::primary_window()).observe(
-            move |captured: On<ScreenshotCaptured>, mut exit: MessageWriter<AppExit>| {
-                let picture = captured
-                    .image
-                    .clone()
-                    .try_into_dynamic()
-                    .map_err(|error| error.to_string());
-                let saved = picture.and_then(|picture| {
-                    picture
-                        .to_rgb8()
-                        .save_with_format(&path, image::ImageFormat::Png)
-                        .map_err(|error| error.to_string())
-                });
-                let saved = saved.inspect_err(|error| {
-                    tell(format!("error: cannot write {}: {error}", path.display()))
-                });
-                exit.write(if saved.is_ok() {
-                    AppExit::Success
-                } else {
-                    AppExit::error()
-                });
-            },
-        );
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(PostStartup, hurry)
+        .add_systems(FixedLast, drop_later_ticks)
+        .add_systems(Update, notice_the_end.before(Frame::Ask))
+        .add_systems(Last, finish.run_if(|ending: Res<Ending>| ending.is_reached));
+}
+
+fn hurry(world: &mut World) {
+    let ending = world.resource::<Ending>();
+    for _ in 0..ending.ticks.filter(|_| ending.hurries).unwrap_or(0) {
+        world.run_schedule(FixedUpdate);
     }
+}
+
+/// A slow frame holds several ticks, and those past the last must not run.
+fn drop_later_ticks(
+    ending: Res<Ending>,
+    playthrough: NonSend<Playthrough>,
+    mut time: ResMut<Time<Fixed>>,
+) {
+    if ending.is_due(&playthrough) {
+        time.discard_overstep(Duration::MAX);
+    }
+}
+
+fn notice_the_end(mut ending: ResMut<Ending>, playthrough: NonSend<Playthrough>) {
+    ending.is_reached = ending.is_due(&playthrough);
+}
+
+fn finish(
+    mut commands: Commands,
+    ending: Res<Ending>,
+    loading: Res<Loading>,
+    mut exit: MessageWriter<AppExit>,
+    mut settled: Local<u32>,
+) {
+    let Some(path) = ending.screenshot.clone() else {
+        exit.write(AppExit::Success);
+        return;
+    };
+    *settled = if loading.0 { 0 } else { *settled + 1 };
+    if *settled != SETTLING_FRAMES {
+        return;
+    }
+    let save_and_exit = move |captured: On<ScreenshotCaptured>,
+                              mut exit: MessageWriter<AppExit>| {
+        let saved = save(captured.image.clone(), &path)
+            .inspect_err(|fault| tell(format!("error: {fault}")));
+        exit.write(saved.map_or(AppExit::error(), |()| AppExit::Success));
+    };
+    commands
+        .spawn(Screenshot::primary_window())
+        .observe(save_and_exit);
+}
+
+fn save(image: Image, path: &Path) -> Result<(), String> {
+    let picture = image
+        .try_into_dynamic()
+        .map_err(|error| disk::cannot_write(path, &error))?;
+    let mut png = Cursor::new(Vec::new());
+    let encoded = picture
+        .to_rgb8()
+        .write_to(&mut png, image::ImageFormat::Png);
+    encoded.map_err(|error| disk::cannot_write(path, &error))?;
+    disk::write_whole(path, png.get_ref())
 }

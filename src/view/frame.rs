@@ -11,3 +11,12 @@ pub(super) enum Frame {
     Blend,
     Draw,
 }
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Loading>()
+        .configure_sets(Update, (Frame::Ask, Frame::Blend, Frame::Draw).chain());
+}
+
+/// Whether something that should be in the picture is still on its way.
+#[derive(Resource, Default)]
+pub(super) struct Loading(pub bool);

@@ -1,17 +1,22 @@
 //! The ghost's trail: where the undone input now leads, and where it lands or falls.
 
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
+use bevy::math::DVec3;
 use bevy::prelude::*;
 
-use super::Frame;
+use super::frame::Frame;
 use super::style::{CORAL, TEAL};
 use super::timebar::Dragging;
-use crate::game::Game;
 use crate::simulation::Playthrough;
 
 /// In a level too heavy to play ahead in this time, the trail is cut short.
 const PATIENCE: Duration = Duration::from_millis(400);
+/// While time is being moved, a short trail keeps the frames coming. The whole one follows.
+const HURRIED_PATIENCE: Duration = Duration::from_millis(10);
+/// Metres above the feet, so that the trail is not lost in the ground.
+const LIFT: f32 = 0.05;
 const BEAD_TICKS: usize = 6;
 
 pub(super) fn plugin(app: &mut App) {
@@ -38,9 +43,12 @@ fn refresh(
     dragging: Res<Dragging>,
     mut was_hurried: Local<bool>,
 ) {
-    // While time is being moved, a short trail keeps the frames coming. The whole one follows.
     let is_moving = playthrough.timeline().rewinding || dragging.0.is_some();
-    let patience = if is_moving { PATIENCE / 40 } else { PATIENCE };
+    let patience = if is_moving {
+        HURRIED_PATIENCE
+    } else {
+        PATIENCE
+    };
     if *was_hurried && !is_moving {
         playthrough.forget_ghost();
     }
@@ -52,43 +60,55 @@ fn draw(mut gizmos: Gizmos<Trail>, playthrough: NonSend<Playthrough>) {
     let Some(ghost) = playthrough.ghost() else {
         return;
     };
-    let Game { player, .. } = &*playthrough.game();
-    let lift = player.up().as_vec3() * 0.05;
-    let at = |tick: usize| ghost.path[tick].as_vec3() + lift;
-    let mut start = 0;
-    for (end, falls) in ghost
-        .falls
+    let lift = playthrough.game().player.up().as_vec3() * LIFT;
+    let points: Vec<_> = ghost
+        .path
         .iter()
-        .map(|&fall| (fall + 1, true))
-        .chain([(ghost.path.len(), false)])
-    {
-        // The part after the last landing is the part that falls.
-        let safe = ghost
-            .landings
-            .iter()
-            .map(|&(tick, _)| tick)
-            .filter(|tick| (start..end).contains(tick))
-            .max()
-            .unwrap_or(start);
-        let color = |tick: usize| if falls && tick >= safe { CORAL } else { TEAL };
-        gizmos.linestrip_gradient((start..end).map(|tick| (at(tick), color(tick))));
-        for tick in (start..end).step_by(BEAD_TICKS) {
-            gizmos.sphere(at(tick), 0.04, color(tick)).resolution(6);
+        .map(|feet| feet.as_vec3() + lift)
+        .collect();
+
+    // A fall ends in a respawn, so the trail is drawn in separate stretches.
+    let mut start = 0;
+    for &fall in &ghost.falls {
+        let stretch = start..(fall + 1).min(points.len());
+        if stretch.is_empty() {
+            continue;
         }
-        if falls && end > start {
-            gizmos.cross(
-                Isometry3d::new(at(end - 1), Quat::from_euler(EulerRot::XYZ, 0.6, 0.0, 0.8)),
-                0.6,
-                CORAL,
-            );
-        }
-        start = end.max(start);
-    }
-    for &(tick, up) in &ghost.landings {
-        gizmos.circle(
-            Isometry3d::new(at(tick), Quat::from_rotation_arc(Vec3::Z, up.as_vec3())),
-            0.55,
-            TEAL,
+        start = stretch.end;
+        draw_stretch(
+            &mut gizmos,
+            &points,
+            stretch.clone(),
+            last_landing(&ghost.landings, stretch),
         );
+        let askew = Quat::from_euler(EulerRot::XYZ, 0.6, 0.0, 0.8);
+        gizmos.cross(Isometry3d::new(points[start - 1], askew), 0.6, CORAL);
+    }
+    draw_stretch(&mut gizmos, &points, start..points.len(), usize::MAX);
+
+    for &(tick, up) in &ghost.landings {
+        let flat = Quat::from_rotation_arc(Vec3::Z, up.as_vec3());
+        gizmos.circle(Isometry3d::new(points[tick], flat), 0.55, TEAL);
+    }
+}
+
+fn last_landing(landings: &[(usize, DVec3)], stretch: Range<usize>) -> usize {
+    let landings = landings.iter().map(|&(tick, _)| tick);
+    landings
+        .filter(|tick| stretch.contains(tick))
+        .max()
+        .unwrap_or(stretch.start)
+}
+
+fn draw_stretch(
+    gizmos: &mut Gizmos<Trail>,
+    points: &[Vec3],
+    stretch: Range<usize>,
+    falls_from: usize,
+) {
+    let color = |tick: usize| if tick < falls_from { TEAL } else { CORAL };
+    gizmos.linestrip_gradient(stretch.clone().map(|tick| (points[tick], color(tick))));
+    for tick in stretch.step_by(BEAD_TICKS) {
+        gizmos.sphere(points[tick], 0.04, color(tick)).resolution(6);
     }
 }

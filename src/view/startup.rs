@@ -5,12 +5,14 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use bevy::diagnostic::FrameCount;
-use bevy::log::LogPlugin;
 use bevy::prelude::*;
-use bevy::render::RenderPlugin;
 
-use super::{Options, Quality, capture};
+use super::app::{self, Options};
+use super::quality::Quality;
 use crate::simulation::Playthrough;
+
+/// After this many frames the window counts as open, since the GPU has drawn one.
+const OPENING_FRAMES: u32 = 2;
 
 /// Checks for a display and a GPU, and gives the quality that suits it.
 pub(crate) fn probe() -> Result<Quality, String> {
@@ -41,11 +43,11 @@ pub(crate) fn probe() -> Result<Quality, String> {
 pub(crate) fn run(options: Options) -> Result<bool, String> {
     // Bevy panics when the display refuses it or a system library is missing. Before the first frames
     // have been drawn, that is the machine's fault and not a bug, so it becomes an error.
-    let (is_open, cause) = (
-        Arc::new(AtomicBool::new(false)),
-        Arc::new(OnceLock::<String>::new()),
-    );
-    let (usual, seen_open, first_cause) = (std::panic::take_hook(), is_open.clone(), cause.clone());
+    let is_open = Arc::new(AtomicBool::new(false));
+    let cause = Arc::new(OnceLock::<String>::new());
+    let usual = std::panic::take_hook();
+    let seen_open = is_open.clone();
+    let first_cause = cause.clone();
     std::panic::set_hook(Box::new(move |panic| {
         if seen_open.load(Relaxed) {
             usual(panic);
@@ -74,62 +76,12 @@ fn in_plain_words(message: &str) -> String {
 }
 
 fn play(options: Options, is_open: Arc<AtomicBool>) -> bool {
-    let Options {
-        request,
-        watch,
-        playback,
-        recorder,
-        ticks,
-        screenshot,
-        quality,
-        size,
-    } = options;
-    let window = Window {
-        title: "Teacup".into(),
-        name: Some("teacup".into()),
-        resolution: size.into(),
-        ..default()
-    };
-    let ending = capture::Ending {
-        ticks,
-        hurries: screenshot.is_some() && playback.is_some(),
-        screenshot,
-        is_reached: false,
-    };
-    let mut app = App::new();
-    app.insert_resource(quality)
-        .add_plugins(super::scene::asset_source)
-        .add_plugins(
-            DefaultPlugins
-                .set(WindowPlugin {
-                    primary_window: Some(window),
-                    ..default()
-                })
-                .set(LogPlugin {
-                    level: bevy::log::Level::ERROR,
-                    filter: String::new(),
-                    ..default()
-                })
-                .set(RenderPlugin {
-                    synchronous_pipeline_compilation: ending.screenshot.is_some(),
-                    ..default()
-                }),
-        )
-        .add_plugins((super::plugin, ending));
-    let mut playthrough = Playthrough::new(request, watch);
-    playthrough.playback = playback.unwrap_or_default();
-    playthrough.recorder = recorder;
-    app.insert_non_send(playthrough);
-
     let had_error = Arc::new(AtomicBool::new(false));
     let noted = had_error.clone();
-
-    app.add_systems(
-        Last,
-        move |playthrough: NonSend<Playthrough>, frames: Res<FrameCount>| {
-            noted.store(playthrough.had_error(), Relaxed);
-            is_open.store(frames.0 >= 2, Relaxed);
-        },
-    );
-    app.run().is_success() && !had_error.load(Relaxed)
+    let note = move |playthrough: NonSend<Playthrough>, frames: Res<FrameCount>| {
+        noted.store(playthrough.had_error(), Relaxed);
+        is_open.store(frames.0 >= OPENING_FRAMES, Relaxed);
+    };
+    let exit = app::build(options).add_systems(Last, note).run();
+    exit.is_success() && !had_error.load(Relaxed)
 }

@@ -1,9 +1,12 @@
 //! What the mods have to show and what is bound, read once a frame.
 
+use std::sync::Arc;
+
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::frame::Frame;
+use super::preferences::Controls;
 use crate::input::control::{Axis, Control, Source};
 use crate::script::Status;
 use crate::simulation::Playthrough;
@@ -15,6 +18,7 @@ pub(super) fn plugin(app: &mut App) {
 
 #[derive(Resource, Default, Deref)]
 pub(super) struct ModStatus {
+    /// Its bindings have the player's own laid over them.
     #[deref]
     status: Status,
     /// What the camera's sensitivity is multiplied by for the mouse. It is zero if the mouse does not
@@ -22,16 +26,64 @@ pub(super) struct ModStatus {
     pub mouse_look: DVec2,
 }
 
-fn read(playthrough: NonSend<Playthrough>, mut shown: ResMut<ModStatus>) {
+fn read(playthrough: NonSend<Playthrough>, controls: Res<Controls>, mut shown: ResMut<ModStatus>) {
     shown.status = playthrough.scripts().status();
-    let mouse = Source::Control(Control::Axis(Axis::Mouse));
-    let looks = shown
-        .bindings
-        .iter()
-        .any(|(action, sources)| **action == *"look" && sources.contains(&mouse));
-    shown.mouse_look = if looks {
-        playthrough.game().actions.mouse_look_scale()
+    for (action, sources) in &mut shown.status.bindings {
+        if let Some(rebound) = controls.0.rebind(action, sources) {
+            *sources = rebound;
+        }
+    }
+    shown.mouse_look = DVec2::ZERO;
+    if shown.works(Control::Axis(Axis::Mouse), "look") {
+        shown.mouse_look = playthrough.game().actions.mouse_look_scale();
+    }
+}
+
+impl ModStatus {
+    /// The actions that have this control as a source.
+    pub fn actions_of(&self, control: Control) -> impl Iterator<Item = &Arc<str>> {
+        self.bindings
+            .iter()
+            .filter(move |(_, sources)| sources.contains(&Source::Control(control)))
+            .map(|(action, _)| action)
+    }
+
+    pub fn works(&self, control: Control, action: &str) -> bool {
+        self.actions_of(control).any(|worked| **worked == *action)
+    }
+
+    /// The first thing that works an action, as it is written on a key.
+    pub fn key_for(&self, action: &str) -> Option<String> {
+        let (_, sources) = self.bindings.iter().find(|(name, _)| **name == *action)?;
+        sources.iter().find_map(|source| match *source {
+            Source::Control(control) => Some(key_cap(control)),
+            Source::Direction([up, down, left, right]) => {
+                let buttons = [up, left, down, right].into_iter().flatten();
+                direction_caps(buttons.map(Control::Button).map(key_cap).collect())
+            }
+            Source::Function(()) => None,
+        })
+    }
+}
+
+/// A control's name as it is written on a key.
+pub(super) fn key_cap(control: Control) -> String {
+    match control.name() {
+        "backquote" => "`".into(),
+        "period" => ".".into(),
+        "escape" => "Esc".into(),
+        name => name[..1].to_uppercase() + &name[1..].replace('_', " "),
+    }
+}
+
+fn direction_caps(caps: Vec<String>) -> Option<String> {
+    if caps.is_empty() {
+        None
+    } else if caps == ["Up", "Left", "Down", "Right"] {
+        Some("Arrows".into())
+    } else if caps.iter().all(|cap| cap.len() == 1) {
+        Some(caps.concat())
     } else {
-        DVec2::ZERO
-    };
+        Some(caps.join(" "))
+    }
 }

@@ -1,9 +1,10 @@
-//! The fonts, colours and cards that everything on the screen is made of.
+//! The colours, cards and layers that everything on the screen is made of.
 
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
 
-use crate::text::printable;
+use crate::mods::Request;
+use crate::text::{clip, printable};
 
 pub(super) const INK: Color = Color::srgb(0.24, 0.20, 0.33);
 pub(super) const FADED: Color = Color::srgb(0.44, 0.40, 0.53);
@@ -13,75 +14,85 @@ pub(super) const CHALK: Color = Color::srgb(0.96, 0.94, 0.99);
 pub(super) const CORAL: Color = Color::srgb(0.93, 0.42, 0.36);
 pub(super) const TEAL: Color = Color::srgb(0.20, 0.58, 0.62);
 
+/// The space between the window's edge and what is drawn there.
+pub(super) const MARGIN: Val = Val::Px(12.0);
+/// Sizes are written for a window of this size, and scaled to the real one.
+const DESIGN_SIZE: Vec2 = Vec2::new(1100.0, 720.0);
+const LONGEST_LINE: usize = 300;
+
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Fonts>().add_systems(Update, scale);
+    app.add_systems(Update, scale);
 }
 
-#[derive(Resource)]
-pub(super) struct Fonts {
-    words: Handle<Font>,
-    code: Handle<Font>,
+/// What is drawn over what, from the back.
+#[derive(Clone, Copy)]
+pub(super) enum Layer {
+    Labels,
+    Hud,
+    Tools,
+    Console,
+    Menu,
+    Prompt,
 }
 
-impl FromWorld for Fonts {
-    fn from_world(world: &mut World) -> Self {
-        let mut load = |bytes: &[u8]| world.add_asset(Font::from_bytes(bytes.into()));
-        Self {
-            words: load(include_bytes!("../../assets/fonts/Mplus2-SemiBold.otf")),
-            code: load(include_bytes!("../../assets/fonts/Mplus1Code-Medium.otf")),
-        }
+impl Layer {
+    pub fn index(self) -> GlobalZIndex {
+        GlobalZIndex(self as i32)
     }
 }
 
-fn face(font: &Handle<Font>, size: f32, color: Color) -> (TextFont, TextColor) {
-    (
-        TextFont {
-            font: font.clone().into(),
-            font_size: FontSize::Px(size),
-            ..default()
-        },
-        TextColor(color),
-    )
-}
-
-impl Fonts {
-    pub fn words(&self, size: f32, color: Color) -> (TextFont, TextColor) {
-        face(&self.words, size, color)
-    }
-
-    pub fn code(&self, size: f32, color: Color) -> (TextFont, TextColor) {
-        face(&self.code, size, color)
-    }
-}
+/// A click on this node is not a click on the level.
+#[derive(Component)]
+pub(super) struct TakesClicks;
 
 /// A rounded card, with the layout given.
 pub(super) fn card(color: Color, node: Node) -> impl Bundle {
-    (
-        Node {
-            padding: UiRect::axes(px(12), px(7)),
-            border_radius: BorderRadius::all(px(10)),
-            ..node
-        },
-        BackgroundColor(color),
-    )
+    let node = Node {
+        padding: UiRect::axes(px(12), px(7)),
+        border_radius: BorderRadius::all(px(10)),
+        ..node
+    };
+    (node, BackgroundColor(color))
 }
 
-/// Out of the flow, at these distances from the left, top, right and bottom of the screen.
-pub(super) fn pinned([left, top, right, bottom]: [Option<f32>; 4]) -> Node {
-    let side = |distance: Option<f32>| distance.map_or(Val::Auto, Val::Px);
+/// Out of the flow, to be placed by its sides.
+pub(super) fn pinned() -> Node {
     Node {
         position_type: PositionType::Absolute,
-        left: side(left),
-        top: side(top),
-        right: side(right),
-        bottom: side(bottom),
         ..default()
     }
 }
 
+pub(super) fn column(gap: f32) -> Node {
+    Node {
+        flex_direction: FlexDirection::Column,
+        row_gap: px(gap),
+        ..default()
+    }
+}
+
+pub(super) fn row(gap: f32) -> Node {
+    Node {
+        align_items: AlignItems::Center,
+        column_gap: px(gap),
+        ..default()
+    }
+}
+
+/// What the window and the menu are headed with.
+pub(super) fn title(request: &Request) -> String {
+    let game = request.search.game.as_ref();
+    drawable(&first_lines(game.map_or("Teacup", |game| &game.title), 1))
+}
+
+/// A user's text as it may be drawn.
+pub(super) fn drawable(words: &str) -> String {
+    printable(words).replace('\t', "  ")
+}
+
 /// Sets a text, without disturbing the layout if it is the same.
 pub(super) fn write(text: &mut Mut<Text>, words: &str) {
-    let words = printable(words).replace('\t', "  ");
+    let words = drawable(words);
     if text.0 != words {
         text.0 = words;
     }
@@ -100,20 +111,14 @@ pub(super) fn show(node: &mut Mut<Node>, is_shown: bool) {
 
 /// The first lines of a text, so that no mod can fill the screen.
 pub(super) fn first_lines(text: &str, most: usize) -> String {
-    let lines: Vec<_> = text
-        .lines()
-        .take(most)
-        .map(|line| crate::text::clip(line, 300))
-        .collect();
-    lines.join("\n")
+    let lines = text.lines().take(most).map(|line| clip(line, LONGEST_LINE));
+    lines.collect::<Vec<_>>().join("\n")
 }
 
 fn scale(mut scale: ResMut<UiScale>, window: Single<&Window, With<PrimaryWindow>>) {
-    // In steps, since each size of a font is rasterised anew.
-    let wanted = ((window.height() / 720.0).min(window.width() / 1100.0) * 8.0)
-        .round()
-        .clamp(5.0, 24.0)
-        / 8.0;
+    // The scale goes in eighths, since each size of a font is rasterised anew.
+    let fit = (window.size() / DESIGN_SIZE).min_element();
+    let wanted = ((fit * 8.0).round() / 8.0).clamp(0.625, 3.0);
     if scale.0 != wanted {
         scale.0 = wanted;
     }

@@ -94,6 +94,15 @@ fn typing_in_the_console_does_not_move_the_player_and_the_menu_quits() {
         "grave",
         "sleep",
         "2",
+        // On X11 an Alt that is let go under Shift comes up as Meta.
+        "keydown",
+        "Alt_L",
+        "keydown",
+        "Shift_L",
+        "keyup",
+        "Alt_L",
+        "keyup",
+        "Shift_L",
         "type",
         "--delay",
         "60",
@@ -105,4 +114,113 @@ fn typing_in_the_console_does_not_move_the_player_and_the_menu_quits() {
         "key", "--delay", "2000", "Escape", "Escape", "Down", "Down", "Return",
     ]);
     assert_eq!(game.child.wait().unwrap().code(), Some(0));
+}
+
+/// Moves the pointer to a pixel of the window, and clicks there.
+fn click_at([x, y]: [u32; 2]) {
+    let line = format!("search --name ^Teacup$ mousemove --window %1 {x} {y} sleep 0.5 click 1");
+    xdotool(&line.split(' ').collect::<Vec<_>>());
+}
+
+fn press(keys: &str) {
+    let line = format!("key --delay 150 {keys}");
+    xdotool(&line.split(' ').collect::<Vec<_>>());
+}
+
+/// What a recording prints when it is played with no window, from a user's folder that holds nothing.
+fn replayed_prints(scratch: &Scratch, ticks: u32) -> Vec<String> {
+    let replay = scratch.run(&format!(
+        "sim m --input keys.jsonl --ticks {ticks} --brief --every 600"
+    ));
+    let prints = replay
+        .events()
+        .into_iter()
+        .filter(|event| event["kind"] == "print");
+    prints
+        .map(|event| format!("[m] {}", event["text"].as_str().unwrap()))
+        .collect()
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn a_setting_and_a_binding_from_the_menu_outlast_a_restart_and_replay_anywhere() {
+    let scratch = Scratch::new();
+    let report = "
+        print('lives', world.settings.lives)
+        on('jump', function() print('jumped at', world.time) end)";
+    scratch
+        .write(
+            "m/mod.toml",
+            "[settings.lives]\ndefault = 3\nmin = 1\nmax = 9\n",
+        )
+        .write("m/main.lua", level("red") + report);
+    let mut game = open(&scratch, "");
+    press("Escape Tab Down Right");
+    game.until("lives\t4");
+    // Four rows of sensitivity and five of `move` come before `jump`.
+    press(&format!("Up Tab {}Return k", "Down ".repeat(10)));
+    press(&format!("{}Return", "Up ".repeat(11)));
+    assert_eq!(game.child.wait().unwrap().code(), Some(0));
+
+    let mut game = open(&scratch, "--record keys.jsonl");
+    assert!(
+        game.seen.contains(&"[m] lives\t4".into()),
+        "{:?}",
+        game.seen
+    );
+    press("k");
+    let jump = game.until("jumped at");
+    press("Escape Down Down Return");
+    assert_eq!(game.child.wait().unwrap().code(), Some(0));
+
+    std::fs::remove_dir_all(scratch.path("data")).unwrap();
+    let prints = replayed_prints(&scratch, 6000);
+    assert!(
+        prints.contains(&"[m] lives\t4".into()) && prints.contains(&jump),
+        "{prints:?}"
+    );
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn a_click_walks_the_player_there_unless_it_is_on_the_menu_or_the_timeline() {
+    let pointed = "
+        camera.free_pointer = true camera.orthographic = 27 camera.pitch = 89 camera.focus = vector.zero
+        player.control = require('base:controls').tap()
+        input.bind('click', function()
+          if input.pressed('press') then print('clicked', input.vector('point')) end
+        end)
+        input.bind('press', 'mouse_left')
+        on('tick', function()
+          if player.route == 'arrived' and not state.arrived then
+            state.arrived = true
+            print('arrived', math.round(player.position.x), math.round(player.position.z), world.time)
+          end
+        end)";
+    let scratch = Scratch::new();
+    let mut game = open(
+        scratch.write("m/main.lua", level("red") + pointed),
+        "--record keys.jsonl",
+    );
+    for (opens, spot, closes) in [("Escape", [240, 20], "Escape"), ("p", [240, 205], "p")] {
+        press(opens);
+        xdotool(&["sleep", "2"]);
+        click_at(spot);
+        press(closes);
+    }
+    xdotool(&["sleep", "2"]);
+    // The view is 27 m high in 270 pixels, so this is 6 m right of the middle and 4 m up.
+    click_at([300, 95]);
+    let arrival = game.until("arrived");
+    assert!(arrival.starts_with("[m] arrived\t6\t-4\t"), "{arrival}");
+    assert_eq!(
+        game.seen
+            .iter()
+            .filter(|line| line.contains("clicked"))
+            .count(),
+        1
+    );
+    press("Escape Down Down Return");
+    assert_eq!(game.child.wait().unwrap().code(), Some(0));
+    assert!(replayed_prints(&scratch, 6000).contains(&arrival));
 }

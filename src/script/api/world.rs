@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use super::hud;
 use super::queries;
 use crate::level::Level;
 use crate::luau::Lua;
@@ -14,7 +15,6 @@ use crate::script::schema::{Class, Field, Function};
 use crate::tick::DT;
 
 pub const GRAVITY: &str = "gravity";
-pub const HUD: &str = "hud";
 pub const SKY: &str = "sky";
 
 pub static WORLD: LazyLock<Class<ModId>> = LazyLock::new(|| {
@@ -25,11 +25,7 @@ pub static WORLD: LazyLock<Class<ModId>> = LazyLock::new(|| {
     let fields = vec![
         gravity(),
         kill_height(),
-        Field::private(
-            HUD,
-            &[Type::Text(4096), Type::Nil],
-            "This mod's text on the screen.",
-        ),
+        hud::field(),
         Field::stored(
             SKY,
             &[Type::Color, Type::Nil],

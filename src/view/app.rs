@@ -1,0 +1,105 @@
+//! The Bevy app that the window is.
+
+use std::path::PathBuf;
+
+use bevy::log::LogPlugin;
+use bevy::prelude::*;
+use bevy::render::RenderPlugin;
+use bevy::window::WindowMode;
+
+use super::capture::{self, Ending};
+use super::preferences::{self, Screen};
+use super::quality::Quality;
+use super::{
+    console, devices, fonts, frame, ghost, hud, inspector, labels, menu, mode, play, scene, slider,
+    status, style, timebar, typing,
+};
+use crate::input::recording::{Playback, Recorder};
+use crate::mods::Request;
+use crate::simulation::{Playthrough, Watch};
+
+pub(crate) struct Options {
+    pub request: Request,
+    pub watch: Watch,
+    pub playback: Option<Playback>,
+    pub recorder: Option<Recorder>,
+    pub ticks: Option<u64>,
+    pub screenshot: Option<PathBuf>,
+    /// The command line's, which comes before the player's stored choice.
+    pub quality: Option<Quality>,
+    /// What suits the GPU, for when nobody has chosen.
+    pub suited_quality: Quality,
+    pub size: (u32, u32),
+}
+
+pub(super) fn build(options: Options) -> App {
+    let mut app = App::new();
+    preferences::load(&mut app, &options.request.store);
+    let screen = *app.world().resource::<Screen>();
+    let takes_picture = options.screenshot.is_some();
+    let window = Window {
+        title: style::title(&options.request),
+        name: Some("teacup".into()),
+        resolution: options.size.into(),
+        // A picture has the size that was asked for.
+        mode: if takes_picture {
+            WindowMode::Windowed
+        } else {
+            screen.window_mode()
+        },
+        ..default()
+    };
+    let bevy = DefaultPlugins
+        .set(WindowPlugin {
+            primary_window: Some(window),
+            ..default()
+        })
+        .set(LogPlugin {
+            level: bevy::log::Level::ERROR,
+            filter: String::new(),
+            ..default()
+        })
+        .set(RenderPlugin {
+            synchronous_pipeline_compilation: takes_picture,
+            ..default()
+        });
+
+    app.insert_resource(
+        options
+            .quality
+            .or(screen.quality)
+            .unwrap_or(options.suited_quality),
+    )
+    .insert_resource(Ending {
+        ticks: options.ticks,
+        screenshot: options.screenshot,
+        hurries: takes_picture && options.playback.is_some(),
+        is_reached: false,
+    })
+    .add_plugins(scene::asset_source)
+    .add_plugins(bevy)
+    .add_plugins((
+        frame::plugin,
+        mode::plugin,
+        play::plugin,
+        status::plugin,
+        capture::plugin,
+        devices::plugin,
+    ))
+    .add_plugins((fonts::plugin, style::plugin, slider::plugin, typing::plugin))
+    .add_plugins((scene::plugin, labels::plugin, ghost::plugin, hud::plugin))
+    .add_plugins((
+        timebar::plugin,
+        inspector::plugin,
+        console::plugin,
+        menu::plugin,
+    ));
+    #[cfg(target_os = "linux")]
+    app.add_plugins(crate::gamepad::plugin);
+
+    let mut playthrough = Playthrough::new(options.request, options.watch);
+    playthrough.playback = options.playback.unwrap_or_default();
+    playthrough.recorder = options.recorder;
+    app.insert_non_send(playthrough);
+    app
+}

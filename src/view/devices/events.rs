@@ -1,0 +1,128 @@
+//! The keyboard and the mouse. Their events are read as one stream, so a click follows the move before it.
+
+use bevy::input::keyboard::KeyboardInput;
+use bevy::input::mouse::{AccumulatedMouseMotion, AccumulatedMouseScroll, MouseScrollUnit};
+use bevy::math::DVec2;
+use bevy::prelude::*;
+use bevy::ui::UiGlobalTransform;
+use bevy::window::{PrimaryWindow, WindowEvent};
+
+use super::lock::PointerLock;
+use super::sender::Sender;
+use crate::input::control::{Axis, Button, Control, Physical};
+use crate::view::mode::Mode;
+use crate::view::status::ModStatus;
+use crate::view::style::TakesClicks;
+
+/// A touchpad scrolls in pixels. This many count as one click of a wheel.
+const PIXELS_PER_CLICK: f32 = 40.0;
+/// The pointer is rounded to this many steps a unit: finer than any screen's pixels, and short to record.
+const POINTER_STEPS: f64 = 10_000.0;
+
+/// What the events so far add up to.
+#[derive(Default)]
+pub(super) struct Seen {
+    keys: Vec<KeyCode>,
+    /// In logical pixels from the top left corner.
+    cursor: Option<Vec2>,
+}
+
+pub(super) fn read(
+    mut events: MessageReader<WindowEvent>,
+    mut sender: Sender,
+    mut lock: ResMut<PointerLock>,
+    window: Single<&Window, With<PrimaryWindow>>,
+    widgets: Query<(&ComputedNode, &UiGlobalTransform), With<TakesClicks>>,
+    mut seen: Local<Seen>,
+) {
+    let is_on_widget = |cursor: Vec2| {
+        let physical = cursor * window.scale_factor();
+        widgets
+            .iter()
+            .any(|(node, &transform)| node.contains_point(transform, physical))
+    };
+    for event in events.read() {
+        match event {
+            WindowEvent::KeyboardInput(key) => read_key(key, &mut seen.keys, &mut sender),
+            WindowEvent::CursorMoved(moved) => seen.cursor = Some(moved.position),
+            WindowEvent::MouseButtonInput(click) => {
+                let is_down = click.state.is_pressed();
+                if is_down && !lock.is_locked && seen.cursor.is_some_and(is_on_widget) {
+                    continue;
+                }
+                point(&mut sender, &lock, &window, seen.cursor);
+                if let Some(button) = Button::of(Physical::Mouse(click.button)) {
+                    sender.button(button, is_down.into());
+                }
+            }
+            WindowEvent::WindowFocused(focus) => {
+                lock.follow_focus(focus.focused);
+                if !focus.focused {
+                    sender.lose_focus();
+                    seen.keys.clear();
+                }
+            }
+            _ => {}
+        }
+    }
+    point(&mut sender, &lock, &window, seen.cursor);
+}
+
+fn read_key(event: &KeyboardInput, held: &mut Vec<KeyCode>, sender: &mut Sender) {
+    let Some(button) = Button::of_key(event.key_code) else {
+        return;
+    };
+    if event.repeat {
+        return sender.repeat(button);
+    }
+    held.retain(|&key| key != event.key_code);
+    if event.state.is_pressed() {
+        held.push(event.key_code);
+    }
+    // Both shift keys are one button, which is down while either is.
+    let is_down = held.iter().any(|&key| Button::of_key(key) == Some(button));
+    sender.button(button, is_down.into());
+}
+
+/// Sends the `pointer` source. A locked pointer is in the middle of the view.
+fn point(sender: &mut Sender, lock: &PointerLock, window: &Window, cursor: Option<Vec2>) {
+    if sender.mode() != Mode::Playing || window.height() <= 0.0 {
+        return;
+    }
+    let middle = window.size() / 2.0;
+    let cursor = cursor.filter(|_| !lock.is_locked).unwrap_or(middle);
+    let position = DVec2::new((cursor.x - middle.x).into(), (middle.y - cursor.y).into())
+        / f64::from(middle.y);
+    sender.place(
+        Axis::Pointer,
+        (position * POINTER_STEPS).round() / POINTER_STEPS,
+    );
+}
+
+/// Sends the mouse's movement and the wheel's.
+pub(super) fn read_motion(
+    mut sender: Sender,
+    lock: Res<PointerLock>,
+    status: Res<ModStatus>,
+    clicks: Res<ButtonInput<MouseButton>>,
+    motion: Res<AccumulatedMouseMotion>,
+    scroll: Res<AccumulatedMouseScroll>,
+) {
+    if sender.mode() != Mode::Playing {
+        return;
+    }
+    // A free pointer looks around only while its right button is held. Where the simulation sees to that
+    // itself, the movement is still sent for the sake of other actions.
+    let has_other_use = status.mouse_look == DVec2::ZERO
+        && status
+            .actions_of(Control::Axis(Axis::Mouse))
+            .any(|action| **action != *"look");
+    if lock.is_locked || clicks.pressed(MouseButton::Right) || has_other_use {
+        sender.shift(Axis::Mouse, motion.delta);
+    }
+    let wheel = match scroll.unit {
+        MouseScrollUnit::Line => scroll.delta.y,
+        MouseScrollUnit::Pixel => scroll.delta.y / PIXELS_PER_CLICK,
+    };
+    sender.shift(Axis::Wheel, Vec2::new(0.0, wheel));
+}

@@ -1,0 +1,63 @@
+//! Real keys, the mouse and gamepads, as input for the simulation or presses for the menu.
+
+mod events;
+mod lock;
+mod pads;
+mod sender;
+#[cfg(test)]
+mod tests;
+
+use bevy::input::InputSystems;
+use bevy::prelude::*;
+
+pub(super) use self::lock::PointerLock;
+pub(super) use self::sender::{MenuPress, MenuPresses};
+use self::sender::{Sender, Sent};
+use super::capture::Ending;
+use super::mode::{Inspector, Mode, upcoming};
+use super::play;
+use crate::simulation::Playthrough;
+
+pub(super) fn plugin(app: &mut App) {
+    let read = (
+        events::read,
+        pads::read,
+        pads::repeat,
+        lock::update,
+        events::read_motion,
+    );
+    app.init_resource::<Sent>()
+        .init_resource::<MenuPresses>()
+        .init_resource::<PointerLock>()
+        .add_systems(PreUpdate, read.chain().after(InputSystems))
+        .add_systems(FixedUpdate, follow_actions.after(play::step));
+}
+
+/// Does the actions that are the window's own.
+fn follow_actions(
+    mut sender: Sender,
+    playthrough: NonSend<Playthrough>,
+    ending: Res<Ending>,
+    mut lock: ResMut<PointerLock>,
+    inspector: Res<State<Inspector>>,
+    mut next_inspector: ResMut<NextState<Inspector>>,
+) {
+    let actions = &playthrough.game().actions;
+    if actions.get("cursor").pressed {
+        lock.toggle();
+    }
+    if actions.get("inspect").pressed {
+        let toggled = match upcoming(&inspector, &next_inspector) {
+            Inspector::Closed => Inspector::Open,
+            Inspector::Open => Inspector::Closed,
+        };
+        next_inspector.set(toggled);
+    }
+    // A menu would stall a replay, so a replay opens one only for a picture.
+    let may_open = playthrough.playback.is_over() || ending.hurries;
+    for (action, mode) in Mode::ACTIONS {
+        if may_open && actions.get(action).pressed {
+            sender.open(mode);
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Sends each change of a button or an axis to whatever has the keyboard.
+
+use bevy::ecs::system::SystemParam;
+use bevy::math::DVec2;
+use bevy::prelude::*;
+
+use crate::input::control::{Axis, Button, Control};
+use crate::input::sources::{Change, HALF_WAY};
+use crate::view::mode::{Mode, upcoming};
+use crate::view::play::Inbox;
+use crate::view::status::ModStatus;
+
+/// The buttons that are held, and where the simulation has been told that the axes are.
+#[derive(Resource, Default)]
+pub(super) struct Sent {
+    buttons: Vec<(Button, f64)>,
+    axes: [DVec2; Axis::COUNT],
+}
+
+/// What has been pressed while the menu is open, in order.
+#[derive(Resource, Default)]
+pub(in crate::view) struct MenuPresses(pub Vec<MenuPress>);
+
+#[derive(Clone, Copy)]
+pub(in crate::view) struct MenuPress {
+    pub button: Button,
+    /// It comes of holding a button or tilting a stick, and not of a new press.
+    pub is_repeat: bool,
+}
+
+#[derive(SystemParam)]
+pub(super) struct Sender<'w> {
+    inbox: ResMut<'w, Inbox>,
+    sent: ResMut<'w, Sent>,
+    menu: ResMut<'w, MenuPresses>,
+    mode: Res<'w, State<Mode>>,
+    next_mode: ResMut<'w, NextState<Mode>>,
+    status: Res<'w, ModStatus>,
+}
+
+impl Sender<'_> {
+    pub fn mode(&self) -> Mode {
+        upcoming(&self.mode, &self.next_mode)
+    }
+
+    pub fn button(&mut self, button: Button, value: f64) {
+        let held = &mut self.sent.buttons;
+        let before = held
+            .iter()
+            .find(|(other, _)| *other == button)
+            .map_or(0.0, |&(_, value)| value);
+        if before == value {
+            return;
+        }
+        held.retain(|&(other, _)| other != button);
+        if value > 0.0 {
+            held.push((button, value));
+        }
+
+        // A mode opens at once and not in a tick, so that what is typed next never moves the player.
+        let opened = Mode::ACTIONS
+            .into_iter()
+            .find(|(action, _)| self.status.works(Control::Button(button), action))
+            .map(|(_, mode)| mode);
+        let is_press = before < HALF_WAY && value >= HALF_WAY;
+        let closes_console = button.name() == "escape" || opened == Some(Mode::Console);
+        match (self.mode(), opened) {
+            (Mode::Playing, None) => self.inbox.0.push(Change::Button(button, value)),
+            (Mode::Playing, Some(mode)) if is_press => self.open(mode),
+            (Mode::Menu, _) if is_press => self.menu.0.push(MenuPress {
+                button,
+                is_repeat: false,
+            }),
+            (Mode::Console, _) if is_press && closes_console => self.open(Mode::Playing),
+            _ => {}
+        }
+    }
+
+    pub fn repeat(&mut self, button: Button) {
+        if self.mode() == Mode::Menu {
+            self.menu.0.push(MenuPress {
+                button,
+                is_repeat: true,
+            });
+        }
+    }
+
+    /// Sets an axis that keeps its value: a stick or the pointer.
+    pub fn place(&mut self, axis: Axis, position: DVec2) {
+        if self.sent.axes[axis as usize] == position {
+            return;
+        }
+        self.sent.axes[axis as usize] = position;
+        // Of several moves in a row only the last is seen, so only that is recorded.
+        self.inbox
+            .0
+            .pop_if(|last| matches!(last, Change::Axis(moved, _) if *moved == axis));
+        self.inbox.0.push(Change::Axis(axis, position));
+    }
+
+    /// Adds to an axis that is movement: the mouse or the wheel.
+    pub fn shift(&mut self, axis: Axis, by: Vec2) {
+        if by != Vec2::ZERO && by.is_finite() {
+            self.inbox.0.push(Change::Axis(axis, by.as_dvec2()));
+        }
+    }
+
+    pub fn open(&mut self, mode: Mode) {
+        if self.mode() == Mode::Playing {
+            self.release_all();
+        }
+        NextState::set_if_neq(&mut self.next_mode, mode);
+    }
+
+    /// The releases will go to another window, so all that is held is let go now.
+    pub fn lose_focus(&mut self) {
+        self.release_all();
+        self.sent.buttons.clear();
+    }
+
+    fn release_all(&mut self) {
+        for &(button, _) in &self.sent.buttons {
+            self.inbox.0.push(Change::Button(button, 0.0));
+        }
+        self.place(Axis::LeftStick, DVec2::ZERO);
+        self.place(Axis::RightStick, DVec2::ZERO);
+    }
+}

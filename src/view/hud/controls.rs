@@ -1,0 +1,64 @@
+//! The strip at the foot of the screen that says what is bound.
+
+use bevy::prelude::*;
+
+use super::layout::Layout;
+use crate::view::fonts;
+use crate::view::frame::Frame;
+use crate::view::mode::Mode;
+use crate::view::status::ModStatus;
+use crate::view::style::{self, CORAL, FADED, PAPER, card};
+
+const MOST_SHOWN: usize = 16;
+/// The timeline's bar tells of `step`, the menu does `restart`, and the rest are seldom looked for.
+const UNLISTED: [&str; 5] = ["step", "restart", "reload", "pan", "point"];
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Startup, spawn)
+        .add_systems(Update, draw.in_set(Frame::Draw));
+}
+
+/// Holds the keys and actions that it shows.
+#[derive(Component, Default)]
+struct Strip(Vec<(String, String)>);
+
+fn spawn(mut commands: Commands, layout: Res<Layout>) {
+    let node = Node {
+        flex_wrap: FlexWrap::Wrap,
+        column_gap: px(14),
+        margin: px(8).top(),
+        ..default()
+    };
+    commands.spawn((Strip::default(), card(PAPER, node), ChildOf(layout.footer)));
+}
+
+fn draw(
+    mut commands: Commands,
+    status: Res<ModStatus>,
+    mode: Res<State<Mode>>,
+    strip: Single<(Entity, &mut Strip, &mut Node)>,
+) {
+    let (entity, mut strip, mut node) = strip.into_inner();
+    let actions = status.bindings.iter().map(|(action, _)| &**action);
+    let wanted: Vec<_> = actions
+        .filter(|action| !UNLISTED.contains(action))
+        .filter_map(|action| Some((status.key_for(action)?, action.replace('_', " "))))
+        .take(MOST_SHOWN)
+        .collect();
+    style::show(&mut node, *mode == Mode::Playing && !wanted.is_empty());
+    if strip.0 == wanted {
+        return;
+    }
+    commands.entity(entity).despawn_children();
+    for (key, action) in &wanted {
+        let action = TextSpan(format!(" {}", style::drawable(action)));
+        commands.spawn((
+            Text::new(key),
+            fonts::words(13.0, CORAL.darker(0.08)),
+            TextLayout::no_wrap(),
+            ChildOf(entity),
+            children![(action, fonts::words(13.0, FADED))],
+        ));
+    }
+    strip.0 = wanted;
+}

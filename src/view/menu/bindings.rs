@@ -1,0 +1,102 @@
+//! The rows for rebinding actions, with their clashes.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::model::{Cell, Choice, Row, Widget};
+use crate::input::control::{Control, Source};
+use crate::input::preferences::{Device, Part, Preferences, Slot};
+use crate::view::status::key_cap;
+
+pub(super) const SECTION: &str = "Bindings: keyboard and mouse, then gamepad";
+/// A row names no more than this many of the others that it clashes with.
+const CLASHES_NAMED: usize = 3;
+
+/// One part of one action.
+struct Binding {
+    action: Arc<str>,
+    part: Part,
+    /// For each device.
+    controls: [Vec<Control>; 2],
+}
+
+/// The name of an action's part, such as "move up".
+pub(super) fn title(action: &str, part: Part) -> String {
+    let part = match part {
+        Part::Button => "",
+        Part::Up => " up",
+        Part::Down => " down",
+        Part::Left => " left",
+        Part::Right => " right",
+        Part::Axis => " (axis)",
+    };
+    action.replace('_', " ") + part
+}
+
+/// A row for each part of each action that the mods have bound.
+pub(super) fn rows(
+    declared: &[(Arc<str>, Vec<Source<()>>)],
+    preferences: &Preferences,
+) -> Vec<Row> {
+    let mut bindings = Vec::new();
+    for (action, sources) in declared {
+        let rebound = preferences.rebind(action, sources);
+        let live = rebound.as_ref().unwrap_or(sources);
+        for part in Part::all_of(sources) {
+            let controls = Device::ALL.map(|device| Slot { device, part }.controls(live));
+            bindings.push(Binding {
+                action: action.clone(),
+                part,
+                controls,
+            });
+        }
+    }
+
+    let mut users = HashMap::<&str, Vec<&Binding>>::new();
+    for binding in &bindings {
+        for control in binding.controls.iter().flatten() {
+            users.entry(control.name()).or_default().push(binding);
+        }
+    }
+    bindings
+        .iter()
+        .map(|binding| row(binding, &users))
+        .collect()
+}
+
+fn row(binding: &Binding, users: &HashMap<&str, Vec<&Binding>>) -> Row {
+    let mut row = Row::new(SECTION, &title(&binding.action, binding.part), []);
+    let mut clashes = Vec::new();
+    for (device, controls) in Device::ALL.into_iter().zip(&binding.controls) {
+        let others = controls
+            .iter()
+            .flat_map(|control| &users[control.name()])
+            .filter(|other| !std::ptr::eq(**other, binding));
+        let others: Vec<_> = others
+            .take(CLASHES_NAMED)
+            .map(|other| title(&other.action, other.part))
+            .collect();
+        let caps: Vec<_> = controls.iter().copied().map(key_cap).collect();
+        let text = if caps.is_empty() {
+            "–".into()
+        } else {
+            caps.join(", ")
+        };
+        let choice = Choice::Binding(
+            binding.action.clone(),
+            Slot {
+                device,
+                part: binding.part,
+            },
+        );
+        row.cells
+            .push(Cell::new(choice, Widget::Button, text).lit(!others.is_empty()));
+        clashes.extend(others);
+    }
+    clashes.dedup();
+    if !clashes.is_empty() {
+        row.note = format!("Clashes with {}", clashes.join(", "));
+        row.warns = true;
+    }
+    row
+}

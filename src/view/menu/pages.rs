@@ -1,0 +1,146 @@
+//! The rows of each page.
+
+use super::bindings;
+use super::model::{Cell, Choice, Page, Row, SettingName, Widget};
+use super::offers::Offer;
+use super::session::Session;
+use crate::mods::{BASE, SettingValue};
+use crate::view::preferences::{Dial, PlayerPreferences, Switch};
+
+/// The tabs, the page's own rows, and the buttons at the foot.
+pub(super) fn rows(page: Page, session: &Session, offers: &[Offer]) -> Vec<Row> {
+    let tab =
+        |tab: Page| Cell::new(Choice::Page(tab), Widget::Button, tab.title()).lit(tab == page);
+    let button = |(choice, text)| Cell::new(choice, Widget::Button, text);
+    let footer = [
+        (Choice::Resume, "Resume"),
+        (Choice::Restart, "Restart"),
+        (Choice::Quit, "Quit"),
+    ];
+
+    let mut rows = vec![Row::new("", "", Page::ALL.map(tab))];
+    rows.extend(match page {
+        Page::Play => play(session, offers),
+        Page::Settings => settings(session),
+        Page::Controls => controls(session),
+        Page::Options => options(&session.preferences),
+    });
+    rows.push(Row::new("", "", footer.map(button)));
+    rows
+}
+
+fn on_or_off(is_on: bool) -> &'static str {
+    if is_on { "on" } else { "off" }
+}
+
+fn play(session: &Session, offers: &[Offer]) -> Vec<Row> {
+    let row = |offer: &Offer| {
+        let origin = offer.origin.clone();
+        let is_on = session.playthrough.request().mods.contains(&origin);
+        let (section, choice, state) = if offer.is_addon {
+            ("Mods", Choice::Addon(origin), on_or_off(is_on))
+        } else {
+            (
+                "Levels",
+                Choice::Level(origin),
+                if is_on { "playing" } else { "" },
+            )
+        };
+        let cell = Cell::new(choice, Widget::Row, state).lit(is_on);
+        Row {
+            note: offer.description.clone(),
+            ..Row::new(section, &offer.name, [cell])
+        }
+    };
+    offers.iter().map(row).collect()
+}
+
+fn settings(session: &Session) -> Vec<Row> {
+    let mut rows = Vec::new();
+    // The setting of `base` switches the editing tools, which an exported game keeps out of sight.
+    for (mod_name, settings) in session.settings().iter().filter(|(name, _)| name != BASE) {
+        for setting in settings {
+            let name = SettingName {
+                mod_name: mod_name.clone(),
+                name: setting.name.clone(),
+            };
+            let text = match &setting.value {
+                SettingValue::Boolean(is_on) => on_or_off(*is_on).into(),
+                value => value.to_string(),
+            };
+            let cell = Cell::new(Choice::Setting(name), Widget::Stepper, text);
+            rows.push(Row::new(mod_name, &setting.label, [cell]));
+        }
+    }
+    rows
+}
+
+fn controls(session: &Session) -> Vec<Row> {
+    const LOOKING: &str = "Looking";
+    let preferences = &session.preferences;
+    let mut rows = vec![
+        dial(
+            preferences,
+            LOOKING,
+            "Mouse sensitivity",
+            Dial::MouseSensitivity,
+        ),
+        dial(
+            preferences,
+            LOOKING,
+            "Stick sensitivity",
+            Dial::StickSensitivity,
+        ),
+        switch(
+            preferences,
+            LOOKING,
+            "Invert left and right",
+            Switch::InvertX,
+        ),
+        switch(preferences, LOOKING, "Invert up and down", Switch::InvertY),
+    ];
+    let declared = session.playthrough.scripts().status().bindings;
+    rows.extend(bindings::rows(&declared, preferences.controls()));
+    let reset = Cell::new(Choice::ResetBindings, Widget::Row, "");
+    let note = "Go back to what the mods have bound".into();
+    rows.push(Row {
+        note,
+        ..Row::new(bindings::SECTION, "Reset", [reset])
+    });
+    rows
+}
+
+fn options(preferences: &PlayerPreferences) -> Vec<Row> {
+    vec![
+        dial(preferences, "Sound", "Volume", Dial::MasterVolume),
+        dial(preferences, "Sound", "Music", Dial::MusicVolume),
+        dial(preferences, "Sound", "Effects", Dial::EffectsVolume),
+        switch(preferences, "Picture", "Full screen", Switch::FullScreen),
+        switch(preferences, "Picture", "Quality", Switch::HighQuality),
+    ]
+}
+
+fn dial(preferences: &PlayerPreferences, section: &str, label: &str, dial: Dial) -> Row {
+    let value = preferences.dial(dial);
+    let (least, most) = dial.range().into_inner();
+    let mut cell = Cell::new(
+        Choice::Dial(dial),
+        Widget::Slider,
+        format!("{:.0}%", value * 100.0),
+    );
+    cell.share = ((value - least) / (most - least)) as f32;
+    Row::new(section, label, [cell])
+}
+
+fn switch(preferences: &PlayerPreferences, section: &str, label: &str, switch: Switch) -> Row {
+    let text = match (switch, preferences.is_on(switch)) {
+        (Switch::HighQuality, true) => "high",
+        (Switch::HighQuality, false) => "low",
+        (_, is_on) => on_or_off(is_on),
+    };
+    Row::new(
+        section,
+        label,
+        [Cell::new(Choice::Switch(switch), Widget::Stepper, text)],
+    )
+}
