@@ -15,7 +15,8 @@ use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
 use symphonia::core::packet::Packet;
 use symphonia::core::units::Timestamp;
 
-pub(crate) const EXTENSIONS: [&str; 5] = ["ogg", "oga", "wav", "mp3", "flac"];
+use super::media::{Decode, Source};
+
 /// Frames in a second of the mix.
 pub(crate) const MIX_RATE: u32 = 48_000;
 
@@ -31,8 +32,8 @@ const LENGTH_TOLERANCE: u64 = 4_608;
 /// Files of floating-point samples may pass full scale a little. Anything beyond is damage.
 const LOUDEST_SAMPLE: f32 = 4.0;
 
-const CUT_SHORT: &str = "it is cut short; export or copy it again";
-const NOT_SOUND: &str = "it is not an Ogg Vorbis, WAV, MP3 or FLAC file";
+const CUT_SHORT: &str = "is cut short; export or copy it again";
+const NOT_SOUND: &str = "is not an Ogg Vorbis, WAV, MP3 or FLAC file";
 
 pub(crate) struct SoundFile {
     /// The same for the same contents, so a reload can tell a sound that it has kept.
@@ -50,8 +51,16 @@ pub(crate) struct Samples {
     pub peak: f32,
 }
 
+impl Decode for SoundFile {
+    fn decode(bytes: &[u8], source: &mut Source) -> Result<Self, String> {
+        let file = Self::open(bytes.into())?;
+        source.reserve(file.decoded_bytes())?;
+        Ok(file)
+    }
+}
+
 impl SoundFile {
-    /// Checks a file. The error is the cause alone, for the caller to put the file's name to.
+    /// Checks a file. An error reads on from the file's name.
     pub fn open(bytes: Arc<[u8]>) -> Result<Self, String> {
         without_panic(|| Self::check(bytes))
     }
@@ -73,7 +82,7 @@ impl SoundFile {
         if frame_count <= short_count {
             let frames = Stream::open(&bytes, false)?.decode(frame_count, Damage::Refuse)?;
             if frames.is_empty() {
-                return Err("it holds no sound".into());
+                return Err("holds no sound".into());
             }
             samples.get_or_init(|| Samples::new(frames));
         } else {
@@ -159,7 +168,7 @@ fn refuse_too_long(frame_count: u64, sample_rate: u32) -> Result<(), String> {
     }
     let minutes = MOST_BYTES / decoded_bytes(60 * u64::from(sample_rate), sample_rate);
     Err(format!(
-        "it is too long: past {minutes} minutes, it decodes to more than a mod's limit of 1 GB"
+        "is too long: past {minutes} minutes, it decodes to more than a mod's limit of 1 GB"
     ))
 }
 
@@ -179,14 +188,14 @@ fn count_frames_from_the_end(bytes: &Arc<[u8]>) -> Option<u64> {
 
 /// The decoders read strangers' files, and a fault in one must not end the game.
 fn without_panic<T>(work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err("it is damaged".into()))
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err("is damaged".into()))
 }
 
 fn describe(error: Error) -> String {
     match error {
         Error::IoError(error) if error.kind() == ErrorKind::UnexpectedEof => CUT_SHORT.into(),
-        Error::ResetRequired => "it is several streams joined end to end; export it as one".into(),
-        error => format!("it is damaged ({error})"),
+        Error::ResetRequired => "is several streams joined end to end; export it as one".into(),
+        error => format!("is damaged ({error})"),
     }
 }
 
@@ -234,14 +243,14 @@ impl Stream {
         let sample_rate = codec.sample_rate.unwrap_or(0);
         if !SAMPLE_RATES.contains(&sample_rate) {
             return Err(format!(
-                "its sample rate is {sample_rate} Hz; it must be from 1,000 to 384,000"
+                "has a sample rate of {sample_rate} Hz; it must be from 1,000 to 384,000"
             ));
         }
         let decoder = symphonia::default::get_codecs()
             .make_audio_decoder(codec, &Default::default())
             .map_err(|error| match error {
                 Error::Unsupported(_) => {
-                    "its codec cannot be played; export it as Ogg Vorbis, PCM WAV, MP3 or FLAC"
+                    "has a codec that cannot be played; export it as Ogg Vorbis, PCM WAV, MP3 or FLAC"
                         .into()
                 }
                 error => describe(error),

@@ -9,4 +9,4 @@ mod tick;
 mod timeline;
 
 pub(crate) use self::playthrough::{Command, Playthrough, Watch};
-pub(crate) use self::tick::Simulation;
+pub(crate) use self::tick::{Simulation, Snapshot};

@@ -208,6 +208,11 @@ impl Playthrough {
         &self.played
     }
 
+    /// The game alone, to be played on with no timeline.
+    pub fn into_simulation(self) -> Simulation {
+        self.simulation
+    }
+
     #[cfg(test)]
     pub fn simulation(&mut self) -> &mut Simulation {
         &mut self.simulation
