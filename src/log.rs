@@ -19,6 +19,10 @@ pub(crate) enum Entry {
     Reload {
         r#mod: String,
     },
+    /// A limit has been reached. It is no mod's error, and the trace leaves it out.
+    Warning {
+        text: &'static str,
+    },
     Jump,
     Land,
     Crush,
@@ -33,7 +37,7 @@ pub(crate) struct Log {
 }
 
 impl Entry {
-    /// A print, error or reload in plain words.
+    /// A print, error, warning or reload in plain words.
     pub fn describe(&self) -> Option<String> {
         match self {
             Self::Print { r#mod, text } => Some(format!("[{mod}] {}", text.replace('\n', "\n  "))),
@@ -43,6 +47,7 @@ impl Entry {
                 ..
             } => Some(format!("error: {text}\n{excerpt}")),
             Self::Error { text, .. } => Some(format!("error: {text}")),
+            Self::Warning { text } => Some(format!("warning: {text}")),
             Self::Reload { r#mod } => Some(format!("reloaded {mod}")),
             _ => None,
         }

@@ -34,6 +34,9 @@ impl Character {
             spine: self.spine(),
             radius: self.radius(),
             velocity,
+            mass: self.settings.mass,
+            gravity: self.body.pull,
+            ground: self.ground().map(|id| (id, self.position())),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Axis-aligned boxes, for finding what is near before measuring it.
 
-use bevy::math::DVec3;
+use bevy::math::{DMat3, DQuat, DVec3};
 use bevy_rapier3d::parry::bounding_volume::Aabb;
 use bevy_rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy, BvhNode};
 
@@ -28,6 +28,36 @@ impl Bounds {
             min: a.min(b),
             max: a.max(b),
         }
+    }
+
+    pub fn of_points(points: impl IntoIterator<Item = DVec3>) -> Option<Self> {
+        let boxes = points.into_iter().map(|point| Self::between(point, point));
+        boxes.reduce(Self::union)
+    }
+
+    pub fn middle(&self) -> DVec3 {
+        self.min.midpoint(self.max)
+    }
+
+    pub fn size(&self) -> DVec3 {
+        self.max - self.min
+    }
+
+    pub fn moved(self, by: DVec3) -> Self {
+        Self {
+            min: self.min + by,
+            max: self.max + by,
+        }
+    }
+
+    /// A box around this one once it has been turned about the origin.
+    pub fn turned(self, rotation: DQuat) -> Self {
+        let half = DMat3::from_quat(rotation).abs() * (self.size() / 2.0);
+        Self::around(rotation * self.middle(), half)
+    }
+
+    pub fn scaled(self, by: DVec3) -> Self {
+        Self::between(self.min * by, self.max * by)
     }
 
     pub fn of_node(node: &BvhNode) -> Self {

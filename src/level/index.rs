@@ -3,7 +3,7 @@
 use bevy::math::Vec3;
 use bevy_rapier3d::parry::partitioning::Bvh;
 
-use super::thing::Id;
+use super::id::Id;
 
 #[derive(Clone, Default)]
 pub(super) struct Index {

@@ -5,14 +5,16 @@
 //! composed when they are asked for. [`physics`] moves the props.
 
 pub(crate) mod bounds;
-mod collider;
+mod chunks;
 mod convex;
 pub(crate) mod effort;
+mod hull;
+mod id;
 mod index;
+pub(crate) mod joint;
 pub(crate) mod physics;
 mod pose;
 mod query;
-mod reach;
 mod settle;
 mod shape;
 pub(crate) mod solid;
@@ -21,12 +23,13 @@ mod thing;
 
 use bevy::prelude::*;
 
+pub use self::id::Id;
 pub(crate) use self::pose::to_degrees;
 pub use self::pose::{LocalPose, Pose};
 pub use self::shape::{Shape, TriangleMesh};
 pub use self::store::Level;
 pub(crate) use self::thing::PropMotion;
-pub use self::thing::{Id, Kind, Thing};
+pub use self::thing::{Kind, Thing};
 use crate::tick::{Tick, TickSet};
 
 pub(crate) fn plugin(app: &mut App) {

@@ -9,10 +9,11 @@ use bevy::math::DVec3;
 
 use super::bounds::{Beam, Bounds};
 use super::effort::{self, Effort};
+use super::id::Id;
 use super::pose::Pose;
 use super::solid::{Contact, Solid};
 use super::store::Level;
-use super::thing::{Id, Kind, Thing};
+use super::thing::{Kind, Thing};
 use crate::tick::TICK_RATE;
 
 /// In a heap of things in one place, a query looks at only this many, so that it cannot stall the game.
@@ -78,10 +79,6 @@ impl Level {
             .any(|link| self.nodes[link.index()].moved_in == self.settles)
     }
 
-    pub(super) fn is_rescaling(&self, id: Id) -> bool {
-        self.is_moving(id) && self.pose_at(id, 0.0).scale != self.pose_at(id, 1.0).scale
-    }
-
     pub(crate) fn has_teleported(&self, id: Id) -> bool {
         self.lineage(id)
             .any(|link| self.nodes[link.index()].teleported_in == self.settles)
@@ -142,6 +139,27 @@ impl Level {
         }
         found.sort_unstable_by_key(|solid| solid.id);
         found
+    }
+
+    /// The things whose loose boxes in the index meet this one, unless there are more than `most`.
+    /// No pose is worked out, so it is cheap enough to ask of a wide space.
+    pub(super) fn candidates(
+        &self,
+        bounds: Bounds,
+        most: usize,
+        wanted: impl Fn(&Thing) -> bool,
+    ) -> Option<Vec<Id>> {
+        let aabb = bounds.narrow();
+        let mut found = Vec::new();
+        for (examined, slot) in self.index.tree.intersect_aabb(&aabb).enumerate() {
+            if wanted(&self.things[slot as usize]) {
+                found.push(self.id_in(slot));
+            }
+            if found.len() > most || examined > MOST_EXAMINED {
+                return None;
+            }
+        }
+        Some(found)
     }
 
     /// A box around everywhere that a solid is during this tick.

@@ -4,9 +4,9 @@ use bevy::math::{DMat3, Vec3};
 use bevy_rapier3d::parry::bounding_volume::Aabb;
 
 use super::bounds::{Bounds, build_tree};
+use super::id::Id;
 use super::pose::Pose;
 use super::store::Level;
-use super::thing::Id;
 
 /// Room around a thing's box, within which it moves without touching the tree.
 const SLACK: f64 = 1.0;

@@ -1,11 +1,14 @@
 //! What a thing is shaped like. The view draws the same data that the player collides with.
 
+use std::hash::{DefaultHasher, Hasher};
 use std::sync::{Arc, OnceLock};
 
 use bevy::math::{DVec3, Vec3};
 use bevy_rapier3d::parry::partitioning::Bvh;
 
 use super::bounds::{Bounds, build_tree};
+use super::chunks::Chunks;
+use super::hull::Hull;
 
 /// A mesh thinner than this along an axis is flat there, and no size can stretch it.
 const FLAT: f64 = 1e-9;
@@ -68,7 +71,9 @@ pub struct TriangleMesh {
     pub(crate) triangles: Vec<[u32; 3]>,
     pub(crate) tree: Bvh,
     bounds: Bounds,
-    outline: OnceLock<Vec<(Vec3, Vec3)>>,
+    hull: OnceLock<Hull>,
+    chunks: OnceLock<Chunks>,
+    fingerprint: OnceLock<u64>,
 }
 
 impl TriangleMesh {
@@ -132,31 +137,36 @@ impl TriangleMesh {
             triangles,
             tree,
             bounds,
-            outline: OnceLock::new(),
+            hull: OnceLock::new(),
+            chunks: OnceLock::new(),
+            fingerprint: OnceLock::new(),
         })
     }
 
-    /// A fixed set of directions, each with the outermost vertex that way. Every prop of this shape shares it.
-    pub(super) fn outline(&self) -> &[(Vec3, Vec3)] {
-        self.outline.get_or_init(|| {
-            let steps = || (-2..=2).map(|step| step as f32);
-            let ways = steps().flat_map(|x| {
-                steps().flat_map(move |y| {
-                    steps().filter_map(move |z| Vec3::new(x, y, z).try_normalize())
-                })
-            });
-            let size = (self.bounds.max - self.bounds.min)
-                .as_vec3()
-                .max(Vec3::splat(1e-6));
-            let outermost = |way: Vec3| {
-                self.vertices
-                    .iter()
-                    .copied()
-                    .max_by(|a, b| a.dot(way).total_cmp(&b.dot(way)))
-            };
-            ways.filter_map(|way| Some((way, outermost(way / size)?)))
-                .collect()
+    /// Every prop of this shape shares it.
+    pub(super) fn hull(&self) -> &Hull {
+        self.hull
+            .get_or_init(|| Hull::new(&self.vertices, &self.triangles))
+    }
+
+    pub(super) fn chunks(&self) -> &Chunks {
+        let padding = self.bounds.size().max_element() * BOX_PADDING;
+        self.chunks
+            .get_or_init(|| Chunks::new(&self.vertices, &self.triangles, &self.tree, padding))
+    }
+
+    /// A hash of the vertices and triangles, for comparing meshes on every tick.
+    pub(super) fn fingerprint(&self) -> u64 {
+        *self.fingerprint.get_or_init(|| {
+            let mut hasher = DefaultHasher::new();
+            hasher.write(bytemuck::cast_slice(&self.vertices));
+            hasher.write(bytemuck::cast_slice(&self.triangles));
+            hasher.finish()
         })
+    }
+
+    pub(super) fn corners(&self, triangle: u32) -> [Vec3; 3] {
+        self.triangles[triangle as usize].map(|corner| self.vertices[corner as usize])
     }
 
     pub(crate) fn bytes(&self) -> usize {

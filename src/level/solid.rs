@@ -5,9 +5,10 @@ use bevy::math::DVec3;
 use super::bounds::{Beam, Bounds};
 use super::convex::Piece;
 use super::effort;
+use super::id::Id;
 use super::pose::Pose;
 use super::shape::{Shape, TriangleMesh};
-use super::thing::{Id, Thing};
+use super::thing::Thing;
 
 /// A mesh so dense that more triangles than this lie around one query is only sampled, so that it
 /// cannot stall the game.

@@ -6,10 +6,11 @@ use bevy::math::DVec3;
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 
+use super::id::Id;
 use super::index::Index;
 use super::pose::LocalPose;
 use super::shape::Shape;
-use super::thing::{Id, Kind, PropMotion, Thing};
+use super::thing::{Kind, PropMotion, Thing};
 use crate::tick::TICK_RATE;
 
 /// Everything in the world but the characters' bodies.
@@ -32,7 +33,8 @@ pub struct Level {
     /// Rises with every change, so that the view can tell what to redraw.
     pub(super) revision: u32,
     pub(super) index: Index,
-    pub(super) props: BTreeSet<Id>,
+    props: BTreeSet<Id>,
+    joints: BTreeSet<Id>,
 }
 
 /// The part of a thing that is touched on every tick that it moves, kept apart to stay in cache.
@@ -76,6 +78,7 @@ impl Default for Level {
             revision: 1,
             index: Index::default(),
             props: default(),
+            joints: default(),
         }
     }
 }
@@ -124,9 +127,7 @@ impl Level {
                 self.nodes[parent.index()].has_children = true;
             }
         }
-        if self.things[id.index()].kind == Kind::Prop {
-            self.props.remove(&id);
-        }
+        self.list_by_kind(id, false);
         self.things[id.index()] = thing;
         self.nodes[id.index()].wanted = pose;
         self.set_removed(id, false);
@@ -189,12 +190,21 @@ impl Level {
     /// A removed thing keeps its slot, so that a rewind can bring it back, until it is discarded.
     pub(crate) fn set_removed(&mut self, id: Id, removed: bool) {
         self.nodes[id.index()].removed = removed;
-        if self.edit(id).kind == Kind::Prop {
-            if removed {
-                self.props.remove(&id)
-            } else {
-                self.props.insert(id)
-            };
+        self.index.mark_stale(id);
+        self.list_by_kind(id, !removed);
+    }
+
+    /// Keeps the lists of props and of joints up to date.
+    fn list_by_kind(&mut self, id: Id, is_present: bool) {
+        let list = match self.things[id.index()].kind {
+            Kind::Prop => &mut self.props,
+            Kind::Joint => &mut self.joints,
+            _ => return,
+        };
+        if is_present {
+            list.insert(id);
+        } else {
+            list.remove(&id);
         }
     }
 
@@ -205,7 +215,7 @@ impl Level {
             if !self.knows(id) {
                 continue;
             }
-            self.props.remove(&id);
+            self.list_by_kind(id, false);
             self.index.remove(id, &mut self.nodes[id.index()].indexed);
             parents.extend(self.nodes[id.index()].parent);
             for orphan in std::mem::take(&mut self.children[id.index()]) {
@@ -301,6 +311,10 @@ impl Level {
 
     pub(crate) fn props(&self) -> impl Iterator<Item = Id> + '_ {
         self.props.iter().copied()
+    }
+
+    pub(crate) fn joints(&self) -> impl ExactSizeIterator<Item = Id> + '_ {
+        self.joints.iter().copied()
     }
 
     /// Every slot in turn: what is in it, and a number that changes when that does.

@@ -5,20 +5,8 @@ use std::sync::Arc;
 use bevy::color::Srgba;
 use bevy::math::Vec3;
 
+use super::joint::Joint;
 use super::shape::Shape;
-
-/// Names a thing for as long as it lasts. Ids sort in the order the things were added.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Id {
-    pub(crate) serial: u32,
-    pub(crate) slot: u32,
-}
-
-impl Id {
-    pub(crate) fn index(self) -> usize {
-        self.slot as usize
-    }
-}
 
 /// What moves a thing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -74,6 +62,8 @@ pub struct Thing {
     /// `true` notices props and characters as well as the player.
     pub senses_all: bool,
     pub(crate) motion: PropMotion,
+    /// What it holds, if it is a joint.
+    pub(crate) joint: Option<Arc<Joint>>,
 }
 
 /// A prop's motion, in world space.
@@ -107,6 +97,7 @@ impl Thing {
             bounce: 0.0,
             senses_all: false,
             motion: PropMotion::default(),
+            joint: None,
         }
     }
 

@@ -5,6 +5,7 @@ use std::cell::{Ref, RefMut};
 use crate::game::Game;
 use crate::input::sources::Devices;
 use crate::level::physics::Physics;
+use crate::log::Entry;
 use crate::mods::Resolved;
 use crate::script::{self, Scripts};
 
@@ -62,6 +63,9 @@ impl Simulation {
         self.scripts.before_physics();
         self.physics
             .step(&mut self.scripts.game_mut().level, &[collider]);
+        for text in self.physics.take_warnings() {
+            self.game_mut().log.entries.push(Entry::Warning { text });
+        }
         self.scripts.control();
         {
             let game = &mut *self.scripts.game_mut();

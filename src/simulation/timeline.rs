@@ -1,6 +1,6 @@
 //! Pause, step, rewind and restart.
 //!
-//! Each tick keeps the player, the camera and its input here, and its journal with the scripts.
+//! Each tick keeps the player, the camera, Rapier's state and its input here, and its journal with the scripts.
 
 use std::collections::VecDeque;
 
@@ -9,7 +9,7 @@ use crate::camera::{OrbitCamera, Rig};
 use crate::character::Body;
 use crate::input::actions::Actions;
 use crate::input::sources::Devices;
-use crate::level::physics::Physics;
+use crate::level::physics::Moment;
 use crate::mods::Resolved;
 use crate::text::tell;
 use crate::tick::TICK_RATE;
@@ -41,6 +41,7 @@ pub(crate) struct Timeline {
 struct PastTick {
     body: Body,
     view: View,
+    physics: Moment,
     actions: Actions,
     bytes: usize,
 }
@@ -129,23 +130,24 @@ impl Timeline {
         self.unpark(simulation);
         let body = simulation.game().player.body.clone();
         let view = View::of(simulation);
+        let physics = simulation.physics.moment();
         simulation.tick();
         let actions = simulation.game().actions.clone();
-        let bytes =
-            simulation.scripts.keep_tick() + size_of::<PastTick>() + actions.bytes() + body.bytes();
+        let bytes = simulation.scripts.keep_tick()
+            + size_of::<PastTick>()
+            + actions.bytes()
+            + body.bytes()
+            + simulation.physics.take_history_bytes();
         self.past.push_back(PastTick {
             body,
             view,
+            physics,
             actions,
             bytes,
         });
         self.bytes += bytes;
         self.revision += 1;
         self.trim(simulation);
-        if !self.undone.is_empty() {
-            // The ghost starts Rapier afresh, so what follows must start the same way with or without one.
-            simulation.physics = Physics::default();
-        }
     }
 
     /// Forgets the oldest ticks until the rest fit in time and in memory.
@@ -194,7 +196,7 @@ impl Timeline {
         simulation.game_mut().player.body = earliest.body.clone();
         earliest.view.restore(simulation);
         simulation.scripts.arrive();
-        simulation.physics = Physics::default();
+        simulation.physics.restore(earliest.physics.clone());
     }
 
     /// Puts the view and the actions as they were before the first undone tick. Gives the real actions.

@@ -1,0 +1,94 @@
+//! What Rapier calls during a step, and the tags by which its colliders are known there.
+
+use std::sync::Mutex;
+
+use bevy_rapier3d::rapier::prelude::*;
+
+use super::mirror::Owner;
+use super::seams::Seams;
+use crate::level::Id;
+
+/// The bit of a collider's user data that marks a character.
+const CHARACTER: u128 = 1 << 64;
+
+impl Owner {
+    pub fn to_bits(self) -> u128 {
+        match self {
+            Self::Thing(id) => u128::from(id.serial) << 32 | u128::from(id.slot),
+            Self::Character(number) => CHARACTER | u128::from(number),
+        }
+    }
+
+    pub fn from_bits(bits: u128) -> Self {
+        if bits & CHARACTER != 0 {
+            return Self::Character(bits as u32);
+        }
+        Self::Thing(Id {
+            serial: (bits >> 32) as u32,
+            slot: bits as u32,
+        })
+    }
+
+    pub fn thing(self) -> Option<Id> {
+        match self {
+            Self::Thing(id) => Some(id),
+            Self::Character(_) => None,
+        }
+    }
+}
+
+pub(super) struct Hooks<'a> {
+    pub ignored: &'a [(Id, Owner)],
+    pub seams: Seams,
+}
+
+impl PhysicsHooks for Hooks<'_> {
+    fn filter_contact_pair(&self, context: &PairFilterContext) -> Option<SolverFlags> {
+        let owner = |handle: ColliderHandle| Owner::from_bits(context.colliders[handle].user_data);
+        let [a, b] = [context.collider1, context.collider2].map(owner);
+        let ignores = |prop: Owner, other| {
+            prop.thing()
+                .is_some_and(|id| self.ignored.binary_search(&(id, other)).is_ok())
+        };
+        (!ignores(a, b) && !ignores(b, a)).then_some(SolverFlags::COMPUTE_IMPULSES)
+    }
+
+    fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {
+        if self.seams.is_on_seam(context) {
+            context.solver_contacts.clear();
+        }
+    }
+}
+
+/// The pairs of a prop and a zone that began to overlap. Rapier also reports a zone that a fast
+/// prop went right through, which no later look at the step would find.
+#[derive(Default)]
+pub(super) struct ZoneEntries(pub Mutex<Vec<[Owner; 2]>>);
+
+impl EventHandler for ZoneEntries {
+    fn handle_collision_event(
+        &self,
+        _: &RigidBodySet,
+        colliders: &ColliderSet,
+        event: CollisionEvent,
+        _: Option<&ContactPair>,
+    ) {
+        if let CollisionEvent::Started(a, b, _) = event
+            && let Ok(mut entries) = self.0.lock()
+        {
+            let mut pair = [&colliders[a], &colliders[b]];
+            pair.sort_by_key(|collider| collider.is_sensor());
+            entries.push(pair.map(|collider| Owner::from_bits(collider.user_data)));
+        }
+    }
+
+    fn handle_contact_force_event(
+        &self,
+        _: Real,
+        _: &RigidBodySet,
+        _: &ColliderSet,
+        _: &ContactPair,
+        _: Real,
+    ) {
+    }
+}

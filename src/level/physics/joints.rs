@@ -1,0 +1,111 @@
+//! The level's joints as Rapier's.
+
+use bevy::math::{DQuat, DVec3};
+use bevy_rapier3d::parry::query::contact;
+use bevy_rapier3d::parry::shape::Shape;
+use bevy_rapier3d::rapier::dynamics::{GenericJoint, JointAxesMask, JointAxis, RopeJoint};
+use bevy_rapier3d::rapier::math::Pose as RapierPose;
+
+use super::form::{Form, Motion};
+use super::mirror::{JointBody, PropBody};
+use super::shapes;
+use crate::level::joint::{Fastening, Freedom, Joint};
+use crate::level::{Id, Kind, Level, Pose};
+
+/// Rapier needs a rope to have some length, in metres.
+const SHORTEST_ROPE: f32 = 1e-3;
+/// Joined things that are nearer than this at rest, in metres, would rub or jam if they collided.
+const RUBBING: f32 = 0.02;
+
+/// The joints whose things are all in the world, oldest first.
+pub(super) fn active(level: &Level) -> Vec<(Id, &Joint)> {
+    let with_joint = |id| Some((id, level.thing(id).joint.as_deref()?));
+    let is_whole = |&(id, joint): &(Id, &Joint)| {
+        level.is_enabled(id)
+            && level.is_enabled(joint.a)
+            && joint.b.is_none_or(|b| level.is_enabled(b))
+    };
+    level
+        .joints()
+        .filter_map(with_joint)
+        .filter(is_whole)
+        .collect()
+}
+
+/// The joint for Rapier. `b` is the body of the prop at its far end, if there is one.
+pub(super) fn body(joint: &Joint, a: &PropBody, b: Option<&PropBody>) -> JointBody {
+    let mut data = GenericJoint::new(JointAxesMask::empty());
+    let mut middle_angle = 0.0;
+    match joint.freedom {
+        Freedom::Fixed => _ = data.lock_axes(JointAxesMask::LOCKED_FIXED_AXES),
+        Freedom::Ball => _ = data.lock_axes(JointAxesMask::LOCKED_SPHERICAL_AXES),
+        Freedom::Rope(length) => data = RopeJoint::new(length.max(SHORTEST_ROPE)).data,
+        Freedom::Slider(limits) => {
+            data.lock_axes(JointAxesMask::LOCKED_PRISMATIC_AXES);
+            if let Some(limits) = limits {
+                data.set_limits(JointAxis::LinX, limits);
+            }
+        }
+        Freedom::Hinge(limits) => {
+            data.lock_axes(JointAxesMask::LOCKED_REVOLUTE_AXES);
+            if let Some([low, high]) = limits.filter(|[low, high]| high - low < 360.0) {
+                // Rapier's angles end at half a turn each way, so they are taken from the range's middle.
+                middle_angle = low.midpoint(high).to_radians();
+                let half = ((high - low) / 2.0).to_radians();
+                data.set_limits(JointAxis::AngX, [-half, half]);
+            }
+        }
+    }
+    let far_end = b.map_or(RapierPose::IDENTITY, |b| frame(&joint.on_b, &b.form));
+    let to_middle = DQuat::from_rotation_x(middle_angle.into()).as_quat();
+    data.set_local_frame1(far_end * RapierPose::from_rotation(to_middle));
+    data.set_local_frame2(frame(&joint.on_a, &a.form));
+    JointBody {
+        a: joint.a,
+        b: b.and(joint.b),
+        data,
+    }
+}
+
+fn frame(fastening: &Fastening, form: &Form) -> RapierPose {
+    let rotation = fastening.rotation.as_quat().normalize();
+    RapierPose::from_parts(fastening.point.as_vec3() * form.scale, rotation)
+}
+
+/// The motion of a joint's far end, where that is a platform, a prop that holds still, or the world.
+pub(super) fn anchor_motion(level: &Level, joint: &Joint) -> Motion {
+    let at = |share| {
+        let thing = joint.b.map_or(Pose::IDENTITY, |b| level.pose_at(b, share));
+        joint.on_b.in_world(&thing)
+    };
+    Motion::between(&at(0.0), &at(1.0))
+}
+
+/// Whether a joint's two things pass through each other. They do if they touch at rest, as a door
+/// and its post do. Otherwise they collide, so that a seesaw comes down on the deck that holds it.
+pub(super) fn passes_through(level: &Level, joint: &Joint, a: &PropBody) -> bool {
+    let Some(b) = joint.b.and_then(|b| level.solid(b)) else {
+        return false;
+    };
+    match joint.freedom {
+        Freedom::Fixed => return true,
+        Freedom::Rope(_) => return false,
+        _ => {}
+    }
+    let form = Form::new(b.thing, b.pose.scale.as_vec3());
+    let rest = frame(&joint.on_b, &form) * frame(&joint.on_a, &a.form).inverse();
+    let touches = |piece: &dyn Shape| {
+        let found = contact(&RapierPose::IDENTITY, piece, &rest, &*a.shape, RUBBING);
+        found.is_ok_and(|found| found.is_some())
+    };
+    if b.thing.kind == Kind::Prop {
+        return touches(&*shapes::convex(&form));
+    }
+    let bounds = a.form.bounds().turned(rest.rotation.as_dquat());
+    let bounds = bounds
+        .moved(DVec3::from(rest.translation))
+        .grown(RUBBING.into());
+    let mut is_touching = false;
+    shapes::visit_pieces(&form, bounds, |piece| is_touching |= touches(piece));
+    is_touching
+}

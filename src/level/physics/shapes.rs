@@ -1,0 +1,151 @@
+//! Forms as Rapier's shapes.
+//!
+//! Each is built at its final size, since Rapier's own scaling rounds, and turns an unevenly scaled
+//! ball into a coarse polyhedron.
+
+use std::f32::consts::{PI, TAU};
+
+use bevy::math::Vec3;
+use bevy_rapier3d::parry::partitioning::Bvh;
+use bevy_rapier3d::parry::shape::{Shape as RapierShape, SharedShape, Triangle};
+use bevy_rapier3d::parry::transformation::try_convex_hull;
+
+use super::form::Form;
+use crate::level::bounds::Bounds;
+use crate::level::chunks::CHUNK_SIZE;
+use crate::level::hull::{extruded, thickness};
+use crate::level::{Shape, TriangleMesh, effort};
+
+/// Extents that differ by less than this share count as equal.
+const EVEN: f32 = 1e-4;
+/// The corners of each ring of a squashed cylinder or sphere, and the sphere's bands.
+const RING_CORNERS: usize = 32;
+const SPHERE_BANDS: usize = 12;
+/// A flat mesh is made this thick as a prop, since a moving body needs a volume.
+const FLAT_PROP_THICKNESS: f32 = 0.01;
+
+/// A primitive, or the convex hull of a mesh.
+pub(super) fn convex(form: &Form) -> SharedShape {
+    let half = form.stretch() / 2.0;
+    let hull = |unit: Vec<Vec3>| hull_of(unit.iter().map(|&point| point * half).collect());
+    let shape = match &form.shape {
+        Shape::Box | Shape::None => None,
+        Shape::Cylinder if is_round(form) => Some(SharedShape::cylinder(half.y, half.x)),
+        Shape::Cylinder => hull(ring(1.0, 1.0).chain(ring(1.0, -1.0)).collect()),
+        Shape::Sphere if is_round(form) => Some(SharedShape::ball(half.x)),
+        Shape::Sphere => {
+            let latitude = |band| (PI * band as f32 / SPHERE_BANDS as f32).sin_cos();
+            let rings = (1..SPHERE_BANDS).map(latitude);
+            let points = rings.flat_map(|(radius, y)| ring(radius, y));
+            hull(points.chain([Vec3::Y, Vec3::NEG_Y]).collect())
+        }
+        Shape::Wedge => {
+            let profile = [(-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)];
+            let side = |x| profile.map(|(y, z)| Vec3::new(x, y, z));
+            hull([side(-1.0), side(1.0)].concat())
+        }
+        Shape::Mesh(mesh) => mesh_hull(mesh, form.stretch()),
+    };
+    shape.unwrap_or_else(|| {
+        let half = (form.bounds().size().as_vec3() / 2.0).max(Vec3::splat(f32::EPSILON));
+        SharedShape::cuboid(half.x, half.y, half.z)
+    })
+}
+
+/// One part of a platform: a chunk of a mesh, or the whole of a primitive.
+pub(super) fn part(form: &Form, part: u32) -> Option<SharedShape> {
+    let Shape::Mesh(mesh) = &form.shape else {
+        return Some(convex(form));
+    };
+    let stretch = form.stretch();
+    let triangles = mesh.chunks().triangles(part);
+    let corners = triangles.iter().flat_map(|&at| mesh.corners(at));
+    let firsts = (0..triangles.len() as u32).map(|at| at * 3);
+    SharedShape::trimesh(
+        corners.map(|corner| corner * stretch).collect(),
+        firsts.map(|first| [first, first + 1, first + 2]).collect(),
+    )
+    .ok()
+}
+
+/// Adds the parts that may meet a box, which is in the form's axes and in metres.
+pub(super) fn parts_within(form: &Form, bounds: Bounds, parts: &mut Vec<u32>) {
+    match &form.shape {
+        Shape::Mesh(mesh) => parts.extend(leaves_within(&mesh.chunks().tree, form, bounds)),
+        _ => parts.push(0),
+    }
+}
+
+/// How many of a mesh's triangles may meet such a box, up to `most`. A primitive counts as one.
+pub(super) fn count_pieces(form: &Form, bounds: Bounds, most: usize) -> usize {
+    match &form.shape {
+        Shape::Mesh(mesh) => leaves_within(&mesh.tree, form, bounds).take(most).count(),
+        _ => 1,
+    }
+}
+
+/// Visits the convex pieces that may meet such a box: a mesh's triangles, or a whole primitive.
+pub(super) fn visit_pieces(form: &Form, bounds: Bounds, mut visit: impl FnMut(&dyn RapierShape)) {
+    let Shape::Mesh(mesh) = &form.shape else {
+        if effort::spend(weight(form)) {
+            visit(&*convex(form));
+        }
+        return;
+    };
+    let stretch = form.stretch();
+    let triangles = leaves_within(&mesh.tree, form, bounds);
+    for triangle in triangles.take_while(|_| effort::spend(BODY_WEIGHT)) {
+        let [a, b, c] = mesh.corners(triangle).map(|corner| corner * stretch);
+        visit(&Triangle::new(a, b, c));
+    }
+}
+
+fn leaves_within(tree: &Bvh, form: &Form, bounds: Bounds) -> impl Iterator<Item = u32> {
+    let unstretched = bounds.scaled(form.stretch().as_dvec3().recip());
+    tree.leaves(move |node| effort::spend(1) && Bounds::of_node(node).intersects(&unstretched))
+}
+
+/// What any body costs to build and keep, in triangles of a mesh.
+const BODY_WEIGHT: usize = 100;
+
+/// What a body of this form, or of one chunk of it, costs to build and keep.
+pub(super) fn weight(form: &Form) -> usize {
+    let corners = match form.shape {
+        Shape::Cylinder if !is_round(form) => RING_CORNERS * 2,
+        Shape::Sphere if !is_round(form) => RING_CORNERS * SPHERE_BANDS,
+        Shape::Mesh(_) => return BODY_WEIGHT + CHUNK_SIZE,
+        _ => 0,
+    };
+    // Each corner of a hull costs about as much as five triangles of a mesh.
+    BODY_WEIGHT + corners * 5
+}
+
+/// Rapier has exact cylinders and balls only where they are not squashed.
+fn is_round(form: &Form) -> bool {
+    let stretch = form.stretch();
+    let is_even = |across: f32| (stretch.x - across).abs() < stretch.x * EVEN;
+    is_even(stretch.z) && (form.shape == Shape::Cylinder || is_even(stretch.y))
+}
+
+fn ring(radius: f32, y: f32) -> impl Iterator<Item = Vec3> {
+    (0..RING_CORNERS)
+        .map(|corner| (TAU * corner as f32 / RING_CORNERS as f32).sin_cos())
+        .map(move |(x, z)| Vec3::new(x * radius, y, z * radius))
+}
+
+fn mesh_hull(mesh: &TriangleMesh, stretch: Vec3) -> Option<SharedShape> {
+    let hull = mesh.hull();
+    let points: Vec<_> = hull.points.iter().map(|&point| point * stretch).collect();
+    let across = (hull.across / stretch).normalize_or(Vec3::Y);
+    let lacking = FLAT_PROP_THICKNESS - thickness(&points, across);
+    if lacking > FLAT_PROP_THICKNESS / 2.0 {
+        hull_of(extruded(&points, across * lacking / 2.0))
+    } else {
+        hull_of(points)
+    }
+}
+
+fn hull_of(points: Vec<Vec3>) -> Option<SharedShape> {
+    let (corners, faces) = try_convex_hull(&points).ok()?;
+    SharedShape::convex_mesh(corners, &faces)
+}
