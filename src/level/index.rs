@@ -3,6 +3,7 @@
 use bevy::math::Vec3;
 use bevy_rapier3d::parry::partitioning::Bvh;
 
+use super::drawn_index::DrawnIndex;
 use super::id::Id;
 
 #[derive(Clone, Default)]
@@ -17,6 +18,7 @@ pub(super) struct Index {
     pub pending: Vec<u32>,
     /// Single inserts since the tree was last built whole. Enough of them unbalance it.
     pub inserts: usize,
+    pub drawn: DrawnIndex,
 }
 
 impl Index {

@@ -7,11 +7,15 @@
 pub(crate) mod bounds;
 mod chunks;
 mod convex;
+mod drawn;
+mod drawn_index;
 pub(crate) mod effort;
+mod file_ref;
 mod hull;
 mod id;
 mod index;
 pub(crate) mod joint;
+pub(crate) mod looks;
 pub(crate) mod physics;
 mod pose;
 mod query;
@@ -23,6 +27,7 @@ mod thing;
 
 use bevy::prelude::*;
 
+pub(crate) use self::file_ref::FileRef;
 pub use self::id::Id;
 pub(crate) use self::pose::to_degrees;
 pub use self::pose::{LocalPose, Pose};

@@ -105,6 +105,7 @@ impl Level {
                 poses[0].position.distance(poses[1].position),
             );
         }
+        self.index_drawing(id, &poses);
         for child in 0..self.children[id.index()].len() {
             self.refresh_family(self.children[id.index()][child], poses);
         }

@@ -8,6 +8,7 @@ use bevy::prelude::*;
 
 use super::id::Id;
 use super::index::Index;
+use super::looks::Scenery;
 use super::pose::LocalPose;
 use super::shape::Shape;
 use super::thing::{Kind, PropMotion, Thing};
@@ -20,6 +21,7 @@ pub struct Level {
     pub gravity: DVec3,
     /// Below this height the player respawns.
     pub kill_height: Option<f64>,
+    pub(crate) scenery: Scenery,
     pub(crate) tick: u64,
     pub(super) things: Vec<Thing>,
     pub(super) nodes: Vec<Node>,
@@ -67,6 +69,7 @@ impl Default for Level {
         Self {
             gravity: DVec3::new(0.0, -9.81, 0.0),
             kill_height: Some(-50.0),
+            scenery: Scenery::default(),
             tick: 0,
             things: Vec::new(),
             nodes: Vec::new(),
@@ -216,6 +219,7 @@ impl Level {
                 continue;
             }
             self.list_by_kind(id, false);
+            self.index.drawn.remove(id);
             self.index.remove(id, &mut self.nodes[id.index()].indexed);
             parents.extend(self.nodes[id.index()].parent);
             for orphan in std::mem::take(&mut self.children[id.index()]) {

@@ -6,6 +6,7 @@ use bevy::color::Srgba;
 use bevy::math::Vec3;
 
 use super::joint::Joint;
+use super::looks::Looks;
 use super::shape::Shape;
 
 /// What moves a thing.
@@ -62,6 +63,10 @@ pub struct Thing {
     /// `true` notices props and characters as well as the player.
     pub senses_all: bool,
     pub(crate) motion: PropMotion,
+    /// The colour that it had before [`Thing::choose_color`] was first called.
+    pub(crate) default_color: Option<Srgba>,
+    /// Most things have none of their own, and stay small.
+    pub(crate) looks: Option<Arc<Looks>>,
     /// What it holds, if it is a joint.
     pub(crate) joint: Option<Arc<Joint>>,
 }
@@ -97,8 +102,40 @@ impl Thing {
             bounce: 0.0,
             senses_all: false,
             motion: PropMotion::default(),
+            default_color: None,
+            looks: None,
             joint: None,
         }
+    }
+
+    pub(crate) fn choose_color(&mut self, color: Srgba) {
+        self.default_color.get_or_insert(self.color);
+        self.color = color;
+    }
+
+    /// Only a chosen colour tints a texture, or covers the materials of a shape's model.
+    pub(crate) fn has_chosen_color(&self) -> bool {
+        self.default_color
+            .is_some_and(|default| default != self.color)
+    }
+
+    pub(crate) fn looks(&self) -> &Looks {
+        static PLAIN: Looks = Looks::PLAIN;
+        self.looks.as_deref().unwrap_or(&PLAIN)
+    }
+
+    pub(crate) fn change_looks(&mut self, change: impl FnOnce(&mut Looks)) {
+        let mut looks = self.looks().clone();
+        change(&mut looks);
+        if looks != *self.looks() {
+            self.looks = (looks != Looks::PLAIN).then(|| Arc::new(looks));
+        }
+    }
+
+    /// Whether something of it shows that the box around its shape does not hold.
+    pub(crate) fn is_drawn_beyond_shape(&self) -> bool {
+        let looks = self.looks();
+        looks.model.is_some() || looks.lamp.is_some() || self.label.is_some() && !self.has_surface()
     }
 
     pub(crate) fn has_surface(&self) -> bool {

@@ -8,17 +8,12 @@ use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Index, Node, Root};
 
+use super::triangles::Triangles;
 use crate::level::TriangleMesh;
 
 const MOST_VERTICES: usize = TriangleMesh::MOST_TRIANGLES * 3;
 const MOST_PARTS: usize = 100_000;
 const LARGEST_JSON: usize = 16 << 20;
-
-#[derive(Default)]
-pub(crate) struct Triangles {
-    pub vertices: Vec<Vec3>,
-    pub indices: Vec<[u32; 3]>,
-}
 
 /// All the meshes of the scene, where its nodes put them. An error reads on from the file's name.
 pub(crate) fn read(bytes: &[u8]) -> Result<Triangles, String> {

@@ -37,6 +37,7 @@ struct Entry {
     /// The last good content. A broken save leaves it in place.
     content: Option<Content>,
     fault: Option<String>,
+    has_bad_image: bool,
     /// Each file that was read, with its fingerprint unless it was missing.
     inputs: Vec<(String, Option<u64>)>,
     costs: Vec<Cost>,
@@ -83,6 +84,7 @@ pub(crate) struct Source<'a> {
     images: &'a mut HashMap<u64, Weak<Image>>,
     inputs: Vec<(String, Option<u64>)>,
     costs: Vec<Cost>,
+    has_bad_image: bool,
 }
 
 impl Source<'_> {
@@ -114,6 +116,12 @@ impl Source<'_> {
 
     /// Checks and counts an image. Its size is counted from its header, before any pixel is decoded.
     pub(super) fn texture(&mut self, bytes: &[u8], sampling: Sampling) -> Result<Texture, String> {
+        let checked = self.check_image(bytes, sampling);
+        self.has_bad_image |= checked.is_err();
+        checked
+    }
+
+    fn check_image(&mut self, bytes: &[u8], sampling: Sampling) -> Result<Texture, String> {
         let content = fingerprint(bytes);
         self.spend(Cost {
             key: fingerprint(&(content, sampling)),
@@ -129,8 +137,8 @@ impl Source<'_> {
 }
 
 fn fingerprint_of(package: &Package, path: &str) -> Option<u64> {
-    let (_, bytes) = package.find(&[path.into()]).ok()?;
-    Some(fingerprint(bytes))
+    let (_, contents) = package.file(path).ok()?;
+    Some(contents.fingerprint())
 }
 
 impl Decode for Texture {
@@ -163,7 +171,7 @@ impl Media {
         package: &Package,
         path: &str,
     ) -> Result<(Arc<str>, Arc<T>), String> {
-        let (path, _) = package.find(&[path.into()])?;
+        let (path, _) = package.file(path)?;
         let name = format!("{}/{path}", package.name);
         let decoder: Decoder = |bytes, source| Ok(Arc::new(T::decode(bytes, source)?));
         let kind = TypeId::of::<T>();
@@ -173,6 +181,7 @@ impl Media {
                 decoder,
                 content: None,
                 fault: None,
+                has_bad_image: false,
                 inputs: Vec::new(),
                 costs: Vec::new(),
                 is_current: false,
@@ -199,21 +208,57 @@ impl Media {
         entry.content.clone()?.downcast().ok()
     }
 
+    /// Every file of a kind that has good content, by name.
+    pub fn all<T: Decode>(&self) -> Vec<(Arc<str>, Arc<T>)> {
+        let files = self.entries.get(&TypeId::of::<T>()).into_iter().flatten();
+        files
+            .filter_map(|(name, entry)| {
+                Some((name.clone(), entry.content.clone()?.downcast().ok()?))
+            })
+            .collect()
+    }
+
+    fn entry<T: Decode>(&self, package: &Package, path: &str) -> Option<&Entry> {
+        let name = format!("{}/{path}", package.name);
+        self.entries.get(&TypeId::of::<T>())?.get(&*name)
+    }
+
+    /// Whether loading the file would only repeat an answer.
+    pub fn has_tried<T: Decode>(&self, package: &Package, path: &str) -> bool {
+        self.entry::<T>(package, path)
+            .is_some_and(|entry| entry.is_current)
+    }
+
+    /// Whether the file failed for an image that is there, but is broken or too large.
+    pub fn has_bad_image<T: Decode>(&self, package: &Package, path: &str) -> bool {
+        self.entry::<T>(package, path)
+            .is_some_and(|entry| entry.has_bad_image)
+    }
+
     /// What a reload starts from: nothing is counted yet, and unchanged files are not decoded again.
     /// The original is untouched, so a reload that fails changes nothing.
     pub fn for_reload(&self) -> Self {
-        let mut media = self.clone();
-        media.account = Account::default();
+        let mut media = Self {
+            images: self.images.clone(),
+            ..Self::default()
+        };
         media.images.retain(|_, image| image.strong_count() > 0);
-        for entry in media.entries.values_mut().flat_map(BTreeMap::values_mut) {
-            entry.is_current = false;
+        for (&kind, files) in &self.entries {
+            for (name, entry) in files {
+                // A file that the last load never asked for lasts while something holds its name.
+                if entry.is_current || Arc::strong_count(name) > 1 {
+                    let mut entry = entry.clone();
+                    entry.is_current = false;
+                    let kept = media.entries.entry(kind).or_default();
+                    kept.insert(name.clone(), entry);
+                }
+            }
         }
         media
     }
 
-    /// Ends a reload, once the old `Media` is dropped. A file that the new top level did not ask for
-    /// is forgotten, unless something from play still holds its name: then a save of it is taken up.
-    /// Gives a sentence for each such file that is now broken.
+    /// Ends a reload by taking up saves of the files that the new top level did not ask for, since
+    /// play may still use them. Gives a sentence for each that is now broken.
     pub fn finish_reload<'a>(
         &mut self,
         package_named: impl Fn(&str) -> Option<&'a Package>,
@@ -221,7 +266,6 @@ impl Media {
         let mut faults = Vec::new();
         let mut entries = std::mem::take(&mut self.entries);
         for files in entries.values_mut() {
-            files.retain(|name, entry| entry.is_current || Arc::strong_count(name) > 1);
             for (name, entry) in files.iter_mut().filter(|(_, entry)| !entry.is_current) {
                 let Some((owner, path)) = name.split_once('/') else {
                     continue;
@@ -255,14 +299,19 @@ impl Media {
             images: &mut self.images,
             inputs: Vec::new(),
             costs: Vec::new(),
+            has_bad_image: false,
         };
         source.depend_on(path);
         let decoded = package
-            .find(&[path.into()])
+            .file(path)
             .and_then(|(_, bytes)| (entry.decoder)(bytes, &mut source));
         entry.inputs = source.inputs;
         entry.costs = source.costs;
+        entry.has_bad_image = source.has_bad_image;
         entry.fault = decoded.as_ref().err().cloned();
         entry.content = decoded.ok().or(entry.content.take());
     }
 }
+
+#[cfg(test)]
+mod tests;
