@@ -6,6 +6,7 @@ pub mod catalog;
 mod declare;
 mod dispatch;
 mod events;
+mod files;
 pub mod hud;
 mod input;
 mod install;

@@ -6,6 +6,7 @@ use bevy::math::{DVec3, Vec3};
 use super::context::caller;
 use super::handles;
 use super::inspect::{render, summary};
+use crate::level::FileRef;
 use crate::luau::{Lua, LuaType};
 use crate::script::model::value::{Callback, Value};
 use crate::script::report::show;
@@ -37,6 +38,8 @@ pub enum Type {
     /// One of these words.
     Choice(&'static [&'static str]),
     Color,
+    /// A path in the mod, which this function loads.
+    File(fn(Lua, &str) -> Result<FileRef, String>),
     /// With its LuaLS signature.
     Function(&'static str),
     /// At most this many items, each of one of these types.
@@ -69,7 +72,7 @@ impl Type {
             Self::Boolean => "boolean".into(),
             Self::Number(..) => "number".into(),
             Self::Vector => "vector".into(),
-            Self::Text(_) | Self::Color => "string".into(),
+            Self::Text(_) | Self::Color | Self::File(_) => "string".into(),
             Self::Choice(words) => words
                 .iter()
                 .map(|word| quoted(word))
@@ -92,6 +95,7 @@ impl Type {
             Self::Vector => "a vector such as vec3(1, 2, 3)".into(),
             Self::Text(_) => "a string".into(),
             Self::Color => "a colour such as \"#e8734a\" or \"teal\"".into(),
+            Self::File(_) => "the path of a file".into(),
             Self::Function(_) => "a function".into(),
             Self::List(..) => "a list in braces".into(),
             Self::Struct(_) => format!("a table {}", self.annotation()),
@@ -121,6 +125,9 @@ pub fn read(lua: Lua, index: i32, types: &[Type]) -> Result<Value, String> {
                 let text = text(lua, index, LONGEST_WORD);
                 parse_color(&text).map(|_| text.as_str().into())
             }
+            (Type::File(load), LuaType::String) => load(lua, &text(lua, index, LONGEST_PATH))
+                .map(Value::File)
+                .map_err(|cause| format!("cannot be loaded: {cause}")),
             (Type::Function(_), LuaType::Function) => Ok(callback(lua, index).into()),
             (Type::List(most, types), LuaType::Table) => list(lua, index, most, types),
             (Type::Struct(entries), LuaType::Table) => structure(lua, index, entries),
@@ -137,6 +144,8 @@ pub fn read(lua: Lua, index: i32, types: &[Type]) -> Result<Value, String> {
 
 /// No key, choice or colour is longer than this many bytes.
 const LONGEST_WORD: usize = 64;
+/// More bytes than any path in a mod has.
+const LONGEST_PATH: usize = 4096;
 
 /// Reads an argument, naming it in an error.
 pub fn argument(lua: Lua, index: i32, name: &str, types: &[Type]) -> Result<Value, String> {
@@ -257,6 +266,7 @@ pub fn push(lua: Lua, value: &Value) {
         Value::Number(value) => lua.push_number(*value),
         Value::Vector(value) => lua.push_vector(*value),
         Value::Text(value) => lua.push_bytes(&**value),
+        Value::File(file) => lua.push_bytes(&*file.written),
         Value::Function(function) if function.owner == caller(lua) => lua.push_key(function.key()),
         Value::Handle(id) => lua.push_handle(handles::bits(*id)),
         Value::Object(object) => handles::push_object(lua, *object),

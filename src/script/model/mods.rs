@@ -1,6 +1,7 @@
 //! What the scripts keep about each mod.
 
-use std::collections::BTreeSet;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Index, IndexMut};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -12,9 +13,10 @@ use super::ids::{FieldId, ModId};
 use super::names::Names;
 use super::plain::Table;
 use super::value::{Callback, Stored, Value};
-use crate::level::{Id, TriangleMesh};
+use crate::level::{FileRef, Id, TriangleMesh};
 use crate::log::{Entry, Log};
 use crate::luau::{Key, Place};
+use crate::mods::media::{Decode, Media};
 use crate::script::report::{Fault, Sources};
 
 /// After this many different errors since a mod's last load, the rest are not shown.
@@ -97,6 +99,10 @@ pub struct Mod {
     pub stored: Stored,
     pub names: Names,
     pub meshes: Meshes,
+    /// Snapshots share it, so that going back to one never decodes a file again.
+    pub media: Rc<RefCell<Media>>,
+    /// What its author should know, and is no error, by the name of the file that it is about.
+    pub notes: BTreeMap<String, String>,
     pub states: States,
     pub random: Random,
     pub problems: Problems,
@@ -137,6 +143,12 @@ pub struct Mods {
 impl Mods {
     pub fn in_order(&self) -> impl Iterator<Item = &Mod> {
         self.order.iter().map(|&id| &self[id])
+    }
+
+    /// A model, an image or a sound that any mod has loaded.
+    pub fn media<T: Decode>(&self, file: &FileRef) -> Option<Arc<T>> {
+        let of = |one: &Mod| one.media.borrow().get(&file.name);
+        self.all.iter().find_map(of)
     }
 
     #[inline]

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use bevy::math::{DVec3, Vec3};
 
 use super::ids::{ModId, Object};
-use crate::level::Id;
+use crate::level::{FileRef, Id};
 use crate::luau::{Key, Ref};
 use crate::script::report::show;
 use crate::text::quoted;
@@ -34,6 +34,8 @@ pub enum Value {
     Number(f64),
     Vector(Vec3),
     Text(Arc<str>),
+    /// A model, an image or a sound. A script reads back the path that it wrote.
+    File(FileRef),
     Function(Callback),
     Handle(Id),
     Object(Object),
@@ -70,6 +72,14 @@ impl Value {
 
     pub fn text(self) -> Option<Arc<str>> {
         if let Self::Text(value) = self {
+            Some(value)
+        } else {
+            None
+        }
+    }
+
+    pub fn file(self) -> Option<FileRef> {
+        if let Self::File(value) = self {
             Some(value)
         } else {
             None
@@ -120,6 +130,7 @@ impl Value {
         let whole = |value: &Value| size_of::<Value>() + value.bytes();
         match self {
             Self::Text(text) => text.len(),
+            Self::File(file) => file.written.len(),
             Self::Function(_) => FUNCTION,
             Self::List(items) => items.iter().map(whole).sum(),
             Self::Struct(entries) => entries.iter().map(|(_, value)| whole(value)).sum(),
@@ -137,6 +148,7 @@ impl fmt::Display for Value {
             Self::Number(value) => show::number(*value),
             Self::Vector(value) => show::vector(*value),
             Self::Text(value) => quoted(value),
+            Self::File(file) => quoted(&file.written),
             Self::Function(_) => "function".into(),
             Self::Handle(_) => "handle".into(),
             Self::Object(object) => object.name().into(),
@@ -170,6 +182,7 @@ value_from! {
     DVec3 => |value| Self::Vector(value.as_vec3()),
     &str => |value| Self::Text(value.into()),
     Arc<str> => |value| Self::Text(value),
+    FileRef => |value| Self::File(value),
     Callback => |value| Self::Function(value),
     Id => |value| Self::Handle(value),
 }

@@ -3,6 +3,7 @@
 //! The new code runs in a fresh Lua state against the real world, with a copy kept. If it fails, the
 //! copy is put back. If not, [`merge`] carries over from the copy what a reload keeps.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::{mend, merge};
@@ -71,6 +72,7 @@ pub fn load(
     let model = &mut *runtime.model.borrow_mut();
     match ran {
         Ok(vm) => {
+            finish_media(model, mod_id);
             let edits = merge::merge(model, mod_id, &before);
             let acts = model
                 .loading
@@ -94,6 +96,21 @@ pub fn load(
             refuse(model, mod_id, error.into(), sources.as_deref());
             None
         }
+    }
+}
+
+/// Takes up saves of the files that play has loaded and the top level has not.
+fn finish_media(model: &mut Model, mod_id: ModId) {
+    let loaded = &mut model.mods[mod_id];
+    let Some(sources) = &loaded.sources else {
+        loaded.media = Rc::default();
+        return;
+    };
+    let package_named = |name: &str| sources.packages.get(name).map(|package| &**package);
+    let causes = loaded.media.borrow_mut().finish_reload(package_named);
+    let place = loaded.first_line();
+    for cause in causes {
+        model.report(mod_id, Fault::new(Some(place.clone()), cause));
     }
 }
 
@@ -162,6 +179,7 @@ fn begin(model: &mut Model, mod_id: ModId, name: &str, sources: Option<Rc<Source
     new.names.declared = old.names.declared;
     new.names.made = old.names.made;
     new.meshes.by_content = old.meshes.by_content;
+    new.media = Rc::new(RefCell::new(old.media.borrow().for_reload()));
     new.states.table = old.states.table;
     model.mods[mod_id] = new;
     model.loading = Some(Loading {
