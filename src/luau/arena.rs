@@ -3,6 +3,8 @@
 //! Luau cuts small objects from pages of its own, so only pages and large blocks are asked for here.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::c_void;
+use std::mem::MaybeUninit;
 use std::rc::Rc;
 
 use super::pages::Pages;
@@ -20,6 +22,18 @@ const HEADROOM: usize = 64 * MEGABYTE;
 const LEAST_HEADROOM: usize = 8 * MEGABYTE;
 /// Snapshots share unchanged memory in pieces of this size.
 const CHUNK: usize = 2048;
+
+/// Luau copies the padding of its values into the arena, so a byte may be uninitialised.
+type Chunk = [MaybeUninit<u8>; CHUNK];
+
+/// Rust may not compare uninitialised bytes, so C does. Whichever way padding compares, no harm is done.
+fn are_same(a: &Chunk, b: &Chunk) -> bool {
+    unsafe extern "C" {
+        fn memcmp(a: *const c_void, b: *const c_void, length: usize) -> i32;
+    }
+    // SAFETY: both have that length.
+    unsafe { memcmp(a.as_ptr().cast(), b.as_ptr().cast(), CHUNK) == 0 }
+}
 
 pub(super) struct Arena {
     pages: Pages,
@@ -39,7 +53,7 @@ struct Blocks {
 }
 
 pub(super) struct Snapshot {
-    chunks: Vec<Rc<[u8; CHUNK]>>,
+    chunks: Vec<Rc<Chunk>>,
     blocks: Blocks,
 }
 
@@ -136,12 +150,11 @@ impl Arena {
     /// Nothing writes to the arena meanwhile.
     pub unsafe fn snapshot(&self, earlier: Option<&Snapshot>) -> Snapshot {
         let count = self.blocks.top.div_ceil(CHUNK);
-        // SAFETY: memory is committed in whole chunks, up to `top` at least, and starts as zeros.
-        let now: &[[u8; CHUNK]] =
-            unsafe { std::slice::from_raw_parts(self.pages.start().cast(), count) };
+        // SAFETY: memory is committed in whole chunks, up to `top` at least.
+        let now: &[Chunk] = unsafe { std::slice::from_raw_parts(self.pages.start().cast(), count) };
         let chunks = now.iter().enumerate().map(|(at, chunk)| {
             match earlier.and_then(|earlier| earlier.chunks.get(at)) {
-                Some(old) if **old == *chunk => old.clone(),
+                Some(old) if are_same(old, chunk) => old.clone(),
                 _ => Rc::new(*chunk),
             }
         });
@@ -156,10 +169,13 @@ impl Arena {
     pub unsafe fn restore(&mut self, snapshot: &Snapshot) {
         let count = snapshot.chunks.len();
         // SAFETY: that much was committed when the snapshot was taken, and stays so.
-        let now: &mut [[u8; CHUNK]] =
+        let now: &mut [Chunk] =
             unsafe { std::slice::from_raw_parts_mut(self.pages.start().cast(), count) };
         for (chunk, saved) in now.iter_mut().zip(&snapshot.chunks) {
-            *chunk = **saved;
+            // A needless write would make a watched page count as changed.
+            if !are_same(chunk, saved) {
+                *chunk = **saved;
+            }
         }
         self.blocks.clone_from(&snapshot.blocks);
     }

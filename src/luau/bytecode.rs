@@ -1,7 +1,39 @@
 //! Just enough of the compiler's output format to change each function's instructions.
 
-/// The one version that is read. Another, after an upgrade of Luau, fails every script and so every test.
+/// The one version that is read, of the code and of its types. A script in another is refused.
 const VERSION: [u8; 2] = [9, 3];
+
+// The kinds of constant.
+const NIL: u8 = 0;
+const BOOLEAN: u8 = 1;
+const NUMBER: u8 = 2;
+const STRING: u8 = 3;
+const IMPORT: u8 = 4;
+const TABLE: u8 = 5;
+const CLOSURE: u8 = 6;
+const VECTOR: u8 = 7;
+const TABLE_WITH_VALUES: u8 = 8;
+
+/// The global whose name is a function's first constant: one step, in the top two bits, to constant 0.
+const FIRST_CONSTANT_AS_GLOBAL: u32 = 1 << 30;
+
+pub(super) struct Function {
+    pub registers: u8,
+    pub code: Vec<Word>,
+    constants: Vec<Vec<u8>>,
+}
+
+impl Function {
+    /// Adds a constant that Luau looks up among the globals as it loads, under any name. Gives its number.
+    pub fn add_import(&mut self) -> u32 {
+        if self.constants.is_empty() {
+            self.constants.push(vec![NIL]);
+        }
+        self.constants
+            .push([&[IMPORT][..], &FIRST_CONSTANT_AS_GLOBAL.to_le_bytes()].concat());
+        self.constants.len() as u32 - 1
+    }
+}
 
 /// A word of a function's code, and the line that it came from.
 #[derive(Clone, Copy)]
@@ -48,16 +80,17 @@ impl<'a> Reader<'a> {
     }
 
     fn skip_constant(&mut self) -> Option<()> {
-        // Nil, boolean, number, string, import, table, closure, vector, and table with values.
         match self.byte()? {
-            0 => Some(()),
-            1 => self.byte().map(drop),
-            2 => self.take(8).map(drop),
-            3 | 6 => self.skip_number(),
-            4 => self.word().map(drop),
-            5 => self.skip_list(Self::skip_number),
-            7 => self.take(16).map(drop),
-            8 => self.skip_list(|reader| reader.skip_number().and(reader.word()).map(drop)),
+            NIL => Some(()),
+            BOOLEAN => self.byte().map(drop),
+            NUMBER => self.take(8).map(drop),
+            STRING | CLOSURE => self.skip_number(),
+            IMPORT => self.word().map(drop),
+            TABLE => self.skip_list(Self::skip_number),
+            VECTOR => self.take(16).map(drop),
+            TABLE_WITH_VALUES => {
+                self.skip_list(|reader| reader.skip_number().and(reader.word()).map(drop))
+            }
             _ => None,
         }
     }
@@ -71,7 +104,8 @@ impl<'a> Reader<'a> {
     /// Lines are stored as a base for each run of words and an offset for each word, both as differences.
     fn lines(&mut self, code: &mut [Word]) -> Option<()> {
         let run = 1_usize.checked_shl(self.byte()?.into())?;
-        let (mut offset, mut base) = (0_u8, 0);
+        let mut offset = 0_u8;
+        let mut base = 0;
         for word in code.iter_mut() {
             offset = offset.wrapping_add(self.byte()?);
             word.line = offset.into();
@@ -102,44 +136,72 @@ fn write_lines(out: &mut Vec<u8>, code: &[Word]) {
     );
 }
 
-/// Passes each function's code through `change`.
-pub(super) fn rewrite(
-    bytecode: &[u8],
-    change: impl Fn(&[Word]) -> Option<Vec<Word>>,
-) -> Option<Vec<u8>> {
-    let mut reader = Reader(bytecode);
+fn read_header<'a>(reader: &mut Reader<'a>) -> Option<&'a [u8]> {
     // The version, the strings, and an empty list of userdata types.
-    let header = reader.span(|reader| {
+    reader.span(|reader| {
         (reader.take(2)? == VERSION).then_some(())?;
         reader.skip_list(Reader::skip_blob)?;
         (reader.byte()? == 0).then_some(())
-    })?;
-    let (mut out, functions) = (header.to_vec(), reader.number()?);
+    })
+}
+
+/// Passes each function through `change`.
+///
+/// Luau would look up chains such as `player.position` once, at load. Those imports become nil, which
+/// makes it look them up every time.
+pub(super) fn rewrite(
+    bytecode: &[u8],
+    change: impl Fn(&mut Function) -> Option<()>,
+) -> Option<Vec<u8>> {
+    let mut reader = Reader(bytecode);
+    let mut out = read_header(&mut reader)?.to_vec();
+    let functions = reader.number()?;
     write_number(&mut out, functions);
     for _ in 0..functions {
-        // Sizes, flags and types.
-        out.extend(reader.span(|reader| reader.take(5).and(reader.skip_blob()))?);
-        let mut code = (0..reader.number()?)
-            .map(|_| {
-                Some(Word {
-                    bits: reader.word()?,
-                    line: 0,
-                })
-            })
-            .collect::<Option<Vec<_>>>()?;
-        // Constants, inner functions, the first line, the name, and the flag that lines follow.
+        let registers = reader.byte()?;
+        // The counts of parameters and upvalues, two bytes of flags, and the types.
+        let signature = reader.span(|reader| reader.take(4).and(reader.skip_blob()))?;
+        let word = |bits| Word { bits, line: 0 };
+        let code = (0..reader.number()?)
+            .map(|_| reader.word().map(word))
+            .collect::<Option<_>>()?;
+        let constant = |bytes: &[u8]| {
+            if bytes[0] == IMPORT {
+                vec![NIL]
+            } else {
+                bytes.to_vec()
+            }
+        };
+        let constants = (0..reader.number()?)
+            .map(|_| reader.span(Reader::skip_constant).map(constant))
+            .collect::<Option<_>>()?;
+        let mut function = Function {
+            registers,
+            code,
+            constants,
+        };
+        // Inner functions, the first line, the name, and the flag that lines follow.
         let middle = reader.span(|reader| {
-            reader.skip_list(Reader::skip_constant)?;
             reader.skip_list(Reader::skip_number)?;
             reader.skip_number().and(reader.skip_number())?;
             (reader.byte()? == 1).then_some(())
         })?;
-        reader.lines(&mut code)?;
-        let code = change(&code)?;
-        write_number(&mut out, code.len());
-        out.extend(code.iter().flat_map(|word| word.bits.to_le_bytes()));
+        reader.lines(&mut function.code)?;
+        change(&mut function)?;
+
+        out.push(function.registers);
+        out.extend(signature);
+        write_number(&mut out, function.code.len());
+        out.extend(
+            function
+                .code
+                .iter()
+                .flat_map(|word| word.bits.to_le_bytes()),
+        );
+        write_number(&mut out, function.constants.len());
+        out.extend(function.constants.concat());
         out.extend(middle);
-        write_lines(&mut out, &code);
+        write_lines(&mut out, &function.code);
         // No names of locals follow, whose ranges would have to move too.
         out.push(reader.byte().filter(|&names| names == 0)?);
     }

@@ -36,8 +36,7 @@ impl Lua<'_> {
 
     /// Lets the library function that the running one wraps take its arguments, as if it had been called.
     pub(super) fn call_wrapped(self) -> Result<i32, String> {
-        // SAFETY: only the guards call this, and they wrap library functions that have no upvalues
-        // and never yield.
+        // SAFETY: this module wraps only library functions that have no upvalues and never yield.
         Ok(unsafe {
             ffi::lua_tocfunction(self.state, WRAPPED).map_or(0, |wrapped| wrapped(self.state))
         })
@@ -47,6 +46,12 @@ impl Lua<'_> {
     pub(super) fn push_wrapped(self) {
         // SAFETY: there is room, and Luau reads a missing upvalue as nil.
         unsafe { ffi::lua_pushvalue(self.room(), WRAPPED) }
+    }
+
+    /// Pushes an upvalue of a function, counted from 1, if it has that many.
+    pub(super) fn push_upvalue(self, function: i32, upvalue: i32) -> bool {
+        // SAFETY: there is room, the index is readable, and Luau checks the rest.
+        !unsafe { ffi::lua_getupvalue(self.room(), self.argument(function), upvalue) }.is_null()
     }
 
     /// `a < b`. This may run the mod's code.

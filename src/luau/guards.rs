@@ -6,6 +6,7 @@
 use std::ffi::CStr;
 
 use super::calls::Native;
+use super::loops;
 use super::stack::{Lua, LuaType};
 use super::strings::Bytes;
 
@@ -14,7 +15,7 @@ const MOST_UNSEEN_WORK: f64 = 2e8;
 /// A table within the memory limit has fewer elements than this.
 const LONGEST_TABLE: f64 = (1 << 24) as f64;
 
-const WRAPPERS: [(&str, &CStr, Native); 22] = [
+const WRAPPERS: [(&str, &CStr, Native); 23] = [
     ("string", c"find", find),
     ("string", c"match", with_pattern),
     ("string", c"gmatch", with_pattern),
@@ -33,7 +34,8 @@ const WRAPPERS: [(&str, &CStr, Native); 22] = [
     ("math", c"max", with_many_numbers),
     ("table", c"move", move_elements),
     ("table", c"sort", sort),
-    ("table", c"foreach", for_each),
+    ("table", c"clone", loops::clone_table),
+    ("table", c"foreach", for_each_entry),
     ("table", c"foreachi", for_each),
     ("math", c"atan", arc_tangent),
     ("math", c"tointeger", to_integer),
@@ -216,6 +218,10 @@ fn for_each(lua: Lua) -> Result<i32, String> {
         lua.push_native(c"callback", relay, true);
     }
     lua.call_wrapped()
+}
+
+fn for_each_entry(lua: Lua) -> Result<i32, String> {
+    loops::for_each_sorted(lua).map_or_else(|| for_each(lua), Ok)
 }
 
 fn sort(lua: Lua) -> Result<i32, String> {

@@ -114,10 +114,13 @@ impl Lua<'_> {
     /// Does the collector's work for what has been allocated since it last ran.
     pub(super) fn collect_garbage(self, allowance: Allowance) {
         let shared = self.shared();
+        if shared.heap_views.get() > 0 {
+            return;
+        }
         let before = shared.status.borrow().collector;
         let is_due_in_full = shared.arena.borrow().is_due_for_full_collection();
-        // SAFETY, for the three calls: the host holds values only on the stack or in the registry, so
-        // Luau may collect at any time.
+        // SAFETY, for the three calls: the host has no view of the heap, so all that it holds is on
+        // the stack or in the registry.
         let after = if is_due_in_full {
             let after = unsafe { Collector::collect(self.state) };
             shared.arena.borrow_mut().collected();

@@ -1,6 +1,7 @@
 //! Luau's instructions, with the names and numbers of its Bytecode.h, for the version that
 //! `bytecode.rs` reads. Those that need no special treatment are left out.
 
+pub(super) const MOVE: u8 = 6;
 const GETGLOBAL: u8 = 7;
 const SETGLOBAL: u8 = 8;
 const GETIMPORT: u8 = 12;
@@ -45,9 +46,9 @@ const FORNLOOP: u8 = 57;
 const FORGLOOP: u8 = 58;
 const FORGPREP_INEXT: u8 = 59;
 const FASTCALL3: u8 = 60;
-const FORGPREP_NEXT: u8 = 61;
+pub(super) const FORGPREP_NEXT: u8 = 61;
 const GETVARARGS: u8 = 63;
-const LOADKX: u8 = 66;
+pub(super) const LOADKX: u8 = 66;
 pub(super) const JUMPX: u8 = 67;
 const FASTCALL: u8 = 68;
 const SUBRK: u8 = 71;
@@ -55,7 +56,7 @@ const DIVRK: u8 = 72;
 const FASTCALL1: u8 = 73;
 const FASTCALL2: u8 = 74;
 const FASTCALL2K: u8 = 75;
-const FORGPREP: u8 = 76;
+pub(super) const FORGPREP: u8 = 76;
 const JUMPXEQKNIL: u8 = 77;
 const JUMPXEQKB: u8 = 78;
 const JUMPXEQKN: u8 = 79;

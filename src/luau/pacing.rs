@@ -4,16 +4,22 @@
 //! strings takes a tenth of a second, and a script has room for a million. So a jump that goes
 //! nowhere, but does look, is added wherever some path has done several such things unseen.
 //! `JUMPBACK` and `JUMPX` are the jumps that look.
+//!
+//! The same pass puts the call of the hook in `loops.rs` before each generic `for`.
 
-use super::bytecode::{self, Word};
+use super::bytecode::{Function, Word};
 use super::opcodes::{
-    CALL, JUMP, JUMPBACK, JUMPX, has_second_word, is_costly, is_inline_call, is_short_jump,
+    CALL, FORGPREP, FORGPREP_NEXT, JUMP, JUMPBACK, JUMPX, LOADKX, MOVE, has_second_word, is_costly,
+    is_inline_call, is_short_jump,
 };
 
 /// How many costly instructions may run between two looks.
 const MOST_UNSEEN: u8 = 8;
-/// Code grows at most fourfold, so a jump shorter than this still fits its 16 bits.
-const FAR: usize = i16::MAX as usize / 4;
+/// Code grows at most fivefold, so a jump shorter than this still fits its 16 bits.
+const FAR: usize = i16::MAX as usize / 5;
+
+/// A loop's three, the hook, and its three arguments. A loop in the last of a function's 255 goes without.
+const HOOK_REGISTERS: u8 = 7;
 
 /// An instruction's lowest byte.
 fn opcode(bits: u32) -> u8 {
@@ -34,7 +40,28 @@ fn aim(bits: u32, at: usize, target: usize) -> Option<u32> {
         .then_some(bits & ((1 << shift) - 1) | (offset << shift).cast_unsigned())
 }
 
-fn pace(code: &[Word]) -> Option<Vec<Word>> {
+/// The code that passes a loop's three registers, from `first` on, through the function in a constant.
+fn hook_call(first: u8, constant: u32) -> [u32; 9] {
+    let instruction = |op, a, b, c| u32::from_le_bytes([op, a, b, c]);
+    let copy = |to, from| instruction(MOVE, first + to, first + from, 0);
+    [
+        instruction(LOADKX, first + 3, 0, 0),
+        constant,
+        copy(4, 0),
+        copy(5, 1),
+        copy(6, 2),
+        // A call's counts of arguments and results are each stored plus one.
+        instruction(CALL, first + 3, 4, 4),
+        copy(0, 3),
+        copy(1, 4),
+        copy(2, 5),
+    ]
+}
+
+/// Takes only what the compiler has just made.
+pub(super) fn add_interrupts_and_hooks(function: &mut Function) -> Option<()> {
+    let code = std::mem::take(&mut function.code);
+    let mut hook = None;
     let mut out = Vec::with_capacity(code.len());
     let mut jumps = Vec::new();
     // For each old word: where it has moved to, and the most work that a jump brings to it.
@@ -58,6 +85,14 @@ fn pace(code: &[Word]) -> Option<Vec<Word>> {
                 unseen = 0;
             }
             unseen += 1;
+        }
+        let first = (bits >> 8) as u8;
+        if matches!(op, FORGPREP | FORGPREP_NEXT)
+            && let Some(needed) = first.checked_add(HOOK_REGISTERS)
+        {
+            function.registers = function.registers.max(needed);
+            let constant = *hook.get_or_insert_with(|| function.add_import());
+            out.extend(hook_call(first, constant).map(word));
         }
         // An inline built-in skips the ordinary call that follows it, so the two are kept whole.
         let length = if is_inline_call(op) {
@@ -87,104 +122,6 @@ fn pace(code: &[Word]) -> Option<Vec<Word>> {
     for (at, target) in jumps {
         out[at].bits = aim(out[at].bits, at, moved[target])?;
     }
-    Some(out)
-}
-
-/// Takes only what the compiler has just made.
-pub(super) fn add_interrupts(bytecode: &[u8]) -> Option<Vec<u8>> {
-    bytecode::rewrite(bytecode, pace)
-}
-
-#[cfg(test)]
-mod tests {
-    use fastrand::Rng;
-
-    fn expression(rng: &mut Rng, depth: u32) -> String {
-        if depth == 0 {
-            return [
-                "a",
-                "b",
-                "g",
-                "3",
-                "0.5",
-                "t.x",
-                "t[1]",
-                "#t",
-                "(...)",
-                "select('#', ...)",
-            ][rng.usize(..10)]
-            .into();
-        }
-        let [x, y] = [(); 2].map(|()| expression(rng, depth - 1));
-        match rng.usize(..11) {
-            0 => format!("({x} + {y})"),
-            1 => format!("(1 - {x} // 7 % 5)"),
-            2 => format!("({x} < {y} and a or b)"),
-            3 => format!("#tostring({x} >= {y})"),
-            4 => format!("math.max({x}, {y}, ...)"),
-            5 => format!("math.clamp({x}, -9, 9) * math.min({y}, 2)"),
-            6 => format!("(function(...) return {x} - {y} end)(...)"),
-            7 => format!("#{{ {x}, y = {y}, unpack(t) }}"),
-            8 => format!("({{ k = 1, v = vector.one, w = {x} }}).w"),
-            9 => format!("({x} .. ''):len()"),
-            _ => format!("(if {x} == 3 or {y} ~= nil then -a else select(1, ...))"),
-        }
-    }
-
-    fn block(rng: &mut Rng, depth: u32, statements: usize) -> String {
-        let statement = |_| {
-            let x = expression(rng, 2);
-            if depth == 0 {
-                return format!(
-                    "{} = {x} % 97 sum = (sum * 31 + a + b + g) % 1000003\n",
-                    ["a", "b", "g", "t.x"][rng.usize(..4)]
-                );
-            }
-            let body = block(rng, depth - 1, 2);
-            match rng.usize(..5) {
-                0 => format!("if {x} > 20 then\n{body} else a += 1 end\n"),
-                1 => format!("for i = 1, 3 do if {x} < i then continue end\n{body} end\n"),
-                2 => format!(
-                    "for _, v in {} do b += v\n{body} end\n",
-                    ["t", "pairs(t)", "ipairs(t)"][rng.usize(..3)]
-                ),
-                3 => format!(
-                    "do local n = 0 while n < 2 do n += 1\n{body} if {x} > 50 then break end end end\n"
-                ),
-                _ => format!("do local n = 0 repeat n += 1\n{body} until n > 1 or {x} > 9 end\n"),
-            }
-        };
-        (0..statements).map(statement).collect()
-    }
-
-    /// The longer programs need long jumps: first only ours, and then the compiler's too.
-    #[test]
-    fn random_programs_give_the_same_result_on_the_same_line() {
-        for (seed, statements) in (0..).zip([3; 100].into_iter().chain([60, 120, 160, 400])) {
-            let body = block(&mut Rng::with_seed(seed), 2, statements);
-            let source = format!(
-                "local a, b, t, sum = 1, 2, {{ 4, 5, x = 6 }}, 0 g = 7
-                 for round = 1, 2 do if round > 0 then\n{body} end end error('sum ' .. sum)"
-            );
-            let plain = mlua::chunk::Compiler::new()
-                .set_optimization_level(1 + seed as u8 % 2)
-                .compile(source)
-                .unwrap();
-            let paced = super::add_interrupts(&plain).unwrap();
-            let run = |code: &[u8]| {
-                mlua::Lua::new()
-                    .load(code)
-                    .set_name("=p")
-                    .call::<()>((8, 9))
-                    .unwrap_err()
-                    .to_string()
-            };
-            assert!(
-                run(&plain).contains(": sum "),
-                "seed {seed}: {}",
-                run(&plain)
-            );
-            assert_eq!(run(&paced), run(&plain), "seed {seed}");
-        }
-    }
+    function.code = out;
+    Some(())
 }

@@ -2,7 +2,7 @@
 
 const MEGABYTE: usize = 1 << 20;
 /// Room for the arena's ceiling and for fragmentation.
-const SPAN: usize = 768 * MEGABYTE;
+pub(super) const SPAN: usize = 768 * MEGABYTE;
 /// Luau hashes the low 32 bits of an address, so these must be the same on every run.
 const ALIGNMENT: usize = 1 << 32;
 /// Memory is committed this much at a time, to keep system calls rare.
@@ -32,7 +32,9 @@ impl Pages {
     pub fn commit(&mut self, length: usize) -> Option<()> {
         if length > self.committed {
             let length = length.next_multiple_of(COMMIT_STEP);
-            self.reservation.commit(length).then_some(())?;
+            self.reservation
+                .commit(self.committed, length)
+                .then_some(())?;
             self.committed = length;
         }
         Some(())
@@ -67,11 +69,11 @@ mod system {
             }
         }
 
-        pub fn commit(&self, length: usize) -> bool {
+        pub fn commit(&self, from: usize, to: usize) -> bool {
+            let start = self.start.wrapping_add(from).cast();
             let usable = libc::PROT_READ | libc::PROT_WRITE;
             // SAFETY: the range is within the mapping.
-            length <= self.length
-                && unsafe { libc::mprotect(self.start.cast(), length, usable) } == 0
+            to <= self.length && unsafe { libc::mprotect(start, to - from, usable) } == 0
         }
     }
 
@@ -117,11 +119,11 @@ mod system {
             })
         }
 
-        pub fn commit(&self, length: usize) -> bool {
-            // SAFETY: the range is within the reservation, and committing a page again keeps its bytes.
-            length <= self.length
-                && !unsafe { VirtualAlloc(self.start, length, MEM_COMMIT, PAGE_READWRITE) }
-                    .is_null()
+        pub fn commit(&self, from: usize, to: usize) -> bool {
+            let start = self.start.wrapping_add(from);
+            // SAFETY: the range is within the reservation.
+            to <= self.length
+                && !unsafe { VirtualAlloc(start, to - from, MEM_COMMIT, PAGE_READWRITE) }.is_null()
         }
     }
 

@@ -77,12 +77,24 @@ impl Lua<'_> {
         Error::new(self.here(), cause)
     }
 
+    /// Whether the innermost line being run is the library's.
+    pub(super) fn is_running_library(self) -> bool {
+        self.callers()
+            .next()
+            .is_some_and(|place| self.is_in_library(&place))
+    }
+
     /// A function's first line.
     pub fn definition(self, function: Key) -> Option<Place> {
         self.push_key(function);
-        let found = (self.kind(-1) == LuaType::Function).then(|| self.function(-1));
+        let place = self.definition_on_top();
         self.pop(1);
-        match found?? {
+        place
+    }
+
+    pub(super) fn definition_on_top(self) -> Option<Place> {
+        (self.kind(-1) == LuaType::Function).then_some(())?;
+        match self.function(-1)? {
             Function::Script {
                 running,
                 first_line,

@@ -1,7 +1,7 @@
 //! The Rust side of a state, which Luau's callbacks reach through a pointer.
 
 use std::any::Any;
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -12,6 +12,7 @@ use super::budget::Budget;
 use super::collector::Collector;
 use super::error::Error;
 use super::refs::Refs;
+use super::writes::WriteWatch;
 
 pub(super) struct Shared {
     pub context: Rc<dyn Any>,
@@ -20,6 +21,10 @@ pub(super) struct Shared {
     /// It points into the arena, so it is dropped first.
     pub alarm: Alarm,
     pub arena: RefCell<Arena>,
+    pub writes: OnceCell<WriteWatch>,
+    pub wants_write_watch: Cell<bool>,
+    /// How many views of the heap there are. The collector waits until there is none.
+    pub heap_views: Cell<usize>,
     pub refs: Refs,
     pub status: RefCell<Status>,
     /// Set when the arena has grown, so that the next interrupt steps the collector.
@@ -39,9 +44,20 @@ pub(super) struct Status {
     pub files: Rc<BTreeSet<Arc<str>>>,
     /// Set once a script may have replaced a built-in function, which Luau must then look up each time.
     pub looks_up_built_ins: bool,
+    /// Whether `next` has kept a place in some table during this job.
+    pub has_cursors: bool,
 }
 
 impl Shared {
+    /// Runs a job that may write to the arena.
+    #[inline]
+    pub fn while_writing<T>(&self, job: impl FnOnce() -> T) -> T {
+        match self.writes.get() {
+            Some(writes) => writes.while_writing(job),
+            None => job(),
+        }
+    }
+
     /// Which limit has been passed, if any.
     pub fn overrun_cause(&self) -> Option<&'static str> {
         if self.arena.borrow().is_exhausted() {

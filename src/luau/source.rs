@@ -8,9 +8,9 @@ use cpu_time::ProcessTime;
 use mlua::ffi;
 
 use super::error::{Error, Place, clipped};
-use super::pacing;
-use super::stack::Lua;
+use super::stack::{Lua, LuaType};
 use super::tokens::{Token, tokens};
+use super::{bytecode, loops, pacing};
 use crate::text::{self, line_at};
 
 /// The compiler meets no interrupt and recurses deeply, so it runs on a thread that can be left behind.
@@ -91,13 +91,15 @@ fn compile_here(file: &str, source: &[u8]) -> Result<Vec<u8>, Error> {
         .set_vector_ctor("vec3")
         .add_disabled_builtin("math.atan");
     match compiler.compile(source) {
-        Ok(bytecode) => pacing::add_interrupts(&bytecode).ok_or_else(|| {
-            error_at(
-                file,
-                1,
-                "the compiled script is in a form that is not known",
-            )
-        }),
+        Ok(bytecode) => {
+            bytecode::rewrite(&bytecode, pacing::add_interrupts_and_hooks).ok_or_else(|| {
+                error_at(
+                    file,
+                    1,
+                    "the compiled script is in a form that is not known",
+                )
+            })
+        }
         Err(mlua::Error::SyntaxError { message, .. }) => {
             let numbered = message.trim_start_matches(':').split_once(':');
             let (line, cause) = numbered
@@ -174,16 +176,30 @@ impl Lua<'_> {
         let bytecode = compile(file, source)?;
         shared.status.borrow_mut().looks_up_built_ins = looks_up_built_ins;
         shared.file_name(file);
-        // In a "safe" environment Luau would resolve chains such as `player.position` once, at load.
-        // Marked safe only afterwards, it looks them up every time and still inlines its built-ins.
-        // SAFETY: there is room, and the bytecode is what the compiler has just made.
+        self.push_copy(Self::GLOBALS);
+        let globals = self.top();
+        if self.get_field(Self::HIDDEN, loops::LOADER) != LuaType::Table {
+            self.raise_text("a table that the host needs has been replaced");
+        }
+        // The loader is a native function, in which the collector would find half-made functions.
+        let _no_collection = self.heap();
+        // Luau looks up a script's imports as it loads, in the thread's globals if they are "safe".
+        // The loader stands in for them meanwhile, and gives each loop its hook. In safe globals,
+        // Luau also runs its built-in functions inline.
+        // SAFETY: there is room, both values are tables, and the bytecode has just been compiled.
+        // Loading raises no error, so the globals are always put back.
         let status = unsafe {
-            ffi::lua_setsafeenv(self.state, Self::GLOBALS, 0);
+            let state = self.room();
+            ffi::lua_setsafeenv(state, globals + 1, 1);
+            ffi::lua_replace(state, Self::GLOBALS);
             let code = bytecode.as_ptr().cast();
-            let status = ffi::luau_load(self.room(), name.as_ptr(), code, bytecode.len(), 0);
-            ffi::lua_setsafeenv(self.state, Self::GLOBALS, (!looks_up_built_ins).into());
+            let status = ffi::luau_load(state, name.as_ptr(), code, bytecode.len(), globals);
+            ffi::lua_pushvalue(state, globals);
+            ffi::lua_replace(state, Self::GLOBALS);
+            ffi::lua_setsafeenv(state, globals, (!looks_up_built_ins).into());
             status
         };
+        self.replace(globals);
         if status == ffi::LUA_OK {
             return Ok(());
         }

@@ -190,6 +190,12 @@ impl<'a> Lua<'a> {
         unsafe { ffi::luaL_checknumber(self.state, self.argument(index)) }
     }
 
+    /// `rawequal`.
+    pub(super) fn are_same(self, a: i32, b: i32) -> bool {
+        // SAFETY: both indices are readable.
+        unsafe { ffi::lua_rawequal(self.state, self.argument(a), self.argument(b)) != 0 }
+    }
+
     /// Tells apart the tables, functions and strings that are alive at one time.
     #[inline]
     pub fn identity(self, index: i32) -> usize {

@@ -2,6 +2,8 @@
 //!
 //! A table's index must not be relative to the top, since most of these push or pop.
 
+use std::ffi::CStr;
+
 use mlua::ffi;
 
 use super::stack::{Lua, LuaType};
@@ -34,6 +36,44 @@ impl Lua<'_> {
         // SAFETY: there is room.
         unsafe { ffi::lua_newtable(self.room()) };
         self.top()
+    }
+
+    /// Pushes a new table with room for a list, and gives its index.
+    pub fn push_list(self, length: usize) -> i32 {
+        let length = length.try_into().unwrap_or(i32::MAX);
+        // SAFETY: there is room, and Luau raises an error if the length is too great.
+        unsafe { ffi::lua_createtable(self.room(), length, 0) };
+        self.top()
+    }
+
+    /// Raises the standard library's error unless an argument is a table.
+    pub(super) fn table_argument(self, index: i32) {
+        // SAFETY: the index is readable.
+        unsafe { ffi::luaL_checktype(self.state, self.argument(index), ffi::LUA_TTABLE) }
+    }
+
+    /// Pushes the key and the value of the first entry from a slot on, if there is one.
+    pub(super) fn push_entry(self, table: i32, slot: usize) -> bool {
+        let slot = slot.try_into().unwrap_or(i32::MAX);
+        // SAFETY: there is room, it is a table, and Luau checks the slot against its size.
+        unsafe { ffi::lua_rawiter(self.room(), self.table(table), slot) >= 0 }
+    }
+
+    pub(super) fn has_metamethod(self, table: i32, name: &CStr) -> bool {
+        // SAFETY: there is room, and it is a table.
+        let is_pushed =
+            unsafe { ffi::luaL_getmetafield_(self.room(), self.table(table), name.as_ptr()) };
+        self.pop(is_pushed);
+        is_pushed != 0
+    }
+
+    /// Pops a table, and makes it the metatable of the value at an index.
+    pub(super) fn set_metatable(self, index: i32) {
+        self.table(-1);
+        // SAFETY: a table is on top, and the index is of a value.
+        if self.kind(index) != LuaType::Nil {
+            unsafe { ffi::lua_setmetatable(self.state, index) };
+        }
     }
 
     pub fn is_frozen(self, table: i32) -> bool {
@@ -109,8 +149,7 @@ impl Lua<'_> {
         let metatable = self.table(self.top());
         self.push_handle(0);
         self.push_copy(metatable);
-        // SAFETY: a table is on top, and a handle under it.
-        unsafe { ffi::lua_setmetatable(self.state, -2) };
+        self.set_metatable(metatable + 1);
         self.pop(2);
     }
 

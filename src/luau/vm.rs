@@ -1,7 +1,7 @@
 //! One Luau state: making it, entering it, and going back to a checkpoint.
 
 use std::any::Any;
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::ffi::c_void;
 use std::rc::{Rc, Weak};
 use std::time::Duration;
@@ -13,11 +13,12 @@ use super::arena::{Arena, Snapshot};
 use super::budget::Allowance;
 use super::calls::handle_error;
 use super::error::Error;
-use super::guards;
 use super::limits::{allocate, interrupt};
 use super::refs::{Refs, Slots};
 use super::shared::{Shared, Status};
 use super::stack::Lua;
+use super::writes::WriteWatch;
+use super::{guards, loops, pages};
 
 /// Where the two functions that every entry needs stay, on the main thread's stack.
 const ENTRY: i32 = 1;
@@ -82,6 +83,9 @@ impl Vm {
             library_prefix,
             alarm: Alarm::default(),
             arena: RefCell::new(Arena::reserve().ok_or_else(no_memory)?),
+            writes: OnceCell::new(),
+            wants_write_watch: Cell::new(false),
+            heap_views: Cell::new(0),
             refs: Refs::default(),
             status: RefCell::default(),
             has_grown: Cell::new(false),
@@ -117,6 +121,7 @@ impl Vm {
             has_run_since_latest: Cell::new(true),
         };
         vm.enter(Allowance::Load, guards::install)?;
+        vm.enter(Allowance::Load, loops::install)?;
         Ok(vm)
     }
 
@@ -127,6 +132,7 @@ impl Vm {
         let mut result = None;
         self.run(allowance, &mut |lua| {
             lua.release_dropped();
+            lua.forget_cursors();
             result = job.take().map(|job| job(lua));
             lua.truncate(0);
             lua.collect_garbage(allowance);
@@ -140,6 +146,9 @@ impl Vm {
         }
         let _in_lua = InLua;
         let shared = &self.shared;
+        if shared.wants_write_watch.take() {
+            self.start_write_watch();
+        }
         self.is_running.set(true);
         self.has_run_since_latest.set(true);
         shared.status.borrow_mut().budget.open(allowance);
@@ -148,14 +157,14 @@ impl Vm {
         shared.alarm.ring();
         // SAFETY: no call is running, so the stack holds ENTRY and HANDLER and has room to spare.
         // `job` outlives the call, and whatever can raise an error runs inside it.
-        let status = unsafe {
+        let status = shared.while_writing(|| unsafe {
             ffi::lua_pushvalue(self.state, ENTRY);
             ffi::lua_pushvalue(self.state, HANDLER);
             ffi::lua_pushlightuserdatatagged(self.state, (&raw mut job).cast(), 0);
             let status = ffi::lua_pcall(self.state, 2, 0, HANDLER);
             ffi::lua_settop(self.state, HANDLER);
             status
-        };
+        });
         shared.status.borrow_mut().budget.close();
         self.is_running.set(false);
         if status == ffi::LUA_OK {
@@ -181,6 +190,20 @@ impl Vm {
     /// Why the mod has been stopped, if it has passed a limit.
     pub fn overrun(&self) -> Option<Error> {
         self.shared.overrun()
+    }
+
+    #[cold]
+    fn start_write_watch(&self) {
+        let shared = &self.shared;
+        if shared.writes.get().is_some() {
+            return;
+        }
+        let start = shared.arena.borrow().start() as *mut u8;
+        // SAFETY: from now on, both `run` and `roll_back` write to the arena within `while_writing`.
+        let watch = |alarm| unsafe { WriteWatch::new(start, pages::SPAN, alarm) };
+        if let Some(writes) = shared.alarm.address().and_then(watch) {
+            shared.writes.get_or_init(|| writes);
+        }
     }
 
     /// The bytes in use, garbage included.
@@ -227,7 +250,7 @@ impl Vm {
         if has_run || !latest.is_some_and(|latest| Rc::ptr_eq(&latest, saved)) {
             // SAFETY: the snapshot is of this arena between calls, and nothing is using the arena.
             let copy = || unsafe { shared.arena.borrow_mut().restore(&saved.heap) };
-            shared.alarm.while_paused(copy);
+            shared.alarm.while_paused(|| shared.while_writing(copy));
             shared.refs.restore(&saved.slots);
         }
         shared.status.replace(saved.status.clone());

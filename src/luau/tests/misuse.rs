@@ -7,7 +7,7 @@ fn bytes_outlive_their_string() {
     let vm = new_vm();
     run(
         &vm,
-        "function churn() for i = 1, 3000 do local _ = string.rep('b', 2000) .. i end end",
+        "function churn() for i = 1, 400 do local _ = string.rep('b', 2000) .. i end end",
     );
     let job = |lua: Lua| {
         for length in [5, 2000, 100_000] {

@@ -2,8 +2,11 @@
 
 mod checkpoints;
 mod errors;
+mod heap;
 mod limits;
+mod loops;
 mod misuse;
+mod rewriting;
 
 use std::rc::Rc;
 

@@ -1,0 +1,288 @@
+//! Reads tables where they lie in memory, several times faster than through the stack.
+//!
+//! The structures here mirror Luau's lobject.h. A test compares what they read with what the API gives.
+
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use bevy::math::Vec3;
+use mlua::ffi;
+
+use super::stack::{Lua, LuaType};
+use super::writes::{PageSet, Seal};
+
+/// Only the part that the tag calls for is initialised.
+#[repr(C, packed(4))]
+#[derive(Clone, Copy)]
+union Payload {
+    boolean: i32,
+    number: f64,
+    vector: [f32; 3],
+    address: usize,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+struct RawValue {
+    payload: Payload,
+    tag: u32,
+}
+
+/// A key keeps its tag in the lowest bits of the word, and a link to another node above them.
+const KEY_TAG_MASK: u32 = 15;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+struct RawNode {
+    value: RawValue,
+    key: RawValue,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+struct RawTable {
+    _header: [u8; 5],
+    /// Luau's `safeenv`, which it reads only in the table of globals.
+    is_sorted: u8,
+    log_nodes: u8,
+    _node_mask: u8,
+    array_length: u32,
+    _last_free: i32,
+    _metatable: usize,
+    array: *const RawValue,
+    nodes: *const RawNode,
+}
+
+#[repr(C)]
+struct RawString {
+    _header: [u32; 5],
+    length: u32,
+}
+
+/// A view of the heap. While there is one, nothing is collected, so what it gives stays valid.
+pub(crate) struct Heap<'a> {
+    lua: Lua<'a>,
+}
+
+/// A value that is not nil.
+#[derive(Clone, Copy)]
+pub(crate) enum HeapValue<'h> {
+    Boolean(bool),
+    Number(f64),
+    Vector(Vec3),
+    String(&'h [u8]),
+    Table(HeapTable<'h>),
+    Handle(u64),
+    /// These two have the value's address.
+    Function(usize),
+    Other(usize),
+}
+
+/// A table is a row of slots, each empty or with an entry: first its array part, then its hash part.
+#[derive(Clone, Copy)]
+pub(crate) struct HeapTable<'h> {
+    raw: *mut RawTable,
+    heap: PhantomData<&'h ()>,
+}
+
+impl<'a> Lua<'a> {
+    pub fn heap(self) -> Heap<'a> {
+        let views = &self.shared().heap_views;
+        views.set(views.get() + 1);
+        Heap { lua: self }
+    }
+}
+
+impl Drop for Heap<'_> {
+    fn drop(&mut self) {
+        let views = &self.lua.shared().heap_views;
+        views.set(views.get() - 1);
+    }
+}
+
+impl Heap<'_> {
+    /// The value at an index of the stack.
+    pub fn value(&self, index: i32) -> Option<HeapValue<'_>> {
+        let lua = self.lua;
+        let address = || lua.identity(index);
+        let object = |tag: i32| RawValue {
+            payload: Payload { address: address() },
+            tag: tag.cast_unsigned(),
+        };
+        match lua.kind(index) {
+            LuaType::Nil => None,
+            LuaType::Boolean => Some(HeapValue::Boolean(lua.truthy(index))),
+            LuaType::Number => lua.number(index).map(HeapValue::Number),
+            LuaType::Vector => lua.vector(index).map(HeapValue::Vector),
+            LuaType::Handle => lua.handle(index).map(HeapValue::Handle),
+            // SAFETY, for both: the address is of a live object of that type, and this view keeps it so.
+            LuaType::String => unsafe { object(ffi::LUA_TSTRING).decode() },
+            LuaType::Table => unsafe { object(ffi::LUA_TTABLE).decode() },
+            LuaType::Function => Some(HeapValue::Function(address())),
+            LuaType::Other => Some(HeapValue::Other(address())),
+        }
+    }
+
+    #[inline]
+    pub fn table(&self, index: i32) -> Option<HeapTable<'_>> {
+        (self.lua.kind(index) == LuaType::Table).then(|| HeapTable {
+            raw: self.lua.identity(index) as *mut RawTable,
+            heap: PhantomData,
+        })
+    }
+
+    /// Makes loops over the table, and `next`, go in the order of its keys from now on.
+    #[inline]
+    pub fn sort_loops_over(&self, table: HeapTable) {
+        if !table.has_sorted_loops() && table.address() != self.lua.identity(Lua::GLOBALS) {
+            // SAFETY: the table is live, and the byte means nothing to Luau outside the globals.
+            unsafe { (*table.raw).is_sorted = 1 };
+        }
+    }
+
+    /// Makes [`Self::seal`] work from the next job on, where the system allows.
+    pub fn watch_writes(&self) {
+        self.lua.shared().wants_write_watch.set(true);
+    }
+
+    #[inline]
+    pub fn watches_writes(&self) -> bool {
+        self.lua.shared().writes.get().is_some()
+    }
+
+    /// Adds the pages of some memory, such as a table's header or its slots.
+    pub fn add_pages(&self, memory: &[Range<usize>], pages: &mut PageSet) {
+        if let Some(writes) = self.lua.shared().writes.get() {
+            for range in memory {
+                writes.add_pages(range.clone(), pages);
+            }
+        }
+    }
+
+    /// Notes that the pages have just been read. No table may be changed between that reading and
+    /// the next [`Self::protect_sealed`].
+    pub fn seal(&self, pages: PageSet) -> Option<Seal> {
+        Some(self.lua.shared().writes.get()?.seal(pages))
+    }
+
+    /// Starts to watch the pages that have been sealed.
+    pub fn protect_sealed(&self) {
+        if let Some(writes) = self.lua.shared().writes.get() {
+            writes.end_round();
+        }
+    }
+
+    /// If so, nothing on the seal's pages has changed since it was made. If not, something may have.
+    pub fn is_unbroken(&self, seal: &Seal) -> bool {
+        let writes = self.lua.shared().writes.get();
+        writes.is_some_and(|writes| writes.is_unbroken(seal))
+    }
+}
+
+impl RawValue {
+    /// # Safety
+    /// If it refers to an object, that object is live for `'h`.
+    #[inline]
+    unsafe fn decode<'h>(self) -> Option<HeapValue<'h>> {
+        let payload = self.payload;
+        // SAFETY: the tag says which part of the payload is set. A string's bytes follow its header,
+        // and never change.
+        Some(unsafe {
+            match (self.tag & KEY_TAG_MASK).cast_signed() {
+                ffi::LUA_TNIL => return None,
+                ffi::LUA_TBOOLEAN => HeapValue::Boolean(payload.boolean != 0),
+                ffi::LUA_TNUMBER => HeapValue::Number(payload.number),
+                ffi::LUA_TVECTOR => HeapValue::Vector(payload.vector.into()),
+                ffi::LUA_TLIGHTUSERDATA => HeapValue::Handle(payload.address as u64),
+                ffi::LUA_TSTRING => {
+                    let string = payload.address as *const RawString;
+                    let length = (*string).length as usize;
+                    HeapValue::String(std::slice::from_raw_parts(string.add(1).cast(), length))
+                }
+                ffi::LUA_TTABLE => HeapValue::Table(HeapTable {
+                    raw: payload.address as *mut RawTable,
+                    heap: PhantomData,
+                }),
+                ffi::LUA_TFUNCTION => HeapValue::Function(payload.address),
+                _ => HeapValue::Other(payload.address),
+            }
+        })
+    }
+}
+
+impl<'h> HeapTable<'h> {
+    /// It is read afresh for each use, since a write to the table may move its parts.
+    #[inline]
+    fn header(self) -> RawTable {
+        // SAFETY: the table is live for 'h.
+        unsafe { *self.raw }
+    }
+
+    /// The same as `Lua::identity`.
+    #[inline]
+    pub fn address(self) -> usize {
+        self.raw.addr()
+    }
+
+    #[inline]
+    pub fn has_sorted_loops(self) -> bool {
+        self.header().is_sorted != 0
+    }
+
+    #[inline]
+    pub fn slots(self) -> usize {
+        self.hash_slots().end
+    }
+
+    #[inline]
+    pub(super) fn hash_slots(self) -> Range<usize> {
+        let header = self.header();
+        let start = header.array_length as usize;
+        start..start + (1 << header.log_nodes)
+    }
+
+    /// The key and the value in a slot.
+    #[inline(always)]
+    pub fn entry(self, slot: usize) -> Option<(HeapValue<'h>, HeapValue<'h>)> {
+        let header = self.header();
+        let hash_slots = self.hash_slots();
+        // SAFETY: each part is read within its length. What a live table holds is live, but for the
+        // key of a nil value, which is not decoded.
+        unsafe {
+            if slot < hash_slots.start {
+                let value = (*header.array.add(slot)).decode()?;
+                Some((HeapValue::Number((slot + 1) as f64), value))
+            } else if slot < hash_slots.end {
+                let node = *header.nodes.add(slot - hash_slots.start);
+                let value = node.value.decode()?;
+                Some((node.key.decode()?, value))
+            } else {
+                None
+            }
+        }
+    }
+
+    pub fn entries(self) -> impl Iterator<Item = (HeapValue<'h>, HeapValue<'h>)> {
+        (0..self.slots()).filter_map(move |slot| self.entry(slot))
+    }
+
+    /// The memory that says where the table's slots are.
+    pub fn header_memory(self) -> Range<usize> {
+        self.address()..self.address() + size_of::<RawTable>()
+    }
+
+    /// The memory of some slots, in the array part and in the hash part.
+    pub fn slot_memory(self, slots: Range<usize>) -> [Range<usize>; 2] {
+        let header = self.header();
+        let hash_slots = self.hash_slots();
+        let item = |slot: usize| header.array.wrapping_add(slot.min(hash_slots.start)).addr();
+        let node = |slot: usize| {
+            let index = slot.clamp(hash_slots.start, hash_slots.end) - hash_slots.start;
+            header.nodes.wrapping_add(index).addr()
+        };
+        [
+            item(slots.start)..item(slots.end),
+            node(slots.start)..node(slots.end),
+        ]
+    }
+}
