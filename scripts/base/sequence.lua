@@ -37,13 +37,14 @@ function sequence.move_to(position, speed)
   check.value("sequence.move_to's position", position, "vector")
   check.value("sequence.move_to's speed", speed, "positive")
   return { run = function(self, dt)
-    local way = position - self.position
+    local from = self.position
+    local way = position - from
     local needed = vector.magnitude(way) / speed
     if needed <= dt + 100 * SLACK then
       self.position = position
       return math.max(0, dt - needed)
     end
-    self.position = self.position + way * (dt / needed)
+    self.position = from + way * (dt / needed)
   end }
 end
 
@@ -69,8 +70,9 @@ local function make(_, steps)
   end
 
   return function(self, dt)
-    local progress = self.state.sequence or { step = 1, waited = 0 }
-    self.state.sequence = progress
+    local own = self.state
+    local progress = own.sequence or { step = 1, waited = 0 }
+    own.sequence = progress
     -- One lap at most, so that a loop of instant steps still ends the tick.
     for _ = 1, #steps do
       if steps.loop and progress.step > #steps then progress.step = 1 end

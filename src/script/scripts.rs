@@ -106,8 +106,10 @@ impl Scripts {
         self.history.keep_tick(&self.runtime)
     }
 
-    /// Ends a tick's journal without keeping it.
+    /// Ends a tick's journal without keeping it. States are captured all the same, since scripts can
+    /// tell: by the order of loops over them, and by what other mods see of them.
     pub fn drop_changes(&self) {
+        journal::changes::capture(&self.runtime);
         undo::drop_changes(&mut self.runtime.model_mut());
     }
 

@@ -12,6 +12,7 @@ mod properties;
 mod reload;
 mod sandbox;
 mod scripting;
+mod state;
 mod timeline;
 
 use std::path::PathBuf;

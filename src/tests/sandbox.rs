@@ -17,8 +17,8 @@ fn a_runaway_stops_its_own_mod_until_it_is_saved() {
             "250 ms",
         ),
         (
-            "local s = string.rep('a', 2e7) local t = table.create(1e5, s .. 'a') for i = 1, 1e5, 2 do t[i] = s .. 'b' end table.sort(t)",
-            "",
+            "local t = table.create(1e5, string.rep('a', 2e7)) local u = t[1] .. 'b' for i = 1, 1e5, 2 do t[i] = u end table.sort(t)",
+            "250 ms",
         ),
         (
             "local t = table.create(1e5, string.rep('0', 2e7)) table.foreachi(t, string.byte)",
@@ -111,10 +111,13 @@ fn long_work_that_no_interrupt_sees_is_refused_or_is_linear() {
 
 #[test]
 fn nothing_outside_the_mod_can_be_reached() {
-    assert_eq!(
-        Game::new("").ask("#{ io, os, debug, package, dofile, loadfile, load, loadstring, getfenv, setfenv, newproxy }"),
-        "0"
-    );
+    let mut game = Game::new("");
+    assert_eq!(game.ask("type(pairs)"), "\"function\"");
+    let absent =
+        "io os debug package dofile loadfile load loadstring getfenv setfenv newproxy gcinfo";
+    for name in absent.split(' ') {
+        assert_eq!(game.ask(&format!("{name} == nil")), "true", "{name}");
+    }
     for name in [
         "../secret",
         "..\\\\secret",
@@ -174,7 +177,8 @@ fn the_whole_api_takes_arbitrary_values_without_a_panic() {
             "math.randomseed({seed}) SEED = {seed} {}",
             include_str!("monkey.lua")
         );
-        let (mut game, mut dice) = (Game::new(&script), Dice::new(seed));
+        let mut game = Game::new(&script);
+        let mut dice = Dice::new(seed);
         for tick in 0..150 {
             dice.fidget(&mut game);
             match dice.0.usize(..40) {
@@ -186,7 +190,8 @@ fn the_whole_api_takes_arbitrary_values_without_a_panic() {
             if game.ghost().is_some() {
                 game.tap("p");
             }
-            let (player, level) = (game.player(), game.level());
+            let player = game.player();
+            let level = game.level();
             let all = player.position()
                 + player.velocity()
                 + player.up()
@@ -200,6 +205,8 @@ fn the_whole_api_takes_arbitrary_values_without_a_panic() {
                 "seed {seed}, tick {tick}"
             );
         }
-        assert!(game.level().count() > 0 || !game.errors().is_empty());
+        // The host is still whole: a new script loads and runs.
+        game.release("r").save("print('alive')");
+        assert_eq!(game.prints().last(), Some(&"alive"), "seed {seed}");
     }
 }

@@ -192,7 +192,7 @@ fn history_is_bounded_by_time_and_by_memory() {
         (1800, false, 1801)
     );
     let (ticks, is_short, _) = kept(
-        "state.big = table.create(1e5, 1) on('tick', function() state.big[1] += 1 end)",
+        "state.big = table.create(1e5, 1) on('tick', function() for i = 1, 1e5, 10 do state.big[i] += 1 end end)",
         60,
     );
     assert!((5..50).contains(&ticks) && is_short, "{ticks}");

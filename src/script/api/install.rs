@@ -2,7 +2,7 @@
 
 use super::{basics, catalog, dispatch};
 use crate::luau::{Lua, Native};
-use crate::script::bridge::{handles, inspect};
+use crate::script::bridge::{handles, inspect, states};
 use crate::script::model::ids::Object;
 
 pub fn install(lua: Lua) {
@@ -21,6 +21,7 @@ pub fn install(lua: Lua) {
     }
     install_handle_metatable(lua);
     basics::install_random(lua);
+    lua.mark_tables_in_loads_with(states::sort_loops_if_in_state);
     lua.describe_error_values_with(|lua| {
         lua.push_bytes(inspect::render(lua, 1));
         Ok(1)

@@ -1,56 +1,109 @@
-//! Reading `state` tables out of Lua, and writing them back.
+//! Reading `state` tables out of Lua.
 //!
-//! A capture shares every table that has not changed with the capture before, so an unchanged one
-//! costs no memory, and is told by its address.
+//! A capture shares every part that has not changed with the capture before, so an unchanged one costs
+//! no memory. In a large state, a part whose memory has not been written to is not even read.
 
+use std::fmt;
+use std::ops::Range;
 use std::rc::Rc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use bevy::platform::collections::{HashMap, HashSet};
 
-use super::inspect;
-use crate::luau::{Lua, LuaType};
-use crate::script::model::plain::{DEEPEST, Plain, Table};
+use super::handles;
+pub use super::restore::push;
+use super::scalars::{is_same, scalar};
+use crate::luau::{Heap, HeapTable, HeapValue, Lua, PageSet};
+use crate::script::model::plain::{Content, DEEPEST, Entry, Identity, Part, Plain, Source, Table};
 
 const MOST_FAULTS: usize = 10;
+/// A message shows this many keys of a path, and this many bytes of each.
+const KEYS_SHOWN: usize = 8;
+const KEY_BYTES_SHOWN: usize = 60;
+/// A part has this many slots, or this many parts. One write copies a part at each level.
+const FAN_OUT: usize = 16;
+/// A lighter part is read sooner than its seal is checked and kept.
+const LIGHTEST_SEALED: u32 = 48;
+/// Writes are watched once a state has this many entries. Reading fewer takes a few microseconds.
+const LIGHTEST_WATCHED: u32 = 1000;
+/// Strings up to this length, which are mostly keys, are kept once for a whole capture.
+const LONGEST_SHARED_TEXT: usize = 40;
+/// What an `Rc` and the allocator add to a value.
+const OVERHEAD: usize = 32;
 
 pub struct TooLarge;
+
+/// A value that is not plain data.
+pub struct LeftOut {
+    /// The keys that lead to it and are strings.
+    pub names: Vec<String>,
+    message: String,
+}
+
+impl fmt::Display for LeftOut {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
 
 /// Reads tables out of Lua, leaving out and naming what is not plain data.
 pub struct Capture<'a> {
     lua: Lua<'a>,
+    origin: u64,
+    /// Whether the tables are states that live on in Lua, and are not only being copied.
+    is_of_states: bool,
     /// Bytes that may still be visited.
     allowance: usize,
     /// Bytes that are not shared with the capture before.
     pub fresh: usize,
-    pub faults: Vec<String>,
+    pub faults: Vec<LeftOut>,
     pub too_deep: bool,
-    /// The tables met so far. One that is still being read has no value yet.
-    seen: HashMap<usize, Option<Rc<Table>>>,
-    root: usize,
-    /// The stack indices of the keys that lead to the table being read.
-    path: Vec<i32>,
+    texts: HashSet<Rc<[u8]>>,
 }
 
 impl<'a> Capture<'a> {
+    /// For copying a table that a script has given.
     pub fn new(lua: Lua<'a>, allowance: usize) -> Self {
+        // These origins are above those of all loads.
+        static ORIGINS: AtomicU64 = AtomicU64::new(1 << 32);
         Self {
             lua,
+            origin: ORIGINS.fetch_add(1, Relaxed),
+            is_of_states: false,
             allowance,
             fresh: 0,
             faults: Vec::new(),
             too_deep: false,
-            seen: HashMap::new(),
-            root: 0,
-            path: Vec::new(),
+            texts: HashSet::new(),
         }
     }
 
+    /// For the states of one load of a mod. None of the mod's code may run until this is dropped.
+    pub fn of_states(lua: Lua<'a>, allowance: usize, generation: u32) -> Self {
+        let mut capture = Self::new(lua, allowance);
+        capture.origin = generation.into();
+        capture.is_of_states = true;
+        capture
+    }
+
     pub fn read(&mut self, index: i32, before: Option<&Rc<Table>>) -> Result<Rc<Table>, TooLarge> {
-        if !self.seen.is_empty() {
-            self.seen = HashMap::new();
+        let heap = self.lua.heap();
+        let Some(root) = heap.table(index) else {
+            return Ok(Rc::default());
+        };
+        let mut reader = Reader {
+            seals: self.is_of_states && heap.watches_writes(),
+            capture: self,
+            heap: &heap,
+            root: root.address(),
+            seen: HashMap::new(),
+            path: Vec::new(),
+        };
+        let table = reader.table(root, before, &mut Pages::default())?;
+        if self.is_of_states && table.whole.weight >= LIGHTEST_WATCHED {
+            heap.watch_writes();
         }
-        self.root = self.lua.identity(index);
-        self.table(index, before)
+        Ok(table)
     }
 
     fn spend(&mut self, bytes: usize) -> Result<(), TooLarge> {
@@ -58,228 +111,331 @@ impl<'a> Capture<'a> {
         Ok(())
     }
 
-    fn table(&mut self, index: i32, before: Option<&Rc<Table>>) -> Result<Rc<Table>, TooLarge> {
-        let (lua, identity) = (self.lua, self.lua.identity(index));
-        let old = before.map_or(&[][..], |before| &before.entries);
-        // Nothing is copied until an entry differs.
-        let (mut same, mut copy, mut height) = (0, None::<Vec<_>>, 0);
-        self.spend(size_of::<Table>())?;
-        lua.each(index, |key, value| {
-            self.spend(size_of::<(Plain, Plain)>())?;
-            let former = old.get(copy.as_ref().map_or(same, Vec::len));
-            self.path.push(key);
-            let entry = match self.scalar(key, former.map(|(key, _)| key))? {
-                Some(key) => self
-                    .value(
-                        value,
-                        former
-                            .filter(|(old, _)| *old == key)
-                            .map(|(_, value)| value),
-                    )?
-                    .map(|value| (key, value)),
-                None => self.fault(|| "has a key that is not plain data".into()),
-            };
-            self.path.pop();
-            let Some(entry) = entry else { return Ok(()) };
-            if let Plain::Table(inner) = &entry.1 {
-                height = height.max(inner.height + 1);
-            }
-            match &mut copy {
-                None if former == Some(&entry) => same += 1,
-                _ => copy.get_or_insert_with(|| old[..same].to_vec()).push(entry),
-            }
-            Ok(())
-        })?;
-        if let Some(before) = before.filter(|before| {
-            copy.is_none()
-                && same == old.len()
-                && (before.identity == identity || self.path.is_empty())
-        }) {
-            return Ok(before.clone());
+    fn scalar(&mut self, value: HeapValue) -> Option<Plain> {
+        let HeapValue::String(bytes) = value else {
+            return scalar(value);
+        };
+        let is_short = bytes.len() <= LONGEST_SHARED_TEXT;
+        if is_short && let Some(text) = self.texts.get(bytes) {
+            return Some(Plain::Text(text.clone()));
         }
-        let mut entries = copy.unwrap_or_else(|| old[..same].to_vec());
-        entries.shrink_to_fit();
-        self.fresh += size_of::<Table>() * 2 + size_of_val(&*entries);
-        Ok(Rc::new(Table {
-            entries,
-            identity,
-            height,
+        let text = Rc::<[u8]>::from(bytes);
+        self.fresh += bytes.len() + OVERHEAD;
+        if is_short {
+            self.texts.insert(text.clone());
+        }
+        Some(Plain::Text(text))
+    }
+}
+
+impl Drop for Capture<'_> {
+    fn drop(&mut self) {
+        if self.is_of_states {
+            self.lua.heap().protect_sealed();
+        }
+    }
+}
+
+/// The memory that something was read from.
+#[derive(Clone, Default)]
+struct Pages {
+    set: PageSet,
+    /// What was left out must be looked at again, since it may be left out for what is around it.
+    has_fault: bool,
+}
+
+impl Pages {
+    fn add(&mut self, other: &Self) {
+        self.set.add_all(&other.set);
+        self.has_fault |= other.has_fault;
+    }
+}
+
+/// The reading of one table and all that is in it.
+struct Reader<'r, 'a, 'h> {
+    capture: &'r mut Capture<'a>,
+    heap: &'h Heap<'a>,
+    seals: bool,
+    root: usize,
+    /// The tables met so far, by address. One that is still being read has no value yet.
+    seen: HashMap<usize, Option<(Rc<Table>, Pages)>>,
+    /// The keys that lead to the table being read.
+    path: Vec<HeapValue<'h>>,
+}
+
+impl<'h> Reader<'_, '_, 'h> {
+    fn table(
+        &mut self,
+        table: HeapTable<'h>,
+        before: Option<&Rc<Table>>,
+        pages: &mut Pages,
+    ) -> Result<Rc<Table>, TooLarge> {
+        self.capture.spend(size_of::<Entry>())?;
+        if self.capture.is_of_states {
+            self.heap.sort_loops_over(table);
+        }
+        if self.seals {
+            self.heap
+                .add_pages(&[table.header_memory()], &mut pages.set);
+        }
+        let identity = Identity {
+            origin: self.capture.origin,
+            address: table.address(),
+        };
+        let old = before.map(|before| &before.whole);
+        let whole = match (self.part(table, 0..table.slots(), old, pages)?, before) {
+            (Some(changed), _) => changed,
+            (None, Some(before)) if before.identity == identity || self.path.is_empty() => {
+                return Ok(before.clone());
+            }
+            (None, _) => self.count_fresh(old.cloned().unwrap_or_default()),
+        };
+        Ok(Rc::new(Table { identity, whole }))
+    }
+
+    fn count_fresh(&mut self, part: Part) -> Part {
+        let content = match &part.content {
+            Content::Entries(entries) => size_of_val(&**entries),
+            Content::Parts(parts) => size_of_val(&**parts),
+        };
+        self.capture.fresh += size_of::<Table>() + OVERHEAD + content;
+        part
+    }
+
+    /// Reads some of a table's slots. Gives nothing if they hold what `before` does.
+    fn part(
+        &mut self,
+        table: HeapTable<'h>,
+        slots: Range<usize>,
+        before: Option<&Part>,
+        pages: &mut Pages,
+    ) -> Result<Option<Part>, TooLarge> {
+        if self.seals && before.is_some_and(|before| self.skip(table, &slots, before, pages)) {
+            return Ok(None);
+        }
+        let mut own = Pages::default();
+        let old = before.map(|before| &before.content);
+        let content = if slots.len() <= FAN_OUT {
+            self.entries(table, slots.clone(), old, &mut own)?
+        } else {
+            self.parts(table, slots.clone(), old, &mut own)?
+        };
+        let changed = content.map(|content| self.count_fresh(Part::new(content)));
+        if self.seals {
+            pages.add(&own);
+            if let Some(part) = changed.as_ref().or(before)
+                && part.weight >= LIGHTEST_SEALED
+                && !own.has_fault
+                && let Some(seal) = self.heap.seal(own.set)
+            {
+                let memory = table.slot_memory(slots.clone());
+                part.source.replace(Some(Box::new(Source {
+                    slots,
+                    memory,
+                    seal,
+                })));
+            }
+        }
+        Ok(changed)
+    }
+
+    /// Says whether the slots are sure to hold this part still, and if so adds its pages.
+    fn skip(&self, table: HeapTable, slots: &Range<usize>, part: &Part, pages: &mut Pages) -> bool {
+        let source = part.source.borrow();
+        let unchanged = source.as_ref().filter(|source| {
+            source.slots == *slots
+                && source.memory == table.slot_memory(slots.clone())
+                && self.heap.is_unbroken(&source.seal)
+                && self.path.len() + usize::from(part.height) < DEEPEST
+        });
+        unchanged
+            .inspect(|source| pages.set.add_all(source.seal.pages()))
+            .is_some()
+    }
+
+    fn parts(
+        &mut self,
+        table: HeapTable<'h>,
+        slots: Range<usize>,
+        before: Option<&Content>,
+        pages: &mut Pages,
+    ) -> Result<Option<Content>, TooLarge> {
+        let old = match before {
+            Some(Content::Parts(parts)) => &parts[..],
+            _ => &[],
+        };
+        let span = FAN_OUT.pow((slots.len() - 1).ilog(FAN_OUT));
+        let mut parts = Vec::with_capacity(slots.len().div_ceil(span));
+        let mut has_changed = old.len() != slots.len().div_ceil(span);
+        for (at, start) in slots.clone().step_by(span).enumerate() {
+            self.capture.spend(size_of::<Entry>())?;
+            let former = old.get(at);
+            let run = start..slots.end.min(start + span);
+            let changed = self.part(table, run, former.map(|part| &**part), pages)?;
+            has_changed |= changed.is_some();
+            parts.extend(changed.map(Rc::new).or_else(|| former.cloned()));
+        }
+        Ok(has_changed.then_some(Content::Parts(parts)))
+    }
+
+    fn entries(
+        &mut self,
+        table: HeapTable<'h>,
+        slots: Range<usize>,
+        before: Option<&Content>,
+        pages: &mut Pages,
+    ) -> Result<Option<Content>, TooLarge> {
+        let old = match before {
+            Some(Content::Entries(entries)) if entries.len() <= FAN_OUT => Some(&entries[..]),
+            _ => None,
+        };
+        // Nothing is copied until an entry differs.
+        let mut copy = old.is_none().then(Vec::new);
+        let old = old.unwrap_or_default();
+        let mut same = 0;
+        if self.seals {
+            self.heap
+                .add_pages(&table.slot_memory(slots.clone()), &mut pages.set);
+        }
+        for (key, value) in slots.filter_map(|slot| table.entry(slot)) {
+            self.capture
+                .spend(size_of::<Entry>() + text_length(key) + text_length(value))?;
+            let next = old
+                .get(same)
+                .filter(|(own, _)| copy.is_none() && is_same(key, own));
+            if next.is_some_and(|(_, own)| is_same(value, own)) {
+                same += 1;
+                continue;
+            }
+            self.path.push(key);
+            let entry = self.entry(key, value, next, old, pages)?;
+            self.path.pop();
+            match entry {
+                None => pages.has_fault = true,
+                Some(entry) if next == Some(&entry) => same += 1,
+                Some(entry) => copy.get_or_insert_with(|| old[..same].to_vec()).push(entry),
+            }
+        }
+        let copy = copy.or_else(|| (same < old.len()).then(|| old[..same].to_vec()));
+        Ok(copy.map(|mut entries| {
+            entries.shrink_to_fit();
+            Content::Entries(entries)
         }))
     }
 
-    fn scalar(&mut self, index: i32, before: Option<&Plain>) -> Result<Option<Plain>, TooLarge> {
-        let lua = self.lua;
-        Ok(match lua.kind(index) {
-            LuaType::Boolean => Some(Plain::Boolean(lua.truthy(index))),
-            LuaType::Number => lua.number(index).map(Plain::Number),
-            LuaType::Vector => lua.vector(index).map(Plain::Vector),
-            LuaType::String => {
-                let bytes = &*lua.string_argument(index);
-                self.spend(bytes.len())?;
-                match before {
-                    Some(Plain::Text(old)) if **old == *bytes => before.cloned(),
-                    _ => {
-                        self.fresh += bytes.len() + 16;
-                        Some(Plain::Text(bytes.into()))
-                    }
-                }
+    /// `former` is the entry that had this key, if that is known. It would be one of `old`.
+    fn entry(
+        &mut self,
+        key: HeapValue<'h>,
+        value: HeapValue<'h>,
+        former: Option<&Entry>,
+        old: &[Entry],
+        pages: &mut Pages,
+    ) -> Result<Option<Entry>, TooLarge> {
+        let former = former.or_else(|| old.iter().find(|(own, _)| is_same(key, own)));
+        let known_key = former.map(|(key, _)| key.clone());
+        let Some(key) = known_key.or_else(|| self.capture.scalar(key)) else {
+            return Ok(self.fault("has a key that is not plain data"));
+        };
+        let former = former.map(|(_, value)| value);
+        let value = match value {
+            HeapValue::Table(table) => {
+                // A list that has lost or gained an item has the others in new slots.
+                let is_it = |own: &&Rc<Table>| own.identity.address == table.address();
+                let neighbours = old.iter().filter_map(|(_, value)| value.as_table());
+                let former = former.and_then(Plain::as_table);
+                let before = former.into_iter().chain(neighbours).find(is_it).or(former);
+                self.inner_table(table, before, pages)?.map(Plain::Table)
+            }
+            _ if former.is_some_and(|own| is_same(value, own)) => former.cloned(),
+            _ => self.capture.scalar(value).or_else(|| {
+                let what = self.describe(value);
+                self.fault(&format!("is {what}, which is not plain data"))
+            }),
+        };
+        Ok(value.map(|value| (key, value)))
+    }
+
+    fn inner_table(
+        &mut self,
+        table: HeapTable<'h>,
+        before: Option<&Rc<Table>>,
+        pages: &mut Pages,
+    ) -> Result<Option<Rc<Table>>, TooLarge> {
+        let address = table.address();
+        let depth = self.path.len();
+        let copy = match self.seen.get(&address) {
+            Some(Some((copy, own))) => {
+                pages.add(own);
+                Some(copy.clone())
+            }
+            None if address != self.root && depth < DEEPEST => {
+                self.seen.insert(address, None);
+                let mut own = Pages::default();
+                let copy = self.table(table, before, &mut own)?;
+                pages.add(&own);
+                self.seen.insert(address, Some((copy.clone(), own)));
+                Some(copy)
+            }
+            None if address != self.root => None,
+            _ => return Ok(self.fault("holds a table that it is inside, which is a cycle")),
+        };
+        let fits = |copy: &Rc<Table>| depth + usize::from(copy.whole.height) < DEEPEST;
+        Ok(copy.filter(fits).or_else(|| {
+            self.capture.too_deep = true;
+            self.fault(&format!("is more than {DEEPEST} tables deep"))
+        }))
+    }
+
+    fn describe(&self, value: HeapValue) -> String {
+        let lua = self.capture.lua;
+        match value {
+            HeapValue::Table(_) => "a table".into(),
+            HeapValue::Function(_) => "a function".into(),
+            HeapValue::Other(_) => "a coroutine".into(),
+            HeapValue::Handle(bits) => {
+                lua.push_handle(bits);
+                let words = handles::describe(lua, lua.top());
+                lua.pop(1);
+                words
+            }
+            _ => scalar(value).map(|value| value.show(0)).unwrap_or_default(),
+        }
+    }
+
+    #[cold]
+    fn fault<T>(&mut self, cause: &str) -> Option<T> {
+        if self.capture.faults.len() >= MOST_FAULTS {
+            return None;
+        }
+        let name = |key: &HeapValue| match key {
+            HeapValue::String(bytes) => {
+                let start = &bytes[..bytes.len().min(KEY_BYTES_SHOWN)];
+                Some(String::from_utf8_lossy(start).into_owned())
             }
             _ => None,
-        })
-    }
-
-    fn value(&mut self, index: i32, before: Option<&Plain>) -> Result<Option<Plain>, TooLarge> {
-        let lua = self.lua;
-        if lua.kind(index) != LuaType::Table {
-            return Ok(self.scalar(index, before)?.or_else(|| {
-                self.fault(|| {
-                    format!(
-                        "is {}, which is not plain data",
-                        inspect::summary(lua, index)
-                    )
-                })
-            }));
-        }
-        let (identity, depth) = (lua.identity(index), self.path.len());
-        let table = match self.seen.get(&identity) {
-            Some(Some(table)) => Some(table.clone()),
-            None if identity != self.root && depth < DEEPEST => {
-                self.seen.insert(identity, None);
-                let table = self.table(index, before.and_then(Plain::as_table))?;
-                self.seen.insert(identity, Some(table.clone()));
-                Some(table)
-            }
-            None if identity != self.root => None,
-            _ => {
-                return Ok(
-                    self.fault(|| "holds a table that it is inside, which is a cycle".into())
-                );
-            }
         };
-        Ok(table
-            .filter(|table| depth + table.height < DEEPEST)
-            .map(Plain::Table)
-            .or_else(|| {
-                self.too_deep = true;
-                self.fault(|| format!("is more than {DEEPEST} tables deep"))
-            }))
-    }
-
-    fn fault<T>(&mut self, cause: impl FnOnce() -> String) -> Option<T> {
-        if self.faults.len() < MOST_FAULTS {
-            let step = |&key: &i32| match self.lua.bytes(key) {
-                Some(name) => format!(".{}", String::from_utf8_lossy(&name[..name.len().min(60)])),
-                None if self.lua.kind(key) == LuaType::Table => "[a table]".into(),
-                None => format!("[{}]", inspect::render(self.lua, key)),
-            };
-            let path: String = self.path.iter().take(8).map(step).collect();
-            self.faults.push(format!(
-                "state{path}{} {}",
-                if self.path.len() > 8 { "..." } else { "" },
-                cause()
-            ));
-        }
+        let step = |key: &HeapValue| match name(key) {
+            Some(name) => format!(".{name}"),
+            None => format!("[{}]", self.describe(*key)),
+        };
+        let path: String = self.path.iter().take(KEYS_SHOWN).map(step).collect();
+        let more = if self.path.len() > KEYS_SHOWN {
+            "..."
+        } else {
+            ""
+        };
+        self.capture.faults.push(LeftOut {
+            names: self.path.iter().filter_map(name).collect(),
+            message: format!("state{path}{more} {cause}"),
+        });
         None
     }
 }
 
-/// Pushes it as a new Lua table.
-pub fn push(lua: Lua, table: &Rc<Table>) {
-    lua.push_nil();
-    write_over(lua, table);
-}
-
-/// Makes the value on top hold this. Tables are reused where they are, since scripts keep
-/// references to them, and whatever is not plain data is left alone.
-pub fn write_over(lua: Lua, table: &Rc<Table>) {
-    let target = lua.top();
-    let mut writer = Writer {
-        lua,
-        written: lua.push_table(),
-        claimed: HashSet::new(),
-    };
-    lua.push_copy(target);
-    writer.table(table);
-    lua.replace(target);
-    lua.truncate(target);
-}
-
-struct Writer<'a> {
-    lua: Lua<'a>,
-    /// A Lua table from the address of each [`Table`] to what it became, so that shared ones stay shared.
-    written: i32,
-    claimed: HashSet<usize>,
-}
-
-impl Writer<'_> {
-    fn scalar(&self, value: &Plain) {
-        match value {
-            Plain::Boolean(value) => self.lua.push_boolean(*value),
-            Plain::Number(value) => self.lua.push_number(*value),
-            Plain::Vector(value) => self.lua.push_vector(*value),
-            Plain::Text(value) => self.lua.push_bytes(value),
-            Plain::Table(value) => self.lua.push_number(Rc::as_ptr(value) as usize as f64),
-        }
-    }
-
-    /// Replaces the value on top.
-    fn table(&mut self, table: &Rc<Table>) {
-        let (lua, target, address) = (self.lua, self.lua.top(), Plain::Table(table.clone()));
-        self.scalar(&address);
-        if lua.get(self.written) == LuaType::Table {
-            return lua.replace(target);
-        }
-        lua.pop(1);
-        if lua.kind(target) == LuaType::Table
-            && !lua.is_frozen(target)
-            && self.claimed.insert(lua.identity(target))
-        {
-            self.drop_extra_keys(target, table);
-        } else {
-            lua.push_table();
-            lua.replace(target);
-        }
-        self.scalar(&address);
-        lua.push_copy(target);
-        lua.set(self.written);
-        for (key, value) in &table.entries {
-            self.scalar(key);
-            if let Plain::Table(inner) = value {
-                self.scalar(key);
-                lua.get(target);
-                self.table(inner);
-            } else {
-                self.scalar(value);
-            }
-            lua.set(target);
-        }
-    }
-
-    fn drop_extra_keys(&self, target: i32, table: &Table) {
-        let (lua, keys) = (
-            self.lua,
-            table
-                .entries
-                .iter()
-                .map(|(key, _)| key)
-                .collect::<HashSet<_>>(),
-        );
-        let mut reader = Capture::new(lua, usize::MAX);
-        let _ = lua.each(target, |key, value| {
-            let is_plain = !matches!(
-                lua.kind(value),
-                LuaType::Function | LuaType::Handle | LuaType::Other
-            );
-            if is_plain
-                && reader
-                    .scalar(key, None)?
-                    .is_some_and(|key| !keys.contains(&key))
-            {
-                lua.push_copy(key);
-                lua.push_nil();
-                lua.set(target);
-            }
-            Ok::<_, TooLarge>(())
-        });
+fn text_length(value: HeapValue) -> usize {
+    match value {
+        HeapValue::String(bytes) => bytes.len(),
+        _ => 0,
     }
 }

@@ -6,7 +6,10 @@ pub mod failure;
 pub mod handles;
 pub mod inspect;
 pub mod motion;
+mod numbers;
+mod restore;
 mod runtime;
+mod scalars;
 pub mod states;
 pub mod types;
 

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{changes, undo};
+use super::{changes, packing, undo};
 use crate::script::bridge::Runtime;
 use crate::script::model::journal::Undo;
 use crate::script::run::{movers, phases};
@@ -17,11 +17,9 @@ impl History {
     pub fn keep_tick(&mut self, runtime: &Runtime) -> usize {
         changes::capture(runtime);
         let journal = &mut runtime.model_mut().journal;
-        let bytes = journal.total_bytes();
-        let mut steps = journal.take();
-        steps.shrink_to_fit();
+        let (steps, bytes) = packing::pack(&mut journal.steps);
         self.ticks.push_back(steps);
-        bytes
+        bytes + std::mem::take(&mut journal.bytes)
     }
 
     pub fn forget_oldest_tick(&mut self, runtime: &Runtime) {

@@ -2,6 +2,7 @@
 
 pub mod changes;
 mod history;
+pub mod packing;
 pub mod undo;
 
 pub use self::history::{History, arrive, quietly};

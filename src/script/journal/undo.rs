@@ -2,6 +2,9 @@
 
 use std::rc::Rc;
 
+use indexmap::IndexMap;
+
+use super::packing;
 use crate::level::Id;
 use crate::luau::Allowance;
 use crate::script::api::catalog;
@@ -15,8 +18,23 @@ use crate::script::model::{Model, lifecycle};
 /// What is left to do once all the steps have been undone.
 #[derive(Default)]
 struct Afterwards {
-    states: Vec<Owner>,
+    /// The states to write back into Lua, each with what Lua holds now, if that is known.
+    states: IndexMap<Owner, Option<Rc<Table>>>,
     unmade: Vec<Id>,
+}
+
+impl Afterwards {
+    /// Comes before a change to the host's copy of a state.
+    fn note_state(&mut self, model: &Model, owner: Owner) {
+        let progress = &model.mods[model.mod_of(owner)].states;
+        let is_current = !progress.is_stale && progress.pause == 0;
+        let held = || {
+            states::copy_of(model, owner)
+                .filter(|_| is_current)
+                .cloned()
+        };
+        self.states.entry(owner).or_insert_with(held);
+    }
 }
 
 /// Undoes steps, the last first, in the model and in Lua.
@@ -25,17 +43,13 @@ pub fn undo(runtime: &Runtime, steps: Vec<Undo>) {
     let kept_steps = model.journal.steps.len();
     let kept_bytes = model.journal.bytes;
     let mut afterwards = Afterwards::default();
-    for step in steps.into_iter().rev() {
-        if step.thing().is_none_or(|id| model.game.level.knows(id)) {
-            undo_step(model, step, &mut afterwards);
-        }
-    }
+    undo_steps(model, steps, &mut afterwards);
     lifecycle::discard(model, &afterwards.unmade);
     // The setters have journalled what they did, which is no part of play.
     model.journal.steps.truncate(kept_steps);
     model.journal.bytes = kept_bytes;
 
-    afterwards.states.retain(|&owner| match owner {
+    afterwards.states.retain(|&owner, _| match owner {
         Owner::Thing(id) => model.game.level.knows(id),
         Owner::Mod(_) => true,
     });
@@ -43,11 +57,19 @@ pub fn undo(runtime: &Runtime, steps: Vec<Undo>) {
         let own = afterwards
             .states
             .iter()
-            .filter(|&&owner| model.mod_of(owner) == mod_id);
+            .filter(|&(&owner, _)| model.mod_of(owner) == mod_id);
         // This fails only for a mod that is out of memory, which is stopped and is told so.
         let _ = vm.enter(Allowance::Host, |lua| {
-            own.for_each(|&owner| states::write_back(lua, model, owner))
+            own.for_each(|(&owner, held)| states::write_back(lua, model, owner, held.as_deref()))
         });
+    }
+}
+
+fn undo_steps(model: &mut Model, steps: Vec<Undo>, afterwards: &mut Afterwards) {
+    for step in steps.into_iter().rev() {
+        if step.thing().is_none_or(|id| model.game.level.knows(id)) {
+            undo_step(model, step, afterwards);
+        }
     }
 }
 
@@ -82,9 +104,14 @@ fn undo_step(model: &mut Model, step: Undo, afterwards: &mut Afterwards) {
             }
         }
         Undo::State(owner, table, generation) => {
+            afterwards.note_state(model, owner);
             restore_state(model, owner, table.unwrap_or_default(), generation);
-            afterwards.states.push(owner);
         }
+        Undo::StateNumber(id, path, number) => {
+            afterwards.note_state(model, Owner::Thing(id));
+            states::set_number(model, id, &path, number);
+        }
+        Undo::Packed(packed) => undo_steps(model, packing::unpack(&packed), afterwards),
         Undo::Random(owner, now) => {
             model.mods[owner].random = Random {
                 now,

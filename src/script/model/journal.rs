@@ -10,7 +10,8 @@ use bevy::platform::collections::HashMap;
 
 use super::bindings::Binding;
 use super::ids::{FieldRef, ModId, Owner};
-use super::plain::{Additions, Table};
+use super::packed::Packed;
+use super::plain::{Additions, Plain, Table};
 use super::records::Clock;
 use super::value::Value;
 use crate::level::{Id, LocalPose, PropMotion};
@@ -34,6 +35,10 @@ pub enum Undo {
     Removed(Id),
     /// With the load of its mod that it is from.
     State(Owner, Option<Rc<Table>>, u32),
+    /// A number in a thing's state, with the keys that lead to it.
+    StateNumber(Id, Rc<[Plain]>, f64),
+    /// Many steps of a tick that has been kept.
+    Packed(Box<Packed>),
     Random(ModId, u64),
     Listened(ModId),
     Rebound(Vec<Binding>),
@@ -44,6 +49,7 @@ impl Undo {
         match *self {
             Self::Field(FieldRef::Thing(id, _), _)
             | Self::State(Owner::Thing(id), ..)
+            | Self::StateNumber(id, ..)
             | Self::Clock(id, _)
             | Self::Pose(id, _)
             | Self::Prop(id, _)

@@ -1,11 +1,16 @@
 //! `state` tables as plain data, outside any Lua state. Reload and rewind both go through this.
+//!
+//! A large table is a tree of parts, so that two copies of it can share all but what differs.
 
+use std::cell::RefCell;
 use std::hash::{Hash, Hasher};
+use std::ops::Range;
 use std::rc::Rc;
 
 use bevy::math::Vec3;
 use bevy::platform::collections::{HashMap, HashSet};
 
+use crate::luau::Seal;
 use crate::script::report::show;
 
 /// How many tables may lie one inside another.
@@ -20,13 +25,90 @@ pub enum Plain {
     Table(Rc<Table>),
 }
 
+pub type Entry = (Plain, Plain);
+
+/// Which Lua table a copy is of. Copies with one identity become one table again, and no others do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Identity {
+    /// An address is unique only among the tables of one origin.
+    pub origin: u64,
+    pub address: usize,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Table {
-    pub entries: Vec<(Plain, Plain)>,
-    /// Of the Lua table. Two that are merely equal are never shared, or a restore would join them.
-    pub identity: usize,
+    pub identity: Identity,
+    pub whole: Part,
+}
+
+/// The entries in a run of a Lua table's slots.
+#[derive(Clone, Debug, Default)]
+pub struct Part {
+    pub content: Content,
     /// How many levels of tables it holds.
-    pub height: usize,
+    pub height: u8,
+    /// About how many entries it holds, at all levels.
+    pub weight: u32,
+    pub source: RefCell<Option<Box<Source>>>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Content {
+    Entries(Vec<Entry>),
+    Parts(Vec<Rc<Part>>),
+}
+
+/// Where a part was last read from. While the seal is unbroken, the same is still there.
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub slots: Range<usize>,
+    pub memory: [Range<usize>; 2],
+    pub seal: Seal,
+}
+
+impl Default for Content {
+    fn default() -> Self {
+        Self::Entries(Vec::new())
+    }
+}
+
+impl Part {
+    pub fn new(content: Content) -> Self {
+        let mut part = Self::default();
+        let mut add = |height: u8, weight: u32| {
+            part.height = part.height.max(height);
+            part.weight = part.weight.saturating_add(weight);
+        };
+        match &content {
+            Content::Parts(parts) => parts.iter().for_each(|part| add(part.height, part.weight)),
+            Content::Entries(entries) => {
+                for (_, value) in entries {
+                    add(0, 1);
+                    match value {
+                        Plain::Table(inner) => add(inner.whole.height + 1, inner.whole.weight),
+                        Plain::Text(text) => add(0, (text.len() / size_of::<Entry>()) as u32),
+                        _ => {}
+                    }
+                }
+            }
+        }
+        part.content = content;
+        part
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+        let mut waiting: Vec<&Self> = Vec::new();
+        let mut next = Some(self);
+        let runs = std::iter::from_fn(move || {
+            loop {
+                match &next.take().or_else(|| waiting.pop())?.content {
+                    Content::Entries(entries) => return Some(entries),
+                    Content::Parts(parts) => waiting.extend(parts.iter().rev().map(|part| &**part)),
+                }
+            }
+        });
+        runs.flatten()
+    }
 }
 
 impl PartialEq for Plain {
@@ -59,7 +141,7 @@ impl Hash for Plain {
 }
 
 impl Plain {
-    fn show(&self, depth: usize) -> String {
+    pub fn show(&self, depth: usize) -> String {
         match self {
             Self::Boolean(value) => value.to_string(),
             Self::Number(value) => show::number(*value),
@@ -83,34 +165,60 @@ impl Plain {
 pub type Additions = Vec<(Vec<Plain>, Plain)>;
 
 impl Table {
+    pub fn new(entries: Vec<Entry>) -> Self {
+        // An address of zero is no table's, so this is never joined with another.
+        Self {
+            identity: Identity::default(),
+            whole: Part::new(Content::Entries(entries)),
+        }
+    }
+
+    /// They are in no order that can be relied on.
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.whole.entries()
+    }
+
+    fn entries_mut(self: &mut Rc<Self>) -> &mut Vec<Entry> {
+        let whole = &mut Rc::make_mut(self).whole;
+        *whole.source.get_mut() = None;
+        if let Content::Parts(_) = whole.content {
+            whole.content = Content::Entries(whole.entries().cloned().collect());
+        }
+        match &mut whole.content {
+            Content::Entries(entries) => entries,
+            Content::Parts(_) => unreachable!("the parts have just been joined"),
+        }
+    }
+
+    /// The value that some keys lead to, to be changed.
+    pub fn value_mut<'a>(self: &'a mut Rc<Self>, path: &[Plain]) -> Option<&'a mut Plain> {
+        let (key, deeper) = path.split_first()?;
+        let (_, value) = self.entries_mut().iter_mut().find(|(own, _)| own == key)?;
+        match value {
+            _ if deeper.is_empty() => Some(value),
+            Plain::Table(inner) => inner.value_mut(deeper),
+            _ => None,
+        }
+    }
+
     /// With the entries of `defaults` whose keys it lacks.
     pub fn filled_from(self: &Rc<Self>, defaults: &Self) -> Rc<Self> {
-        let keys: HashSet<_> = self.entries.iter().map(|(key, _)| key).collect();
-        let missing: Vec<_> = defaults
-            .entries
-            .iter()
+        let keys: HashSet<_> = self.entries().map(|(key, _)| key).collect();
+        let mut missing = defaults
+            .entries()
             .filter(|(key, _)| !keys.contains(key))
-            .cloned()
-            .collect();
-        if missing.is_empty() {
+            .peekable();
+        if missing.peek().is_none() {
             return self.clone();
         }
-        Rc::new(Self {
-            entries: [self.entries.clone(), missing].concat(),
-            identity: 0,
-            height: self.height.max(defaults.height),
-        })
+        Rc::new(Self::new(self.entries().chain(missing).cloned().collect()))
     }
 
     /// Notes what it has and `before` lacked, near the top and up to a point.
     pub fn additions(&self, before: &Self, path: &[Plain], into: &mut Additions) {
         const MOST: usize = 256;
-        let known: HashMap<_, _> = before
-            .entries
-            .iter()
-            .map(|(key, value)| (key, value))
-            .collect();
-        for (key, value) in &self.entries {
+        let known: HashMap<_, _> = before.entries().map(|(key, value)| (key, value)).collect();
+        for (key, value) in self.entries() {
             let path = || [path, std::slice::from_ref(key)].concat();
             match (value, known.get(key)) {
                 (_, None) if into.len() < MOST => into.push((path(), value.clone())),
@@ -129,16 +237,16 @@ impl Table {
         let Some((key, deeper)) = path.split_first() else {
             return;
         };
-        match self.entries.iter().position(|(own, _)| own == key) {
-            None if deeper.is_empty() => Rc::make_mut(self)
-                .entries
-                .push((key.clone(), value.clone())),
-            Some(at) if !deeper.is_empty() => {
-                if let Plain::Table(inner) = &mut Rc::make_mut(self).entries[at].1 {
-                    inner.supply(deeper, value);
-                }
-            }
-            _ => {}
+        let is_known = self.entries().any(|(own, _)| own == key);
+        if !is_known && deeper.is_empty() {
+            let mut entries = std::mem::take(self.entries_mut());
+            entries.push((key.clone(), value.clone()));
+            Rc::make_mut(self).whole = Part::new(Content::Entries(entries));
+        } else if is_known
+            && !deeper.is_empty()
+            && let Some(Plain::Table(inner)) = self.value_mut(&path[..1])
+        {
+            inner.supply(deeper, value);
         }
     }
 
@@ -147,13 +255,13 @@ impl Table {
         const SHOWN: usize = 8;
         let mut items = Vec::new();
         let mut named = Vec::new();
-        for (key, value) in self.entries.iter().take(SHOWN) {
+        for (key, value) in self.entries().take(SHOWN) {
             if *key == Plain::Number(items.len() as f64 + 1.0) {
                 items.push(value.show(depth));
             } else {
                 named.push(show::entry(&key.show(depth), &value.show(depth)));
             }
         }
-        show::table(items, named, self.entries.len() <= SHOWN)
+        show::table(items, named, self.entries().nth(SHOWN).is_none())
     }
 }

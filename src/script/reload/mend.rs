@@ -2,7 +2,7 @@
 
 use crate::level::{Id, LocalPose};
 use crate::script::api::catalog;
-use crate::script::journal::History;
+use crate::script::journal::{History, packing};
 use crate::script::model::bindings::Binding;
 use crate::script::model::ids::{FieldRef, ModId};
 use crate::script::model::journal::Undo;
@@ -39,6 +39,12 @@ fn mend(model: &Model, step: &mut Undo, mod_id: ModId, edits: &Edits) -> bool {
         }
         Undo::Pose(id, pose) if model.things.record(*id).owner == mod_id => {
             mend_pose(model, *id, pose)
+        }
+        Undo::Packed(packed) => {
+            let is_in_pack = |edited: &FieldRef| matches!(*edited, FieldRef::Thing(_, field) if packed.changes(field));
+            if edits.fields.iter().any(is_in_pack) {
+                packing::remove_fields(packed, |field| edits.fields.contains(&field));
+            }
         }
         Undo::Clock(id, _) => return !edits.clocks.contains(id),
         Undo::Prop(id, _) => return !edits.props.contains(id),

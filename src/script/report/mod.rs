@@ -1,5 +1,6 @@
 //! Mistakes as values, and their one change into words.
 
+pub mod assignments;
 mod excerpt;
 mod fault;
 mod hints;
