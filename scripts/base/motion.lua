@@ -147,4 +147,22 @@ function motion.keyframes(fields)
   end
 end
 
+---The rotation that turns -Z to `forward`, and +Y as near to `up` as it then can. `up` is +Y by default.
+---@param forward vector
+---@param up? vector
+---@return vector
+function motion.aim(forward, up)
+  check.value("motion.aim's forward", forward, "vector")
+  check.value("motion.aim's up", up, "vector or nil")
+  if vector.magnitude(forward) == 0 then error("motion.aim's forward must not be zero") end
+  forward = vector.normalize(forward)
+  local level = math.sqrt(forward.x ^ 2 + forward.z ^ 2)
+  local pitch = math.atan(forward.y, level)
+  local yaw = level > 0 and math.atan(-forward.x, -forward.z) or 0
+  local right = vec3(math.cos(yaw), 0, -math.sin(yaw))
+  local top = up and plane.flatten(up, forward)
+  local roll = top and math.atan(-vector.dot(top, right), vector.dot(top, vector.cross(right, forward))) or 0
+  return vec3(math.deg(pitch), math.deg(yaw), math.deg(roll))
+end
+
 return check.library("motion", motion)

@@ -208,6 +208,12 @@ impl Media {
         entry.content.clone()?.downcast().ok()
     }
 
+    /// The shared name of a file that has good content, if only from before a broken save.
+    pub fn name_of<T: Decode>(&self, name: &str) -> Option<Arc<str>> {
+        let (name, entry) = self.entries.get(&TypeId::of::<T>())?.get_key_value(name)?;
+        entry.content.is_some().then(|| name.clone())
+    }
+
     /// Every file of a kind that has good content, by name.
     pub fn all<T: Decode>(&self) -> Vec<(Arc<str>, Arc<T>)> {
         let files = self.entries.get(&TypeId::of::<T>()).into_iter().flatten();

@@ -6,7 +6,6 @@
 //! which is the only form that Bevy ever sees.
 
 mod accessor;
-mod binary_only;
 mod clips;
 mod document;
 mod drawing;
@@ -22,7 +21,6 @@ mod tests;
 mod triangles;
 mod writer;
 
-pub(crate) use self::binary_only::read;
 pub(crate) use self::drawing::Model;
 pub(crate) use self::file::ModelFile;
 pub(crate) use self::triangles::Triangles;

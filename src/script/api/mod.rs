@@ -10,6 +10,7 @@ mod files;
 pub mod hud;
 mod input;
 mod install;
+mod looks;
 mod movement;
 mod option;
 mod paths;

@@ -6,7 +6,7 @@ use bevy::color::Srgba;
 use bevy::math::Vec3;
 
 use super::declare::declare;
-use super::thing;
+use super::{looks, thing};
 use crate::level::{Id, Kind, Shape, Thing};
 use crate::script::bridge::types::{ANY_NUMBER, Type};
 use crate::script::model::Model;
@@ -37,6 +37,7 @@ pub static OPTION: LazyLock<ThingKind> = LazyLock::new(|| {
         thing::state(),
         thing::world_position(),
     ];
+    fields.extend(looks::fields());
     fields.extend(thing::identity());
     let methods = vec![thing::remove("Removes it at once.")];
     let class = Class::new(

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use bevy::math::{DVec3, Vec3};
 
 use super::declare::declare;
+use super::looks;
 use super::thing::{self, ON_TOUCH, flag, of_thing};
 use super::{pointing, shapes};
 use crate::level::{Id, Kind, Pose, Shape, Thing};
@@ -37,6 +38,7 @@ pub static PLATFORM: LazyLock<ThingKind> = LazyLock::new(|| {
     fields.extend(handlers());
     fields.push(pointing::on_click());
     fields.extend([thing::state(), thing::world_position()]);
+    fields.extend(looks::shape_fields());
     fields.extend(thing::identity());
     let class = Class::new(
         "Platform",

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use super::looks;
 use super::movement::{self, CONTROL, Walker};
 use crate::character::Character;
 use crate::luau::Lua;
@@ -30,6 +31,7 @@ pub static PLAYER: LazyLock<Class<ModId>> = LazyLock::new(|| {
         shown_default: Some(""),
         ..control
     });
+    fields.extend(looks::player_fields());
     Class::new(
         Object::Player.name(),
         "The body that the person playing steers.",

@@ -6,6 +6,7 @@ use bevy::color::Srgba;
 use bevy::math::Vec3;
 
 use super::declare::declare;
+use super::looks;
 use super::shapes;
 use super::thing::{self, of_thing};
 use crate::level::{Id, Kind, LocalPose, Shape, Thing};
@@ -40,6 +41,7 @@ pub static PROP: LazyLock<ThingKind> = LazyLock::new(|| {
         thing::color(),
         thing::world_position(),
     ]);
+    fields.extend(looks::shape_fields());
     fields.extend(thing::identity());
     let methods = vec![
         Function::method(

@@ -3,10 +3,10 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use super::{paths, thing};
-use crate::level::{Id, Shape, TriangleMesh};
+use super::{files, thing};
+use crate::level::{FileRef, Id, Shape, TriangleMesh};
 use crate::luau::{Lua, LuaType};
-use crate::mods::model::{self, Triangles};
+use crate::mods::model::{Model as Drawing, ModelFile, Triangles};
 use crate::script::bridge::context::{self, caller};
 use crate::script::bridge::inspect::summary;
 use crate::script::bridge::types::{Type, VECTOR};
@@ -26,7 +26,7 @@ const MOST_MESH_BYTES: usize = 256 << 20;
 
 /// `shape` and `size`.
 pub fn fields() -> Vec<Field<Id>> {
-    let doc = "`\"box\"`, `\"cylinder\"` (axis Y), `\"sphere\"`, `\"wedge\"` (rises toward -Z), `\"none\"` (a bare pivot), the path of a `.glb`, or `{ vertices = {...}, triangles = {1, 2, 3, ...} }`.";
+    let doc = "`\"box\"`, `\"cylinder\"` (axis Y), `\"sphere\"`, `\"wedge\"` (rises toward -Z), `\"none\"` (a bare pivot), the path of a `.glb` or `.gltf` (drawn with its own materials, unless a `color` is declared), or `{ vertices = {...}, triangles = {1, 2, 3, ...} }`.";
     let shape = Field::read_only("shape", &[Type::Special("Shape")], doc, |model, id| {
         let shape = &model.game.level.thing(id).shape;
         let primitive = PRIMITIVES.into_iter().find(|(_, known)| known == shape);
@@ -49,6 +49,10 @@ fn prepare(lua: Lua, index: i32, declaration: &mut Declaration) -> Result<(), St
     declaration.has_broken_shape = shape.is_none();
     declaration.thing.shape = shape.unwrap_or(Shape::None);
     declaration.thing.size = declaration.thing.shape.own_size();
+    if let (Shape::Mesh(_), Some(written)) = (&declaration.thing.shape, lua.text(index)) {
+        let file = materials_of(lua, &written);
+        (declaration.thing).change_looks(|looks| looks.shape_model = file);
+    }
     Ok(())
 }
 
@@ -73,7 +77,7 @@ fn read(lua: Lua, index: i32, name: Option<&str>) -> Result<Option<Shape>, Strin
         None if lua.kind(index) == LuaType::Table => from_table(lua, index),
         None => {
             return Err(format!(
-                "shape must be a name, the path of a .glb or a table of vertices and triangles, not {}",
+                "shape must be a name, the path of a .glb or .gltf, or a table of vertices and triangles, not {}",
                 summary(lua, index)
             ));
         }
@@ -100,32 +104,47 @@ fn read(lua: Lua, index: i32, name: Option<&str>) -> Result<Option<Shape>, Strin
 }
 
 fn from_model(lua: Lua, written: &str) -> Result<Arc<TriangleMesh>, String> {
-    let (package, path) = paths::locate(lua, written)?;
-    let package = package.ok_or_else(|| {
-        format!(
-            "{} is in an optional dependency that is absent",
-            quoted(written)
-        )
-    })?;
-    if !path.to_lowercase().ends_with(".glb") {
-        return Err(format!(
-            "{} is not a .glb; export the model as binary glTF",
-            quoted(written)
-        ));
-    }
+    let (package, path) = files::locate(lua, written)?;
     let owner = caller(lua);
     let full = format!("{}/{path}", package.name);
     if let Some(mesh) = context::model(lua).mods[owner].meshes.by_file.get(&full) {
         return Ok(mesh.clone());
     }
-    let (_, bytes) = package.find(&[path])?;
-    let mesh =
-        cached(lua, bytes, || model::read(bytes)).map_err(|fault| format!("{full} {fault}"))?;
+    let (path, bytes) = package.file(&path)?;
+    let mesh = ModelFile::open(bytes, &package, path)
+        .and_then(|file| cached(lua, &file, || file.triangles()))
+        .map_err(|fault| format!("{full} {fault}"))?;
     context::model(lua).mods[owner]
         .meshes
         .by_file
         .insert(full, mesh.clone());
     Ok(mesh)
+}
+
+/// The model that a shape was read from, if it can be drawn. A shape plays without its materials,
+/// so only an image that is broken, or a save that spoils what was being drawn, is an error.
+fn materials_of(lua: Lua, written: &str) -> Option<FileRef> {
+    let cause = match files::load::<Drawing>(lua, written) {
+        Ok(file) => return Some(file),
+        Err(cause) => cause,
+    };
+    let (package, path) = files::locate(lua, written).ok()?;
+    let name = format!("{}/{path}", package.name);
+    let owner = caller(lua);
+    let mut model = context::model(lua);
+    let media = model.mods[owner].media.borrow();
+    let has_bad_image = media.has_bad_image::<Drawing>(&package, &path);
+    let older = media.name_of::<Drawing>(&name);
+    drop(media);
+    if has_bad_image || older.is_some() {
+        model.report(owner, lua.placed(&cause));
+    } else {
+        let note = || lua.placed(&format!("{cause}; it is drawn in plain colour"));
+        let notes = &mut model.mods[owner].notes;
+        notes.entry(name).or_insert_with(|| note().to_string());
+    }
+    let written = written.into();
+    older.map(|name| FileRef { name, written })
 }
 
 fn from_table(lua: Lua, table: i32) -> Result<Arc<TriangleMesh>, String> {

@@ -153,7 +153,7 @@ pub fn color() -> Field<Id> {
     let set = |model: &mut Model, id, value: Value| {
         let text = value.text();
         if let Some(Ok(color)) = text.as_deref().map(parse_color) {
-            model.game.level.edit(id).color = color;
+            model.game.level.edit(id).choose_color(color);
             model.things.record_mut(id).color = text;
         }
     };

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use super::hud;
+use super::looks;
 use super::queries;
 use crate::level::Level;
 use crate::luau::Lua;
@@ -22,7 +23,7 @@ pub static WORLD: LazyLock<Class<ModId>> = LazyLock::new(|| {
         model.game.level.time().into()
     });
     let dt = Field::read_only("dt", NUMBER, "Seconds in a tick: 1/60.", |_, _| DT.into());
-    let fields = vec![
+    let mut fields = vec![
         gravity(),
         kill_height(),
         hud::field(),
@@ -40,6 +41,7 @@ pub static WORLD: LazyLock<Class<ModId>> = LazyLock::new(|| {
             ..dt
         },
     ];
+    fields.extend(looks::world_fields());
     let mut functions = queries::functions();
     functions.push(Function::new(
         c"restart",
