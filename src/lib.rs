@@ -29,6 +29,7 @@ mod plugins;
 mod route;
 mod script;
 mod simulation;
+mod solve;
 mod sound;
 mod store;
 #[cfg(test)]

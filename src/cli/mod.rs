@@ -11,6 +11,7 @@ mod outputs;
 mod pack;
 mod play;
 mod sim;
+mod solve;
 mod trace;
 
 use std::path::PathBuf;
@@ -57,6 +58,8 @@ enum Command {
     Sim(sim::Sim),
     /// Load each mod, run it for 10 s or through its walkthrough, and report
     Check(check::Check),
+    /// Search for input that finishes a level, and so prove that it can be finished
+    Solve(solve::Solve),
     /// Write a small working mod, or a copy of another, with editor completion set up
     New(new::New),
     /// Check a mod and write it as a zip
@@ -97,6 +100,7 @@ fn dispatch(cli: Cli) -> Outcome {
         Some(Command::Play(play)) => play.run(search, false),
         Some(Command::Sim(sim)) => sim.run(search),
         Some(Command::Check(check)) => check.run(search),
+        Some(Command::Solve(solve)) => solve.run(search),
         Some(Command::New(new)) => new.run(&search),
         Some(Command::Pack(pack)) => pack.run(search),
         Some(Command::Export(export)) => export.run(search),

@@ -32,6 +32,7 @@ mod tables;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod variables;
 mod vm;
 mod writes;
 
@@ -44,5 +45,6 @@ pub(crate) use self::source::check_syntax;
 pub(crate) use self::stack::{Lua, LuaType};
 pub(crate) use self::strings::Bytes;
 pub(crate) use self::tokens::{Token, tokens};
+pub(crate) use self::variables::Variable;
 pub(crate) use self::vm::{Checkpoint, Vm};
 pub(crate) use self::writes::{PageSet, Seal};

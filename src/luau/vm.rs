@@ -140,7 +140,7 @@ impl Vm {
         Ok(result.expect("a call that raised no error has run its job"))
     }
 
-    fn run(&self, allowance: Allowance, mut job: Job) -> Result<(), Error> {
+    pub(super) fn run(&self, allowance: Allowance, mut job: Job) -> Result<(), Error> {
         if self.is_running.get() || IS_THREAD_IN_LUA.replace(true) {
             return Err(Error::new(None, "a Lua state is already running"));
         }

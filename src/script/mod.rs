@@ -11,13 +11,14 @@
 //! 7. [`journal`]: undo.
 //! 8. [`reload`]: load, compare and commit.
 //!
-//! [`Scripts`] is the one door to them all. [`tools`] and [`docs`] only look.
+//! [`Scripts`] is the one door to them all. [`tools`], [`probe`] and [`docs`] only look.
 
 mod api;
 mod bridge;
 pub(crate) mod docs;
 mod journal;
 mod model;
+mod probe;
 mod reload;
 mod report;
 mod run;

@@ -7,6 +7,7 @@ use bevy::math::DVec3;
 
 use super::bridge::{Runtime, Snapshot};
 use super::journal::{self, History, undo};
+use super::probe::Probe;
 use super::reload::Loader;
 use super::run::phases;
 use super::tools::{self, Status, Usage};
@@ -133,10 +134,14 @@ impl Scripts {
     }
 }
 
-/// What the HUD, the inspector and the console ask.
+/// What the HUD, the inspector, the console and the solver ask.
 impl Scripts {
     pub fn status(&self) -> Status {
         tools::status(&mut self.runtime.model_mut())
+    }
+
+    pub fn probe(&self) -> Probe<'_> {
+        Probe(&self.runtime)
     }
 
     pub fn usage(&self) -> Vec<Usage> {
