@@ -37,7 +37,7 @@ enum Caption {
     Keys,
 }
 
-fn spawn(mut commands: Commands) {
+fn spawn(mut commands: Commands, playthrough: NonSend<Playthrough>) {
     let heading = (
         Node {
             justify_content: JustifyContent::SpaceBetween,
@@ -68,9 +68,12 @@ fn spawn(mut commands: Commands) {
             children![heading],
         ))
         .id();
-    commands
-        .spawn((Track, slider::slider(percent(100)), ChildOf(panel)))
-        .observe(drag);
+    // With the editing tools off, the bar says that the game is paused and no more.
+    if playthrough.request().has_tools() {
+        commands
+            .spawn((Track, slider::slider(percent(100)), ChildOf(panel)))
+            .observe(drag);
+    }
 }
 
 /// A drag is input like any other, so a recording replays it.
@@ -139,20 +142,20 @@ fn keys(status: &ModStatus) -> String {
 fn draw(
     mut commands: Commands,
     mut bar: Single<&mut Node, With<Bar>>,
-    track: Single<Entity, With<Track>>,
+    track: Option<Single<Entity, With<Track>>>,
     mut captions: Query<(&Caption, &mut Text)>,
     playthrough: NonSend<Playthrough>,
     (status, dragging, mode): (Res<ModStatus>, Res<Dragging>, Res<State<Mode>>),
 ) {
     let timeline = playthrough.timeline();
-    let is_shown = (timeline.paused || timeline.rewinding)
-        && *mode == Mode::Playing
-        && playthrough.request().has_tools();
+    let is_shown = (timeline.paused || timeline.rewinding) && *mode == Mode::Playing;
     style::show(&mut bar, is_shown);
     if !is_shown {
         return;
     }
-    if dragging.0.is_none() {
+    if let Some(track) = track
+        && dragging.0.is_none()
+    {
         let (past, undone) = timeline.span();
         let share = if undone == 0 {
             1.0

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::layout::Layout;
+use crate::simulation::Playthrough;
 use crate::view::fonts;
 use crate::view::frame::Frame;
 use crate::view::mode::Mode;
@@ -35,13 +36,15 @@ fn spawn(mut commands: Commands, layout: Res<Layout>) {
 fn draw(
     mut commands: Commands,
     status: Res<ModStatus>,
+    playthrough: NonSend<Playthrough>,
     mode: Res<State<Mode>>,
     strip: Single<(Entity, &mut Strip, &mut Node)>,
 ) {
     let (entity, mut strip, mut node) = strip.into_inner();
     let actions = status.bindings.iter().map(|(action, _)| &**action);
+    let can_lock = !playthrough.game().camera.settings.free_pointer;
     let wanted: Vec<_> = actions
-        .filter(|action| !UNLISTED.contains(action))
+        .filter(|action| !UNLISTED.contains(action) && (can_lock || *action != "cursor"))
         .filter_map(|action| Some((status.key_for(action)?, action.replace('_', " "))))
         .take(MOST_SHOWN)
         .collect();

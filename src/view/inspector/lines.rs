@@ -1,7 +1,7 @@
 //! What the inspector draws in the world.
 
 use bevy::color::palettes::css::{
-    CRIMSON, DARK_ORANGE, DARK_VIOLET, FOREST_GREEN, MIDNIGHT_BLUE, ROYAL_BLUE,
+    CRIMSON, DARK_ORANGE, DARK_VIOLET, FOREST_GREEN, MAGENTA, MIDNIGHT_BLUE, ROYAL_BLUE,
 };
 use bevy::math::DVec3;
 use bevy::prelude::*;
@@ -12,6 +12,7 @@ use super::pick::{self, Picked};
 use crate::character::Character;
 use crate::game::Game;
 use crate::level::Level;
+use crate::level::joint::Freedom;
 use crate::simulation::Playthrough;
 use crate::view::frame::Frame;
 use crate::view::mode::Inspector;
@@ -27,7 +28,13 @@ pub(super) fn plugin(app: &mut App) {
         depth_bias,
         ..default()
     };
-    let draw = (draw_things, draw_paths, draw_characters, draw_boom);
+    let draw = (
+        draw_things,
+        draw_paths,
+        draw_characters,
+        draw_joints,
+        draw_boom,
+    );
     app.insert_gizmo_config(Through, biased(-1.0))
         .insert_gizmo_config(Outline, biased(-0.002))
         .add_systems(
@@ -141,6 +148,42 @@ fn draw_ground(gizmos: &mut Gizmos<Through>, character: &Character, level: &Leve
     let tip = point + anchor.normal(&pose).as_vec3() * 2.4;
     gizmos.cross(point, 0.25, CRIMSON);
     gizmos.arrow(point, tip, FOREST_GREEN).with_tip_length(0.2);
+}
+
+/// A ball at each joint, a line to each thing that it holds, and the axis of a hinge or a slider.
+fn draw_joints(
+    mut gizmos: Gizmos<Through>,
+    playthrough: NonSend<Playthrough>,
+    picked: Res<Picked>,
+    moment: Res<Moment>,
+) {
+    let level = &playthrough.game().level;
+    for placed in pick::joints_near(level, moment.centre, moment.share) {
+        let color = if picked.0 == Some(placed.id) {
+            CRIMSON
+        } else {
+            MAGENTA
+        };
+        let at = placed.on_b.position.as_vec3();
+        let middle = |id| level.pose_at(id, moment.share).position.as_vec3();
+        gizmos.sphere(at, 0.1, color).resolution(12);
+        gizmos.linestrip(
+            [at, placed.on_a.position.as_vec3(), middle(placed.joint.a)],
+            color,
+        );
+        if let Some(b) = placed.joint.b {
+            gizmos.line(at, middle(b), color.with_alpha(0.4));
+        }
+        let axis = (placed.on_b.rotation * DVec3::X).as_vec3();
+        let [low, high] = match placed.joint.freedom {
+            Freedom::Slider(Some(limits)) => limits,
+            Freedom::Slider(None) | Freedom::Hinge(_) => [-0.75, 0.75],
+            Freedom::Fixed | Freedom::Ball | Freedom::Rope(_) => continue,
+        };
+        gizmos
+            .arrow(at + axis * low, at + axis * high, color)
+            .with_tip_length(0.15);
+    }
 }
 
 fn draw_boom(mut gizmos: Gizmos<Through>, playthrough: NonSend<Playthrough>) {

@@ -5,8 +5,9 @@ use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
 
 use crate::level::bounds::Bounds;
+use crate::level::joint::Joint;
 use crate::level::solid::{RAY, Solid};
-use crate::level::{Id, Level};
+use crate::level::{Id, Level, Pose};
 use crate::simulation::Playthrough;
 use crate::view::devices::PointerLock;
 use crate::view::frame::Frame;
@@ -15,6 +16,8 @@ use crate::view::mode::Inspector;
 /// Metres from the player within which things are drawn.
 pub(super) const RANGE: f64 = 25.0;
 const MOST_NEAR: usize = 200;
+/// A joint has no surface, so it is picked by a line that passes within this many metres.
+const JOINT_RADIUS: f64 = 0.2;
 const REACH: f32 = 1000.0;
 
 pub(super) fn plugin(app: &mut App) {
@@ -28,6 +31,41 @@ pub(super) struct Picked(pub Option<Id>);
 
 pub(super) fn near(level: &Level, centre: DVec3) -> Vec<Solid<'_>> {
     level.near(Bounds::around(centre, DVec3::splat(RANGE)), MOST_NEAR)
+}
+
+/// A joint, with the world poses of its two fastenings.
+pub(super) struct PlacedJoint<'a> {
+    pub id: Id,
+    pub joint: &'a Joint,
+    pub on_a: Pose,
+    pub on_b: Pose,
+}
+
+pub(super) fn joints_near(
+    level: &Level,
+    centre: DVec3,
+    share: f64,
+) -> impl Iterator<Item = PlacedJoint<'_>> {
+    let pose = move |id| level.is_enabled(id).then(|| level.pose_at(id, share));
+    let place = move |id| {
+        let joint = level.thing(id).joint.as_deref()?;
+        let on_a = joint.on_a.in_world(&pose(joint.a)?);
+        let on_b = joint
+            .on_b
+            .in_world(&joint.b.map_or(Some(Pose::IDENTITY), pose)?);
+        Some(PlacedJoint {
+            id,
+            joint,
+            on_a,
+            on_b,
+        })
+    };
+    let is_near = move |placed: &PlacedJoint| placed.on_a.position.distance(centre) < RANGE;
+    level
+        .joints()
+        .filter_map(place)
+        .filter(is_near)
+        .take(MOST_NEAR)
 }
 
 /// A locked pointer is in the middle of the screen.
@@ -50,5 +88,15 @@ fn pick(
     let hit = game
         .level
         .cast(from, to, RAY, false, |thing| thing.solid || thing.visible);
-    picked.0 = hit.map(|hit| hit.id);
+    // A joint is often inside what it holds, and is drawn through it, so it comes first.
+    let direction = ray.direction.as_dvec3();
+    let miss = |placed: &PlacedJoint| {
+        (placed.on_b.position - from)
+            .reject_from(direction)
+            .length()
+    };
+    let joint = joints_near(&game.level, game.player.position(), 1.0)
+        .filter(|placed| miss(placed) < JOINT_RADIUS)
+        .min_by(|a, b| miss(a).total_cmp(&miss(b)));
+    picked.0 = joint.map(|placed| placed.id).or(hit.map(|hit| hit.id));
 }

@@ -67,8 +67,15 @@ fn write(menu: Res<Menu>, mut captions: Query<(&Caption, &mut Text, &mut TextCol
             Caption::Label(row) => (&*menu.rows[row].label, INK),
             Caption::Note(row) => (&*menu.rows[row].note, accent(menu.rows[row].warns, FADED)),
             Caption::Cell(spot) => {
+                // The accent cannot be read on a selected button.
                 let cell = &menu.rows[spot.row].cells[spot.column];
-                (&*cell.text, accent(cell.is_lit, INK))
+                (
+                    &*cell.text,
+                    accent(
+                        cell.is_lit && (spot != menu.selected || cell.widget == Widget::Row),
+                        INK,
+                    ),
+                )
             }
             Caption::Hint => (
                 menu.notice.as_deref().unwrap_or(hint(&menu)),

@@ -137,9 +137,11 @@ pub(super) enum Prompt {
 }
 
 /// What the widgets ask for.
+#[derive(Clone)]
 pub(super) enum Gesture {
     Hover(Spot),
     Click(Spot),
+    Clear(Spot),
     Step(Spot, isize),
     Slide(Spot, f32),
     Typed(String),

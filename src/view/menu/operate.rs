@@ -101,7 +101,7 @@ fn meaning(button: Button) -> Option<Meaning> {
         "page_up" | "pad_left_shoulder" => Meaning::Turn(-1),
         "tab" | "page_down" | "pad_right_shoulder" => Meaning::Turn(1),
         "enter" | "numpad_enter" | "space" | "pad_south" => Meaning::Choose,
-        "delete" | "backspace" | "mouse_right" | "pad_west" => Meaning::Clear,
+        "delete" | "backspace" | "pad_west" => Meaning::Clear,
         "escape" | "pad_east" => Meaning::Back,
         _ => return None,
     })
@@ -160,7 +160,8 @@ impl Operator<'_, '_> {
                 }
                 return self.refresh();
             }
-            Gesture::Hover(spot)
+            Gesture::Clear(spot)
+            | Gesture::Hover(spot)
             | Gesture::Click(spot)
             | Gesture::Step(spot, _)
             | Gesture::Slide(spot, _) => spot,
@@ -174,6 +175,7 @@ impl Operator<'_, '_> {
         let choice = self.menu.selected_cell().choice.clone();
         match gesture {
             Gesture::Click(_) => self.choose(),
+            Gesture::Clear(_) => self.obey(Meaning::Clear),
             Gesture::Step(_, by) => self.session.step(&choice, by),
             Gesture::Slide(_, share) => self.session.slide(&choice, share),
             Gesture::Hover(_) | Gesture::Typed(_) => return,

@@ -1,10 +1,10 @@
 //! Spawns the menu's widgets. `draw` fills in their words and colours.
 
 use bevy::ecs::relationship::RelatedSpawnerCommands;
-use bevy::picking::events::{Move, Pointer};
+use bevy::picking::events::{Click, Move, Pointer};
 use bevy::prelude::*;
 use bevy::ui_widgets::{
-    Activate, Button, ControlOrientation, ScrollArea, Scrollbar, ScrollbarThumb, ValueChange,
+    Button, ControlOrientation, ScrollArea, Scrollbar, ScrollbarThumb, ValueChange,
 };
 
 use super::model::{Gesture, Gestures, Menu, Row, Spot, Widget};
@@ -193,7 +193,7 @@ fn spawn_row(list: &mut Spawner, row: &Row, index: usize) {
     let mut line = list.spawn((Highlight::Row(index), node));
     report_hover(&mut line, first);
     if row.cells[0].widget == Widget::Row {
-        report_click(&mut line, move || Gesture::Click(first));
+        report_click(&mut line, first, Gesture::Click(first));
     }
     // A label with no note beside it takes the note's room.
     let may_have_note = matches!(row.cells[0].widget, Widget::Row | Widget::Button);
@@ -252,7 +252,7 @@ fn spawn_button(parent: &mut Spawner, spot: Spot, width: Val, size: f32) {
         children![caption(Caption::Cell(spot), size)],
     ));
     report_hover(&mut button, spot);
-    report_click(&mut button, move || Gesture::Click(spot));
+    report_click(&mut button, spot, Gesture::Click(spot));
 }
 
 fn spawn_arrow(line: &mut Spawner, spot: Spot, sign: &str, by: isize) {
@@ -265,16 +265,18 @@ fn spawn_arrow(line: &mut Spawner, spot: Spot, sign: &str, by: isize) {
         node,
         children![(Text::new(sign), fonts::words(14.0, CORAL))],
     ));
-    report_click(&mut arrow, move || Gesture::Step(spot, by));
+    report_click(&mut arrow, spot, Gesture::Step(spot, by));
 }
 
-fn report_click(
-    entity: &mut EntityCommands,
-    gesture: impl Fn() -> Gesture + Send + Sync + 'static,
-) {
-    entity
-        .insert(Button)
-        .observe(move |_: On<Activate>, mut gestures: ResMut<Gestures>| gestures.0.push(gesture()));
+/// Bevy's button answers to every mouse button alike, so the click itself is listened for.
+fn report_click(entity: &mut EntityCommands, spot: Spot, left_click: Gesture) {
+    let report = move |click: On<Pointer<Click>>, mut gestures: ResMut<Gestures>| match click.button
+    {
+        PointerButton::Primary => gestures.0.push(left_click.clone()),
+        PointerButton::Secondary => gestures.0.push(Gesture::Clear(spot)),
+        PointerButton::Middle => {}
+    };
+    entity.insert(Button).observe(report);
 }
 
 /// Only a pointer that moves selects, so rows that scroll under a still one do not fight the keys.
