@@ -1,7 +1,7 @@
 //! The native state of a game: all that scripts work on, and all that the window draws.
 
 use crate::camera::OrbitCamera;
-use crate::character::Player;
+use crate::character::{Crowd, Player};
 use crate::input::actions::Actions;
 use crate::level::Level;
 use crate::log::Log;
@@ -10,6 +10,7 @@ use crate::log::Log;
 pub(crate) struct Game {
     pub level: Level,
     pub player: Player,
+    pub crowd: Crowd,
     pub camera: OrbitCamera,
     pub actions: Actions,
     pub log: Log,

@@ -7,6 +7,7 @@ use bevy::math::DVec3;
 use serde::Serialize;
 use serde_json::ser::Formatter;
 
+use crate::character::{Character, Crowd};
 use crate::game::Game;
 use crate::level::{Kind, Level};
 use crate::log::Entry;
@@ -42,7 +43,7 @@ impl Events {
 struct Line<'a> {
     tick: u64,
     time: f64,
-    player: PlayerLine<'a>,
+    player: BodyLine<'a>,
     camera: CameraLine,
     #[serde(skip_serializing_if = "Option::is_none")]
     platforms: Option<Things<'a>>,
@@ -50,6 +51,8 @@ struct Line<'a> {
     props: Option<Things<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     options: Option<Things<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    characters: Option<Characters<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     ghost: Option<Vec<[f64; 3]>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -80,13 +83,37 @@ impl Stats {
 }
 
 #[derive(Serialize)]
-struct PlayerLine<'a> {
+struct BodyLine<'a> {
     position: [f64; 3],
     velocity: [f64; 3],
     up: [f64; 3],
     forward: [f64; 3],
     grounded: bool,
     ground: Option<&'a str>,
+}
+
+impl<'a> BodyLine<'a> {
+    fn of(character: &Character, level: &'a Level) -> Self {
+        let ground = character.ground().and_then(|id| level.get(id));
+        Self {
+            position: character.position().into(),
+            velocity: character.velocity().into(),
+            up: character.up().into(),
+            forward: character.forward().into(),
+            grounded: ground.is_some(),
+            ground: ground.map(|ground| &*ground.name),
+        }
+    }
+}
+
+struct Characters<'a>(&'a Crowd, &'a Level);
+
+impl Serialize for Characters<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let &Self(crowd, level) = self;
+        let line = |(id, character)| Some((&*level.get(id)?.name, BodyLine::of(character, level)));
+        serializer.collect_map(crowd.iter().filter_map(line))
+    }
 }
 
 #[derive(Serialize)]
@@ -174,26 +201,17 @@ pub(super) fn write_line(
     let Game {
         level,
         player,
+        crowd,
         camera,
         ..
     } = &*playthrough.game();
     let rig = camera.rig;
     let things = |kind: Kind, origin: DVec3| (!brief).then_some(Things(level, kind, origin));
-    let ground = player
-        .ground()
-        .and_then(|id| level.get(id))
-        .map(|ground| &*ground.name);
+
     let line = Line {
         tick: playthrough.steps(),
         time: level.time(),
-        player: PlayerLine {
-            position: player.position().into(),
-            velocity: player.velocity().into(),
-            up: player.up().into(),
-            forward: player.forward().into(),
-            grounded: ground.is_some(),
-            ground,
-        },
+        player: BodyLine::of(player, level),
         camera: CameraLine {
             position: rig.eye.into(),
             target: rig.target.into(),
@@ -202,6 +220,7 @@ pub(super) fn write_line(
         platforms: things(Kind::Platform, DVec3::ZERO),
         props: things(Kind::Prop, DVec3::ZERO),
         options: things(Kind::Satellite, player.middle()),
+        characters: (!brief).then_some(Characters(crowd, level)),
         ghost: playthrough
             .ghost()
             .map(|ghost| ghost.path.iter().map(DVec3::to_array).collect()),

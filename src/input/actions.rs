@@ -48,6 +48,8 @@ pub(crate) struct Actions {
     pub devices: Devices,
     /// Whether the camera leaves the pointer free.
     pub is_pointer_free: bool,
+    /// A script has launched the player in this tick, which takes the place of a jump.
+    pub is_jump_spent: bool,
     /// Only those that are not at rest, which keeps a tick's copy small.
     active: Vec<(Arc<str>, Action)>,
 }
@@ -62,7 +64,18 @@ impl Actions {
 
     /// Hands this tick's press of `jump` to a character.
     pub fn press_jump(&self, intent: &mut crate::character::Intent) {
-        intent.jump = self.get("jump").pressed;
+        intent.jump |= self.get("jump").pressed && !self.is_jump_spent;
+    }
+
+    /// Uses up this tick's press of an action.
+    pub fn consume(&mut self, name: &str) {
+        for (_, action) in self
+            .active
+            .iter_mut()
+            .filter(|(active, _)| **active == *name)
+        {
+            action.pressed = false;
+        }
     }
 
     /// Hands this tick's `look`, `zoom` and `pan` to the camera.

@@ -10,6 +10,7 @@ use super::journal::{self, History, undo};
 use super::probe::Probe;
 use super::reload::Loader;
 use super::run::phases;
+use super::run::sensing::PropContacts;
 use super::tools::{self, Status, Usage};
 use crate::game::Game;
 use crate::level::Id;
@@ -88,14 +89,14 @@ impl Scripts {
         phases::before_walking(&self.runtime);
     }
 
-    pub fn after_walking(&self) {
-        phases::after_walking(&self.runtime);
+    pub fn after_walking(&self, props: PropContacts) {
+        phases::after_walking(&self.runtime, props);
     }
 
     /// Ends the scripts' part in a tick, and says whether one has asked for a restart.
     pub fn end_tick(&self) -> bool {
         let mut model = self.runtime.model_mut();
-        model.count_dropped_prints();
+        model.end_allowances();
         std::mem::take(&mut model.effects.wants_restart)
     }
 }

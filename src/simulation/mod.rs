@@ -3,6 +3,7 @@
 //! A [`Simulation`] ticks, and can be snapshotted and restored. A [`Timeline`] adds pause and rewind to
 //! one, and a [`Playthrough`] adds input files and the reloading of saved mods.
 
+mod bodies;
 mod ghost;
 mod playthrough;
 mod tick;

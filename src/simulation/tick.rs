@@ -7,7 +7,7 @@ use crate::input::sources::Devices;
 use crate::level::physics::Physics;
 use crate::log::Entry;
 use crate::mods::Resolved;
-use crate::script::{self, Scripts};
+use crate::script::{self, PropContacts, Scripts};
 
 /// The level, the player, the camera, Rapier and every mod's Lua state. It stays on one thread.
 #[derive(Default)]
@@ -53,30 +53,47 @@ impl Simulation {
 
     /// Advances the world by a sixtieth of a second, with the actions last read.
     pub fn tick(&mut self) {
-        let collider = {
+        let colliders = {
             let game = &mut *self.scripts.game_mut();
-            let collider = game.player.begin_tick(&game.level);
+            let player = game.player.begin_tick(&game.level);
+            game.crowd.begin_tick(&game.level);
+            let others = game
+                .crowd
+                .colliders(&game.level)
+                .map(|(_, collider)| collider);
+            let colliders: Vec<_> = std::iter::once(player).chain(others).collect();
             game.level.tick += 1;
-            game.actions.press_jump(&mut game.player.intent);
-            collider
+            game.actions.is_jump_spent = false;
+            colliders
         };
         self.scripts.before_physics();
         self.physics
-            .step(&mut self.scripts.game_mut().level, &[collider]);
+            .step(&mut self.scripts.game_mut().level, &colliders);
         for text in self.physics.take_warnings() {
             self.game_mut().log.entries.push(Entry::Warning { text });
         }
         self.scripts.control();
         {
             let game = &mut *self.scripts.game_mut();
-            game.player.advance(&mut game.level);
+            game.actions.press_jump(&mut game.player.intent);
+            game.crowd.advance(&mut game.player, &mut game.level);
         }
-        self.scripts.after_walking();
+        self.scripts.after_walking(self.prop_contacts());
 
         let game = &mut *self.scripts.game_mut();
         game.actions.aim(&mut game.camera);
         game.level.refresh_index();
         game.camera.follow(&game.player, &game.level);
+    }
+
+    fn prop_contacts(&self) -> PropContacts {
+        let touches = self.physics.touches().iter();
+        PropContacts {
+            touches: touches
+                .map(|touch| (touch.prop, touch.other, touch.normal))
+                .collect(),
+            occupancy: self.physics.occupancy(&self.game().level).collect(),
+        }
     }
 
     /// Plays one tick that will never be rewound. Says whether a script has asked for a restart.

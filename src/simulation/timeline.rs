@@ -1,12 +1,12 @@
 //! Pause, step, rewind and restart.
 //!
-//! Each tick keeps the player, the camera, Rapier's state and its input here, and its journal with the scripts.
+//! Each tick keeps the bodies, the camera, Rapier's state and its input here, and its journal with the scripts.
 
 use std::collections::VecDeque;
 
+use super::bodies::Bodies;
 use super::tick::Simulation;
 use crate::camera::{OrbitCamera, Rig};
-use crate::character::Body;
 use crate::input::actions::Actions;
 use crate::input::sources::Devices;
 use crate::level::physics::Moment;
@@ -39,7 +39,7 @@ pub(crate) struct Timeline {
 
 /// The world before a tick, and that tick's input.
 struct PastTick {
-    body: Body,
+    bodies: Bodies,
     view: View,
     physics: Moment,
     actions: Actions,
@@ -128,7 +128,7 @@ impl Timeline {
     /// Runs a tick, and keeps what it takes to undo it.
     fn play_tick(&mut self, simulation: &mut Simulation) {
         self.unpark(simulation);
-        let body = simulation.game().player.body.clone();
+        let bodies = Bodies::of(&simulation.game());
         let view = View::of(simulation);
         let physics = simulation.physics.moment();
         simulation.tick();
@@ -136,10 +136,10 @@ impl Timeline {
         let bytes = simulation.scripts.keep_tick()
             + size_of::<PastTick>()
             + actions.bytes()
-            + body.bytes()
+            + bodies.bytes()
             + simulation.physics.take_history_bytes();
         self.past.push_back(PastTick {
-            body,
+            bodies,
             view,
             physics,
             actions,
@@ -193,7 +193,7 @@ impl Timeline {
         }
         self.parked = None;
         self.revision += 1;
-        simulation.game_mut().player.body = earliest.body.clone();
+        earliest.bodies.restore(&mut simulation.game_mut());
         earliest.view.restore(simulation);
         simulation.scripts.arrive();
         simulation.physics.restore(earliest.physics.clone());

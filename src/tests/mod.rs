@@ -1,6 +1,8 @@
 //! Stories played on the real simulation, tick by tick. Those that need the binary are in tests/.
 
 mod camera;
+mod characters;
+mod copies;
 mod files;
 mod gravity;
 mod input;
@@ -12,6 +14,7 @@ mod properties;
 mod reload;
 mod sandbox;
 mod scripting;
+mod sensing;
 mod state;
 mod timeline;
 

@@ -2,7 +2,9 @@
 
 use std::sync::LazyLock;
 
-use super::{basics, camera, events, input, option, platform, player, prop, require, world};
+use super::{
+    basics, camera, character, events, input, option, platform, player, prop, require, world,
+};
 use crate::level::{Id, Kind};
 use crate::script::model::Model;
 use crate::script::model::ids::{FieldId, ModId, Object};
@@ -11,7 +13,12 @@ use crate::script::model::value::Value;
 use crate::script::schema::{Access, Class, Field, Function, Setting, ThingKind};
 
 /// A new kind of thing is listed here.
-static KINDS: [&LazyLock<ThingKind>; 3] = [&platform::PLATFORM, &prop::PROP, &option::OPTION];
+static KINDS: &[&LazyLock<ThingKind>] = &[
+    &platform::PLATFORM,
+    &prop::PROP,
+    &option::OPTION,
+    &character::CHARACTER,
+];
 
 static FUNCTIONS: LazyLock<Vec<Function>> = LazyLock::new(|| {
     vec![

@@ -1,5 +1,8 @@
 //! A call such as `platform(name, fields)`, for any kind of thing.
 
+use std::rc::Rc;
+
+use crate::script::model::plain::Table;
 use smallvec::SmallVec;
 
 use crate::level::Id;
@@ -108,7 +111,7 @@ fn field_named(lua: Lua, key: i32, kind: &'static ThingKind) -> Result<&'static 
 }
 
 /// Adds the thing and sets its fields. One that turns out not to suit them is removed again.
-pub fn make(
+fn make(
     lua: Lua,
     kind: &ThingKind,
     declaration: Declaration,
@@ -140,14 +143,7 @@ pub fn make(
     let filled = set_fields(model, id, values).and_then(|()| (kind.finish)(model, id));
     filled.inspect_err(|_| lifecycle::remove(model, id))?;
     if let Some((declared, bytes)) = state {
-        model.mods[owner].states.declared_bytes += bytes;
-        let record = model.things.record_mut(id);
-        let kept = record
-            .state
-            .as_ref()
-            .map(|kept| kept.filled_from(&declared));
-        record.state = Some(kept.unwrap_or(declared));
-        record.state_bytes = bytes;
+        fill_state(model, id, declared, bytes);
     }
     model.game.level.arrive(id);
     Ok(id)
@@ -161,4 +157,17 @@ fn set_fields(model: &mut Model, id: Id, values: Values) -> Result<(), String> {
         (field.set)(model, id, value);
     }
     Ok(())
+}
+
+/// Adds the keys of a declared table that the thing's state lacks.
+pub fn fill_state(model: &mut Model, id: Id, declared: Rc<Table>, bytes: usize) {
+    let record = model.things.record_mut(id);
+    let kept = record
+        .state
+        .as_ref()
+        .map(|kept| kept.filled_from(&declared));
+    record.state = Some(kept.unwrap_or(declared.clone()));
+    record.declared_state = Some(declared);
+    record.state_bytes += bytes;
+    model.mods[record.owner].states.declared_bytes += bytes;
 }

@@ -7,7 +7,7 @@ use crate::script::bridge::types::{self, Type};
 use crate::script::model::journal::Undo;
 use crate::script::model::mods::Event;
 use crate::script::schema::Function;
-use crate::text::{quoted, suggest};
+use crate::text::{clip, quoted, suggest};
 
 const EVENTS: [(&str, Event); 6] = [
     ("tick", Event::Tick),
@@ -17,14 +17,22 @@ const EVENTS: [(&str, Event); 6] = [
     ("respawn", Event::Respawn),
     ("reload", Event::Reload),
 ];
+/// No mod's name and event's name together are this long.
+const LONGEST_NAME: usize = 512;
 const MOST_LISTENERS: usize = 200_000;
 
 pub fn function() -> Function {
-    let doc = "Listens for `\"tick\"` (given `dt`), `\"jump\"`, `\"land\"`, `\"crush\"`, `\"respawn\"` or `\"reload\"`.";
-    Function::new(c"on", "(event: Event, listener: fun(dt: number))", on, doc)
+    let doc = "Listens for `\"tick\"` (given `dt`), `\"jump\"`, `\"land\"`, `\"crush\"`, `\"respawn\"` or `\"reload\"`; or for `\"mod:event\"` (given its data).";
+    Function::new(c"on", "(event: Event, listener: fun(given: any))", on, doc)
 }
 
 fn event_named(name: &str) -> Result<Event, String> {
+    if name
+        .split_once(':')
+        .is_some_and(|(sender, event)| !sender.is_empty() && !event.is_empty())
+    {
+        return Ok(Event::Message(clip(name, LONGEST_NAME).into()));
+    }
     let found = EVENTS.into_iter().find(|(known, _)| *known == name);
     let unknown = || {
         format!(

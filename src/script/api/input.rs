@@ -50,6 +50,12 @@ pub static INPUT: LazyLock<Class<ModId>> = LazyLock::new(|| {
             "True for exactly one tick as it comes up.",
         ),
         Function::new(
+            c"consume",
+            "(action: string)",
+            consume,
+            "Uses up this tick's press: callbacks that run later, and the host's jump, do not see it.",
+        ),
+        Function::new(
             c"value",
             "(action: string): number",
             |lua| read(lua, |action| (action.reading.value + 0.0).into()),
@@ -107,6 +113,12 @@ fn read(lua: Lua, part: fn(Action) -> Value) -> Result<i32, String> {
     let action = context::model(lua).game.actions.get(&name);
     types::push(lua, &part(action));
     Ok(1)
+}
+
+fn consume(lua: Lua) -> Result<i32, String> {
+    let name = bound_action(lua)?;
+    context::model(lua).game.actions.consume(&name);
+    Ok(0)
 }
 
 fn bind(lua: Lua) -> Result<i32, String> {

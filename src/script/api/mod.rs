@@ -3,6 +3,8 @@
 mod basics;
 mod camera;
 pub mod catalog;
+mod character;
+pub mod copy;
 mod declare;
 mod dispatch;
 mod events;
@@ -11,6 +13,7 @@ pub mod hud;
 mod input;
 mod install;
 mod looks;
+mod messages;
 mod movement;
 mod option;
 mod paths;
@@ -20,16 +23,18 @@ mod pointing;
 mod prop;
 mod queries;
 mod require;
+pub mod sensing;
 mod shapes;
+mod tags;
 mod thing;
 mod world;
 
 pub use self::camera::declared_yaw;
+pub use self::character::ON_RESPAWN;
 pub use self::install::install;
 pub use self::movement::CONTROL;
-pub use self::platform::{ON_ENTER, ON_LEAVE};
 pub use self::pointing::ON_CLICK;
 pub use self::queries::hit_value;
 pub use self::require::run_main;
-pub use self::thing::ON_TOUCH;
+
 pub use self::world::{GRAVITY, SKY};

@@ -3,7 +3,9 @@
 use crate::character::Character;
 use crate::luau::Lua;
 use crate::script::bridge::context;
-use crate::script::bridge::types::{self, AMOUNT, BOOLEAN, LENGTH, NUMBER, Type, VECTOR};
+use crate::script::bridge::types::{
+    self, AMOUNT, BOOLEAN, LENGTH, NUMBER, OPTIONAL_VECTOR, Type, VECTOR,
+};
 use crate::script::model::Model;
 use crate::script::model::loading::Act;
 use crate::script::model::value::Value;
@@ -75,6 +77,12 @@ fn settings<W: Walker>() -> Vec<Field<W>> {
             &[Type::Number(0.01, 1000.0)],
             number,
             "The capsule's height. Under twice the radius, it is a ball."
+        ),
+        setting!(
+            mass,
+            &[Type::Number(0.0, 1e6)],
+            number,
+            "Kilograms. It presses on a prop that a joint holds."
         ),
         setting!(
             speed,
@@ -210,6 +218,18 @@ fn readings<W: Walker>() -> Vec<Field<W>> {
             "Whether a jump now would happen, coyote time included.",
             |body| body.can_jump().into(),
         ),
+        reading(
+            "wall",
+            OPTIONAL_VECTOR,
+            "The normal of a wall touched in this tick.",
+            |body| body.wall().into(),
+        ),
+        reading(
+            "impact",
+            NUMBER,
+            "The speed into the ground at the last landing.",
+            |body| body.impact().into(),
+        ),
         Field::read_only(
             "ground",
             &[Type::Special("Platform|Prop"), Type::Nil],
@@ -247,13 +267,15 @@ pub fn methods<W: Walker>() -> Vec<Function> {
         ),
         Function::method(
             c"teleport",
-            "(position: vector)",
-            |lua| {
-                act::<W>(lua, "teleport", || {
-                    types::vector_argument(lua, 2, "the position").map(Act::Teleport)
-                })
-            },
-            "Puts the feet there, at rest.",
+            "(position: vector, facing?: vector)",
+            |lua| act::<W>(lua, "teleport", || read_teleport(lua)),
+            "Puts the feet there, at rest, and turns at once to face a direction.",
+        ),
+        Function::method(
+            c"jump",
+            "()",
+            |lua| act::<W>(lua, "jump", || Ok(Act::Jump)),
+            "One press of jump.",
         ),
         Function::method(
             c"respawn",
@@ -262,6 +284,12 @@ pub fn methods<W: Walker>() -> Vec<Function> {
             "Goes back to `spawn`.",
         ),
     ]
+}
+
+fn read_teleport(lua: Lua) -> Result<Act, String> {
+    let position = types::vector_argument(lua, 2, "the position")?;
+    let facing = types::argument(lua, 3, "the facing", OPTIONAL_VECTOR)?.given();
+    Ok(Act::Teleport(position, facing.map(|facing| facing.wide())))
 }
 
 fn act<W: Walker>(

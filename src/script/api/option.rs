@@ -6,7 +6,8 @@ use bevy::color::Srgba;
 use bevy::math::Vec3;
 
 use super::declare::declare;
-use super::{looks, thing};
+use super::thing::{self, flag};
+use super::{copy, looks, tags};
 use crate::level::{Id, Kind, Shape, Thing};
 use crate::script::bridge::types::{ANY_NUMBER, Type};
 use crate::script::model::Model;
@@ -33,13 +34,20 @@ pub static OPTION: LazyLock<ThingKind> = LazyLock::new(|| {
             "Its offset, in world axes, from the middle of the player. `t` is `world.time`.",
         ),
         thing::size(&[ANY_NUMBER, Type::Vector], "Its diameter."),
+        flag!(enabled, "`false` hides it. Its orbit goes on."),
         thing::color(),
+        tags::field(),
         thing::state(),
         thing::world_position(),
     ];
     fields.extend(looks::fields());
     fields.extend(thing::identity());
-    let methods = vec![thing::remove("Removes it at once.")];
+    let methods = vec![
+        copy::method("(fields?: OptionFields): Option", |lua| {
+            copy::copy(lua, &OPTION)
+        }),
+        thing::remove("Removes it at once."),
+    ];
     let class = Class::new(
         "Option",
         "A satellite of the player. Nothing collides with it.",

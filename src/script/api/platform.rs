@@ -5,23 +5,19 @@ use std::sync::LazyLock;
 use bevy::math::{DVec3, Vec3};
 
 use super::declare::declare;
-use super::looks;
-use super::thing::{self, ON_TOUCH, flag, of_thing};
-use super::{pointing, shapes};
+
+use super::thing::{self, flag, of_thing};
+use super::{copy, looks, pointing, sensing, shapes, tags};
 use crate::level::{Id, Kind, Pose, Shape, Thing};
 use crate::luau::Lua;
 use crate::script::bridge::context::{self, caller};
 use crate::script::bridge::inspect::summary;
-use crate::script::bridge::types::{
-    self, ANY_NUMBER, BOOLEAN, NUMBER, OPTIONAL_VECTOR, Type, VECTOR,
-};
+use crate::script::bridge::types::{self, ANY_NUMBER, NUMBER, OPTIONAL_VECTOR, Type, VECTOR};
 use crate::script::bridge::{handles, motion};
 use crate::script::model::records::Channel;
 use crate::script::model::{Model, clocks, poses};
 use crate::script::schema::{Access, Class, Declaration, Field, Function, ThingKind, assign};
 
-pub const ON_ENTER: &str = "on_enter";
-pub const ON_LEAVE: &str = "on_leave";
 const DEEPEST_NESTING: usize = 64;
 
 pub static PLATFORM: LazyLock<ThingKind> = LazyLock::new(|| {
@@ -35,9 +31,9 @@ pub static PLATFORM: LazyLock<ThingKind> = LazyLock::new(|| {
     fields.extend(pose());
     fields.extend(surface());
     fields.extend(clock());
-    fields.extend(handlers());
+    fields.extend(sensing::fields());
     fields.push(pointing::on_click());
-    fields.extend([thing::state(), thing::world_position()]);
+    fields.extend([tags::field(), thing::state(), thing::world_position()]);
     fields.extend(looks::shape_fields());
     fields.extend(thing::identity());
     let class = Class::new(
@@ -164,37 +160,6 @@ fn start_clock(model: &mut Model, id: Id) -> Result<(), String> {
     Ok(())
 }
 
-fn handlers() -> Vec<Field<Id>> {
-    const HANDLER: &[Type] = &[Type::Function("fun(self: Platform)"), Type::Nil];
-    const TOUCH: &[Type] = &[
-        Type::Function("fun(self: Platform, normal: vector)"),
-        Type::Nil,
-    ];
-    vec![
-        Field::stored(
-            ON_ENTER,
-            HANDLER,
-            "The player starts standing on it, or overlapping it if it is a zone.",
-        ),
-        Field::stored(
-            ON_LEAVE,
-            HANDLER,
-            "The player stops. A zone crossed within one tick fires both.",
-        ),
-        Field::stored(
-            ON_TOUCH,
-            TOUCH,
-            "Contact with the player begins, on any side. The normal points at the player.",
-        ),
-        Field::read_only(
-            "occupied",
-            BOOLEAN,
-            "True between `on_enter` and `on_leave`.",
-            |model, id| model.game.player.body.occupied.contains(&id).into(),
-        ),
-    ]
-}
-
 fn methods() -> Vec<Function> {
     vec![
         Function::method(
@@ -215,6 +180,15 @@ fn methods() -> Vec<Function> {
             teleport,
             "Makes this tick's change of pose no motion: nothing is pushed, and a rider is left behind.",
         ),
+        Function::method(
+            c"velocity_at",
+            "(point: vector): vector",
+            velocity_at,
+            "How fast a point of the world would move if it were fixed to it.",
+        ),
+        copy::method("(fields?: PlatformFields): Platform", |lua| {
+            copy::copy(lua, &PLATFORM)
+        }),
         thing::remove("Removes it and its children at once."),
     ]
 }
@@ -259,6 +233,14 @@ fn convert(lua: Lua, convert: fn(&Pose, DVec3) -> DVec3) -> Result<i32, String> 
     motion::pose_if_new(lua, id);
     let pose = poses::world_pose(&context::model(lua), id);
     lua.push_vector(convert(&pose, point).as_vec3());
+    Ok(1)
+}
+
+fn velocity_at(lua: Lua) -> Result<i32, String> {
+    let id = handles::live_thing(lua, &context::model(lua))?;
+    let point = types::vector_argument(lua, 2, "the point")?;
+    let velocity = context::model(lua).game.level.velocity_at(id, point);
+    types::push(lua, &velocity.into());
     Ok(1)
 }
 

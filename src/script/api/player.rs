@@ -8,7 +8,7 @@ use crate::character::Character;
 use crate::luau::Lua;
 use crate::script::bridge::context::caller;
 use crate::script::bridge::handles::object_at;
-use crate::script::bridge::types::Type;
+use crate::script::bridge::types::{TEXT, Type};
 use crate::script::model::Model;
 use crate::script::model::ids::{ModId, Object};
 use crate::script::model::loading::Act;
@@ -32,6 +32,13 @@ pub static PLAYER: LazyLock<Class<ModId>> = LazyLock::new(|| {
         ..control
     });
     fields.extend(looks::player_fields());
+    let kind = Field::read_only("kind", TEXT, "`\"player\"`.", |_, _| {
+        Object::Player.name().into()
+    });
+    fields.push(Field {
+        is_pure: true,
+        ..kind
+    });
     Class::new(
         Object::Player.name(),
         "The body that the person playing steers.",
@@ -61,7 +68,10 @@ impl Walker for ModId {
         match &mut model.loading {
             Some(loading) if loading.acts.len() < MOST_ACTS => loading.acts.push(act),
             Some(_) => {}
-            None => act.apply(&mut model.game.player, &model.game.level),
+            None => {
+                act.apply(&mut model.game.player, &model.game.level);
+                model.game.actions.is_jump_spent |= !matches!(act, Act::Jump | Act::SetVelocity(_));
+            }
         }
     }
 }

@@ -7,19 +7,26 @@ use bevy::math::Vec3;
 
 use super::declare::declare;
 use super::looks;
-use super::shapes;
-use super::thing::{self, of_thing};
+use super::thing::{self, flag, of_thing};
+use super::{copy, shapes, tags};
 use crate::level::{Id, Kind, LocalPose, Shape, Thing};
 use crate::luau::Lua;
 use crate::script::bridge::types::{self, Type, VECTOR};
 use crate::script::bridge::{context, handles};
 use crate::script::model::Model;
 use crate::script::model::loading::Edits;
+use crate::script::model::records::Channel;
 use crate::script::model::value::Value;
 use crate::script::schema::{Access, Class, Declaration, Field, Function, ThingKind};
 
 /// No impulse gives more metres a second than this, which keeps every product of the velocity finite.
 const FASTEST: f64 = 1e9;
+
+const UPDATE: &[Type] = &[Type::Function("fun(self: Prop, dt: number)"), Type::Nil];
+const TOUCH: &[Type] = &[
+    Type::Function("fun(self: Prop, normal: vector, who: Who)"),
+    Type::Nil,
+];
 
 pub static PROP: LazyLock<ThingKind> = LazyLock::new(|| {
     let maker = Function::new(
@@ -38,7 +45,21 @@ pub static PROP: LazyLock<ThingKind> = LazyLock::new(|| {
             |thing| thing.mass.into(),
             |thing, value| thing.mass = value.number() as f32,
         ),
+        flag!(
+            enabled,
+            "`false` takes it out of the world, where it waits. Its `update` goes on."
+        ),
         thing::color(),
+        thing::label(),
+        thing::channel(
+            "update",
+            Channel::Update,
+            UPDATE,
+            "Runs each tick, after the platforms'.",
+        ),
+        thing::on_touch(TOUCH),
+        tags::field(),
+        thing::state(),
         thing::world_position(),
     ]);
     fields.extend(looks::shape_fields());
@@ -50,6 +71,7 @@ pub static PROP: LazyLock<ThingKind> = LazyLock::new(|| {
             impulse,
             "Changes its velocity by the impulse over its mass.",
         ),
+        copy::method("(fields?: PropFields): Prop", |lua| copy::copy(lua, &PROP)),
         thing::remove("Removes it at once."),
     ];
     let doc =

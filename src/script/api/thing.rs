@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use bevy::math::{BVec3, Vec3};
 
+use super::sensing::{self, ON_TOUCH};
 use crate::level::{Id, Shape, Thing};
 use crate::luau::{Lua, LuaType};
 use crate::script::bridge::capture::Capture;
@@ -19,7 +20,7 @@ use crate::script::model::{Model, lifecycle, poses};
 use crate::script::schema::{Access, Field, Function};
 
 pub const REMOVED: &str = "removed";
-pub const ON_TOUCH: &str = "on_touch";
+
 /// What a mod's declared `state` tables may hold between them, outside Lua.
 const MOST_STATE_BYTES: usize = 256 << 20;
 
@@ -31,6 +32,12 @@ pub fn identity() -> Vec<Field<Id>> {
     let id = Field::read_only("id", TEXT, "`\"mod:name\"`.", |model, id| {
         model.game.level.thing(id).name.clone().into()
     });
+    let kind = Field::read_only(
+        "kind",
+        TEXT,
+        "The name of the function that makes one, such as `\"platform\"`.",
+        |model, id| model.things.record(id).kind_name.into(),
+    );
     vec![
         Field {
             is_pure: true,
@@ -39,6 +46,10 @@ pub fn identity() -> Vec<Field<Id>> {
         Field {
             is_pure: true,
             ..id
+        },
+        Field {
+            is_pure: true,
+            ..kind
         },
         Field::read_only(
             REMOVED,
@@ -177,6 +188,14 @@ pub fn label() -> Field<Id> {
     )
 }
 
+pub fn on_touch(types: &'static [Type]) -> Field<Id> {
+    Field::stored(
+        ON_TOUCH,
+        types,
+        "Contact begins with the player, a character, a prop or a solid platform. The normal points at `who`.",
+    )
+}
+
 pub fn state() -> Field<Id> {
     let doc = "Plain data of the script's own. It outlives reloads, and is rewound. The declared table only fills in missing keys.";
     Field {
@@ -225,9 +244,9 @@ fn read_state(lua: Lua, index: i32) -> Result<(Rc<Table>, usize), String> {
 
 pub fn remove(doc: &'static str) -> Function {
     let native = |lua: Lua| {
-        let mut model = context::model(lua);
-        let id = handles::own_thing(lua, &model)?;
-        lifecycle::remove(&mut model, id);
+        let id = handles::own_thing(lua, &context::model(lua))?;
+        sensing::leave_before_removal(lua, id);
+        lifecycle::remove(&mut context::model(lua), id);
         Ok(0)
     };
     Function::method(c"remove", "()", native, doc)

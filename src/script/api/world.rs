@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use super::hud;
 use super::looks;
 use super::queries;
+use super::{messages, tags};
 use crate::level::Level;
 use crate::luau::Lua;
 use crate::script::bridge::context;
@@ -43,6 +44,7 @@ pub static WORLD: LazyLock<Class<ModId>> = LazyLock::new(|| {
     ];
     fields.extend(looks::world_fields());
     let mut functions = queries::functions();
+    functions.extend([tags::find_function(), messages::emit_function()]);
     functions.push(Function::new(
         c"restart",
         "()",
@@ -101,7 +103,7 @@ fn kill_height() -> Field<ModId> {
     Field::declared(
         "kill_height",
         &[ANY_NUMBER, Type::False],
-        "Below it the player respawns.",
+        "Below it the player and characters respawn.",
         get,
         set,
     )

@@ -53,7 +53,8 @@ pub fn describe(lua: Lua, index: i32) -> String {
 pub fn live_thing(lua: Lua, model: &Model) -> Result<Id, String> {
     let id = thing_at(lua, 1).ok_or("call it with a colon, as in self:remove()")?;
     let level = &model.game.level;
-    if level.is_live(id) && model.things.has(id) {
+    let is_departing = model.things.departing == Some(id) && level.knows(id);
+    if (level.is_live(id) || is_departing) && model.things.has(id) {
         return Ok(id);
     }
     let name = if level.knows(id) {

@@ -1,5 +1,6 @@
 //! Between Lua and the model: values, handles and states going either way, and calls into a mod.
 
+pub mod calls;
 pub mod capture;
 pub mod context;
 pub mod failure;

@@ -3,10 +3,10 @@
 use std::cell::{Ref, RefCell, RefMut};
 use std::rc::Rc;
 
-use super::failure::{self, Failure};
-use super::types::{self, Type};
+use super::types::Type;
+use super::{calls, failure};
 use crate::level::Id;
-use crate::luau::{Allowance, Checkpoint, Error, Lua, Vm};
+use crate::luau::{Allowance, Checkpoint, Lua, Vm};
 use crate::script::model::Model;
 use crate::script::model::ids::ModId;
 use crate::script::model::value::{Callback, Value};
@@ -71,62 +71,8 @@ impl Runtime {
         returns: [&[Type]; N],
     ) -> Option<[Value; N]> {
         self.enter(callback.owner, |lua| {
-            self.call_within(lua, callback, what, arguments, returns)
+            calls::call(lua, callback, what, arguments, returns)
         })?
-    }
-
-    /// The same, from a job that has entered the callback's mod.
-    pub fn call_within<const N: usize>(
-        &self,
-        lua: Lua,
-        callback: &Callback,
-        what: &str,
-        arguments: &[Value],
-        returns: [&[Type]; N],
-    ) -> Option<[Value; N]> {
-        let push = || {
-            arguments
-                .iter()
-                .for_each(|argument| types::push(lua, argument))
-        };
-        self.call_pushing(lua, callback, what, push, returns)
-    }
-
-    /// The same again, with arguments that `push` puts on the stack.
-    pub fn call_pushing<const N: usize>(
-        &self,
-        lua: Lua,
-        callback: &Callback,
-        what: &str,
-        push: impl FnOnce(),
-        returns: [&[Type]; N],
-    ) -> Option<[Value; N]> {
-        if self.model().mods.is_off(callback) {
-            return None;
-        }
-        let made = self.model().things.newborn.len();
-        let top = lua.top();
-        let function = callback.key();
-        lua.push_key(function);
-        push();
-        let called = lua.try_call(lua.top() - top - 1, N as i32);
-        let results = called.and_then(|()| read_results(lua, top + 1, what, returns));
-        lua.truncate(top);
-        let report = |error| {
-            let failure = Failure {
-                function,
-                error,
-                made,
-            };
-            failure::fail(
-                lua,
-                &mut self.model_mut(),
-                Some(callback.clone()),
-                failure,
-                what,
-            );
-        };
-        results.map_err(report).ok()
     }
 
     pub fn snapshot(&self) -> Snapshot {
@@ -148,18 +94,4 @@ impl Runtime {
             }
         }
     }
-}
-
-fn read_results<const N: usize>(
-    lua: Lua,
-    first: i32,
-    what: &str,
-    returns: [&[Type]; N],
-) -> Result<[Value; N], Error> {
-    let mut results = [const { Value::Nil }; N];
-    for ((result, types), index) in results.iter_mut().zip(returns).zip(first..) {
-        let wrong = |cause| Error::new(None, format!("what {what} returns {cause}"));
-        *result = types::read(lua, index, types).map_err(wrong)?;
-    }
-    Ok(results)
 }

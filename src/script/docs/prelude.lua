@@ -56,13 +56,15 @@ bit32 = {}
 state = {}
 
 ---@class Hit
----@field thing Platform|Prop
+---@field thing Platform|Prop|Character
 ---@field position vector
 ---@field normal vector
 ---@field distance number
 
+---@alias Thing Platform|Prop|Option|Character
+---@alias Who Thing|teacup.player
 ---@alias Shape "box"|"cylinder"|"sphere"|"wedge"|"none"|string|{ vertices: vector[], triangles: integer[] }
----@alias Event "tick"|"jump"|"land"|"crush"|"respawn"|"reload"
+---@alias Event "tick"|"jump"|"land"|"crush"|"respawn"|"reload"|string
 ---@alias Ease "linear"|"sine"|"in"|"out"|"bounce"|"elastic"|fun(x: number): number
 ---@alias Loop "pingpong"|"loop"|"once"
 ---@alias Step { run: function }

@@ -56,6 +56,7 @@ pub fn arrive(runtime: &Runtime) {
 pub fn quietly(runtime: &Runtime, job: impl FnOnce()) {
     changes::capture(runtime);
     let player = runtime.model().game.player.clone();
+    let crowd = runtime.model().game.crowd.clone();
     let mark = runtime.model().journal.steps.len();
     runtime.model_mut().effects.is_muted = true;
     job();
@@ -63,6 +64,9 @@ pub fn quietly(runtime: &Runtime, job: impl FnOnce()) {
     let mut model = runtime.model_mut();
     model.effects.is_muted = false;
     model.game.player = player;
+    for (id, before) in crowd.iter() {
+        model.game.crowd.insert(id, before.clone());
+    }
     let mut steps = model.journal.steps.split_off(mark);
     drop(model);
     steps.retain(|step| !matches!(step, Undo::Pose(..)));

@@ -13,7 +13,7 @@ use crate::script::model::ids::{FieldRef, Owner};
 use crate::script::model::journal::Undo;
 use crate::script::model::mods::Random;
 use crate::script::model::plain::Table;
-use crate::script::model::{Model, lifecycle};
+use crate::script::model::{Model, lifecycle, occupants};
 
 /// What is left to do once all the steps have been undone.
 #[derive(Default)]
@@ -118,6 +118,10 @@ fn undo_step(model: &mut Model, step: Undo, afterwards: &mut Afterwards) {
                 journalled: now,
             }
         }
+        Undo::Entered(platform, who) => drop(occupants::take_out(model, platform, who)),
+        Undo::Left(platform, who, place) => occupants::insert(model, platform, who, place),
+        Undo::Sent => drop(model.messages.pop()),
+        Undo::Delivered(messages) => model.messages = messages,
         Undo::Listened(owner) => drop(model.mods[owner].declared.listeners.pop()),
         Undo::Rebound(bindings) => {
             model.bindings.rebound = bindings;

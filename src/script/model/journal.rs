@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use bevy::platform::collections::HashMap;
 
@@ -24,6 +25,16 @@ const BINDING_BYTES: usize = 256;
 /// Counted for a tick that cannot be rewound: more than any history holds.
 pub const UNBOUNDED: usize = 1 << 40;
 
+/// What `world.emit` has sent.
+#[derive(Clone)]
+pub struct Message {
+    /// As `mod:event`.
+    pub name: Arc<str>,
+    /// A table whose one item is the data.
+    pub data: Option<Rc<Table>>,
+    pub bytes: usize,
+}
+
 #[derive(Clone)]
 pub enum Undo {
     Field(FieldRef, Value),
@@ -40,6 +51,11 @@ pub enum Undo {
     /// Many steps of a tick that has been kept.
     Packed(Box<Packed>),
     Random(ModId, u64),
+    /// A platform, and who. One that left has the place that it had among the occupants.
+    Entered(Id, Id),
+    Left(Id, Id, usize),
+    Sent,
+    Delivered(Vec<Message>),
     Listened(ModId),
     Rebound(Vec<Binding>),
 }
@@ -53,6 +69,8 @@ impl Undo {
             | Self::Clock(id, _)
             | Self::Pose(id, _)
             | Self::Prop(id, _)
+            | Self::Entered(id, _)
+            | Self::Left(id, ..)
             | Self::Made(id, _)
             | Self::Removed(id) => Some(id),
             _ => None,
@@ -65,6 +83,10 @@ impl Undo {
             Self::Removed(_) => REMOVED_THING_BYTES,
             Self::Field(_, value) => value.bytes(),
             Self::Prop(_, before) => size_of_val(&**before),
+            Self::Delivered(messages) => messages
+                .iter()
+                .map(|message| size_of::<Message>() + message.name.len() + message.bytes)
+                .sum(),
             Self::Rebound(bindings) => bindings.len() * BINDING_BYTES,
             _ => 0,
         }

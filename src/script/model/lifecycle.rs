@@ -142,6 +142,7 @@ fn forget(model: &mut Model, id: Id) {
     if owner.names.declared.get(&key) == Some(&id) {
         Rc::make_mut(&mut owner.names.declared).remove(&key);
     }
+    model.game.crowd.remove(id);
     model.journal.props.remove(&id);
     model.journal.additions.remove(&Owner::Thing(id));
 }

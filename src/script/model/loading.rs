@@ -25,7 +25,9 @@ pub struct Loading {
 #[derive(Clone, Copy)]
 pub enum Act {
     Launch(DVec3),
-    Teleport(DVec3),
+    /// With a direction to face.
+    Teleport(DVec3, Option<DVec3>),
+    Jump,
     SetVelocity(DVec3),
     Respawn,
 }
@@ -34,7 +36,8 @@ impl Act {
     pub fn apply(self, character: &mut Character, level: &Level) {
         match self {
             Self::Launch(velocity) => character.launch(velocity),
-            Self::Teleport(position) => character.teleport(position),
+            Self::Teleport(position, facing) => character.teleport_facing(position, facing),
+            Self::Jump => character.jump(),
             Self::SetVelocity(velocity) => character.set_velocity(velocity, level),
             Self::Respawn => character.respawn(level),
         }

@@ -9,6 +9,7 @@ pub mod loading;
 pub mod mods;
 pub mod names;
 pub mod naming;
+pub mod occupants;
 pub mod packed;
 pub mod plain;
 pub mod poses;

@@ -31,6 +31,8 @@ pub enum Event {
     Crush,
     Respawn,
     Reload,
+    /// As `mod:event`.
+    Message(Arc<str>),
 }
 
 /// What a mod has asked for, apart from its things.
@@ -71,6 +73,13 @@ pub struct Random {
     pub journalled: u64,
 }
 
+/// What a mod has sent with `world.emit` in this tick.
+#[derive(Clone, Copy, Default)]
+pub struct Sent {
+    pub messages: usize,
+    pub bytes: usize,
+}
+
 /// What has gone wrong since a mod's last load.
 #[derive(Clone, Default)]
 pub struct Problems {
@@ -108,6 +117,7 @@ pub struct Mod {
     pub problems: Problems,
     /// Lines that it has tried to print in this tick.
     pub printed: usize,
+    pub sent: Sent,
 }
 
 impl Mod {

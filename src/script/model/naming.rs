@@ -128,3 +128,20 @@ pub fn set_made(model: &mut Model, id: Id, is_there: bool) -> bool {
     }
     is_free
 }
+
+/// Gives a new number to a thing made in play whose number the top level has taken.
+pub fn renumber(model: &mut Model, id: Id) {
+    let owner = model.things.record(id).owner;
+    let is_live = model.game.level.is_live(id);
+    set_made(model, id, false);
+    loop {
+        let number = next_number(model, owner, model.game.level.thing(id).kind);
+        model.game.level.edit(id).name = format!("{}:{number}", model.mods[owner].name).into();
+        let key = name_key(model.game.level.thing(id));
+        let names = &model.mods[owner].names;
+        if !names.declared.contains_key(&key) && !names.made.contains_key(&key) {
+            break;
+        }
+    }
+    set_made(model, id, is_live);
+}

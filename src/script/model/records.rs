@@ -1,6 +1,6 @@
 //! What the scripts keep about each thing.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -82,6 +82,9 @@ pub struct Record {
     /// The load whose top level declared it. None, if a callback made it.
     pub declared_in: Option<u32>,
     pub removed_in_play: bool,
+    /// The declared thing that a callback copied it from.
+    pub copy_of: Option<Id>,
+    pub tags: Vec<Arc<str>>,
     pub stored: Stored,
     /// As the script wrote it.
     pub color: Option<Arc<str>>,
@@ -91,6 +94,8 @@ pub struct Record {
     /// Its state as last captured, and the Lua table once a script has asked for one.
     pub state: Option<Rc<Table>>,
     pub state_table: Option<Ref>,
+    /// The table that was declared, and the bytes that it holds.
+    pub declared_state: Option<Rc<Table>>,
     pub state_bytes: usize,
 }
 
@@ -123,7 +128,12 @@ pub struct Things {
     pub turn: Turn,
     /// Things made by callbacks that have not been put in place yet.
     pub newborn: Vec<Id>,
+    /// Who is on or in each platform that has anyone.
+    pub occupants: BTreeMap<Id, Vec<Id>>,
+    /// The `who` of the callback that is running. It can be used even if this tick has removed it.
+    pub departing: Option<Id>,
     live: HashMap<Kind, BTreeSet<Id>>,
+    tagged: HashMap<Arc<str>, BTreeSet<Id>>,
 }
 
 impl Things {
@@ -132,11 +142,14 @@ impl Things {
             self.records.resize(id.index() + 1, Record::default());
             self.motors.resize(id.index() + 1, Motor::default());
         }
+        self.set_tags(id, Vec::new());
         self.records[id.index()] = record;
         self.motors[id.index()] = motor;
     }
 
     pub fn take(&mut self, id: Id) -> Record {
+        self.set_tags(id, Vec::new());
+        self.occupants.remove(&id);
         self.motors[id.index()] = Motor::default();
         std::mem::take(&mut self.records[id.index()])
     }
@@ -170,6 +183,31 @@ impl Things {
     pub fn live(&self, kind: Kind) -> Vec<(Id, ModId)> {
         let ids = self.live.get(&kind).into_iter().flatten();
         ids.map(|&id| (id, self.record(id).owner)).collect()
+    }
+
+    pub fn count(&self, kind: Kind) -> usize {
+        self.live.get(&kind).map_or(0, BTreeSet::len)
+    }
+
+    /// The things that have a tag, removed or not, oldest first.
+    pub fn tagged(&self, tag: &str) -> impl Iterator<Item = Id> {
+        self.tagged.get(tag).into_iter().flatten().copied()
+    }
+
+    pub fn set_tags(&mut self, id: Id, tags: Vec<Arc<str>>) {
+        for old in std::mem::take(&mut self.records[id.index()].tags) {
+            let Some(ids) = self.tagged.get_mut(&old) else {
+                continue;
+            };
+            ids.remove(&id);
+            if ids.is_empty() {
+                self.tagged.remove(&old);
+            }
+        }
+        for tag in &tags {
+            self.tagged.entry(tag.clone()).or_default().insert(id);
+        }
+        self.records[id.index()].tags = tags;
     }
 
     pub fn set_live(&mut self, id: Id, kind: Kind, is_live: bool) {

@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use super::bindings::{Binding, take_buttons_from_base};
 use super::ids::{ModId, Owner};
-use super::journal::{Journal, Undo};
+use super::journal::{Journal, Message, Undo};
 use super::loading::Loading;
-use super::mods::Mods;
+use super::mods::{Mods, Sent};
 use super::records::Things;
 use super::value::Stored;
 use crate::game::Game;
@@ -25,6 +25,8 @@ pub struct Model {
     /// The shared settings that the native game has no place for.
     pub stored: Stored,
     pub bindings: Bindings,
+    /// What has been sent, and not delivered yet.
+    pub messages: Vec<Message>,
     pub journal: Journal,
     /// While a mod's top level runs.
     pub loading: Option<Loading>,
@@ -94,8 +96,10 @@ impl Model {
         self.mods[mod_id].printed <= MOST_PRINTS
     }
 
-    pub fn count_dropped_prints(&mut self) {
+    /// Starts the counts of prints and messages again, and tells of the prints that were dropped.
+    pub fn end_allowances(&mut self) {
         for one in &mut self.mods.all {
+            one.sent = Sent::default();
             let dropped = std::mem::take(&mut one.printed).saturating_sub(MOST_PRINTS);
             if dropped > 0 {
                 let text = format!(

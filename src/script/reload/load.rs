@@ -6,7 +6,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::{mend, merge};
+use super::{copies, mend, merge};
 use crate::luau::{Allowance, Error, Lua, Vm};
 use crate::mods::Resolved;
 use crate::script::api::{self, catalog};
@@ -73,12 +73,13 @@ pub fn load(
     match ran {
         Ok(vm) => {
             finish_media(model, mod_id);
-            let edits = merge::merge(model, mod_id, &before);
+            let mut edits = merge::merge(model, mod_id, &before);
             let acts = model
                 .loading
                 .take()
                 .map(|loading| loading.acts)
                 .unwrap_or_default();
+            copies::follow_originals(model, mod_id, &before, &mut edits);
             mend::mend_history(model, history, mod_id, &edits);
             left_out
                 .into_iter()
@@ -90,7 +91,7 @@ pub fn load(
             error
                 .place
                 .get_or_insert_with(|| model.mods[mod_id].first_line());
-            model.count_dropped_prints();
+            model.end_allowances();
             let failed = std::mem::replace(model, before);
             model.game.log = failed.game.log;
             refuse(model, mod_id, error.into(), sources.as_deref());

@@ -10,7 +10,7 @@ use crate::level::Id;
 use crate::script::api::catalog;
 use crate::script::model::ids::{ModId, Owner};
 use crate::script::model::loading::Edits;
-use crate::script::model::names::name_key;
+use crate::script::model::names::{is_unnamed, name_key};
 use crate::script::model::plain::{Additions, Table};
 use crate::script::model::records::{Channel, Clock};
 use crate::script::model::{Model, lifecycle, naming, poses};
@@ -47,6 +47,7 @@ pub fn merge(model: &mut Model, mod_id: ModId, old: &Model) -> Edits {
         let state = loaded.states.table.clone();
         note_additions(model, Owner::Mod(mod_id), &state, &former.states.table);
     }
+    renumber_displaced(model, mod_id);
     model.things.movers_changed = true;
     edits
 }
@@ -119,16 +120,42 @@ fn merge_things(model: &mut Model, mod_id: ModId, old: &Model, edits: &mut Edits
     lifecycle::discard(model, &gone);
 }
 
-/// Of the things made in play, only those with no code and no declared namesake do.
+/// Of the things made in play, a copy does while its original is declared. Any other does if it has no
+/// code, and no declared thing has taken its name.
 fn outlives_reload(model: &Model, id: Id, old: &Model) -> bool {
     let record = model.things.record(id);
+    if let Some(original) = record.copy_of {
+        return model.is_scripted(original) && model.is_declared(original);
+    }
+    let thing = model.game.level.thing(id);
     let has_code =
         model.things.motor(id).has_functions() || record.stored.functions().next().is_some();
-    let namesake = naming::declared_as(model, record.owner, &name_key(model.game.level.thing(id)));
+    let namesake = naming::declared_as(model, record.owner, &name_key(thing));
     let stays_removed =
         |twin| old.game.level.knows(twin) && old.things.record(twin).removed_in_play;
+    let keeps_its_name = is_unnamed(thing) || namesake.is_none_or(stays_removed);
     let is_loaded = model.mods[record.owner].sources.is_some();
-    record.declared_in.is_none() && is_loaded && !has_code && namesake.is_none_or(stays_removed)
+    record.declared_in.is_none() && is_loaded && !has_code && keeps_its_name
+}
+
+/// A top level that declares more unnamed things than before takes numbers that play had given out.
+fn renumber_displaced(model: &mut Model, mod_id: ModId) {
+    let is_displaced = |&id: &Id| {
+        let thing = model.game.level.thing(id);
+        let record = model.things.record(id);
+        let is_taken = || {
+            model.mods[mod_id]
+                .names
+                .declared
+                .contains_key(&name_key(thing))
+        };
+        record.owner == mod_id && record.declared_in.is_none() && is_unnamed(thing) && is_taken()
+    };
+    let known = model.game.level.known().filter(|&id| model.things.has(id));
+    let displaced: Vec<_> = known.filter(is_displaced).collect();
+    for id in displaced {
+        naming::renumber(model, id);
+    }
 }
 
 fn merge_thing(model: &mut Model, id: Id, old: &Model, edits: &mut Edits) {

@@ -1,5 +1,6 @@
 //! Loading mods, and reloading them as they are saved.
 
+mod copies;
 mod load;
 mod loader;
 mod mend;

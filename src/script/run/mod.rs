@@ -1,10 +1,12 @@
 //! The scripts' part in each step of a tick.
 
 pub mod actions;
+mod characters;
 mod clicks;
 pub mod control;
 pub mod events;
 pub mod gravity;
+mod messages;
 pub mod movers;
 pub mod phases;
-mod sensing;
+pub mod sensing;

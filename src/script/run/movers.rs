@@ -1,5 +1,6 @@
-//! Moving all the platforms and options.
+//! Running the things' own functions: `update`, poses and orbits.
 
+use super::characters;
 use crate::level::{Id, Kind};
 use crate::script::bridge::{Runtime, motion};
 use crate::script::model::records::Turn;
@@ -13,6 +14,11 @@ pub fn move_platforms(runtime: &Runtime) {
         motion::pose(lua, id, None, true);
     });
     runtime.model_mut().things.turn = Turn::AllDone;
+    for kind in [Kind::Prop, Kind::Character] {
+        let mut things = runtime.model().things.live(kind);
+        things.retain(|&(id, _)| runtime.model().things.motor(id).has_functions());
+        runtime.for_each(&things, motion::update);
+    }
     place_newborn(runtime);
 }
 
@@ -70,6 +76,7 @@ pub fn place_newborn(runtime: &Runtime) {
             .collect();
         drop(model);
         runtime.for_each(&due, |lua, id| motion::pose(lua, id, None, false));
+        characters::place_new(runtime, born.iter().copied());
         for id in born {
             runtime.model_mut().game.level.arrive(id);
         }

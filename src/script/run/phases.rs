@@ -1,6 +1,7 @@
 //! The order of the scripts' work in a tick.
 
-use super::{actions, clicks, control, events, gravity, movers, sensing};
+use super::{actions, characters, clicks, control, events, gravity, messages, movers, sensing};
+use crate::level::Kind;
 use crate::script::bridge::Runtime;
 use crate::script::model::mods::Event;
 use crate::script::model::records::Turn;
@@ -20,15 +21,18 @@ pub fn before_physics(runtime: &Runtime) {
 }
 
 pub fn before_walking(runtime: &Runtime) {
+    characters::steer(runtime);
     control::steer_player(runtime);
 }
 
-pub fn after_walking(runtime: &Runtime) {
+pub fn after_walking(runtime: &Runtime, props: sensing::PropContacts) {
     gravity::finish_spawn(runtime);
-    sensing::tell_platforms(runtime);
+    sensing::tell(runtime, props);
+    characters::tell_respawns(runtime);
     movers::place_newborn(runtime);
     events::announce_player(runtime);
     movers::move_options(runtime, false);
+    messages::deliver(runtime);
     movers::place_newborn(runtime);
 }
 
@@ -36,13 +40,16 @@ pub fn after_walking(runtime: &Runtime) {
 pub fn place_the_rest(runtime: &Runtime) {
     runtime.model_mut().game.level.cut();
     movers::place_newborn(runtime);
+    let declared = runtime.model().things.live(Kind::Character);
+    characters::place_new(runtime, declared.into_iter().map(|(id, _)| id));
     {
         let model = &mut *runtime.model_mut();
         let game = &mut model.game;
         game.player.reseat(&game.level);
+        game.crowd.reseat(&mut game.level);
         game.camera.turn_with(&game.player);
         game.camera.place(&game.player, &game.level);
-        model.count_dropped_prints();
+        model.end_allowances();
     }
     movers::move_options(runtime, true);
 }

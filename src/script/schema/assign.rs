@@ -19,7 +19,8 @@ pub fn to_thing(model: &mut Model, id: Id, field: &Field<Id>, value: Value) {
                 .push(Undo::Pose(id, *model.game.level.local(id)));
         }
         let record = model.things.record_mut(id);
-        if record.declared_in.is_some() && record.declared(field.id).is_none() {
+        let has_declaration = record.declared_in.is_some() || record.copy_of.is_some();
+        if has_declaration && record.declared(field.id).is_none() {
             record.overridden.push((field.id, before.clone()));
         }
         journal(model, id.field_ref(field), before);
