@@ -20,7 +20,18 @@ pub(crate) struct Body {
     /// Of the lower sphere.
     pub centre: DVec3,
     pub(super) radius: f64,
+    /// The last `height` setting that it had room for. It moves at this height, so that it is never
+    /// caught in a hollow of a roof.
+    pub(super) firm_height: f64,
+    /// How much taller than that it stands, on its way to a setting that it has no room for yet.
+    pub(super) stretch: f64,
     pub up: DVec3,
+    /// What up last turned about, until it reaches its goal.
+    pub(super) tilt_axis: DVec3,
+    /// How often the speed of up has been halved for turning back and forth.
+    pub(super) tilt_halvings: u8,
+    /// Seconds for which it may go on leaning any way that lets it out of a tight place.
+    pub(super) wriggle_time: f64,
     pub forward: DVec3,
     /// What `forward` is turning toward.
     pub facing: DVec3,
@@ -44,6 +55,8 @@ pub(crate) struct Body {
     pub(super) dt: f64,
     /// The speed into the ground at the last landing.
     pub(super) impact: f64,
+    /// What bouncy ground that was landed on adds to the velocity, as the next tick starts.
+    pub(super) rebound: DVec3,
     /// The normal of a wall touched in the last tick.
     pub(super) wall: Option<DVec3>,
     /// Horizontal normals of the steep surfaces touched in the air.
@@ -81,6 +94,13 @@ impl Body {
         self.nearby_motion.bytes() + spilled.map(|list| size_of_val(&list[..])).sum::<usize>()
     }
 
+    /// Changes its size, keeping the feet where they are.
+    pub(super) fn resize(&mut self, radius: f64, height: f64) {
+        self.centre += self.up * (radius - self.radius);
+        self.radius = radius;
+        self.firm_height = height;
+    }
+
     pub(super) fn is_on(&self, id: Id) -> bool {
         self.ground.is_some_and(|anchor| anchor.id == id)
     }
@@ -94,6 +114,7 @@ impl Body {
     pub(super) fn release(&mut self) {
         if self.ground.take().is_some() {
             self.velocity += self.inherited + std::mem::take(&mut self.held_back);
+            self.velocity += std::mem::take(&mut self.rebound);
             self.air_time = Some(0.0);
         }
     }

@@ -19,6 +19,8 @@ mod separate;
 mod settings;
 mod space;
 mod stride;
+#[cfg(test)]
+pub(crate) mod tests;
 mod tolerances;
 mod walker;
 

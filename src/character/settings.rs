@@ -88,4 +88,9 @@ impl CharacterSettings {
     pub(super) fn sub_step(&self) -> f64 {
         self.radius * 0.375
     }
+
+    /// How much farther than asked a move of the character's own may take it, without seeming a leap.
+    pub(super) fn leeway(&self) -> f64 {
+        self.sub_step() / 2.0
+    }
 }

@@ -1,12 +1,14 @@
 //! A character's one view of the world: what is near, posed at a moment within the tick.
 
 use std::cell::Cell;
+use std::ops::Deref;
 
 use bevy::math::DVec3;
 use smallvec::SmallVec;
 
 use super::capsule::Capsule;
 use super::neighbour::Neighbour;
+use super::tolerances::ROUNDING;
 use crate::level::bounds::Bounds;
 use crate::level::effort::{self, Effort};
 use crate::level::solid::{Contact, Solid};
@@ -23,12 +25,61 @@ const SPARE_REACH: f64 = 0.5;
 
 pub(super) type Contacts = SmallVec<[Contact; 4]>;
 
+/// A solid or zone near the character, with what is asked of it again and again.
+pub(super) struct Nearby<'a> {
+    /// As it is in this sub-step.
+    solid: Solid<'a>,
+    pub bounds: Bounds,
+    /// Its pose at the end of the tick.
+    pub end: Pose,
+    pub is_moving: bool,
+    /// How much thinner a prop counts, so that it stops the character without pushing it.
+    pub give: f64,
+}
+
+impl<'a> Deref for Nearby<'a> {
+    type Target = Solid<'a>;
+
+    fn deref(&self) -> &Solid<'a> {
+        &self.solid
+    }
+}
+
+impl<'a> Nearby<'a> {
+    /// `solid` is posed at the end of the tick.
+    fn new(level: &Level, mut solid: Solid<'a>, share: f64) -> Self {
+        let end = solid.pose;
+        let is_moving = level.is_moving(solid.id);
+        if is_moving && share < 1.0 {
+            solid.pose = level.pose_at(solid.id, share);
+        }
+        Self {
+            bounds: level.bounds_at(solid.id, &solid.pose),
+            solid,
+            end,
+            is_moving,
+            give: 0.0,
+        }
+    }
+
+    fn seek(&mut self, level: &Level, share: f64) {
+        if self.is_moving {
+            self.solid.pose = if share < 1.0 {
+                level.pose_at(self.id, share)
+            } else {
+                self.end
+            };
+            self.bounds = level.bounds_at(self.id, &self.pose);
+        }
+    }
+}
+
 pub(super) struct Space<'a> {
     pub level: &'a Level,
     /// How far through the tick the solids are posed.
     pub share: f64,
-    pub solids: Vec<Solid<'a>>,
-    pub zones: Vec<Solid<'a>>,
+    pub solids: Vec<Nearby<'a>>,
+    pub zones: Vec<Nearby<'a>>,
     pub neighbours: &'a mut [Neighbour],
     region: Option<Bounds>,
     work: Cell<usize>,
@@ -56,21 +107,23 @@ impl<'a> Space<'a> {
         }
         let region = bounds.grown(SPARE_REACH);
         self.region = Some(region);
-        self.solids = self.level.near(region, MOST_SOLIDS);
-        self.zones = self
-            .solids
-            .extract_if(.., |solid| !solid.thing.solid)
-            .collect();
-        self.seek(self.share);
+        self.solids.clear();
+        self.zones.clear();
+        for solid in self.level.near(region, MOST_SOLIDS) {
+            let list = if solid.thing.solid {
+                &mut self.solids
+            } else {
+                &mut self.zones
+            };
+            list.push(Nearby::new(self.level, solid, self.share));
+        }
     }
 
     /// Poses everything at a share of the way through the tick.
     pub fn seek(&mut self, share: f64) {
         self.share = share;
         for solid in self.solids.iter_mut().chain(&mut self.zones) {
-            if self.level.is_moving(solid.id) {
-                solid.pose = self.level.pose_at(solid.id, share);
-            }
+            solid.seek(self.level, share);
         }
         for neighbour in self.neighbours.iter_mut() {
             neighbour.seek(share);
@@ -84,13 +137,21 @@ impl<'a> Space<'a> {
         }
     }
 
-    pub fn solid(&self, id: Id) -> Option<&Solid<'a>> {
+    /// A solid's pose at the end of the tick.
+    pub fn end_pose(&self, id: Id) -> Pose {
+        match self.solid(id) {
+            Some(solid) => solid.end,
+            None => self.level.pose_at(id, 1.0),
+        }
+    }
+
+    pub fn solid(&self, id: Id) -> Option<&Nearby<'a>> {
         let found = self.solids.binary_search_by_key(&id, |solid| solid.id);
         found.ok().map(|index| &self.solids[index])
     }
 
     /// The solid, if it can be ground.
-    pub fn walkable(&self, id: Id) -> Option<&Solid<'a>> {
+    pub fn walkable(&self, id: Id) -> Option<&Nearby<'a>> {
         self.solid(id).filter(|solid| solid.thing.walkable)
     }
 
@@ -112,8 +173,11 @@ impl<'a> Space<'a> {
     pub fn contacts(&self, capsule: Capsule, range: f64) -> Contacts {
         let mut contacts = Contacts::new();
         let Capsule { low, high, radius } = capsule;
-        for solid in &self.solids {
-            solid.contacts(low, high, radius, range, |contact| contacts.push(contact));
+        for solid in self.solids_in(capsule.bounds().grown(range.max(0.0))) {
+            solid.contacts(low, high, radius, range - solid.give, |mut contact| {
+                contact.gap += solid.give;
+                contacts.push(contact);
+            });
         }
         let neighbours = self.neighbours.iter();
         contacts.extend(neighbours.filter_map(|neighbour| neighbour.contact(&capsule, range)));
@@ -124,11 +188,19 @@ impl<'a> Space<'a> {
     /// Every solid that a sphere meets on its way, the first first.
     pub fn hits(&self, from: DVec3, direction: DVec3, reach: f64, radius: f64) -> Contacts {
         let mut hits = Contacts::new();
-        for solid in &self.solids {
+        for solid in
+            self.solids_in(Bounds::between(from, from + direction * reach).grown(radius + ROUNDING))
+        {
             solid.hits(from, direction, reach, radius, |hit| hits.push(hit));
         }
         self.count_and_sort(&mut hits);
         hits
+    }
+
+    pub fn solids_in(&self, bounds: Bounds) -> impl Iterator<Item = &Nearby<'a>> {
+        self.solids
+            .iter()
+            .filter(move |solid| solid.bounds.intersects(&bounds))
     }
 
     fn count_and_sort(&self, found: &mut [Contact]) {

@@ -1,6 +1,6 @@
 //! One tick of one character.
 //!
-//! 1. Check that the ground is still there, and come out of anything that has appeared around us.
+//! 1. Check that the ground is still there, come out of anything that has appeared around us, and grow.
 //! 2. Turn the intent into velocity, and jump.
 //! 3. Move the character and the solids together, in sub-steps so short that nothing is passed through.
 //!    In each: ride the ground, walk or fall, push out of overlap, and find the ground again.
@@ -12,6 +12,8 @@ mod align;
 mod carry;
 mod cling;
 mod ground;
+mod grow;
+mod land;
 mod momentum;
 mod pace;
 mod props;
@@ -20,6 +22,8 @@ mod senses;
 mod slide;
 mod state;
 mod steer;
+mod walk;
+mod wriggle;
 
 use bevy::math::DVec3;
 
@@ -36,15 +40,20 @@ impl Stride<'_> {
         self.begin();
         self.check_ground();
         self.come_out();
+        self.grow();
         self.remember_motion();
         self.pull_to_surface();
         self.body.pull = self.gravity;
+        self.bounce();
         self.steer();
         self.jump();
         self.travel();
         if !self.outcome.crushed {
-            self.align_up();
+            if !self.wriggle() {
+                self.align_up();
+            }
             self.turn_facing();
+            self.grow_taller();
         }
         self.report_sensor_events();
         self.body.velocity = self.body.velocity.clamp_length_max(FASTEST);
@@ -101,30 +110,43 @@ impl Stride<'_> {
 
     /// Takes everything on to a `share` of the tick, which is `seconds` away.
     fn sub_step(&mut self, share: f64, seconds: f64, is_hurried: bool) {
-        self.ride_among_neighbours(share);
+        self.ride_among_others(share, seconds);
         let own = self.own_move(seconds);
         let carried = self.body.centre;
         if self.body.ground.is_none() {
             self.body.velocity += self.gravity * seconds;
         }
-        // A move that finds no room is not made. Only the platforms' own motion can crush.
+        if !self.climb_step(own) && !self.make_move(own, is_hurried) {
+            self.outcome.crushed = true;
+            return;
+        }
+        self.slide(seconds);
+        let made = self.body.centre - carried;
+        self.travelled += made;
+        self.stall(made, own, seconds);
+    }
+
+    /// Makes as much of a move as there is room for. Only the platforms' own motion can leave no room
+    /// at all, which gives `false`.
+    fn make_move(&mut self, own: DVec3, is_hurried: bool) -> bool {
+        let carried = self.body.centre;
         let found = self
-            .step_up(carried + own, own)
-            .or_else(|| self.press_on(carried, own))
+            .press_on(carried, own)
             .or_else(|| self.push_out(carried))
             .or_else(|| self.push_out_of_platforms(carried))
             .or_else(|| is_hurried.then(|| self.nearest_room(carried)).flatten());
         let Some(centre) = found else {
-            self.outcome.crushed = true;
-            return;
+            return false;
         };
-        self.body.centre = centre;
         match self.body.ground {
             // An idle anchor is never worked out again, so it cannot drift.
             Some(_) if centre == carried => {}
-            Some(_) => self.keep_ground(carried + own, own),
-            None => self.land(carried + own),
+            Some(_) => _ = self.walk_to(centre, own),
+            None => {
+                self.body.centre = centre;
+                self.land(carried + own);
+            }
         }
-        self.slide(seconds);
+        true
     }
 }

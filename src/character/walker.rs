@@ -81,12 +81,20 @@ impl Character {
 
     /// The capsule's radius now. It grows to its setting as room allows.
     pub fn radius(&self) -> f64 {
-        self.settings.radius
+        if self.body.placed {
+            self.body.radius
+        } else {
+            self.settings.radius
+        }
     }
 
     /// The capsule's height now. It grows to its setting as room allows.
     pub fn height(&self) -> f64 {
-        self.settings.height
+        if self.body.placed {
+            self.body.firm_height + self.body.stretch
+        } else {
+            self.settings.height
+        }
     }
 
     /// What is underfoot.
@@ -192,7 +200,8 @@ impl Character {
         let yaw = DQuat::from_rotation_y(self.settings.spawn_yaw.to_radians());
         self.face_at_once(upright(self.body.up) * yaw * DVec3::NEG_Z);
         self.body.change = default();
-        self.body.radius = self.settings.radius;
+        self.body.resize(self.settings.radius, self.settings.height);
+        self.body.stretch = 0.0;
         self.body.placed = true;
         self.body.spawns = self.body.spawns.wrapping_add(1);
         self.teleport(self.settings.spawn);

@@ -30,6 +30,11 @@ const TILT_SHARES: [f64; 4] = [1.0, 0.5, 0.25, 0.1];
 /// A `turn_time` of zero counts as this, which snaps within one tick.
 const SHORTEST_TURN_TIME: f64 = 1e-4;
 
+/// A turn of up that undoes the last one halves its speed this many times. Any other doubles it once.
+const TURNING_BACK: u8 = 2;
+/// After this many halvings a tremble is too small to see.
+const MOST_HALVINGS: u8 = 9;
+
 impl Stride<'_> {
     /// Turns the whole body about the lower sphere's centre.
     pub(super) fn tilt(&mut self, turn: DQuat) {
@@ -84,6 +89,8 @@ impl Stride<'_> {
             None => self.vertical,
         };
         if self.body.up.distance(goal) < ALIGNED {
+            self.body.tilt_axis = DVec3::ZERO;
+            self.body.tilt_halvings = 0;
             return;
         }
         let (mut axis, mut angle) = swing(self.body.up, goal, self.body.forward).to_axis_angle();
@@ -95,7 +102,21 @@ impl Stride<'_> {
             angle = (angle * FACET_EASING).max(angle.min(LEAST_EASED_TURN));
         }
         let fastest = (self.settings.align_speed * self.dt).to_radians();
-        self.tilt_in_steps(axis, angle.min(fastest));
+        let angle = angle.min(fastest * self.tilt_pace(axis));
+        self.tilt_in_steps(axis, angle);
+    }
+
+    /// The share of `align_speed` to turn at about `axis`. Between two surfaces the goal can flip on
+    /// every tick, so each turn back but the first is slower than the last, until up rests between them.
+    fn tilt_pace(&mut self, axis: DVec3) -> f64 {
+        let body = &mut *self.body;
+        body.tilt_halvings = if body.tilt_axis.dot(axis) < 0.0 {
+            (body.tilt_halvings + TURNING_BACK).min(MOST_HALVINGS)
+        } else {
+            body.tilt_halvings.saturating_sub(1)
+        };
+        body.tilt_axis = axis;
+        0.5f64.powi(body.tilt_halvings.saturating_sub(TURNING_BACK).into())
     }
 
     /// The head sweeps an arc, which is taken in sub-steps like any other motion.
@@ -104,7 +125,7 @@ impl Stride<'_> {
         let steps = (arc / self.settings.sub_step())
             .ceil()
             .clamp(1.0, MOST_TILT_STEPS);
-        let leeway = arc.max(self.settings.sub_step()) / steps + SKIN;
+        let leeway = arc.max(self.settings.leeway()) / steps + SKIN;
         for _ in 0..steps as usize {
             let mut turns = TILT_SHARES
                 .iter()
@@ -117,11 +138,14 @@ impl Stride<'_> {
 
     /// Tilts, unless making room moves the feet by more than `leeway`. In a narrowing gap the head is a
     /// lever, and a small turn would fling them.
-    fn try_tilt(&mut self, turn: DQuat, leeway: f64) -> bool {
+    pub(super) fn try_tilt(&mut self, turn: DQuat, leeway: f64) -> bool {
         let before = self.body.centre;
         self.tilt(turn);
         let room = self.push_out(before);
-        let Some(centre) = room.filter(|centre| centre.distance(before) <= leeway) else {
+        // Pushing a walker back would start a tug of war with its legs.
+        let backward = -self.body.wish.normalize_or_zero() * f64::from(self.body.ground.is_some());
+        let is_allowed = |shift: DVec3| shift.length() <= leeway && shift.dot(backward) <= SKIN;
+        let Some(centre) = room.filter(|&centre| is_allowed(centre - before)) else {
             self.tilt(turn.inverse());
             return false;
         };

@@ -41,7 +41,7 @@ impl Stride<'_> {
 
     /// Rides on, and has the neighbours give way so that they block only the character's own move.
     /// In the air there is no ground to hold on to, so their motion does push.
-    pub(super) fn ride_among_neighbours(&mut self, share: f64) {
+    pub(super) fn ride_among_others(&mut self, share: f64, seconds: f64) {
         if self.body.ground.is_none() {
             self.make_way(self.body.centre);
         }
@@ -50,6 +50,7 @@ impl Stride<'_> {
             let pushed = self.push_out_of_platforms(self.body.centre);
             self.make_way(pushed.unwrap_or(self.body.centre));
         }
+        self.soften_props(seconds);
     }
 
     /// Advances the solids to a share of the tick, and a rider with its ground.
@@ -86,7 +87,7 @@ impl Stride<'_> {
         let Some(anchor) = &self.body.ground else {
             return self.capsule();
         };
-        let pose = self.space.level.pose_at(anchor.id, 1.0);
+        let pose = self.space.end_pose(anchor.id);
         let mut capsule = self.capsule_at(self.seat(anchor, &pose));
         if self.settings.gravity_free {
             let turn = pose.rotation * anchor.rotation.inverse();
@@ -96,8 +97,8 @@ impl Stride<'_> {
     }
 
     pub(super) fn ground_is_turning(&self) -> bool {
-        let level = self.space.level;
-        let is_turning = |anchor: Anchor| level.pose_at(anchor.id, 1.0).rotation != anchor.rotation;
+        let is_turning =
+            |anchor: Anchor| self.space.end_pose(anchor.id).rotation != anchor.rotation;
         self.body.ground.is_some_and(is_turning)
     }
 
@@ -114,7 +115,12 @@ impl Stride<'_> {
     }
 
     fn can_hold(&self, id: Id) -> bool {
-        let solid = self.space.level.solid(id);
+        // The ground is nearly always at hand, but it may have jumped far away.
+        let solid = self
+            .space
+            .solid(id)
+            .map(|solid| **solid)
+            .or_else(|| self.space.level.solid(id));
         solid.is_some_and(|solid| solid.thing.solid && solid.thing.walkable)
     }
 
@@ -181,6 +187,11 @@ impl Stride<'_> {
     pub fn reseat(mut self) {
         self.body.change = Default::default();
         self.space.share = 1.0;
+        self.find_spot_again();
+        self.grow();
+    }
+
+    fn find_spot_again(&mut self) {
         let Some(anchor) = self.body.ground else {
             return;
         };

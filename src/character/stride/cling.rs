@@ -96,7 +96,10 @@ impl Stride<'_> {
 
     /// The head meets an overhanging wall before the feet can. Leaning out of the corner lets them reach it.
     fn overhang(&self, ground: DVec3, heading: DVec3) -> Option<DVec3> {
-        let contacts = self.space.contacts(self.capsule(), self.settings.radius);
+        // The body is taken as if it stood straight, or leaning would end its own cause and tremble.
+        let mut upright = self.capsule();
+        upright.high = upright.low + ground * self.settings.spine();
+        let contacts = self.space.contacts(upright, self.settings.radius);
         let wall = contacts.iter().find(|contact| {
             contact.normal.dot(ground) < -OVERHANGS
                 && contact.normal.dot(heading) < -HEAD_ON

@@ -1,4 +1,4 @@
-//! Finding the ground under gravity: slopes, edges, steps and landings.
+//! Finding the ground under gravity: slopes, edges and steps.
 //!
 //! The probe is the lower sphere, cast down. What it grazes on the way does not stop it, which makes
 //! it a little thinner than the capsule: a wall beside the character is never taken for ground.
@@ -7,14 +7,14 @@ use bevy::math::{DVec3, Vec3};
 
 use super::state::Stride;
 use crate::character::directions::incline;
-use crate::character::events::CharacterEvent;
-use crate::character::tolerances::{ROUNDING, SAME_FACE, SKIN, TOUCH};
+
+use crate::character::tolerances::{ROUNDING, SAME_FACE, SKIN};
 use crate::level::solid::{Contact, RAY, Solid};
 
 /// How much thinner than the capsule the probe is.
 const GRAZE: f64 = 0.01;
 /// Supports this close in height are level with each other.
-const LEVEL: f64 = 1e-4;
+pub(super) const LEVEL: f64 = 1e-4;
 /// How far past an edge its top is felt for.
 const PAST_EDGE: f64 = 0.01;
 /// From how far above an edge its top is felt for. Gentle ground rises less within `PAST_EDGE`.
@@ -28,10 +28,10 @@ const STAIR_REACH: f64 = 1.2;
 
 /// Ground that the probe has found.
 #[derive(Clone, Copy)]
-struct Support {
-    contact: Contact,
+pub(super) struct Support {
+    pub contact: Contact,
     /// The normal of the surface to walk on, which differs from the contact's on an edge.
-    face: DVec3,
+    pub face: DVec3,
 }
 
 impl Stride<'_> {
@@ -143,7 +143,7 @@ impl Stride<'_> {
     }
 
     /// The ground within `reach` below the feet.
-    fn probe(&self, reach: f64, own: DVec3) -> Option<Support> {
+    pub(super) fn probe(&self, reach: f64, own: DVec3) -> Option<Support> {
         let hits = self.space.hits(
             self.body.centre,
             -self.vertical,
@@ -187,53 +187,5 @@ impl Stride<'_> {
         if before.distance(self.body.centre) > ROUNDING {
             self.body.centre = self.push_out(self.body.centre).unwrap_or(before);
         }
-    }
-
-    /// The ground that a character in the air is near enough to land on.
-    fn ground_in_reach(&self) -> Option<Support> {
-        let settings = &self.settings;
-        let reach = settings
-            .ground_distance_falling
-            .max(settings.ground_distance_rising);
-        if !settings.gravity_free {
-            return self.probe(reach, DVec3::ZERO);
-        }
-        let mut contact = self.nearest_surface(reach + TOUCH)?;
-        contact.gap -= SKIN;
-        let face = contact.normal;
-        Some(Support { contact, face })
-    }
-
-    /// Lands, if there is ground in reach after a move that aimed for `aim`.
-    pub(super) fn land(&mut self, aim: DVec3) {
-        let Some(Support { contact, face }) = self.ground_in_reach() else {
-            return;
-        };
-        let rising = (self.body.velocity - self.contact_velocity(&contact)).dot(contact.normal);
-        let is_leaving = rising > ROUNDING;
-        let has_struck = self.body.centre != aim && contact.gap < LEVEL;
-        let lands = if self.jumped {
-            has_struck && !is_leaving
-        } else if is_leaving {
-            has_struck || contact.gap < self.settings.ground_distance_rising
-        } else {
-            has_struck || contact.gap <= self.settings.ground_distance_falling + LEVEL
-        };
-        if !lands {
-            return;
-        }
-        self.stand(&contact, face);
-        // The move may have gone past the surface or stopped short of it, and gravity works over that gap.
-        let work = self.gravity.dot(contact.normal) * (self.body.centre - aim).dot(contact.normal);
-        self.body.impact = (rising.min(0.0).powi(2) + 2.0 * work).max(0.0).sqrt();
-        let relative = self.body.velocity - self.body.inherited;
-        // The fall's own speed is dropped, not turned downhill, so a landing on a slope does not skid.
-        let up = if self.settings.gravity_free {
-            face
-        } else {
-            self.vertical
-        };
-        self.body.velocity = incline(relative.reject_from_normalized(up), up, face);
-        self.events.push(CharacterEvent::Land);
     }
 }

@@ -6,29 +6,28 @@ use smallvec::SmallVec;
 use super::state::Stride;
 use crate::character::anchor::Anchor;
 use crate::character::motion::Flow;
-use crate::level::solid::{Contact, Solid};
+use crate::character::space::Nearby;
+use crate::level::solid::Contact;
 
 /// How many moving solids are watched: the ground, then the nearest. The others count as still.
 const MOST_WATCHED: usize = 12;
 
 impl Stride<'_> {
     pub(super) fn remember_motion(&mut self) {
-        let level = self.space.level;
         let body = &mut *self.body;
         let is_moving =
-            |solid: &&Solid| level.is_moving(solid.id) || body.nearby_motion.was_moving(solid.id);
+            |solid: &&Nearby| solid.is_moving || body.nearby_motion.was_moving(solid.id);
         let mut moving: SmallVec<[_; 8]> = self.space.solids.iter().filter(is_moving).collect();
         if moving.len() > MOST_WATCHED {
             moving.sort_by_cached_key(|solid| {
-                let distance = level.bounds_at(solid.id, &solid.pose).distance(body.centre);
+                let distance = solid.bounds.distance(body.centre);
                 (!body.is_on(solid.id), distance.to_bits())
             });
             moving.truncate(MOST_WATCHED);
         }
-        let flows = moving.into_iter().map(|solid| {
-            let end = level.pose_at(solid.id, 1.0);
-            (solid.id, Flow::between(&solid.pose, &end, self.dt))
-        });
+        let flows = moving
+            .into_iter()
+            .map(|solid| (solid.id, Flow::between(&solid.pose, &solid.end, self.dt)));
         body.nearby_motion.record(flows);
         if let Some(anchor) = &self.body.ground {
             self.body.inherited = self.spot_velocity(anchor);

@@ -4,6 +4,7 @@ use bevy::math::DVec3;
 
 use super::state::Stride;
 use crate::character::capsule::Capsule;
+use crate::character::space::Nearby;
 use crate::level::solid::Solid;
 use crate::level::{Pose, Shape};
 
@@ -30,6 +31,7 @@ impl Stride<'_> {
         let bulge = now.low.distance(carried.low) / 2.0 * f64::from(self.ground_is_turning());
         let swept = now.bounds().union(end.bounds());
         self.space.cover(swept.grown(self.margin() + bulge));
+        let way = swept.grown(bulge + self.settings.radius);
 
         let longest = self.settings.sub_step();
         let mut share = match self.body.ground {
@@ -39,7 +41,7 @@ impl Stride<'_> {
         let zones = self.space.zones.iter();
         let unseen_zones = zones.filter(|zone| !self.crossed.contains(&zone.id));
         for solid in self.space.solids.iter().chain(unseen_zones) {
-            if self.body.is_on(solid.id) {
+            if self.body.is_on(solid.id) || !(solid.is_moving || solid.bounds.intersects(&way)) {
                 continue;
             }
             let travel = self.relative_travel(solid, &now, &end);
@@ -58,13 +60,11 @@ impl Stride<'_> {
     }
 
     /// How far the capsule goes on its way from `now` to `end`, as the solid sees it.
-    fn relative_travel(&self, solid: &Solid, now: &Capsule, end: &Capsule) -> f64 {
-        let level = self.space.level;
-        let final_pose = if level.is_moving(solid.id) {
-            level.pose_at(solid.id, 1.0)
-        } else {
-            solid.pose
-        };
+    fn relative_travel(&self, solid: &Nearby, now: &Capsule, end: &Capsule) -> f64 {
+        if !solid.is_moving {
+            return now.low.distance(end.low).max(now.high.distance(end.high));
+        }
+        let final_pose = solid.end;
         let passing = |pose: &Pose, from: DVec3, to: DVec3| {
             pose.to_world(solid.pose.to_local(from)).distance(to)
         };

@@ -1,8 +1,11 @@
-//! Pushing props.
+//! Pushing props, and being pushed by them.
 
 use bevy::math::DVec3;
 
+use smallvec::SmallVec;
+
 use super::state::Stride;
+use crate::character::tolerances::{SKIN, TOUCH};
 use crate::level::Kind;
 use crate::level::solid::Contact;
 
@@ -11,7 +14,46 @@ const STRENGTH: f64 = 800.0;
 /// A prop is pushed only by a side of it that is within this cosine of upright, not by its top or bottom.
 const SIDE_ON: f64 = 0.5;
 
+/// Metres a second at which a character comes out of a prop that has been forced into it.
+const EASING_OUT: f64 = 3.0;
+/// A prop pushes a character by at most this many times their overlap. More would be a squeeze.
+const MOST_LEVERAGE: f64 = 1.5;
+
 impl Stride<'_> {
+    /// Lets props push the character only plainly and at their own speed. One that lands on its head,
+    /// or pins it to a wall, gives way instead: Rapier stops it or squeezes it out.
+    pub(super) fn soften_props(&mut self, seconds: f64) {
+        let capsule = self.capsule();
+        let mut pushing = SmallVec::<[(usize, f64); 4]>::new();
+        for index in 0..self.space.solids.len() {
+            let prop = &self.space.solids[index];
+            if prop.thing.kind != Kind::Prop {
+                continue;
+            }
+            let mut give = 0.0;
+            if let Some(contact) = capsule.closest(prop, 0.0) {
+                let closing = self.contact_velocity(&contact) - self.body.inherited;
+                let depth = SKIN - contact.gap;
+                let push = depth.min((closing.dot(contact.normal).max(0.0) + EASING_OUT) * seconds);
+                give = depth - push;
+                pushing.push((index, push));
+            }
+            self.space.solids[index].give = give;
+        }
+        let Some(deepest) = pushing.iter().map(|&(_, push)| push).reduce(f64::max) else {
+            return;
+        };
+        let centre = self.body.centre;
+        let without_props = self.push_out_of_platforms(centre).unwrap_or(centre);
+        let is_plain =
+            |room: DVec3| room.distance(without_props) <= deepest * MOST_LEVERAGE + TOUCH;
+        if !self.push_out(centre).is_some_and(is_plain) {
+            for (index, push) in pushing {
+                self.space.solids[index].give += push;
+            }
+        }
+    }
+
     /// Pushes a prop that is walked into, up to walking pace.
     pub(super) fn shove(&mut self, contact: &Contact, seconds: f64) {
         let Some(prop) = self.space.solid(contact.id).map(|solid| solid.thing) else {

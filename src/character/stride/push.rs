@@ -74,7 +74,7 @@ impl Stride<'_> {
     /// Where a move of the character's own ends. One that a narrowing gap would turn into a leap is cut short.
     pub(super) fn press_on(&self, from: DVec3, own: DVec3) -> Option<DVec3> {
         let whole = self.push_out(from + own)?;
-        let farthest = own.length() + self.settings.sub_step();
+        let farthest = own.length() + self.settings.leeway();
         if whole.distance(from) <= farthest {
             return Some(whole);
         }
@@ -110,7 +110,7 @@ impl Stride<'_> {
     fn resolve(&self, start: DVec3, rules: Rules) -> Option<DVec3> {
         let mut planes = Planes::new();
         let mut shift = DVec3::ZERO;
-        let mut limit = self.settings.radius;
+        let mut limit = self.settings.sub_step();
         while planes.len() <= MOST_PLANES {
             let contacts = self
                 .space
@@ -127,7 +127,7 @@ impl Stride<'_> {
             };
             let depth = rules.gap - deepest.gap;
             if planes.is_empty() {
-                limit += depth;
+                limit += depth * 2.0;
             }
             planes.push(Plane {
                 normal,

@@ -1,22 +1,26 @@
 //! What solids take from the velocity.
 
 use bevy::math::DVec3;
+use smallvec::SmallVec;
 
 use super::cling::SAME_GROUND;
 use super::state::Stride;
 use crate::character::anchor::Anchor;
+use crate::character::directions::flatten;
 use crate::character::planes::{Plane, Planes, least_change};
-use crate::character::tolerances::{EDGE_ON, SAME_FACE, SKIN, TOUCH};
+use crate::character::tolerances::{EDGE_ON, ROUNDING, SAME_FACE, SKIN, TOUCH};
 use crate::level::solid::Contact;
 
 /// Only a surface this near takes velocity. A neighbouring tile's edge is near without being pressed on.
 const PRESSED: f64 = SKIN + 1e-5;
 /// A steep face whose normal rises by less than this sine is a plain wall, which holds nothing up.
 const UPRIGHT_WALL: f64 = 0.01;
-/// A surface whose normal opposes a steep face's by more than this cosine wedges the character.
-const OPPOSED: f64 = 0.1;
-/// A wedged character that sinks more slowly than this, in metres a second, is at rest.
-const RESTING: f64 = 0.05;
+/// Metres a second at which a character starts to slip off a head.
+const SLIP: f64 = 0.5;
+/// A move that holds this share of a velocity has tried it out. A fall from rest holds a half.
+const ATTEMPTED: f64 = 0.4;
+/// A velocity that makes less than this share of its way has stalled.
+const STALLED: f64 = 0.25;
 
 impl Stride<'_> {
     /// Takes from the velocity what goes into the solids being touched.
@@ -88,51 +92,102 @@ impl Stride<'_> {
             && !self.is_gentle(contact.normal)
     }
 
-    /// The change that keeps `velocity` from going into a contact along `normal`.
-    fn stopping_plane(&self, contact: &Contact, normal: DVec3, velocity: DVec3) -> Plane {
-        let depth = (self.contact_velocity(contact) - velocity).dot(normal);
-        Plane { normal, depth }
+    /// The velocity nearest to `velocity` that goes into none of the contacts, each taken along a normal.
+    fn stopped<'c>(
+        &self,
+        velocity: DVec3,
+        contacts: impl Iterator<Item = (&'c Contact, DVec3)>,
+    ) -> DVec3 {
+        let mut fastest = 0.0f64;
+        let mut planes = Planes::new();
+        for (contact, normal) in contacts {
+            let solid_velocity = self.contact_velocity(contact);
+            fastest = fastest.max(solid_velocity.length());
+            planes.push(Plane {
+                normal,
+                depth: solid_velocity.dot(normal),
+            });
+        }
+        // Closing jaws would need any speed at all to get out of. They give no more than they have.
+        let escape = least_change(&planes).clamp_length_max(fastest);
+        for plane in &mut planes {
+            plane.depth = plane.depth.min(escape.dot(plane.normal)) - velocity.dot(plane.normal);
+        }
+        velocity + least_change(&planes)
     }
 
     fn slide_in_the_air(&mut self, contacts: &[Contact]) {
         // Running at a cliff is stopped level first, so that it does not become a climb.
-        let velocity = self.body.velocity;
-        let cliffs: Planes = contacts
-            .iter()
-            .filter(|contact| self.is_cliff(contact))
-            .map(|cliff| self.stopping_plane(cliff, self.walking_normal(cliff), velocity))
+        let cliffs = contacts.iter().filter(|contact| self.is_cliff(contact));
+        let cliffs: SmallVec<[_; 4]> = cliffs
+            .map(|cliff| (cliff, self.walking_normal(cliff)))
             .collect();
-        let stopped = velocity + least_change(&cliffs);
-        let planes: Planes = contacts
-            .iter()
-            .map(|contact| self.stopping_plane(contact, contact.normal, stopped))
-            .collect();
-        self.body.velocity = stopped + least_change(&planes);
-        for plane in planes {
-            let own = (self.body.velocity - self.body.inherited).dot(plane.normal);
-            let lost = own.min(-self.body.inherited.dot(plane.normal));
-            self.body.inherited += plane.normal * lost.max(0.0);
+        let level = self.stopped(self.body.velocity, cliffs.iter().copied());
+        self.body.velocity = self.stopped(
+            level,
+            contacts.iter().map(|contact| (contact, contact.normal)),
+        );
+        self.slip_off_heads(contacts);
+        for &Contact { normal, .. } in contacts {
+            let own = (self.body.velocity - self.body.inherited).dot(normal);
+            let lost = own.min(-self.body.inherited.dot(normal));
+            self.body.inherited += normal * lost.max(0.0);
         }
-        self.body.cliffs = cliffs.iter().map(|cliff| cliff.normal).collect();
-        // Wedged between steep faces there is no ground, but a jump must still get out.
-        if !self.jumped && self.is_wedged(contacts) {
+        self.body.cliffs = cliffs.iter().map(|&(_, normal)| normal).collect();
+        if self.is_wedged(contacts) {
+            self.allow_jump();
+        }
+    }
+
+    /// A character that comes to rest right on top of another slips off forward.
+    fn slip_off_heads(&mut self, contacts: &[Contact]) {
+        let is_head = |contact: &&Contact| {
+            contact.normal.dot(self.vertical) > SAME_FACE
+                && self.space.neighbour(contact.id).is_some()
+        };
+        if let Some(head) = contacts.iter().find(is_head)
+            && self.body.velocity.distance(self.contact_velocity(head)) < SLIP / 2.0
+        {
+            self.body.velocity +=
+                flatten(head.normal, self.vertical).unwrap_or(self.body.forward) * SLIP;
+        }
+    }
+
+    /// Wedged between steep faces there is no ground, but a jump must still get out.
+    fn allow_jump(&mut self) {
+        if !self.jumped {
             self.body.air_time = Some(-self.dt);
         }
     }
 
+    /// Whether the steep contacts together hold the character up as well as gentle ground would.
+    /// A gully that is itself steep does not, or it would be a ladder.
     fn is_wedged(&self, contacts: &[Contact]) -> bool {
-        let is_opposed = |cliff: &Contact| {
-            let outward = cliff.normal.reject_from_normalized(self.vertical);
-            contacts
-                .iter()
-                .any(|other| outward.dot(other.normal) < -OPPOSED)
+        let holding = |contact: &Contact| Plane {
+            normal: contact.normal,
+            depth: contact.normal.dot(self.vertical),
         };
-        let rests_on = |cliff: &Contact| {
-            let relative = self.body.velocity - self.contact_velocity(cliff);
-            relative.dot(self.vertical).abs() < RESTING
-        };
-        contacts
+        let steep = contacts
             .iter()
-            .any(|cliff| self.is_cliff(cliff) && is_opposed(cliff) && rests_on(cliff))
+            .filter(|contact| !self.is_gentle(contact.normal));
+        let support = least_change(&steep.map(holding).collect::<Planes>());
+        self.is_gentle(support.normalize_or_zero())
+    }
+
+    /// A move can be refused for want of room where no surface faces it, as in a narrowing gap.
+    /// The velocity that asked for it is lost, just as it is against a wall.
+    pub(super) fn stall(&mut self, made: DVec3, own: DVec3, seconds: f64) {
+        let expected = self.body.velocity * seconds;
+        let share_of = |step: DVec3| step.dot(expected) / expected.length_squared();
+        // The last sub-step of a tick may be so short that all of it is lost to rounding.
+        if expected.length() > ROUNDING && share_of(own) > ATTEMPTED && share_of(made) < STALLED {
+            self.body.velocity *= share_of(made).max(0.0);
+            if self.body.ground.is_none()
+                && own.dot(self.vertical) < 0.0
+                && self.body.velocity == DVec3::ZERO
+            {
+                self.allow_jump();
+            }
+        }
     }
 }

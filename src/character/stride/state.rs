@@ -23,7 +23,9 @@ const FARTHEST_LOOK_AHEAD: f64 = 4.0;
 pub(in crate::character) struct Stride<'a> {
     /// The length of the tick, in seconds.
     pub(super) dt: f64,
+    /// The character's settings, but with the size that it has room for.
     pub(super) settings: CharacterSettings,
+    pub(super) wanted: Size,
     pub(super) intent: Intent,
     pub(super) body: &'a mut Body,
     pub(super) space: Space<'a>,
@@ -35,6 +37,8 @@ pub(in crate::character) struct Stride<'a> {
     /// Where up should point instead of along the ground's normal.
     pub(super) lean: Option<DVec3>,
     pub(super) jumped: bool,
+    /// How far its own moves have taken it in this tick.
+    pub(super) travelled: DVec3,
     /// The first contact with each solid that was touched in this tick.
     pub(super) touched: Contacts,
     /// The zones that were overlapped at any time in this tick.
@@ -42,6 +46,12 @@ pub(in crate::character) struct Stride<'a> {
     pub(super) events: &'a mut Vec<CharacterEvent>,
     pub(super) sensor_events: &'a mut Vec<SensorEvent>,
     pub(super) outcome: Outcome,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Size {
+    pub radius: f64,
+    pub height: f64,
 }
 
 /// What a stride does to things other than its own character.
@@ -63,15 +73,22 @@ impl<'a> Stride<'a> {
     ) -> Self {
         let gravity = character.gravity.unwrap_or(level.gravity);
         let gravity = gravity.clamp_length_max(FASTEST);
-        let settings = character.settings;
+
         let intent = character.intent;
         character.intent.jump = false;
         let body = &mut character.body;
-        body.centre += body.up * (settings.radius - body.radius);
-        body.radius = settings.radius;
+        let wanted = Size {
+            radius: character.settings.radius,
+            height: character.settings.height,
+        };
+        let mut settings = character.settings;
+        settings.radius = wanted.radius.min(body.radius);
+        settings.height = wanted.height.min(body.firm_height);
+        body.resize(settings.radius, settings.height);
         Self {
             dt,
             settings,
+            wanted,
             intent,
             vertical: (-gravity).normalize_or(body.up),
             gentle: settings.max_slope.min(STEEPEST_GROUND).to_radians().cos() - ROUNDING,
@@ -80,6 +97,7 @@ impl<'a> Stride<'a> {
             gravity,
             lean: None,
             jumped: false,
+            travelled: DVec3::ZERO,
             touched: Contacts::new(),
             crossed: Ids::new(),
             events: &mut character.events,

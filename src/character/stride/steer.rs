@@ -24,7 +24,8 @@ impl Stride<'_> {
             Some(anchor) => {
                 let face = anchor.face(&self.space.pose(anchor.id));
                 let goal = incline(wish * self.settings.speed, self.vertical, face);
-                let most = self.settings.acceleration * self.dt;
+                let grip = f64::from(self.space.level.thing(anchor.id).friction);
+                let most = self.settings.acceleration * grip * self.dt;
                 self.body.velocity = self.body.velocity.move_towards(goal, most);
             }
             None if wish != DVec3::ZERO => self.steer_in_the_air(wish),

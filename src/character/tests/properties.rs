@@ -1,0 +1,100 @@
+//! Random play in cluttered scenes never flings, shakes, traps, pops or tunnels.
+//!
+//! `TEACUP_SCENES=0..10000 cargo test cluttered` is the long mode, and `TEACUP_SCENES=7..8` plays one seed.
+
+use std::ops::Range;
+
+use super::checks::{Fault, Verdict, Watch, at_most, check_escape};
+use super::clutter::{Dice, Hand, Mixture, scene};
+use super::stage::Stage;
+
+const TICKS: usize = 900;
+/// How often a still scene is checked for a way out.
+const ESCAPE_EVERY: usize = 100;
+/// The contract lets two characters be this deep in each other,
+const DEEPEST_OVERLAP: f64 = 0.05;
+/// for this many ticks.
+const LONGEST_OVERLAP: f64 = 15.0;
+
+fn seeds() -> Range<u64> {
+    let Ok(range) = std::env::var("TEACUP_SCENES") else {
+        return 0..96;
+    };
+    let (first, end) = range
+        .split_once("..")
+        .expect("TEACUP_SCENES is a range, such as 0..10000");
+    first.parse().unwrap()..end.parse().unwrap()
+}
+
+struct Play {
+    mixture: Mixture,
+    dice: Dice,
+    stage: Stage,
+    hands: Vec<Hand>,
+    watches: Vec<Watch>,
+    ticks_overlapping: f64,
+}
+
+impl Play {
+    fn new(seed: u64) -> Self {
+        let mixture = Mixture::of(seed);
+        let mut dice = Dice(fastrand::Rng::with_seed(seed));
+        let stage = scene(&mut dice, mixture);
+        Self {
+            hands: stage.everyone().map(|_| Hand::default()).collect(),
+            watches: stage
+                .everyone()
+                .map(|character| Watch::new(mixture, character))
+                .collect(),
+            ticks_overlapping: 0.0,
+            mixture,
+            dice,
+            stage,
+        }
+    }
+
+    fn tick(&mut self, tick: usize) -> Verdict {
+        for (character, hand) in self.stage.everyone_mut().zip(&mut self.hands) {
+            hand.play(&mut self.dice, character);
+        }
+        self.stage.tick();
+        let held_for = self.hands.iter().map(|hand| hand.held_for).min().unwrap();
+        for (character, watch) in self.stage.everyone().zip(&mut self.watches) {
+            watch.check(&self.stage, character, held_for)?;
+        }
+        if self.mixture.is_still() && tick.is_multiple_of(ESCAPE_EVERY) {
+            check_escape(&self.stage.level, &self.stage.player)?;
+        }
+        let overlaps = self.stage.deepest_overlap() > DEEPEST_OVERLAP;
+        self.ticks_overlapping = if overlaps {
+            self.ticks_overlapping + 1.0
+        } else {
+            0.0
+        };
+        at_most(Fault::Overlap, self.ticks_overlapping, LONGEST_OVERLAP)
+    }
+}
+
+/// The first fault of a seed, in words.
+fn first_fault(seed: u64) -> Option<String> {
+    let mut play = Play::new(seed);
+    (1..=TICKS).find_map(|tick| {
+        let (fault, value) = play.tick(tick).err()?;
+        Some(format!(
+            "seed {seed}, tick {tick}: {fault:?} of {value:.3} in {:?}",
+            play.mixture
+        ))
+    })
+}
+
+#[test]
+fn random_play_in_cluttered_scenes_finds_no_fault() {
+    let faults: Vec<_> = seeds().filter_map(first_fault).collect();
+    assert!(
+        faults.is_empty(),
+        "{} of {} scenes failed:\n{}",
+        faults.len(),
+        seeds().count(),
+        faults.join("\n")
+    );
+}
