@@ -175,6 +175,21 @@ impl Level {
         family
     }
 
+    /// These things, and the joints that hold any of them and so must go with them.
+    pub(crate) fn with_joints(&self, mut ids: Vec<Id>) -> Vec<Id> {
+        if self.joints.is_empty() || ids.is_empty() {
+            return ids;
+        }
+        let things: HashSet<_> = ids.iter().copied().collect();
+        let holds_one = |id: &Id| {
+            let joint = self.thing(*id).joint.as_deref();
+            let ends = joint.map_or([None; 2], |joint| [Some(joint.a), joint.b]);
+            ends.iter().flatten().any(|end| things.contains(end)) && !things.contains(id)
+        };
+        ids.extend(self.joints().filter(holds_one));
+        ids
+    }
+
     /// These things and all below them, removed or not, each once.
     pub(crate) fn with_descendants(&self, mut ids: Vec<Id>) -> Vec<Id> {
         let roots: HashSet<_> = ids.iter().copied().collect();

@@ -204,6 +204,7 @@ impl Engine {
         let hooks = Hooks {
             ignored,
             seams: Seams::default(),
+            dt: parameters.dt,
         };
         let entries = ZoneEntries::default();
         let rapier = &mut *self.rapier;

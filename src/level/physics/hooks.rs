@@ -40,6 +40,8 @@ impl Owner {
 pub(super) struct Hooks<'a> {
     pub ignored: &'a [(Id, Owner)],
     pub seams: Seams,
+    /// The seconds in the step.
+    pub dt: f32,
 }
 
 impl PhysicsHooks for Hooks<'_> {
@@ -56,6 +58,25 @@ impl PhysicsHooks for Hooks<'_> {
     fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {
         if self.seams.is_on_seam(context) {
             context.solver_contacts.clear();
+        }
+        follow_arc(context, self.dt);
+    }
+}
+
+/// Rapier gives a spot of a turning platform its velocity at the start of the step, along the tangent.
+/// A rider that kept to it would spiral outward, so it is bent onto the chord of the spot's arc.
+fn follow_arc(context: &mut ContactModificationContext, dt: f32) {
+    let sides = [(context.rigid_body1, 1.0), (context.rigid_body2, -1.0)];
+    for (handle, sign) in sides {
+        let body = handle.map(|handle| &context.bodies[handle]);
+        let Some(platform) = body.filter(|body| body.is_kinematic()) else {
+            continue;
+        };
+        let spin = platform.angvel();
+        for contact in context.solver_contacts.iter_mut() {
+            let arm = contact.anchor1 - platform.translation();
+            let bend = spin.cross(spin.cross(arm)) * dt / 2.0;
+            contact.tangent_velocity = bend.reject_from_normalized(*context.normal) * sign;
         }
     }
 }

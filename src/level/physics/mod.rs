@@ -26,6 +26,7 @@ mod regions;
 mod scenery;
 mod seams;
 mod shapes;
+
 #[cfg(test)]
 mod tests;
 mod value;

@@ -1,1 +1,184 @@
+//! What the physics tells its callers, and the same props in a game's own Rapier world.
 
+use bevy::math::DVec3;
+use bevy::prelude::*;
+use bevy_rapier3d::prelude::{Collider, RigidBody};
+
+use super::Physics;
+use crate::level::{Id, Kind, Level, LocalPose, Shape, Thing};
+use crate::{GameplayPlugin, Player, Tick};
+
+fn add(level: &mut Level, thing: Thing, position: [f32; 3]) -> Id {
+    let position = position.into();
+    level.add(
+        thing,
+        LocalPose {
+            position,
+            ..default()
+        },
+        None,
+    )
+}
+
+fn add_prop(level: &mut Level, position: [f32; 3], velocity: [f32; 3]) -> Id {
+    let mut thing = Thing::new(Shape::Box, Vec3::ONE);
+    thing.kind = Kind::Prop;
+    thing.motion.velocity = velocity.into();
+    add(level, thing, position)
+}
+
+fn add_sensor(level: &mut Level, size: [f32; 3], position: [f32; 3], solid: bool) -> Id {
+    let mut thing = Thing::new(Shape::Box, size.into());
+    thing.senses_all = true;
+    thing.solid = solid;
+    add(level, thing, position)
+}
+
+fn add_floor(level: &mut Level) -> Id {
+    add_sensor(level, [40.0, 1.0, 40.0], [0.0, -0.5, 0.0], true)
+}
+
+/// Gives the pairs of a prop and a thing that it began to touch, with the normal.
+fn run(physics: &mut Physics, level: &mut Level, ticks: usize) -> Vec<(Id, Id, DVec3)> {
+    let mut touches = Vec::new();
+    for _ in 0..ticks {
+        physics.step(level, &[]);
+        let began = physics.touches().iter();
+        touches.extend(began.map(|one| (one.prop, one.other, one.normal.round())));
+    }
+    touches
+}
+
+#[test]
+fn a_touch_begins_once_and_two_props_both_feel_it() {
+    let mut level = Level::default();
+    let floor = add_floor(&mut level);
+    let low = add_prop(&mut level, [0.0, 0.6, 0.0], [0.0; 3]);
+    let high = add_prop(&mut level, [0.0, 2.0, 0.0], [0.0; 3]);
+    let mut physics = Physics::default();
+    assert_eq!(
+        run(&mut physics, &mut level, 200),
+        [
+            (low, floor, DVec3::NEG_Y),
+            (low, high, DVec3::Y),
+            (high, low, DVec3::NEG_Y)
+        ]
+    );
+    // Each of these makes a body anew.
+    level.edit(floor).friction = 0.5;
+    level.edit(low).mass = 20.0;
+    assert_eq!(run(&mut physics, &mut level, 60), []);
+}
+
+#[test]
+fn a_sleeping_prop_occupies_what_it_rests_on_and_a_zone_that_comes_over_it() {
+    let mut level = Level::default();
+    let floor = add_floor(&mut level);
+    add_sensor(&mut level, [1.0, 2.0, 2.0], [-1.0, 1.0, 0.0], true);
+    let zone = add_sensor(&mut level, [2.0; 3], [9.0, 0.0, 0.0], false);
+    let prop = add_prop(&mut level, [0.0, 0.5, 0.0], [0.0; 3]);
+    let mut physics = Physics::default();
+    let mut occupancy_after = |level: &mut Level, ticks| {
+        run(&mut physics, level, ticks);
+        physics.occupancy(level).collect::<Vec<_>>()
+    };
+    assert_eq!(occupancy_after(&mut level, 200), [(floor, prop)]);
+    level.teleport(zone);
+    level.place(zone).position.x = 1.0;
+    assert_eq!(
+        occupancy_after(&mut level, 1),
+        [(floor, prop), (zone, prop)]
+    );
+    level.edit(zone).enabled = false;
+    assert_eq!(occupancy_after(&mut level, 1), [(floor, prop)]);
+}
+
+#[test]
+fn a_shot_occupies_a_thin_zone_that_it_crosses_within_a_tick() {
+    let mut level = Level::default();
+    add_sensor(&mut level, [0.05, 9.0, 9.0], [25.0, 0.0, 0.0], false);
+    add_prop(&mut level, [0.0; 3], [600.0, 0.0, 0.0]);
+    let mut physics = Physics::default();
+    let occupants = [(); 5].map(|()| {
+        physics.step(&mut level, &[]);
+        physics.occupancy(&level).count()
+    });
+    assert_eq!(occupants, [0, 0, 1, 0, 0]);
+}
+
+#[test]
+fn sleeping_props_add_nothing_to_the_history_and_sleep_beside_a_busy_one() {
+    let mut level = Level::default();
+    add_floor(&mut level);
+    let sleeper = add_prop(&mut level, [-9.0, 0.5, 0.0], [0.0; 3]);
+    let mut physics = Physics::default();
+    run(&mut physics, &mut level, 100);
+    physics.moment();
+    assert!(physics.take_history_bytes() > 0);
+    for _ in 0..300 {
+        physics.moment();
+        physics.step(&mut level, &[]);
+    }
+    assert_eq!(physics.take_history_bytes(), 0);
+    add_prop(&mut level, [0.0, 0.5, 0.0], [9.0, 0.0, 0.0]);
+    run(&mut physics, &mut level, 30);
+    assert!(!level.is_moving(sleeper));
+}
+
+#[test]
+fn a_games_own_bodies_meet_the_levels_platforms_props_and_player() {
+    let mut app = App::new();
+    app.add_plugins(GameplayPlugin).update();
+    let world = app.world_mut();
+    world.resource_mut::<Player>().settings.spawn = DVec3::X * 10.0;
+    let level = &mut *world.resource_mut::<Level>();
+    add_floor(level);
+    add_prop(level, [5.0, 0.5, 0.0], [0.0; 3]);
+    let on_guest = add_prop(level, [0.0, 2.0, 0.0], [0.0; 3]);
+    let guests = [[0.0, 0.5, 0.0], [5.0, 1.6, 0.0], [10.0, 2.4, 0.0]].map(|position| {
+        let transform = Transform::from_translation(position.into());
+        let body = (RigidBody::Dynamic, Collider::cuboid(0.5, 0.5, 0.5));
+        world
+            .spawn((body, transform, GlobalTransform::from(transform)))
+            .id()
+    });
+    let mut heights_after = |ticks| {
+        (0..ticks).for_each(|_| world.run_schedule(Tick));
+        let [a, b, c] = guests.map(|guest| world.get::<Transform>(guest).unwrap().translation.y);
+        Vec4::new(
+            a,
+            b,
+            c,
+            world.resource::<Level>().local(on_guest).position.y,
+        )
+    };
+    let heights = heights_after(40);
+    assert!(
+        heights.abs_diff_eq(Vec4::new(0.5, 1.5, 2.26, 1.5), 0.06),
+        "{heights}"
+    );
+}
+
+#[test]
+fn a_sleeping_prop_of_the_plugin_is_lifted_by_growth_and_notices_gravity() {
+    let mut app = App::new();
+    app.add_plugins(GameplayPlugin).update();
+    let world = app.world_mut();
+    let level = &mut *world.resource_mut::<Level>();
+    let floor = add_floor(level);
+    let prop = add_prop(level, [5.0, 0.5, 0.0], [0.0; 3]);
+    let mut height_after = |change: &dyn Fn(&mut Level)| {
+        change(&mut world.resource_mut::<Level>());
+        (0..60).for_each(|_| world.run_schedule(Tick));
+        world.resource::<Level>().local(prop).position.y
+    };
+    let heights = Vec3::new(
+        height_after(&|_| {}),
+        height_after(&|level| level.edit(floor).size.y = 5.0),
+        height_after(&|level| level.gravity = DVec3::Y * 2.0),
+    );
+    assert!(
+        heights.abs_diff_eq(Vec3::new(0.5, 2.5, 3.5), 0.02),
+        "{heights}"
+    );
+}

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::{
-    basics, camera, character, events, input, option, platform, player, prop, require, world,
+    basics, camera, character, events, input, joint, option, platform, player, prop, require, world,
 };
 use crate::level::{Id, Kind};
 use crate::script::model::Model;
@@ -18,6 +18,7 @@ static KINDS: &[&LazyLock<ThingKind>] = &[
     &prop::PROP,
     &option::OPTION,
     &character::CHARACTER,
+    &joint::JOINT,
 ];
 
 static FUNCTIONS: LazyLock<Vec<Function>> = LazyLock::new(|| {

@@ -7,7 +7,7 @@ use bevy::math::{DVec3, Vec3};
 use super::declare::declare;
 
 use super::thing::{self, flag, of_thing};
-use super::{copy, looks, pointing, sensing, shapes, tags};
+use super::{copy, looks, pointing, sensing, shapes, surface, tags};
 use crate::level::{Id, Kind, Pose, Shape, Thing};
 use crate::luau::Lua;
 use crate::script::bridge::context::{self, caller};
@@ -30,6 +30,7 @@ pub static PLATFORM: LazyLock<ThingKind> = LazyLock::new(|| {
     let mut fields = shapes::fields();
     fields.extend(pose());
     fields.extend(surface());
+    fields.extend(surface::fields());
     fields.extend(clock());
     fields.extend(sensing::fields());
     fields.push(pointing::on_click());

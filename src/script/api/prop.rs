@@ -8,7 +8,7 @@ use bevy::math::Vec3;
 use super::declare::declare;
 use super::looks;
 use super::thing::{self, flag, of_thing};
-use super::{copy, shapes, tags};
+use super::{copy, shapes, surface, tags};
 use crate::level::{Id, Kind, LocalPose, Shape, Thing};
 use crate::luau::Lua;
 use crate::script::bridge::types::{self, Type, VECTOR};
@@ -37,6 +37,7 @@ pub static PROP: LazyLock<ThingKind> = LazyLock::new(|| {
     );
     let mut fields = shapes::fields();
     fields.extend(motion());
+    fields.extend(surface::fields());
     fields.extend([
         of_thing(
             "mass",
@@ -116,6 +117,24 @@ fn motion() -> Vec<Field<Id>> {
             "In world space.",
             |model, id| model.game.level.thing(id).motion.velocity.into(),
             |model, id, value| model.game.level.motion_mut(id).velocity = value.vector(),
+        ),
+        Field::declared(
+            "spin",
+            VECTOR,
+            "Degrees a second, about the world's axes.",
+            |model, id| {
+                model
+                    .game
+                    .level
+                    .thing(id)
+                    .motion
+                    .spin
+                    .map(f32::to_degrees)
+                    .into()
+            },
+            |model, id, value| {
+                model.game.level.motion_mut(id).spin = value.vector().map(f32::to_radians)
+            },
         ),
     ];
     fields.map(|field| field.with(Access::Live)).into()

@@ -88,9 +88,10 @@ pub fn create(model: &mut Model, draft: Draft) -> Result<Id, String> {
     Ok(id)
 }
 
-/// Removes a thing and its children, in a way that a rewind can undo.
+/// Removes a thing with its children and joints, in a way that a rewind can undo.
 pub fn remove(model: &mut Model, id: Id) {
-    for member in model.game.level.family(id) {
+    let level = &model.game.level;
+    for member in level.with_joints(level.family(id)) {
         set_removed(model, member, true);
         let record = model.things.record_mut(member);
         record.removed_in_play = model.loading.is_none();
@@ -119,14 +120,15 @@ pub fn set_removed(model: &mut Model, id: Id, removed: bool) {
     poses::list_if_moving(model, id);
 }
 
-/// Lets go of things for good.
+/// Lets go of things, and of their joints, for good.
 pub fn discard(model: &mut Model, ids: &[Id]) {
-    for &id in ids {
+    let ids = model.game.level.with_joints(ids.to_vec());
+    for &id in &ids {
         if model.is_scripted(id) {
             forget(model, id);
         }
     }
-    model.game.level.discard(ids);
+    model.game.level.discard(&ids);
 }
 
 fn forget(model: &mut Model, id: Id) {

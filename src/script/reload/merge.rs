@@ -112,7 +112,8 @@ fn merge_things(model: &mut Model, mod_id: ModId, old: &Model, edits: &mut Edits
         }
     }
     for id in removed {
-        for member in model.game.level.family(id) {
+        let level = &model.game.level;
+        for member in level.with_joints(level.family(id)) {
             lifecycle::set_removed(model, member, true);
         }
     }
