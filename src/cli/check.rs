@@ -112,6 +112,10 @@ pub(super) fn check(request: &Request, origin: &Origin, say: &mut dyn FnMut(&str
         entry.describe().into_iter().for_each(|words| say(&words));
     }
 
+    for note in playthrough.scripts().notes() {
+        say(&format!("note: {note}"));
+    }
+
     let verdict = if errors == 0 {
         "ok".into()
     } else {

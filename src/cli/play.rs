@@ -39,12 +39,15 @@ pub(super) struct Play {
     /// Save the last tick as a picture; with --input, the ticks run at full speed
     #[arg(long, value_name = "FILE.png", requires = "ticks")]
     screenshot: Option<PathBuf>,
-    /// Low drops shadows, clouds and anti-aliasing [default: high, or low where the CPU draws]
+    /// Low has rougher shadows, and no clouds, halos or anti-aliasing [default: high, or low where the CPU draws]
     #[arg(long)]
     quality: Option<Quality>,
     /// The window's size [default: 1280x720]
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<(u32, u32)>,
+    /// Print what each frame costs, as JSON Lines
+    #[arg(long)]
+    stats: bool,
     #[command(flatten)]
     choices: Choices,
 }
@@ -117,6 +120,7 @@ impl Play {
             quality: self.quality,
             suited_quality: suited,
             size: self.size.unwrap_or(DEFAULT_SIZE),
+            prints_stats: self.stats,
         });
         let stored = request.store.flush();
         let recorded = recorder.map_or(Ok(()), |recorder| recorder.finish(true));

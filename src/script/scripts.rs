@@ -1,6 +1,7 @@
 //! All the mods in play, as the simulation uses them.
 
 use std::cell::{Ref, RefMut};
+use std::sync::Arc;
 use std::time::Duration;
 
 use bevy::math::DVec3;
@@ -13,8 +14,9 @@ use super::run::phases;
 use super::run::sensing::PropContacts;
 use super::tools::{self, Status, Usage};
 use crate::game::Game;
-use crate::level::Id;
+use crate::level::{FileRef, Id};
 use crate::mods::Resolved;
+use crate::mods::media::Decode;
 
 #[derive(Default)]
 pub(crate) struct Scripts {
@@ -34,6 +36,25 @@ impl Scripts {
 
     pub fn game_mut(&self) -> RefMut<'_, Game> {
         RefMut::map(self.runtime.model_mut(), |model| &mut model.game)
+    }
+
+    /// The content of a file that a script has named. After a save it is a new pointer.
+    pub fn media<T: Decode>(&self, file: &FileRef) -> Option<Arc<T>> {
+        self.runtime.model().mods.media(file)
+    }
+
+    /// Every file of a kind that the mods have loaded, by name.
+    pub fn all_media<T: Decode>(&self) -> Vec<(Arc<str>, Arc<T>)> {
+        let model = self.runtime.model();
+        let mods = model.mods.all.iter();
+        mods.flat_map(|one| one.media.borrow().all()).collect()
+    }
+
+    /// What the mods' authors should know, and is no error.
+    pub fn notes(&self) -> Vec<String> {
+        let model = self.runtime.model();
+        let notes = model.mods.in_order().flat_map(|one| one.notes.values());
+        notes.cloned().collect()
     }
 
     /// Starts the level afresh, with these mods or else the same ones.

@@ -30,6 +30,7 @@ pub(crate) struct Options {
     /// What suits the GPU, for when nobody has chosen.
     pub suited_quality: Quality,
     pub size: (u32, u32),
+    pub prints_stats: bool,
 }
 
 pub(super) fn build(options: Options) -> App {
@@ -94,6 +95,9 @@ pub(super) fn build(options: Options) -> App {
         console::plugin,
         menu::plugin,
     ));
+    if options.prints_stats {
+        app.add_plugins(super::stats::plugin);
+    }
     #[cfg(target_os = "linux")]
     app.add_plugins(crate::gamepad::plugin);
 

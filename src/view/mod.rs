@@ -21,6 +21,7 @@ mod quality;
 mod scene;
 mod slider;
 mod startup;
+mod stats;
 mod status;
 mod style;
 mod timebar;

@@ -4,6 +4,7 @@ mod commands;
 mod docs;
 mod exporting;
 mod levels;
+mod pictures;
 mod released;
 mod released_api;
 mod watching;

@@ -1,0 +1,157 @@
+//! What the real window draws, read from its pixels. It needs an X display and a Vulkan driver:
+//! `xvfb-run -a cargo test --test teacup pictures -- --ignored --test-threads 1`.
+
+#[path = "../../src/mods/model/testing/samples.rs"]
+mod samples;
+
+use image::RgbImage;
+
+use self::samples::{Sample, png};
+use super::*;
+
+const RED: [u8; 3] = [255, 0, 0];
+const BLUE: [u8; 3] = [0, 0, 255];
+/// Looks along -Z at the origin, with the sun behind the camera. A metre is 40 pixels.
+const STUDIO: &str = "camera.orthographic = 4 camera.focus = vec3(0, 0, 0) camera.pitch = 0
+    world.sky = 'black' world.sun = { direction = vec3(0, -0.5, -1), color = 'white' }
+    world.gravity = vec3(0, 0, 0) player.visible = false player.spawn = vec3(0, 50, 0) ";
+const FLAGS: &str = "--size 320x160 --screenshot end.png";
+
+fn play(scratch: &Scratch, flags: &str) -> Command {
+    let mut command = scratch.command(format!("play m {FLAGS} {flags}").split_whitespace());
+    command.env_remove("WAYLAND_DISPLAY");
+    command
+}
+
+fn picture(scratch: &Scratch) -> RgbImage {
+    image::open(scratch.path("end.png")).unwrap().to_rgb8()
+}
+
+/// The picture after this input and so many ticks.
+fn shoot(scratch: &Scratch, input: &str, ticks: u32) -> RgbImage {
+    scratch.write("input.jsonl", input);
+    let mut command = play(scratch, &format!("--input input.jsonl --ticks {ticks}"));
+    let outcome = Outcome::of(&mut command).expect(0, "");
+    assert!(!outcome.said.contains("ERROR"), "{}", outcome.said);
+    picture(scratch)
+}
+
+/// The pixel in front of a point of the studio.
+fn at(picture: &RgbImage, x: f32, y: f32) -> [u8; 3] {
+    let column = 160.0 + x * 40.0;
+    let row = 80.0 - y * 40.0;
+    picture.get_pixel(column as u32, row as u32).0
+}
+
+fn is_like(pixel: [u8; 3], color: [u8; 3]) -> bool {
+    (0..3).all(|channel| pixel[channel].abs_diff(color[channel]) < 70)
+}
+
+#[track_caller]
+fn assert_like(pixel: [u8; 3], color: [u8; 3]) {
+    assert!(is_like(pixel, color), "{pixel:?} is not like {color:?}");
+}
+
+/// Red on the left and blue on the right.
+fn halves() -> Vec<u8> {
+    let mut file = std::io::Cursor::new(Vec::new());
+    let pixels = RgbImage::from_fn(8, 8, |x, _| image::Rgb(if x < 4 { RED } else { BLUE }));
+    pixels.write_to(&mut file, image::ImageFormat::Png).unwrap();
+    file.into_inner()
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn models_and_shapes_show_the_colours_of_their_textures() {
+    let scratch = Scratch::new();
+    let level = "platform({ model = 'a.glb', position = vec3(-3.5, -0.5, 0) })
+        platform({ shape = 'a.glb', position = vec3(-2, -0.5, 0) })
+        platform({ shape = 'a.glb', position = vec3(-0.5, -0.5, 0), color = 'lime' })
+        platform({ size = vec3(2, 1, 1), position = vec3(2, 0, 0), texture = 'halves.png' })";
+    scratch
+        .write("m/main.lua", format!("{STUDIO}{level}"))
+        .write("m/a.glb", Sample::square().textured("halves.png").glb())
+        .write("m/halves.png", halves());
+    let picture = shoot(&scratch, "", 2);
+    for left_edge in [-3.5, -2.0, 1.0, 2.0] {
+        assert_like(at(&picture, left_edge + 0.25, 0.0), RED);
+        assert_like(at(&picture, left_edge + 0.75, 0.0), BLUE);
+    }
+    assert_like(at(&picture, -0.2, 0.0), [0, 255, 0]);
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn a_clip_plays_with_the_ticks_and_goes_back_in_a_rewind() {
+    let scratch = Scratch::new();
+    let level = "platform({ model = 'a.glb', animation = 'slide', position = vec3(0, -0.5, 0) })";
+    let model = Sample::square().textured("red.png").with_clip("slide", 1.0);
+    scratch
+        .write("m/main.lua", format!("{STUDIO}{level}"))
+        .write("m/a.glb", model.glb())
+        .write("m/red.png", png(RED));
+    let left_edge = |picture: RgbImage| {
+        let is_red = |&x: &u32| is_like(picture.get_pixel(x, 80).0, RED);
+        (0..320).find(is_red).unwrap() - 160
+    };
+    assert_eq!(left_edge(shoot(&scratch, "", 15)), 10);
+    assert_eq!(left_edge(shoot(&scratch, "", 45)), 30);
+    let rewind = r#"{"tick": 46, "source": "r", "value": 1}"#;
+    assert_eq!(left_edge(shoot(&scratch, rewind, 60)), 20);
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn a_saved_texture_changes_on_the_screen_and_a_broken_one_does_not() {
+    let scratch = Scratch::new();
+    let level = "platform({ model = 'a.glb', position = vec3(-3.5, -2, 0) })
+        platform({ position = vec3(3, -1.5, 0), texture = 'skin.png' })
+        on('tick', function() if world.time == 0.5 then print('ready') end end)";
+    scratch
+        .write("m/main.lua", format!("{STUDIO}{level}"))
+        .write("m/a.glb", Sample::square().textured("skin.png").glb())
+        .write("m/skin.png", png(RED));
+    let mut game = Running::start(play(&scratch, "--ticks 600"), true);
+    game.until("ready");
+    scratch.write("m/skin.png", png(BLUE));
+    game.until("reloaded m");
+    scratch.write("m/skin.png", &png(RED)[..45]);
+    game.until("is truncated");
+    assert_eq!(game.child.wait().unwrap().code(), Some(1));
+    let picture = picture(&scratch);
+    assert_like(at(&picture, -3.3, -1.8), BLUE);
+    assert_like(at(&picture, 3.3, -1.8), BLUE);
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn lamps_glow_fog_and_characters_show() {
+    let scratch = Scratch::new();
+    let level = "world.sun = { intensity = 0 } world.fog = 60
+        platform({ size = vec3(8, 2, 1), position = vec3(0, 1, -1), color = 'white', texture = false })
+        platform({ shape = 'none', position = vec3(-3, 1, 0), light = { color = 'red', range = 3 } })
+        platform({ position = vec3(-3, -1, 0), color = 'blue', glow = 1 })
+        platform({ position = vec3(-1, -1, -59), color = 'lime', glow = 1 })
+        character({ spawn = vec3(3, -1.9, 0), color = 'red', glow = 1 })";
+    scratch.write("m/main.lua", format!("{STUDIO}{level}"));
+    let picture = shoot(&scratch, "", 2);
+    assert_like(at(&picture, -3.0, 1.0), RED);
+    assert_like(at(&picture, 1.0, 1.0), [60; 3]);
+    assert_like(at(&picture, -3.0, -1.0), BLUE);
+    assert!(at(&picture, -1.0, -1.0)[1] < 60, "fog hides nothing");
+    assert_like(at(&picture, 2.9, -1.45), RED);
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn a_large_orthographic_view_has_shadows_and_a_sky_with_a_gradient() {
+    let scratch = Scratch::new();
+    let level = "camera.orthographic = 160 camera.focus = vec3(0, 0, 0) camera.pitch = 30
+        world.sun = { direction = vec3(1, -1, 0) }
+        platform({ size = vec3(200, 1, 100), position = vec3(0, -0.5, 0), color = 'white', texture = false })
+        platform({ size = vec3(4, 40, 40), position = vec3(-40, 20, 0) })";
+    let picture = shoot(scratch.write("m/main.lua", level), "", 2);
+    let red = |x, y| i32::from(picture.get_pixel(x, y)[0]);
+    assert!(red(200, 80) - red(140, 80) > 50, "there is no shadow");
+    assert!(red(5, 155) - red(5, 5) > 30, "the sky is flat");
+}
