@@ -158,6 +158,7 @@ fn copy_one(
     };
     let id = lifecycle::create(model, draft)?;
     model.things.record_mut(id).copy_of = model.loading.is_none().then_some(original);
+    declare::sign(model, id, &given);
     (kind.add)(model, id);
     for field in &kind.class.fields {
         if let Some(value) = declared_value(model, original, field) {

@@ -5,13 +5,15 @@ use std::rc::Rc;
 use crate::script::model::plain::Table;
 use smallvec::SmallVec;
 
-use crate::level::Id;
+use crate::level::{Id, Shape};
 use crate::luau::{Lua, LuaType};
 use crate::script::bridge::context::{self, caller};
 use crate::script::bridge::handles;
 use crate::script::bridge::inspect::summary;
 use crate::script::model::Model;
 use crate::script::model::lifecycle::{self, Draft};
+use crate::script::model::names::is_unnamed;
+use crate::script::model::signature::Signature;
 use crate::script::model::value::Value;
 use crate::script::schema::{Access, Declaration, Field, ThingKind};
 use crate::text::{quoted, suggest};
@@ -139,6 +141,7 @@ fn make(
             place,
         },
     )?;
+    sign(model, id, &values);
     (kind.add)(model, id);
     let filled = set_fields(model, id, values).and_then(|()| (kind.finish)(model, id));
     filled.inspect_err(|_| lifecycle::remove(model, id))?;
@@ -147,6 +150,31 @@ fn make(
     }
     model.game.level.arrive(id);
     Ok(id)
+}
+
+/// Notes what an unnamed thing declares, by which the next reload will know it.
+pub fn sign(model: &mut Model, id: Id, values: &Values) {
+    let level = &model.game.level;
+    if model.loading.is_none() || !is_unnamed(level.thing(id)) {
+        return;
+    }
+    let mut signature = Signature::default();
+    for (field, value) in values {
+        signature.add_field(field.name, value);
+    }
+    let shape = &level.thing(id).shape;
+    if *shape != Shape::Box {
+        signature.add(std::mem::discriminant(shape));
+    }
+    // An unnamed parent's number may change, so it counts by what it declares.
+    match level.parent(id) {
+        Some(parent) if is_unnamed(level.thing(parent)) => {
+            signature.add(&model.things.record(parent).signature)
+        }
+        Some(parent) => signature.add(&level.thing(parent).name),
+        None => {}
+    }
+    model.things.record_mut(id).signature = signature;
 }
 
 fn set_fields(model: &mut Model, id: Id, values: Values) -> Result<(), String> {

@@ -82,7 +82,11 @@ pub fn create(model: &mut Model, draft: Draft) -> Result<Id, String> {
     }
     model.things.insert(id, record, motor);
     model.things.set_live(id, kind, true);
-    if former.is_none() {
+    let is_planned = model
+        .loading
+        .as_ref()
+        .is_some_and(|loading| loading.plan.is_some());
+    if former.is_none() || (is_planned && name.is_none()) {
         naming::register(model, owner, id);
     }
     Ok(id)

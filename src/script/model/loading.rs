@@ -1,16 +1,22 @@
 //! What is kept while a mod's top level runs, and what its reload has changed.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use bevy::math::DVec3;
-use bevy::platform::collections::HashSet;
+use bevy::platform::collections::{HashMap, HashSet};
 
 use super::ids::FieldRef;
 use crate::character::Character;
-use crate::level::{Id, Level};
+use crate::level::{Id, Kind, Level};
+
+/// For each kind, which old thing each unnamed declaration is, in order.
+pub type Plan = HashMap<Kind, VecDeque<Option<Id>>>;
 
 #[derive(Clone, Default)]
 pub struct Loading {
+    /// With none, unnamed things are matched by their numbers.
+    pub plan: Option<Plan>,
     /// What the old code declared, in order.
     pub previous: Vec<Id>,
     /// What the top level asked of the player. Only the start of a level grants it.

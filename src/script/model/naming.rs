@@ -1,6 +1,7 @@
 //! Giving a new thing its name. At a reload, the name also says which old thing it is.
 
 use std::borrow::Cow;
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use super::ids::ModId;
@@ -46,6 +47,12 @@ fn next_in_line(model: &Model, owner: ModId, name: &str, kind: Kind) -> Option<I
     (is_same_mod && own_name(former) == name && former.kind == kind).then_some(id)
 }
 
+/// The old thing that the plan has for the next unnamed one, if there is a plan.
+fn take_planned(model: &mut Model, kind: Kind) -> Option<Option<Id>> {
+    let plan = model.loading.as_mut()?.plan.as_mut()?;
+    Some(plan.get_mut(&kind).and_then(VecDeque::pop_front).flatten())
+}
+
 fn next_number(model: &mut Model, owner: ModId, kind: Kind) -> String {
     let count = model.mods[owner].names.unnamed.entry(kind).or_default();
     *count = count.wrapping_add(1);
@@ -67,6 +74,18 @@ pub fn give_name(
 ) -> Result<Option<Id>, String> {
     if model.mods[owner].names.count() >= MOST_THINGS {
         return Err("a mod may have 200,000 things at most".into());
+    }
+    if name.is_none()
+        && let Some(former) = take_planned(model, thing.kind)
+    {
+        thing.name = [
+            &model.mods[owner].name.clone(),
+            ":",
+            &next_number(model, owner, thing.kind),
+        ]
+        .concat()
+        .into();
+        return Ok(former.filter(|&id| is_unclaimed(model, id)));
     }
     // A number that is taken is passed over.
     loop {

@@ -8,6 +8,7 @@ use bevy::platform::collections::HashMap;
 
 use super::ids::{FieldId, ModId};
 use super::plain::Table;
+use super::signature::Signature;
 use super::value::{Callback, Stored, Value};
 use crate::level::{Id, Kind};
 use crate::luau::{Place, Ref};
@@ -82,6 +83,8 @@ pub struct Record {
     /// The load whose top level declared it. None, if a callback made it.
     pub declared_in: Option<u32>,
     pub removed_in_play: bool,
+    /// Empty, unless it was declared with no name.
+    pub signature: Signature,
     /// The declared thing that a callback copied it from.
     pub copy_of: Option<Id>,
     pub tags: Vec<Arc<str>>,

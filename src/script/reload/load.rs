@@ -6,7 +6,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::{copies, mend, merge};
+use super::{copies, mend, merge, unnamed};
 use crate::luau::{Allowance, Error, Lua, Vm};
 use crate::mods::Resolved;
 use crate::script::api::{self, catalog};
@@ -15,7 +15,7 @@ use crate::script::bridge::{Runtime, capture, states};
 use crate::script::journal::History;
 use crate::script::model::Model;
 use crate::script::model::ids::ModId;
-use crate::script::model::loading::{Act, Loading};
+use crate::script::model::loading::{Act, Loading, Plan};
 use crate::script::model::mods::{Mod, Random};
 use crate::script::model::value::Value;
 use crate::script::report::{Fault, Sources};
@@ -64,10 +64,18 @@ pub fn load(
     let left_out = capture_states(runtime, mod_id);
     let before = runtime.model().clone();
     begin(&mut runtime.model_mut(), mod_id, &name, sources.clone());
-    let ran = sources
+    let mut ran = sources
         .is_some()
         .then(|| run_top_level(runtime, mod_id))
         .transpose();
+
+    let plan = matches!(ran, Ok(Some(_))).then(|| unnamed::plan(&runtime.model(), mod_id, &before));
+    if let Some(plan) = plan.flatten() {
+        runtime.model_mut().clone_from(&before);
+        begin(&mut runtime.model_mut(), mod_id, &name, sources.clone());
+        follow(&mut runtime.model_mut(), mod_id, plan);
+        ran = run_top_level(runtime, mod_id).map(Some);
+    }
 
     let model = &mut *runtime.model.borrow_mut();
     match ran {
@@ -191,6 +199,15 @@ fn begin(model: &mut Model, mod_id: ModId, name: &str, sources: Option<Rc<Source
     model.bindings.resolved = None;
     for setting in catalog::settings() {
         setting.change(model, mod_id, inherited_setting(model, setting, mod_id));
+    }
+}
+
+/// Makes the load that has just begun take its unnamed things from a plan, and not by their old numbers.
+fn follow(model: &mut Model, mod_id: ModId, plan: Plan) {
+    let names = &mut model.mods[mod_id].names;
+    Rc::make_mut(&mut names.declared).retain(|(_, unnamed_kind), _| unnamed_kind.is_none());
+    if let Some(loading) = &mut model.loading {
+        loading.plan = Some(plan);
     }
 }
 

@@ -5,5 +5,6 @@ mod load;
 mod loader;
 mod mend;
 mod merge;
+mod unnamed;
 
 pub use self::loader::Loader;

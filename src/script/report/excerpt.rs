@@ -19,6 +19,26 @@ fn lines_from(source: &[u8], first: u32) -> impl Iterator<Item = (&[u8], u32)> {
     lines.skip(first.saturating_sub(1) as usize)
 }
 
+/// The lines from `first` to where the brackets that it opens are closed, and `reach` of them at most.
+fn call(source: &[u8], first: u32, reach: usize) -> impl Iterator<Item = (&[u8], u32)> {
+    let mut open = None;
+    lines_from(source, first)
+        .take(reach)
+        .take_while(move |(line, _)| {
+            let is_within = open.is_none_or(|open| open > 0);
+            *open.get_or_insert(0) += brackets_opened(line);
+            is_within
+        })
+}
+
+/// How many more brackets a line opens than it closes.
+pub fn brackets_opened(line: &[u8]) -> i32 {
+    let change = |(_, _, word): (_, _, &[u8])| {
+        i32::from(matches!(word, b"(" | b"{")) - i32::from(matches!(word, b")" | b"}"))
+    };
+    tokens(line).map(change).sum()
+}
+
 impl<'a> Excerpt<'a> {
     pub fn whole_line(source: &'a [u8], number: u32) -> Self {
         let line = lines_from(source, number)
@@ -40,7 +60,22 @@ impl<'a> Excerpt<'a> {
                 .filter(|_| matches!(token[0], b'"' | b'\''));
             !word.is_empty() && unquoted.unwrap_or(token) == word.as_bytes()
         };
-        for (line, number) in lines_from(source, first).take(reach) {
+        // A word that is being given a value is likelier than the same word anywhere else.
+        for (line, number) in call(source, first, reach) {
+            let found: Vec<_> = tokens(line).collect();
+            if let Some(pair) = found
+                .windows(2)
+                .find(|pair| is_culprit(pair[0].2) && pair[1].2 == b"=")
+            {
+                let (_, at, token) = pair[0];
+                return Self {
+                    line,
+                    number,
+                    marked: at..at + token.len(),
+                };
+            }
+        }
+        for (line, number) in call(source, first, reach) {
             if let Some((_, at, token)) = tokens(line).find(|(.., token)| is_culprit(token)) {
                 return Self {
                     line,

@@ -91,13 +91,14 @@ impl Fault {
             let is_exact = cause.starts_with("attempt") || hint.is_some();
             let culprit = hint
                 .as_ref()
-                .map_or_else(|| first_quoted(headline), |hint| &hint.word);
+                .map_or_else(|| culprit_in(headline), |hint| &hint.word);
             let found = Excerpt::find(
                 source,
                 place.line,
                 if is_exact { 1 } else { LONGEST_CALL },
                 culprit,
             );
+            place.line = found.number;
             excerpt = found.draw();
             advice = hint
                 .map(|hint| format!("; {}", hint.advice))
@@ -129,8 +130,15 @@ impl Fault {
     }
 }
 
-fn first_quoted(text: &str) -> &str {
-    text.split(['"', '\'']).nth(1).unwrap_or_default()
+/// The field that a cause begins with, as in "size must be ...", or else the first word that it quotes.
+fn culprit_in(cause: &str) -> &str {
+    let field = cause
+        .split_once(" must be ")
+        .map(|(field, _)| field)
+        .filter(|field| !field.contains([' ', '.']));
+    field
+        .or_else(|| cause.split(['"', '\'']).nth(1))
+        .unwrap_or_default()
 }
 
 /// The syntax errors in all of a mod's scripts, required or not.

@@ -14,7 +14,10 @@ const SYNTAX_CAUSES: [&str; 5] = [
 ];
 const ABSENT: &str = "io os debug package dofile loadfile load loadstring getfenv setfenv module";
 const LUA_GLOBALS: &str = "state math string table vector coroutine pairs ipairs tostring tonumber assert error setmetatable pcall select";
-const BASE_LIBRARIES: &str = "motion orbit controls sequence";
+/// Keywords and built-in functions that a bracket may follow.
+const LUA_WORDS: &str = "and or not if elseif then else while until do in return function type typeof next unpack xpcall rawget rawset rawequal getmetatable";
+const MOST_NAMES: usize = 3;
+const BASE_LIBRARIES: &str = "motion orbit controls sequence plate patrol";
 const MEMBERS: [(&str, &str); 4] = [
     (
         "math",
@@ -62,13 +65,49 @@ pub fn find(cause: &str, line: &[u8], globals: &[&str]) -> Option<Hint> {
         return None;
     }
     let is_used = |&at: &usize| matches!(word(at + 1), "(" | "." | "{" | "\"\"" | ":");
-    (0..words.len()).filter(is_used).find_map(|at| {
+    let guessed = (0..words.len()).filter(is_used).find_map(|at| {
         let advice = match word(at.wrapping_sub(1)) {
             "." => member_advice(word(at.wrapping_sub(2)), word(at)),
             ":" | "function" | "local" => None,
             _ => global_advice(word(at), word(at + 1), globals),
         };
         Some(hint(at, advice?))
+    });
+    guessed.or_else(|| called(cause, &words, globals))
+}
+
+/// Luau does not say which function was nil, so the ones that it may have been are named.
+fn called(cause: &str, words: &[String], globals: &[&str]) -> Option<Hint> {
+    if !cause.starts_with("attempt to call") {
+        return None;
+    }
+    let is_known = |word: &str| {
+        globals.contains(&word) || is_among(LUA_GLOBALS, word) || is_among(LUA_WORDS, word)
+    };
+    let mut names = Vec::new();
+    for (at, pair) in words.windows(2).enumerate() {
+        let start = at
+            - words[..at]
+                .rchunks_exact(2)
+                .take_while(|link| link[1] == ".")
+                .count()
+                * 2;
+        let is_call = matches!(pair[1].as_str(), "(" | "{" | "\"\"");
+        let is_name = pair[0].starts_with(|first: char| first.is_alphabetic() || first == '_');
+        let is_defined_here = start > 0 && matches!(words[start - 1].as_str(), "function" | ":");
+        if is_call && is_name && !is_defined_here && !is_known(&words[start]) {
+            names.push((&pair[0], words[start..=at].concat()));
+        }
+    }
+    let word = names.first()?.0.clone();
+    let names: Vec<_> = names
+        .into_iter()
+        .map(|(_, name)| name)
+        .take(MOST_NAMES)
+        .collect();
+    Some(Hint {
+        word,
+        advice: format!("{} is not defined here", names.join(" or ")),
     })
 }
 

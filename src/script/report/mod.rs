@@ -6,4 +6,5 @@ mod fault;
 mod hints;
 pub mod show;
 
+pub use self::excerpt::brackets_opened;
 pub use self::fault::{Fault, Sources, syntax_errors};
