@@ -9,7 +9,7 @@ use std::path::{Component, Path, PathBuf};
 
 use crate::interrupt;
 
-/// How the name of every draft begins.
+/// How the name of every draft begins. A file's draft ends with the file's own extension.
 pub(crate) const DRAFT_PREFIX: &str = ".teacup-draft-";
 
 /// Replaces the file with these bytes, or leaves it as it was.
@@ -41,8 +41,12 @@ pub(crate) fn is_stream(path: &Path) -> bool {
 struct Hidden(PathBuf);
 
 impl Hidden {
-    fn make<T>(folder: &Path, make: impl Fn(&Path) -> io::Result<T>) -> io::Result<(Self, T)> {
-        let path = folder.join(format!("{DRAFT_PREFIX}{:016x}", fastrand::u64(..)));
+    /// A path in the folder that nothing else will have.
+    fn path_in(folder: &Path) -> PathBuf {
+        folder.join(format!("{DRAFT_PREFIX}{:016x}", fastrand::u64(..)))
+    }
+
+    fn make<T>(path: PathBuf, make: impl Fn(&Path) -> io::Result<T>) -> io::Result<(Self, T)> {
         let mut unfinished = interrupt::unfinished();
         let made = make(&path)?;
         unfinished.push(path.clone());
@@ -78,7 +82,9 @@ impl Draft {
         let (hidden, file) = if is_stream(path) {
             (None, File::create(path)?)
         } else {
-            let (hidden, file) = Hidden::make(folder_of(&target), |path| File::create_new(path))?;
+            let mut hidden = Hidden::path_in(folder_of(&target));
+            hidden.set_extension(target.extension().unwrap_or_default());
+            let (hidden, file) = Hidden::make(hidden, |path| File::create_new(path))?;
             inherit_permissions(&file, &target)?;
             (Some(hidden), file)
         };
@@ -150,10 +156,9 @@ impl FolderDraft {
         let fills_existing = path.is_dir();
         // Missing parents are made only when the draft is whole.
         let nearest = path.ancestors().find(|folder| folder.is_dir());
-        let (hidden, ()) = Hidden::make(nearest.unwrap_or(Path::new(".")), |path| {
-            fs::create_dir(path)
-        })
-        .map_err(|error| cannot_write(path, &error))?;
+        let hidden = Hidden::path_in(nearest.unwrap_or(Path::new(".")));
+        let (hidden, ()) = Hidden::make(hidden, |path| fs::create_dir(path))
+            .map_err(|error| cannot_write(path, &error))?;
         Ok(Self {
             hidden,
             path: path.into(),

@@ -59,5 +59,6 @@ on("tick", function(dt)
   if player.position.z < -4 then state.started = true end
   if state.started and not state.finished then state.time = state.time + dt end
   local time = (state.finished and "Finished in %.1f s" or "%.1f s"):format(state.time)
-  world.hud = ("%s     Coins %d of %d"):format(time, state.coins, pieces.coins)
+  local best = world.saved.best and ("     Best %.1f s"):format(world.saved.best) or ""
+  world.hud = ("%s     Coins %d of %d%s"):format(time, state.coins, pieces.coins, best)
 end)

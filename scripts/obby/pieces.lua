@@ -154,6 +154,7 @@ function pieces.finish(at)
     on_enter = function()
       if state.finished then return end
       state.finished = true
+      world.saved.best = math.min(world.saved.best or math.huge, state.time)
       print(("Finished in %.1f s with %d coins"):format(state.time, state.coins))
       for i = 1, 24 do
         local spot = at + vec3(math.random() * 6 - 3, 4 + i / 5, math.random() * 6 - 3)

@@ -68,7 +68,7 @@ impl Lua<'_> {
     }
 
     /// Pops a table, and makes it the metatable of the value at an index.
-    pub(super) fn set_metatable(self, index: i32) {
+    pub fn set_metatable(self, index: i32) {
         self.table(-1);
         // SAFETY: a table is on top, and the index is of a value.
         if self.kind(index) != LuaType::Nil {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use bevy::math::DVec3;
 
-use super::bridge::{Runtime, Snapshot};
+use super::bridge::{Runtime, Snapshot, saved};
 use super::journal::{self, History, undo};
 use super::probe::Probe;
 use super::reload::Loader;
@@ -17,6 +17,7 @@ use crate::game::Game;
 use crate::level::{FileRef, Id};
 use crate::mods::Resolved;
 use crate::mods::media::Decode;
+use crate::store::Data;
 
 #[derive(Default)]
 pub(crate) struct Scripts {
@@ -59,9 +60,11 @@ impl Scripts {
 
     /// Starts the level afresh, with these mods or else the same ones.
     pub fn restart(&mut self, mods: Option<Vec<Resolved>>) {
+        saved::capture(&self.runtime);
         let mods = mods.unwrap_or_else(|| self.loader.in_play(&self.runtime.model()));
         self.loader
             .start(&mut self.runtime, &mut self.history, mods);
+        saved::capture(&self.runtime);
     }
 
     /// Takes in the mods as they are now. With `force`, those that have not changed reload too.
@@ -69,6 +72,12 @@ impl Scripts {
         self.renew_budgets();
         self.loader
             .update(&mut self.runtime, &mut self.history, mods, force);
+        saved::capture(&self.runtime);
+    }
+
+    /// The saved data that has changed since the last call, by its mod's name.
+    pub fn take_saved(&self) -> Vec<(String, Arc<Data>)> {
+        saved::take_changes(&self.runtime)
     }
 
     /// Frees what the last reload replaced.
@@ -116,6 +125,7 @@ impl Scripts {
 
     /// Ends the scripts' part in a tick, and says whether one has asked for a restart.
     pub fn end_tick(&self) -> bool {
+        saved::capture(&self.runtime);
         let mut model = self.runtime.model_mut();
         model.end_allowances();
         std::mem::take(&mut model.effects.wants_restart)

@@ -67,7 +67,7 @@ impl Playthrough {
         if watcher.is_some() {
             tell_what_is_watched(&request, &mods);
         }
-        Self {
+        let playthrough = Self {
             simulation: Simulation::new(mods),
             timeline: Timeline::default(),
             ghost: None,
@@ -78,6 +78,15 @@ impl Playthrough {
             played: Vec::new(),
             watch,
             watcher,
+        };
+        playthrough.store_saved_data();
+        playthrough
+    }
+
+    /// This is the one way from a simulation to the store, so what a ghost or a search does stays out.
+    fn store_saved_data(&self) {
+        for (name, data) in self.simulation.scripts.take_saved() {
+            self.request.store.set_saved(&name, data);
         }
     }
 
@@ -107,6 +116,7 @@ impl Playthrough {
             self.obey(Command::Reload { force: true });
         }
         self.timeline.step(&mut self.simulation);
+        self.store_saved_data();
     }
 
     pub fn obey(&mut self, command: Command) {
@@ -128,6 +138,7 @@ impl Playthrough {
                 self.timeline.reload(&mut self.simulation, mods, force);
             }
         }
+        self.store_saved_data();
     }
 
     fn switch_to(&mut self, origins: Vec<Origin>) -> Vec<Resolved> {

@@ -130,28 +130,18 @@ impl Folder {
     /// Deletes what a copy that was killed in the middle of a write left behind.
     fn delete_drafts(&self) {
         for entry in fs::read_dir(&self.0).into_iter().flatten().flatten() {
-            let is_draft = entry
-                .file_name()
-                .to_string_lossy()
-                .starts_with(DRAFT_PREFIX);
-            // The folder may be one that the user also writes a recording or a sound to.
-            if is_draft && starts_as_store_file(&entry.path()) {
+            let name = entry.file_name();
+            let name = name.to_string_lossy();
+            // The draft of a sound or a picture in this folder is not the store's.
+            if name.starts_with(DRAFT_PREFIX) && name.ends_with(".json") {
                 let _ = fs::remove_file(entry.path());
             }
         }
     }
 }
 
-const OPENING: &str = "{\"format\": ";
-
-fn starts_as_store_file(path: &Path) -> bool {
-    let mut start = [0; OPENING.len()];
-    let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));
-    read.is_ok() && start == OPENING.as_bytes()
-}
-
 fn write(path: &Path, data: &Data) -> Result<(), String> {
-    let text = format!("{OPENING}{FORMAT}, \"data\": {}}}\n", json!(data));
+    let text = format!("{{\"format\": {FORMAT}, \"data\": {}}}\n", json!(data));
     disk::write_whole(path, text.as_bytes())
 }
 

@@ -15,6 +15,7 @@ mod properties;
 mod props;
 mod reload;
 mod sandbox;
+mod saved;
 mod scripting;
 mod sensing;
 mod state;

@@ -57,6 +57,16 @@ fn a_game_stands_alone_with_its_licences_and_takes_a_players_mods() {
 }
 
 #[test]
+fn the_editing_tools_are_off_unless_asked_for() {
+    let scratch = exported();
+    scratch.write("in.jsonl", "{\"tick\": 7, \"source\": \"r\", \"value\": 1}");
+    for (flag, time) in [("", 0.2), ("--tools", 0.0)] {
+        let arguments = format!("sim --ticks 12 --input in.jsonl {flag}");
+        assert_eq!(run_game(&scratch, &arguments).trace()[12]["time"], time);
+    }
+}
+
+#[test]
 fn nothing_is_exported_over_a_folder_or_from_a_broken_mod() {
     let scratch = Scratch::new();
     scratch.write("m.lua", FLOOR).write("used/.hidden", "");

@@ -7,6 +7,7 @@ mod levels;
 mod pictures;
 mod released;
 mod released_api;
+mod saving;
 mod watching;
 mod window;
 mod writing;

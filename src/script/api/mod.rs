@@ -13,6 +13,7 @@ pub mod hud;
 mod input;
 mod install;
 mod joint;
+mod kept;
 mod looks;
 mod messages;
 mod movement;

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::hud;
 use super::looks;
 use super::queries;
-use super::{messages, tags};
+use super::{kept, messages, tags};
 use crate::level::Level;
 use crate::luau::Lua;
 use crate::script::bridge::context;
@@ -43,6 +43,7 @@ pub static WORLD: LazyLock<Class<ModId>> = LazyLock::new(|| {
         },
     ];
     fields.extend(looks::world_fields());
+    fields.extend(kept::fields());
     let mut functions = queries::functions();
     functions.extend([tags::find_function(), messages::emit_function()]);
     functions.push(Function::new(

@@ -37,12 +37,20 @@ pub struct TooLarge;
 pub struct LeftOut {
     /// The keys that lead to it and are strings.
     pub names: Vec<String>,
+    /// The path below the root, and what is wrong there.
     message: String,
+}
+
+impl LeftOut {
+    /// The fault in words, for a table of this name.
+    pub fn describe(&self, root: &str) -> String {
+        format!("{root}{}", self.message)
+    }
 }
 
 impl fmt::Display for LeftOut {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.message)
+        formatter.write_str(&self.describe("state"))
     }
 }
 
@@ -427,7 +435,7 @@ impl<'h> Reader<'_, '_, 'h> {
         };
         self.capture.faults.push(LeftOut {
             names: self.path.iter().filter_map(name).collect(),
-            message: format!("state{path}{more} {cause}"),
+            message: format!("{path}{more} {cause}"),
         });
         None
     }

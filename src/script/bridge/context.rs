@@ -2,14 +2,21 @@
 
 use std::cell::{Ref, RefCell, RefMut};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::luau::Lua;
+use crate::mods::Setting;
 use crate::script::model::Model;
 use crate::script::model::ids::ModId;
+use crate::store::Data;
 
 pub struct Context {
     pub model: Rc<RefCell<Model>>,
     pub mod_id: ModId,
+    /// The mod's settings, with the player's choices.
+    pub settings: Vec<Setting>,
+    /// The saved data that the store had. It counts only until the model has a copy.
+    pub saved: Arc<Data>,
     /// The files that are being required, the outermost first.
     pub requiring: RefCell<Vec<String>>,
 }

@@ -10,6 +10,7 @@ pub mod motion;
 mod numbers;
 mod restore;
 mod runtime;
+pub mod saved;
 mod scalars;
 pub mod states;
 pub mod types;

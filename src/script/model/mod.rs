@@ -15,6 +15,7 @@ pub mod plain;
 pub mod poses;
 pub mod records;
 mod root;
+pub mod saved;
 pub mod signature;
 pub mod value;
 

@@ -1,5 +1,6 @@
 //! All that scripts can reach, as one value that can be copied.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::bindings::{Binding, take_buttons_from_base};
@@ -8,6 +9,7 @@ use super::journal::{Journal, Message, Undo};
 use super::loading::Loading;
 use super::mods::{Mods, Sent};
 use super::records::Things;
+use super::saved::Saved;
 use super::value::Stored;
 use crate::game::Game;
 use crate::level::Id;
@@ -24,6 +26,8 @@ pub struct Model {
     pub things: Things,
     /// The shared settings that the native game has no place for.
     pub stored: Stored,
+    /// By the mod's name, from its first use of `world.saved` on.
+    pub saved: BTreeMap<String, Saved>,
     pub bindings: Bindings,
     /// What has been sent, and not delivered yet.
     pub messages: Vec<Message>,

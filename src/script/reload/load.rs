@@ -11,7 +11,7 @@ use crate::luau::{Allowance, Error, Lua, Vm};
 use crate::mods::Resolved;
 use crate::script::api::{self, catalog};
 use crate::script::bridge::context::{self, Context, caller};
-use crate::script::bridge::{Runtime, capture, states};
+use crate::script::bridge::{Runtime, capture, saved, states};
 use crate::script::journal::History;
 use crate::script::model::Model;
 use crate::script::model::ids::ModId;
@@ -62,19 +62,19 @@ pub fn load(
         }
     };
     let left_out = capture_states(runtime, mod_id);
+    saved::capture(runtime);
     let before = runtime.model().clone();
     begin(&mut runtime.model_mut(), mod_id, &name, sources.clone());
-    let mut ran = sources
-        .is_some()
-        .then(|| run_top_level(runtime, mod_id))
+    let mut ran = files
+        .map(|files| run_top_level(runtime, mod_id, files))
         .transpose();
 
     let plan = matches!(ran, Ok(Some(_))).then(|| unnamed::plan(&runtime.model(), mod_id, &before));
-    if let Some(plan) = plan.flatten() {
+    if let Some((plan, files)) = plan.flatten().zip(files) {
         runtime.model_mut().clone_from(&before);
         begin(&mut runtime.model_mut(), mod_id, &name, sources.clone());
         follow(&mut runtime.model_mut(), mod_id, plan);
-        ran = run_top_level(runtime, mod_id).map(Some);
+        ran = run_top_level(runtime, mod_id, files).map(Some);
     }
 
     let model = &mut *runtime.model.borrow_mut();
@@ -211,10 +211,12 @@ fn follow(model: &mut Model, mod_id: ModId, plan: Plan) {
     }
 }
 
-fn run_top_level(runtime: &Runtime, mod_id: ModId) -> Result<Vm, Error> {
+fn run_top_level(runtime: &Runtime, mod_id: ModId, files: &Resolved) -> Result<Vm, Error> {
     let context = Context {
         model: runtime.model.clone(),
         mod_id,
+        settings: files.settings.clone(),
+        saved: files.saved.clone(),
         requiring: Default::default(),
     };
     let vm = Vm::new(Rc::new(context), LIBRARY)?;

@@ -188,8 +188,9 @@ impl Loader {
     }
 }
 
-/// Forgets the level. What is held down, and what has been logged, outlast it.
+/// Forgets the level. What is held down, what has been logged and what is saved outlast it.
 fn clear(model: &mut Model) {
+    let saved = std::mem::take(&mut model.saved);
     let Game {
         mut level,
         actions,
@@ -197,6 +198,7 @@ fn clear(model: &mut Model) {
         ..
     } = std::mem::take(model).game;
     level.clear();
+    model.saved = saved;
     model.game = Game {
         level,
         actions,
