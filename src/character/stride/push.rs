@@ -18,6 +18,8 @@ use crate::level::solid::Contact;
 const SQUEEZE: f64 = 0.002;
 /// An overlap deeper than this is more than any squeeze leaves, so something has appeared there.
 const BURIED: f64 = SQUEEZE * 2.0 + 1e-4;
+/// A character is left squeezed if the skin would cost a move of more than this many times the overlap.
+const MOST_LEVERAGE: f64 = 12.0;
 /// The farthest that a buried character is moved to find room.
 const FARTHEST_ESCAPE: f64 = 200.0;
 
@@ -107,10 +109,17 @@ impl Stride<'_> {
         }
     }
 
+    /// How far an overlap of this depth may move the character. Nearly parallel jaws would shoot it far
+    /// out sideways, through whatever is there.
+    fn farthest_push(&self, depth: f64, rules: Rules) -> f64 {
+        let farthest = self.settings.sub_step() + depth * 2.0;
+        if rules.gap > 0.0 { farthest.min(depth * MOST_LEVERAGE) } else { farthest }
+    }
+
     fn resolve(&self, start: DVec3, rules: Rules) -> Option<DVec3> {
         let mut planes = Planes::new();
         let mut shift = DVec3::ZERO;
-        let mut limit = self.settings.sub_step();
+        let mut limit = 0.0;
         while planes.len() <= MOST_PLANES {
             let contacts = self
                 .space
@@ -127,13 +136,13 @@ impl Stride<'_> {
             };
             let depth = rules.gap - deepest.gap;
             if planes.is_empty() {
-                limit += depth * 2.0;
+                limit = self.farthest_push(depth, rules);
             }
             planes.push(Plane {
                 normal,
                 depth: shift.dot(normal) + depth / normal.dot(deepest.normal),
             });
-            // Nearly parallel jaws would shoot the character far out sideways, through whatever is there.
+            
             shift = shortest_shift(&planes).filter(|shift| shift.length() <= limit)?;
         }
         None
