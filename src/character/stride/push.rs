@@ -113,7 +113,11 @@ impl Stride<'_> {
     /// out sideways, through whatever is there.
     fn farthest_push(&self, depth: f64, rules: Rules) -> f64 {
         let farthest = self.settings.sub_step() + depth * 2.0;
-        if rules.gap > 0.0 { farthest.min(depth * MOST_LEVERAGE) } else { farthest }
+        if rules.gap > 0.0 {
+            farthest.min(depth * MOST_LEVERAGE)
+        } else {
+            farthest
+        }
     }
 
     fn resolve(&self, start: DVec3, rules: Rules) -> Option<DVec3> {
@@ -142,7 +146,7 @@ impl Stride<'_> {
                 normal,
                 depth: shift.dot(normal) + depth / normal.dot(deepest.normal),
             });
-            
+
             shift = shortest_shift(&planes).filter(|shift| shift.length() <= limit)?;
         }
         None

@@ -57,9 +57,7 @@ impl Play {
         for (character, hand) in self.stage.everyone_mut().zip(&mut self.hands) {
             hand.play(&mut self.dice, character);
         }
-        crate::debug::at(tick);
         self.stage.tick();
-        crate::debug::show(tick, self.stage.everyone());
         let held_for = self.hands.iter().map(|hand| hand.held_for).min().unwrap();
         for (character, watch) in self.stage.everyone().zip(&mut self.watches) {
             watch.check(&self.stage, character, held_for)?;
@@ -91,7 +89,7 @@ fn first_fault(seed: u64) -> Option<String> {
 
 #[test]
 fn random_play_in_cluttered_scenes_finds_no_fault() {
-    let faults: Vec<_> = seeds().filter(crate::debug::wanted).filter_map(first_fault).collect();
+    let faults: Vec<_> = seeds().filter_map(first_fault).collect();
     assert!(
         faults.is_empty(),
         "{} of {} scenes failed:\n{}",

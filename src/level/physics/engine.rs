@@ -52,7 +52,6 @@ struct Rapier {
     narrow_phase: NarrowPhase,
     joints: ImpulseJointSet,
     multibody_joints: MultibodyJointSet,
-    ccd: CCDSolver,
     workspace: Workspace,
 }
 
@@ -218,7 +217,8 @@ impl Engine {
             &mut rapier.colliders,
             &mut rapier.joints,
             &mut rapier.multibody_joints,
-            &mut rapier.ccd,
+            // A kept solver caches fixed colliders, and panics on one removed while nothing was fast.
+            &mut CCDSolver::new(),
             &hooks,
             &entries,
         );
