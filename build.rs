@@ -1,5 +1,14 @@
-//! The scripts are built into the binary, so a file that is added to them must rebuild it.
+//! What Cargo.toml cannot say.
 
 fn main() {
+    // The scripts are built into the binary, so a file that is added to them must rebuild it.
     println!("cargo:rerun-if-changed=scripts");
+
+    // Windows gives the main thread 1 MB of stack, where Linux gives 8, and Luau recurses deeply.
+    let target = std::env::var("TARGET").unwrap_or_default();
+    if target.ends_with("windows-gnu") {
+        println!("cargo:rustc-link-arg-bins=-Wl,--stack,8388608");
+    } else if target.ends_with("windows-msvc") {
+        println!("cargo:rustc-link-arg-bins=/STACK:8388608");
+    }
 }
