@@ -1,5 +1,6 @@
 -- Control schemes, for `player.control`. Each reads the "move" action.
 local check = require("check")
+local marker = require("marker")
 local plane = require("plane")
 
 local controls = {}
@@ -52,6 +53,36 @@ function controls.tank(fields)
     stick = stick * (vector.magnitude(stick) / math.max(math.abs(stick.x), math.abs(stick.y), 1e-6))
     local facing = plane.turn(player.facing, player.up, -stick.x * turn_speed * dt)
     return facing * stick.y, facing
+  end
+end
+
+---What the pointer is over, past whatever cannot be seen.
+---@return Hit?
+local function pointed_at()
+  local from, direction = camera:ray(input.vector("point"))
+  local unseen, hit = {}, nil
+  repeat
+    hit = world.cast(from, from + direction * 5000, unseen)
+    unseen[#unseen + 1] = hit and hit.thing
+  until not hit or hit.thing.kind == "prop" or hit.thing.visible
+  return hit
+end
+
+---A click on the ground walks there and shows a marker, unless what is clicked has an `on_click`. The keys still work.
+---It frees the pointer, and binds the action `tap` to the left button.
+---@return fun(dt: number): vector
+function controls.tap()
+  camera.free_pointer = true
+  input.bind("tap", "mouse_left")
+  marker.make()
+  return function()
+    local hit = input.pressed("tap") and pointed_at()
+    if hit and not (hit.thing.kind == "platform" and hit.thing.on_click) then
+      -- A little off the surface, so that the side of a thin one is not in doubt.
+      player:walk_to(hit.position + hit.normal * 0.25, hit.thing)
+      marker.show(hit)
+    end
+    return from_view(input.vector("move"))
   end
 end
 

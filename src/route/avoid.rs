@@ -22,6 +22,9 @@ const MOST_IN_A_CELL: usize = 48;
 const PATIENCE_WITH_IDLE: u32 = 40;
 const PATIENCE_WITH_OLDER: u32 = 90;
 const PATIENCE_WITH_YOUNGER: u32 = 180;
+const PATIENCE_IN_A_QUEUE: u32 = 900;
+/// A way round is looked for past this many characters in a row.
+const MOST_IN_A_ROW: usize = 3;
 /// Ticks for which the place of a character in the way is kept out of.
 const OBSTACLE_TICKS: u64 = 120;
 
@@ -78,6 +81,14 @@ impl<'a> Bystanders<'a> {
         }
         nearest.map(|(_, other)| other)
     }
+
+    /// A character that is at a walker's shoulder.
+    pub fn beside(&self, walker: &Walker, stance: &Stance, heading: DVec3) -> Option<&'a Walker> {
+        let left = stance.up.cross(heading);
+        [left, -left]
+            .into_iter()
+            .find_map(|way| self.in_the_way(walker, stance, way, 0.0))
+    }
 }
 
 /// How far a walker can go along a heading before it is too near another, if it would come too near.
@@ -96,7 +107,11 @@ fn gap_ahead(walker: &Walker, stance: &Stance, heading: DVec3, other: &Walker) -
 }
 
 impl Walker {
-    pub fn patience_with(&self, stuck: &Walker) -> u32 {
+    pub fn patience_with(&self, stuck: &Walker, heading: DVec3) -> u32 {
+        const ONCOMING: f64 = -0.5;
+        if self.is_going && self.facing.dot(heading) > ONCOMING {
+            return PATIENCE_IN_A_QUEUE;
+        }
         match (self.is_going, self.id < stuck.id) {
             (false, _) => PATIENCE_WITH_IDLE,
             (true, true) => PATIENCE_WITH_OLDER,
@@ -113,38 +128,59 @@ impl Walker {
     }
 }
 
+/// The heading that just clears a character: on the left for a `side` of 1, and on the right for -1.
+fn tangent(walker: &Walker, stance: &Stance, other: &Walker, side: f64) -> DVec3 {
+    /// Just clear must not count as still in the way.
+    const CLEAR: f64 = 1.01;
+    let offset = (other.centre - stance.centre).reject_from_normalized(stance.up);
+    let room = (walker.agent.radius + other.agent.radius) * PASSING_ROOM * CLEAR;
+    let angle = (room / offset.length()).min(1.0).asin() * CLEAR;
+    DQuat::from_axis_angle(stance.up, angle * side) * offset.normalize_or_zero()
+}
+
 impl Route {
-    /// The heading that just clears another character, on the nearer side if there is ground there.
-    /// Head on, everyone keeps to the right.
+    /// The heading that clears another character and those next to it. A walker keeps to one side for as
+    /// long as it can, which takes it along a row. Head on, everyone keeps to the right.
     pub fn heading_round(
         &mut self,
         other: &Walker,
         walker: &Walker,
         stance: &Stance,
         heading: DVec3,
+        others: &Bystanders,
         terrain: &mut Terrain,
     ) -> DVec3 {
-        const HEAD_ON: f64 = 0.05;
-        let offset = (other.centre - stance.centre).reject_from_normalized(stance.up);
-        let (toward, distance) = offset.normalize_and_length();
-        let room = (walker.agent.radius + other.agent.radius) * PASSING_ROOM;
-        let angle = (room / distance).min(1.0).asin();
-        let round = |side: f64| DQuat::from_axis_angle(stance.up, angle * side) * toward;
-        if let Some((_, side)) = self.passing.filter(|(id, _)| *id == other.id) {
-            return if side == 0.0 { heading } else { round(side) };
+        const HEAD_ON: f64 = 0.02;
+        if self.passing.is_none_or(|(id, _)| id != other.id) {
+            let offset = (other.centre - stance.centre).reject_from_normalized(stance.up);
+            let left = stance.up.cross(heading);
+            let nearer = if offset.dot(left) < -HEAD_ON {
+                1.0
+            } else {
+                -1.0
+            };
+            let kept = self
+                .passing
+                .map(|(_, side)| side)
+                .filter(|&side| side != 0.0);
+            let first = kept.unwrap_or(nearer);
+            let room = walker.agent.radius + other.agent.radius;
+            let has_room = |side: &f64| terrain.can_walk(stance, offset + left * (side * room));
+            let side = [first, -first].into_iter().find(has_room);
+            self.passing = Some((other.id, side.unwrap_or(0.0)));
         }
-        let left = stance.up.cross(heading);
-        let nearer = if toward.dot(left) < -HEAD_ON {
-            1.0
-        } else {
-            -1.0
+        let Some((_, side)) = self.passing.filter(|(_, side)| *side != 0.0) else {
+            return heading;
         };
-        let mut has_room = |side: &f64| {
-            let beside = offset + left * (side * room / PASSING_ROOM);
-            terrain.can_walk(stance, beside)
-        };
-        let side = [nearer, -nearer].into_iter().find(|side| has_room(side));
-        self.passing = Some((other.id, side.unwrap_or(0.0)));
-        side.map_or(heading, round)
+        let mut round = tangent(walker, stance, other, side);
+        for _ in 1..MOST_IN_A_ROW {
+            let next = others.in_the_way(walker, stance, round, walker.agent.radius);
+            // Those who are on their way too will move, and are queued behind.
+            match next.filter(|next| !next.is_going) {
+                Some(next) => round = tangent(walker, stance, next, side),
+                None => break,
+            }
+        }
+        round
     }
 }

@@ -8,7 +8,8 @@
 use bevy::math::{DQuat, DVec3};
 
 use super::avoid::Bystanders;
-use super::ground::{Obstacle, Stance, Stop, Terrain, When, heading_to};
+use super::edges::{Ahead, what_lies_ahead};
+use super::ground::{Obstacle, Stance, Terrain, heading_to};
 use super::state::{ARRIVED, Need, Pin, Purpose, Route, Status};
 use super::walker::Walker;
 use crate::tick::DT;
@@ -21,6 +22,8 @@ const SWING_RADII: f64 = 0.3;
 const BRAKING_SHARE: f64 = 0.7;
 /// A walker this near to a place where it is to stand stops steering.
 const IN_PLACE: f64 = 0.03;
+/// A body has straightened up once it is within this cosine of its axis, about 8 degrees.
+const STRAIGHT: f64 = 0.99;
 /// Ticks with no progress after which a walker is stuck.
 const PATIENCE: u32 = 30;
 /// Ticks for which a place that it got stuck at is kept out of, and how many such places are kept.
@@ -28,7 +31,8 @@ const OBSTACLE_TICKS: u64 = 1200;
 const MOST_OBSTACLES: usize = 16;
 /// A platform is waited for until it has been still for this many ticks.
 const STILL_TICKS: u64 = 900;
-/// With no way, a walker counts as waiting while a platform that is new to it has lately gone somewhere new.
+/// With no way, a walker counts as waiting until a platform that is new to it has had time to come back from
+/// the farthest that it has gone, and this many ticks more. It is new for so long.
 const STRAYED_TICKS: u64 = 180;
 const NEW_TICKS: u64 = 1800;
 
@@ -52,28 +56,35 @@ impl Route {
             return DVec3::ZERO;
         };
         let (heading, distance) = heading_to(&stance, &corner, walker.agent.gravity_free);
-        if corner.centre.distance(stance.centre) < IN_PLACE {
-            self.stalled = 0;
+        if corner.centre.distance(stance.centre) < IN_PLACE && stance.is_upright_like(&corner) {
+            // At the goal, the count goes on, so that a body that cannot straighten up still arrives.
+            let is_settling = self.status == Status::Walking && self.purpose == Purpose::Goal;
+            self.stalled = if is_settling { self.stalled + 1 } else { 0 };
             return DVec3::ZERO;
         }
         let speed = self.speed_toward(walker, &stance, &corner, distance, terrain);
         let blocker = others.in_the_way(walker, &stance, heading, distance);
         let heading = match blocker {
             Some(other) if !self.is_at_the_end(other, walker, terrain) => {
-                self.heading_round(other, walker, &stance, heading, terrain)
+                self.heading_round(other, walker, &stance, heading, others, terrain)
             }
             _ => {
                 self.passing = None;
                 heading
             }
         };
-        self.note_progress(walker, &stance, heading, blocker, terrain);
-        let velocity = heading * speed;
-        if must_brake(walker, &stance, velocity, terrain) {
-            self.due.check = 0;
-            return DVec3::ZERO;
+        if !self.makes_progress(walker, &stance, &corner, terrain) {
+            let blocker = blocker.or_else(|| others.beside(walker, &stance, heading));
+            self.note_stall(walker, &stance, heading, blocker, terrain);
         }
-        velocity
+        match what_lies_ahead(walker, &stance, heading * speed, terrain) {
+            Ahead::Ground => heading * speed,
+            Ahead::OtherFrame => heading * speed.min(walker.crossing_speed()),
+            Ahead::Fall => {
+                self.due.check = 0;
+                DVec3::ZERO
+            }
+        }
     }
 
     /// After a step down or a jump, the walker keeps heading for its corner.
@@ -93,7 +104,7 @@ impl Route {
         if self.boarding == Some(terrain.frame(stance)) && !terrain.is_risky(stance) {
             // From on board there may be a better way on than the one that was planned from the shore.
             self.boarding = None;
-            self.want(Need::Spare);
+            self.want(Need::Urgent);
         }
         let Some(way) = &mut self.way else {
             return;
@@ -105,10 +116,15 @@ impl Route {
         }
         while way.corners().get(1).is_some_and(|after| !after.waits) {
             let corner = terrain.stance(&way.corners()[0].spot);
-            if corner.is_none_or(|corner| corner.centre.distance(stance.centre) > range) {
+            let is_reached = |corner: Stance| {
+                corner.centre.distance(stance.centre) <= range
+                    && (stance.is_upright_like(&corner) || self.stalled > PATIENCE / 2)
+            };
+            if !corner.is_some_and(is_reached) {
                 break;
             }
             way.corners_mut().pop_front();
+            self.stalled = 0;
         }
     }
 
@@ -120,9 +136,9 @@ impl Route {
                 let is_near = self
                     .watch
                     .is_some_and(|watch| watch.region.intersects(&track.swept));
-                let is_new =
-                    tick < track.seen_at + NEW_TICKS && tick < track.strayed_at + STRAYED_TICKS;
-                track.is_walkable && is_near && is_new
+                let is_new = tick < track.seen_at + NEW_TICKS
+                    && tick < track.strayed_at + STRAYED_TICKS + (track.strayed_at - track.seen_at);
+                track.is_walkable && !track.is_foreseen && is_near && is_new
             });
             return if is_promising {
                 Status::Waiting
@@ -152,12 +168,14 @@ impl Route {
                 Status::Blocked
             };
         }
-        let near_enough = if self.stalled > PATIENCE / 2 {
-            ARRIVED
-        } else {
-            ARRIVED / 4.0
+        let is_settled = |end: Stance| {
+            distance < ARRIVED / 4.0
+                && stance.is_upright_like(&end)
+                && stance.axis.dot(end.axis) > STRAIGHT
         };
-        let is_at_the_end = way.corners().len() == 1 && !way.is_rough() && distance < near_enough;
+        let is_there =
+            next.is_some_and(is_settled) || (distance < ARRIVED && self.stalled >= PATIENCE - 1);
+        let is_at_the_end = is_there && way.corners().len() == 1 && !way.is_rough();
         if is_at_the_end && self.is_outdated {
             self.want(Need::Urgent);
         } else if is_at_the_end && self.purpose == Purpose::Goal && !self.is_moved_on() {
@@ -218,7 +236,31 @@ impl Route {
             .any(|end| end.distance(other.feet()) < range)
     }
 
-    fn note_progress(
+    /// Whether the walker has moved on, to nearer its corner than ever or toward a new one.
+    fn makes_progress(
+        &mut self,
+        walker: &Walker,
+        stance: &Stance,
+        corner: &Stance,
+        terrain: &Terrain,
+    ) -> bool {
+        let level = terrain.scene.level;
+        let seconds = f64::from(PATIENCE) * DT;
+        let expected = (walker.speed * seconds).min(walker.acceleration * seconds * seconds / 2.0);
+        let enough = (expected / 4.0).min(walker.agent.radius);
+        let last = self.progress.and_then(|pin| pin.point(level));
+        let has_moved_on = last.is_none_or(|last| {
+            last.distance(stance.centre) > enough
+                && last.distance(corner.centre) > stance.centre.distance(corner.centre)
+        });
+        if has_moved_on {
+            self.progress = Some(Pin::new(level, stance.ground, stance.centre));
+            self.stalled = 0;
+        }
+        has_moved_on
+    }
+
+    fn note_stall(
         &mut self,
         walker: &Walker,
         stance: &Stance,
@@ -227,16 +269,6 @@ impl Route {
         terrain: &Terrain,
     ) {
         let level = terrain.scene.level;
-        let seconds = f64::from(PATIENCE) * DT;
-        let expected = (walker.speed * seconds).min(walker.acceleration * seconds * seconds / 2.0);
-        let last = self.progress.and_then(|pin| pin.point(level));
-        if last.is_none_or(|last| {
-            last.distance(stance.point) > (expected / 4.0).min(walker.agent.radius)
-        }) {
-            self.progress = Some(Pin::new(level, stance.ground, stance.point));
-            self.stalled = 0;
-            return;
-        }
         self.stalled += 1;
         let corners_left = self.way.as_ref().map_or(0, |way| way.corners().len());
         let is_queueing =
@@ -245,7 +277,7 @@ impl Route {
             Some(other) if self.is_at_the_end(other, walker, terrain) || is_queueing(other) => {
                 u32::MAX
             }
-            Some(other) => other.patience_with(walker),
+            Some(other) => other.patience_with(walker, heading),
             None => PATIENCE,
         };
         if self.stalled < patience || self.is_stranded() || self.need == Need::Urgent {
@@ -253,11 +285,20 @@ impl Route {
         }
         let obstacle = match blocker {
             Some(other) => other.as_obstacle(walker, level.tick),
-            None => Obstacle {
-                centre: stance.centre + stance.incline(heading) * (walker.agent.radius * 0.75),
-                radius: walker.agent.radius * 0.7,
-                until: level.tick + OBSTACLE_TICKS,
-            },
+            None => {
+                // Each time that it is stuck at about the same place, more of the place is given up.
+                let radius = walker.agent.radius;
+                let is_here = |old: &&Obstacle| {
+                    old.centre.distance(stance.centre) < old.radius + radius * 2.0
+                };
+                let times = self.obstacles.iter().filter(is_here).count().min(3);
+                let radius = radius * (0.7 + 0.25 * times as f64);
+                Obstacle {
+                    centre: stance.centre + stance.incline(heading) * radius,
+                    radius,
+                    until: level.tick + OBSTACLE_TICKS,
+                }
+            }
         };
         let kept = self.obstacles.iter().copied().take(MOST_OBSTACLES - 1);
         self.obstacles = [obstacle].into_iter().chain(kept).collect();
@@ -279,50 +320,4 @@ fn corner_speed(walker: &Walker, cosine: f64) -> f64 {
     let half_sine = ((1.0 - cosine) / 2.0).sqrt();
     let swing = walker.agent.radius * SWING_RADII;
     (swing * walker.acceleration / (sideways * half_sine).max(f64::EPSILON)).sqrt()
-}
-
-/// Whether asking for a velocity would leave the walker unable to stop short of a fall.
-fn must_brake(walker: &Walker, stance: &Stance, wanted: DVec3, terrain: &mut Terrain) -> bool {
-    if walker.agent.gravity_free {
-        return false;
-    }
-    let now = (walker.velocity + walker.belt).reject_from_normalized(stance.up);
-    let next = now.move_towards(wanted, walker.acceleration * DT);
-    if !ends_in_a_fall(walker, stance, next, terrain) {
-        return false;
-    }
-    // Half-way over to a moving platform, it is too late to stop and the best hope is to go on.
-    let braked = now.move_towards(DVec3::ZERO, walker.acceleration * DT);
-    let is_crossing = terrain.has_other_frame_near(stance, walker.agent.radius * 2.0);
-    !(is_crossing && braked != DVec3::ZERO && ends_in_a_fall(walker, stance, braked, terrain))
-}
-
-/// Whether a walker that starts to brake from a velocity after this tick goes over an edge.
-fn ends_in_a_fall(
-    walker: &Walker,
-    stance: &Stance,
-    velocity: DVec3,
-    terrain: &mut Terrain,
-) -> bool {
-    /// Metres. On ice, a fall that is farther off than this is left to the way to avoid.
-    const FARTHEST: f64 = 12.0;
-    let (heading, speed) = velocity.normalize_and_length();
-    let distance = (speed * DT * 1.5 + walker.stopping_distance(speed)).min(FARTHEST);
-    if speed == 0.0 || terrain.room_on_face(stance) > distance {
-        return false;
-    }
-    let distance = distance.max(walker.agent.radius / 4.0);
-    if terrain.has_other_frame_near(stance, distance + walker.agent.radius * 2.0) {
-        let mut ahead = terrain.at(When::Ahead((speed / walker.acceleration).min(1.0) / 2.0));
-        let carried = ahead.stance(&terrain.spot(stance));
-        let falls_later = carried
-            .is_some_and(|carried| ahead.walk(&carried, heading, distance) == Err(Stop::Drop));
-        return falls_later || terrain.walk(stance, heading, distance) == Err(Stop::Drop);
-    }
-    // Floor all the way is quick to tell. Only a lack of it calls for taking the steps.
-    let probes = (distance / walker.agent.radius).ceil();
-    let mut offsets =
-        (1..=probes as usize).map(|probe| heading * (distance * probe as f64 / probes));
-    !offsets.all(|offset| terrain.has_gentle_floor(stance, offset))
-        && terrain.walk(stance, heading, distance) == Err(Stop::Drop)
 }

@@ -5,6 +5,7 @@
 //! count of work among those that need a new one (`replan`), and has each steer (`follow`).
 
 mod avoid;
+mod edges;
 mod follow;
 mod ground;
 mod plan;
@@ -17,4 +18,4 @@ mod upkeep;
 mod walker;
 
 pub(crate) use self::routes::Routes;
-pub(crate) use self::state::Status;
+pub(crate) use self::state::{Goal, Status};

@@ -39,7 +39,7 @@ impl Route {
         let Some(stance) = walker.stance else {
             return;
         };
-        terrain.agent.pushes_props = false;
+        terrain.agent.is_bold = false;
         self.target = found.nearest(self.goal, terrain);
         self.is_outdated = false;
         self.strayed = 0.0;
@@ -61,7 +61,7 @@ impl Route {
             return;
         };
         let outcome = search.run(terrain, deadline);
-        let pushes_props = search.pushes_props;
+        let is_bold = search.is_bold;
         match outcome {
             Some(Outcome::Found(chain)) => {
                 if let Some((target, end)) = self.target.as_mut().zip(chain.last())
@@ -70,7 +70,7 @@ impl Route {
                     target.spot = end.spot;
                 }
                 let chain = self.joined_to_trail(chain, &stance, terrain);
-                self.adopt(Way::rough(chain, pushes_props), &stance, terrain);
+                self.adopt(Way::rough(chain, is_bold), &stance, terrain);
             }
             Some(Outcome::Blocked(region)) => self.strand(&stance, region, terrain),
             None => {}
@@ -95,7 +95,7 @@ impl Route {
         {
             let chain = search.way_so_far();
             if chain.len() > 1 {
-                self.set_way(Way::rough(chain, search.pushes_props), Purpose::HeadStart);
+                self.set_way(Way::rough(chain, search.is_bold), Purpose::HeadStart);
             }
         }
     }
@@ -136,8 +136,11 @@ impl Route {
     }
 
     fn adopt(&mut self, way: Way, stance: &Stance, terrain: &Terrain) {
-        // A walker that is waiting at one place does not go off to wait at another.
-        let is_better = |old: &Way| old.next_crossing().is_none() || way.waits() < old.waits();
+        // A walker does not leave its place of waiting for another, or for a platform that will have gone.
+        let is_better = |old: &Way| {
+            old.waits() == 0
+                || (way.waits() < old.waits() && !boards_far_off(&way, stance, terrain))
+        };
         let is_wanted = self.need == Need::Urgent
             || self.is_moved_on()
             || self.way.as_ref().is_none_or(is_better);
@@ -180,6 +183,16 @@ impl Route {
             );
         }
     }
+}
+
+/// Whether a way first passes to another frame more than a few steps from its start.
+fn boards_far_off(way: &Way, start: &Stance, terrain: &Terrain) -> bool {
+    const FEW_STEPS: f64 = 2.5;
+    let mut stances = way
+        .ahead()
+        .filter_map(|corner| terrain.stance(&corner.spot));
+    let across = stances.find(|stance| terrain.frame(stance) != terrain.frame(start));
+    across.is_some_and(|across| across.centre.distance(start.centre) > FEW_STEPS)
 }
 
 /// The last of some stances that is a short straight walk from a spot.

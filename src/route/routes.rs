@@ -6,17 +6,18 @@
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use bevy::math::DVec3;
 
 use super::avoid::Bystanders;
-use super::ground::{Gravity, Movers, Scene};
-use super::state::{ARRIVED, GOAL_JUMP, Need, Pin, Purpose, Route, Status};
+use super::ground::{Gravity, Movers, Scene, TICKS_APART};
+use super::state::{ARRIVED, GOAL_JUMP, Goal, Need, Purpose, Route, Status};
 use super::upkeep::FoundGround;
 use super::walker::Walker;
 use crate::character::{Character, Crowd, PLAYER};
 use crate::level::bounds::Bounds;
-use crate::level::{Id, Level};
+use crate::level::{Id, Level, Pose};
 
 /// No piece of work is begun in a tick that has done this much.
 const TICK_WORK: usize = 30_000;
@@ -32,6 +33,7 @@ const MOST_PLACES: usize = 8;
 #[derive(Clone, Default)]
 pub(crate) struct Routes {
     routes: BTreeMap<Id, Route>,
+    declared: Arc<BTreeMap<Id, Goal>>,
     movers: Movers,
     /// How far the savings are below [`MOST_SAVED`].
     spent: i64,
@@ -47,6 +49,13 @@ pub(crate) struct Leg {
     pub waits: bool,
 }
 
+/// A request for `count` poses of each of some platforms, from now on.
+pub(crate) struct Forecast {
+    pub platforms: Vec<Id>,
+    pub count: usize,
+    pub ticks_apart: u64,
+}
+
 impl Routes {
     pub fn is_empty(&self) -> bool {
         self.routes.is_empty()
@@ -56,23 +65,32 @@ impl Routes {
         self.routes.get(&who).map(|route| route.status)
     }
 
-    /// Sends a character to the ground nearest to a point, which moves with `thing` if there is one.
-    /// The player, as a thing, is at `player_feet`.
-    pub fn walk_to(
-        &mut self,
-        who: Id,
-        goal: DVec3,
-        thing: Option<Id>,
-        level: &Level,
-        player_feet: DVec3,
-    ) {
-        let pin = thing.map(|thing| match thing {
-            PLAYER => Pin {
-                thing,
-                point: goal - player_feet,
-            },
-            _ => Pin::new(level, thing, goal),
-        });
+    /// Those who have a route and have not arrived, or whose goal may move.
+    pub fn under_way(&self) -> impl Iterator<Item = Id> {
+        let is_over = |route: &Route| {
+            route.status == Status::Arrived && route.pin.is_none() && !route.is_renewed
+        };
+        let routes = self.routes.iter().filter(move |(_, route)| !is_over(route));
+        routes.map(|(&id, _)| id)
+    }
+
+    /// Notes where a level sends a character as it loads, and says whether that is news.
+    pub fn declare(&mut self, who: Id, goal: Option<Goal>) -> bool {
+        let declared = Arc::make_mut(&mut self.declared);
+        match goal {
+            Some(goal) => declared
+                .insert(who, goal)
+                .is_none_or(|old| !old.is_same_as(&goal)),
+            None => declared.remove(&who).is_some(),
+        }
+    }
+
+    /// Sends a character to the ground nearest to a goal.
+    pub fn walk_to(&mut self, who: Id, Goal { point: goal, pin }: Goal) {
+        if self.routes.is_empty() {
+            // Nothing has been watched since the last route ended.
+            self.movers = Movers::default();
+        }
         let route = self
             .routes
             .entry(who)
@@ -102,6 +120,25 @@ impl Routes {
             if route.status != Status::Arrived {
                 route.start_over();
             }
+        }
+    }
+
+    /// The platforms whose poses to come would help a walker that has found no way.
+    pub fn forecast_wanted(&self, tick: u64) -> Option<Forecast> {
+        self.routes.values().find(|route| route.is_stranded())?;
+        let (platforms, count) = self.movers.forecast_wanted(tick)?;
+        Some(Forecast {
+            platforms,
+            count,
+            ticks_apart: TICKS_APART,
+        })
+    }
+
+    /// Takes the answer: the world poses of each platform in turn.
+    pub fn set_forecast(&mut self, paths: &[Vec<Pose>], tick: u64) {
+        self.movers.set_forecast(paths, tick);
+        for route in self.routes.values_mut().filter(|route| route.is_stranded()) {
+            route.want(Need::Urgent);
         }
     }
 
@@ -146,13 +183,13 @@ impl Routes {
             }
         };
         self.routes.retain(|&id, _| {
-            character(id).is_some_and(|character| character.intent.movement == DVec3::ZERO)
+            (id == PLAYER || level.is_live(id))
+                && character(id).is_some_and(|character| character.intent.movement == DVec3::ZERO)
         });
         if self.routes.is_empty() {
-            *self = Self::default();
             return Vec::new();
         }
-        self.move_goals(level, player);
+        self.move_goals(level, |id| character(id).map(Character::position));
         let present = crowd.iter().filter(|(id, _)| level.is_enabled(*id));
         let walkers: Vec<_> = ([(PLAYER, player)].into_iter().chain(present))
             .map(|(id, character)| Walker {
@@ -183,11 +220,11 @@ impl Routes {
         moves
     }
 
-    fn move_goals(&mut self, level: &Level, player: &Character) {
+    fn move_goals(&mut self, level: &Level, feet_of: impl Fn(Id) -> Option<DVec3>) {
         for route in self.routes.values_mut() {
-            let moved = route.pin.and_then(|pin| match pin.thing {
-                PLAYER => Some(player.position() + pin.point),
-                _ => pin.point(level),
+            let moved = route.pin.and_then(|pin| match feet_of(pin.thing) {
+                Some(feet) => Some(feet + pin.point),
+                None => pin.point(level),
             });
             route.goal = moved.unwrap_or(route.goal);
         }

@@ -35,7 +35,7 @@ impl Status {
 }
 
 /// A point that is fixed to a thing.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Pin {
     pub thing: Id,
     pub point: DVec3,
@@ -52,6 +52,37 @@ impl Pin {
     /// Where it is now, unless the thing is gone.
     pub fn point(&self, level: &Level) -> Option<DVec3> {
         Some(level.pose(self.thing)?.to_world(self.point))
+    }
+}
+
+/// Where a walker is sent.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Goal {
+    pub(super) point: DVec3,
+    pub(super) pin: Option<Pin>,
+}
+
+impl Goal {
+    pub fn fixed(point: DVec3) -> Self {
+        Self { point, pin: None }
+    }
+
+    /// A point that moves with a thing, and is at `now`. It is given in the thing's own space, or for a
+    /// character as an offset from the feet.
+    pub fn on(thing: Id, point: DVec3, now: DVec3) -> Self {
+        Self {
+            point: now,
+            pin: Some(Pin { thing, point }),
+        }
+    }
+
+    /// Whether two are the same spot, wherever their thing was when each was given.
+    pub(super) fn is_same_as(&self, other: &Self) -> bool {
+        match (self.pin, other.pin) {
+            (Some(a), Some(b)) => a.thing == b.thing && a.point.distance(b.point) < ARRIVED,
+            (None, None) => self.point == other.point,
+            _ => false,
+        }
     }
 }
 
@@ -107,7 +138,7 @@ pub(super) struct Due {
 pub(super) struct Route {
     /// Where the goal is, or last was.
     pub goal: DVec3,
-    /// What it moves with. The player has no pose in the level, so a pin to it is a plain offset.
+    /// What it moves with.  A pin to a character is a plain offset from its feet.
     pub pin: Option<Pin>,
     pub status: Status,
     /// Whether it has been asked for again since the last tick.
@@ -205,7 +236,7 @@ impl Route {
 
     pub fn terrain<'a>(&self, scene: Scene<'a>, walker: &Walker) -> Terrain<'a> {
         let agent = Agent {
-            pushes_props: self.way.as_ref().is_some_and(|way| way.pushes_props),
+            is_bold: self.way.as_ref().is_some_and(|way| way.is_bold),
             ..walker.agent
         };
         Terrain::new(scene, agent, walker.axis, self.obstacles.clone())

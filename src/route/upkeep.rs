@@ -6,6 +6,7 @@ use super::ground::{Agent, Frame, Line, Stance, Terrain};
 use super::plan::{Corner, Way, open_crossing};
 use super::state::{ARRIVED, GOAL_JUMP, Need, Pin, Purpose, Route, Status, Target};
 use super::walker::Walker;
+use crate::tick::DT;
 
 /// A goal's ground is looked for again when it has moved this far, plus this share of its distance.
 const GOAL_SLACK: f64 = 0.05;
@@ -34,7 +35,7 @@ impl FoundGround {
 
     pub fn nearest(&mut self, goal: DVec3, terrain: &Terrain) -> Option<Target> {
         let agent = Agent {
-            pushes_props: false,
+            is_bold: false,
             ..terrain.agent
         };
         if let Some((.., target)) = self
@@ -143,7 +144,7 @@ impl Route {
         let tick = terrain.scene.level.tick;
         if tick >= self.due.look && self.need == Need::None {
             self.due.look = tick + LOOK_TICKS;
-            self.look_for_changes(&stance, terrain);
+            self.look_for_changes(terrain);
         }
         if tick >= self.due.cut && self.purpose != Purpose::Refuge {
             self.due.cut = tick + CUT_TICKS;
@@ -249,6 +250,9 @@ impl Route {
             self.need = Need::None;
             self.search = None;
             self.boarding = Some(terrain.frame(&planned));
+            // The crossing may open only as the walker gets to it.
+            self.due.check = tick + (walker.seconds_for(walker.agent.radius * 3.0) / DT) as u64;
+            self.is_held = false;
         } else if tick >= self.due.search + WAITING_SEARCH_TICKS {
             self.want(Need::Spare);
         }
@@ -268,7 +272,7 @@ impl Route {
             || end.centre.distance(to.centre) < terrain.agent.radius
     }
 
-    fn look_for_changes(&mut self, stance: &Stance, terrain: &mut Terrain) {
+    fn look_for_changes(&mut self, terrain: &Terrain) {
         let is_stranded = self.is_stranded();
         if let Some(watch) = &mut self.watch {
             let now = terrain.fingerprint(watch.region, is_stranded);
@@ -280,12 +284,7 @@ impl Route {
                 self.want(Need::Spare);
             }
         }
-        let needs_a_search = if is_stranded {
-            terrain.scene.level.tick >= self.due.retry
-        } else {
-            !self.is_open_ahead(stance, terrain, CHECKED_AHEAD)
-        };
-        if needs_a_search {
+        if is_stranded && terrain.scene.level.tick >= self.due.retry {
             self.want(Need::Spare);
         }
     }

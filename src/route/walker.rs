@@ -18,6 +18,7 @@ pub(super) struct Walker {
     pub centre: DVec3,
     /// From the feet to the head.
     pub axis: DVec3,
+    pub facing: DVec3,
     /// Its own, which leaves out the ground's and a conveyor's.
     pub velocity: DVec3,
     /// What a conveyor adds.
@@ -39,6 +40,7 @@ impl Walker {
             stance: None,
             centre: character.body.centre,
             axis: character.up(),
+            facing: character.body.facing,
             velocity: character.body.velocity,
             belt: DVec3::ZERO,
             speed: settings.speed.max(LEAST),
@@ -81,14 +83,20 @@ impl Walker {
         speed * speed / (2.0 * self.acceleration)
     }
 
-    /// How long it takes to walk a distance from rest.
+    /// The speed for passing onto another frame: one from which it can still stop on the rim if that goes.
+    pub fn crossing_speed(&self) -> f64 {
+        let room = self.agent.overhang().max(self.agent.radius / 4.0);
+        (2.0 * self.acceleration * room).sqrt().min(self.speed)
+    }
+
+    /// How long it takes to walk a distance from rest, to another frame.
     pub fn seconds_for(&self, distance: f64) -> f64 {
         let distance = distance.max(0.0);
-        let run_up = self.stopping_distance(self.speed);
+        let run_up = self.stopping_distance(self.crossing_speed());
         if distance < run_up {
             (2.0 * distance / self.acceleration).sqrt()
         } else {
-            (distance + run_up) / self.speed
+            (distance + run_up) / self.crossing_speed()
         }
     }
 

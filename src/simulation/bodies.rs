@@ -1,10 +1,14 @@
-//! The player's and the characters' bodies at one tick, for a rewind.
+//! The player's and the characters' bodies and routes at one tick, for a rewind.
 
 use crate::character::{Body, Character, PLAYER};
 use crate::game::Game;
 use crate::level::Id;
+use crate::route::Routes;
 
-pub(super) struct Bodies(Vec<Kept>);
+pub(super) struct Bodies {
+    all: Vec<Kept>,
+    routes: Routes,
+}
 
 struct Kept {
     id: Id,
@@ -29,18 +33,17 @@ impl Bodies {
                 .map(keep),
         );
         all.shrink_to_fit();
-        Self(all)
+        Self {
+            all,
+            routes: game.routes.clone(),
+        }
     }
 
     /// A character that a save has declared since stays where it is.
     pub fn restore(&self, game: &mut Game) {
-        for kept in &self.0 {
-            let character = if kept.id == PLAYER {
-                Some(&mut *game.player)
-            } else {
-                game.crowd.get_mut(kept.id)
-            };
-            if let Some(character) = character {
+        game.routes = self.routes.clone();
+        for kept in &self.all {
+            if let Some(character) = game.character_mut(kept.id) {
                 character.body = kept.body.clone();
                 character.intent.jump = kept.wants_to_jump;
             }
@@ -48,6 +51,8 @@ impl Bodies {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&*self.0) + self.0.iter().map(|kept| kept.body.bytes()).sum::<usize>()
+        size_of_val(&*self.all)
+            + self.routes.bytes()
+            + self.all.iter().map(|kept| kept.body.bytes()).sum::<usize>()
     }
 }

@@ -7,6 +7,7 @@ use crate::level::{Kind, Thing};
 const SLOPE_ROUNDING: f64 = 1e-6;
 /// The share of its radius that a body may hang out over a drop, of the share at which it would slip.
 const SAFE_OVERHANG: f64 = 0.85;
+const BOLD_OVERHANG: f64 = 0.99;
 /// Kilograms. A character can shift a little more than this.
 const HEAVIEST_PUSHED: f32 = 80.0;
 
@@ -19,8 +20,9 @@ pub(crate) struct Agent {
     /// The cosine of the steepest slope.
     pub gentlest: f64,
     pub gravity_free: bool,
-    /// Whether light props are walked into, and not round.
-    pub pushes_props: bool,
+    /// Whether it takes the risks that are left for when there is no other way: it pushes light props
+    /// aside, goes along rims, and boards platforms that are only just in reach for long enough.
+    pub is_bold: bool,
 }
 
 impl Agent {
@@ -32,7 +34,7 @@ impl Agent {
             step_height: settings.step_height,
             gentlest: settings.max_slope.min(89.0).to_radians().cos() - SLOPE_ROUNDING,
             gravity_free: settings.gravity_free,
-            pushes_props: false,
+            is_bold: false,
         }
     }
 
@@ -58,7 +60,12 @@ impl Agent {
 
     /// How far the body's middle may be past the edge of a drop.
     pub fn overhang(&self) -> f64 {
-        self.radius * self.steepest() * SAFE_OVERHANG
+        let share = if self.is_bold {
+            BOLD_OVERHANG
+        } else {
+            SAFE_OVERHANG
+        };
+        self.radius * self.steepest() * share
     }
 
     /// How much the ground can rise or fall over a level distance, with one step on the way.
@@ -69,6 +76,6 @@ impl Agent {
     }
 
     pub fn pushes(&self, thing: &Thing) -> bool {
-        self.pushes_props && thing.kind == Kind::Prop && thing.mass <= HEAVIEST_PUSHED
+        self.is_bold && thing.kind == Kind::Prop && thing.mass <= HEAVIEST_PUSHED
     }
 }

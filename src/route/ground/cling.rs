@@ -43,7 +43,7 @@ impl Terrain<'_> {
                     && contact.normal.dot(ground.normal) < SAME_GROUND
             };
             let is_tight = surfaces.iter().any(is_beside);
-            let wall = match self.axis_with_headroom(from, &stance) {
+            let wall = match self.axis_with_headroom(from, &stance, heading) {
                 Ok(axis) => {
                     stance.axis = axis;
                     return Ok(Step {
@@ -97,17 +97,27 @@ impl Terrain<'_> {
         self.contacts(centre, head, -HEAD_SQUEEZE).first().copied()
     }
 
-    /// A character stands along the normal if it can. If not, it turns only part of the way there, or
-    /// leans back from an overhanging wall. Failing those, this gives what its head is up against.
-    fn axis_with_headroom(&mut self, from: &Stance, at: &Stance) -> Result<DVec3, Contact> {
+    /// A character stands along the normal if it can. It leans back from an overhanging wall that it walks
+    /// into, and is slow to straighten as it comes out of such a corner. Failing those, this gives what
+    /// its head is up against.
+    fn axis_with_headroom(
+        &mut self,
+        from: &Stance,
+        at: &Stance,
+        heading: DVec3,
+    ) -> Result<DVec3, Contact> {
         let Some(wall) = self.in_the_way(at.centre, at.normal) else {
             return Ok(at.normal);
         };
-        let is_turning = from.axis.dot(at.normal) < super::step::PARALLEL;
+        let has_turned = from.normal.dot(at.normal) < SAME_GROUND;
+        let is_leaving = has_turned || heading.dot(wall.normal) > HEAD_ON;
+        let is_entering = heading.dot(wall.normal) < -HEAD_ON;
         let halfway = (from.axis + at.normal).try_normalize();
         let unturned = Some(from.axis).filter(|axis| axis.dot(at.normal) > -HEAD_ON);
-        let leaning = self.lean_from(&wall, at);
-        let lagging = [halfway, unturned].into_iter().filter(|_| is_turning);
+        let leaning = self
+            .lean_from(&wall, at)
+            .filter(|_| is_leaving || is_entering);
+        let lagging = [halfway, unturned].into_iter().filter(|_| is_leaving);
         lagging
             .chain([leaning])
             .flatten()

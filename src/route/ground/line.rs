@@ -61,6 +61,11 @@ pub(crate) fn heading_to(from: &Stance, to: &Stance, gravity_free: bool) -> (DVe
             flat = crease * offset.dot(crease) + toward * (before + beyond);
         }
     }
+    let radius = from.centre.distance(from.point);
+    if gravity_free && offset.length() < radius / 2.0 && !from.is_upright_like(to) {
+        // In an inner corner, the other surface is got onto by walking into it.
+        flat += (-to.up).reject_from_normalized(from.up).normalize_or_zero() * (radius / 2.0);
+    }
     (flat.normalize_or_zero(), flat.length())
 }
 
@@ -72,7 +77,7 @@ impl Terrain<'_> {
     }
 
     fn is_at(&self, stance: &Stance, to: &Stance) -> bool {
-        stance.centre.distance(to.centre) < self.agent.radius / 4.0
+        stance.centre.distance(to.centre) < self.agent.radius / 4.0 && stance.is_upright_like(to)
     }
 
     /// Walks straight toward a stance as far as it can, and tells where that is.

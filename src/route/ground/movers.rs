@@ -1,7 +1,8 @@
 //! Where the moving platforms near the walkers have been.
 //!
 //! Only poses are remembered, so it makes no difference how a motion is written. A platform that has
-//! been beside a shore is expected there again.
+//! been beside a shore is expected there again. Where pose functions can be run ahead, their forecast
+//! saves watching a whole round trip first.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -12,9 +13,13 @@ use crate::level::bounds::Bounds;
 use crate::level::{Id, Kind, Level, Pose};
 
 /// Ticks between two remembered moments. A platform that is in reach for less cannot be boarded.
-const TICKS_APART: u64 = 4;
+pub(crate) const TICKS_APART: u64 = 4;
 /// Two minutes, which is the longest round trip that is waited for.
 const MOST_MOMENTS: usize = 1800;
+/// A forecast covers a minute, or less if that would be more poses than this, and is made no more often than this.
+const FORECAST_MOMENTS: usize = 900;
+const FORECAST_POSES: usize = 7200;
+const TICKS_BETWEEN_FORECASTS: u64 = 120;
 /// Of more moving platforms, only those nearest to the walkers are remembered.
 const MOST_TRACKS: usize = 64;
 /// Ticks between two looks for platforms that have begun to move.
@@ -41,6 +46,9 @@ pub(crate) struct Track {
     /// A box around everywhere that this sphere has been.
     pub swept: Bounds,
     pub is_walkable: bool,
+    /// Whether a forecast has been asked for it, and whether that showed it moving.
+    was_asked: bool,
+    pub is_foreseen: bool,
     /// The ticks at which it was first seen, last moved, and last went somewhere new.
     pub seen_at: u64,
     pub moved_at: u64,
@@ -59,6 +67,8 @@ impl Track {
             radius: 0.0,
             swept: here,
             is_walkable: false,
+            was_asked: false,
+            is_foreseen: false,
             seen_at: tick,
             moved_at: tick,
             strayed_at: tick,
@@ -67,14 +77,18 @@ impl Track {
         }
     }
 
+    fn sweep(&mut self, pose: &Pose) {
+        let sphere = Bounds::around(pose.to_world(self.centre), DVec3::splat(self.radius));
+        self.swept = self.swept.union(sphere);
+    }
+
     fn note(&mut self, pose: Pose, tick: u64) {
         if pose != self.last {
             self.moved_at = tick;
         }
         self.last = pose;
+        self.sweep(&pose);
         let centre = pose.to_world(self.centre);
-        let sphere = Bounds::around(centre, DVec3::splat(self.radius));
-        self.swept = self.swept.union(sphere);
         for (range, axis) in self.marks.iter_mut().zip(DVec3::AXES) {
             let mark = centre + pose.rotation * (axis * pose.scale * self.radius);
             if range.distance(mark) > NEW_GROUND {
@@ -93,7 +107,9 @@ pub(crate) struct Movers {
     /// Oldest thing first.
     tracks: Arc<[Track]>,
     moments: Arc<VecDeque<Moment>>,
+    forecast: Arc<[Moment]>,
     next_scan: u64,
+    next_forecast: u64,
 }
 
 impl Movers {
@@ -106,16 +122,68 @@ impl Movers {
         index.ok().map(|index| &self.tracks[index])
     }
 
-    /// The remembered moments, the newest first.
+    /// The moments of the forecast, the soonest first, and then those remembered, the newest first.
     pub fn moments(&self) -> impl Iterator<Item = usize> + use<> {
-        (0..self.moments.len()).rev()
+        let past = self.moments.len();
+        (past..past + self.forecast.len()).chain((0..past).rev())
     }
 
-    /// Where a track was at a moment, if it had been seen by then.
+    /// The moments that are `count` before and after one, if it has such neighbours.
+    pub fn moments_around(
+        &self,
+        moment: usize,
+        count: usize,
+    ) -> impl Iterator<Item = usize> + use<> {
+        let past = self.moments.len();
+        let run = if moment < past {
+            0..past
+        } else {
+            past..past + self.forecast.len()
+        };
+        let around = [moment.checked_sub(count), Some(moment + count)];
+        around
+            .into_iter()
+            .flatten()
+            .filter(move |other| run.contains(other))
+    }
+
+    /// Where a track is at a moment, if that is known.
     pub fn pose_then(&self, id: Id, moment: usize) -> Option<Pose> {
-        let poses = &self.moments[moment];
+        let poses = self.moments.get(moment);
+        let poses = poses.unwrap_or_else(|| &self.forecast[moment - self.moments.len()]);
         let index = poses.binary_search_by_key(&id, |(id, _)| *id).ok()?;
         Some(poses[index].1)
+    }
+
+    /// The tracks to forecast and for how many moments, if there is a new one and a forecast is due.
+    pub fn forecast_wanted(&self, tick: u64) -> Option<(Vec<Id>, usize)> {
+        let is_new = |track: &Track| track.is_walkable && !track.was_asked;
+        (tick >= self.next_forecast && self.tracks.iter().any(is_new)).then(|| {
+            let count = FORECAST_MOMENTS.min(FORECAST_POSES / self.tracks.len());
+            (self.tracks.iter().map(|track| track.id).collect(), count)
+        })
+    }
+
+    /// Takes the poses to come of each track in turn. One that they show still is moved by other means.
+    pub fn set_forecast(&mut self, paths: &[Vec<Pose>], tick: u64) {
+        let mut tracks = self.tracks.to_vec();
+        for (track, path) in tracks.iter_mut().zip(paths) {
+            track.was_asked = true;
+            track.is_foreseen = path.iter().any(|pose| *pose != path[0]);
+            path.iter().for_each(|pose| track.sweep(pose));
+        }
+        let moment = |index: usize| {
+            let foreseen = tracks
+                .iter()
+                .zip(paths)
+                .filter(|(track, _)| track.is_foreseen);
+            foreseen
+                .map(|(track, path)| (track.id, path[index]))
+                .collect()
+        };
+        self.forecast = (0..paths.first().map_or(0, Vec::len)).map(moment).collect();
+        self.tracks = tracks.into();
+        self.next_forecast = tick + TICKS_BETWEEN_FORECASTS;
     }
 
     /// A prop counts as still, since nobody can tell where it will go.

@@ -27,6 +27,13 @@ impl Stance {
         self.centre - self.up * self.centre.distance(self.point)
     }
 
+    /// Whether the body is on the same side of a corner as in another stance. In an inner corner, a
+    /// gravity-free body has one centre for two surfaces.
+    pub fn is_upright_like(&self, other: &Self) -> bool {
+        const SAME_SIDE: f64 = 0.8;
+        self.up.dot(other.up) > SAME_SIDE
+    }
+
     /// A flat vector, tilted onto the surface by adding to it along up.
     pub fn incline(&self, flat: DVec3) -> DVec3 {
         const NEARLY_A_WALL: f64 = 1e-2;

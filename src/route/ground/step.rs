@@ -34,7 +34,7 @@ impl Terrain<'_> {
         } else {
             self.step_under_gravity(from, travel)?
         };
-        if self.meets_obstacle(from.centre, step.stance.centre) {
+        if self.meets_obstacle(from, step.stance.centre) {
             return Err(Stop::Wall);
         }
         Ok(step)
@@ -141,13 +141,16 @@ impl Terrain<'_> {
             top
         } else {
             // The second try reaches over a bevel or a rounded nose.
-            let room_above = room_above.min(self.agent.step_height) + LEVEL;
+
             [PAST_EDGE, self.agent.radius / 2.0]
                 .into_iter()
                 .find_map(|past| self.top_beyond(hit, up, past, room_above))?
         };
         let overhang = (at.centre - hit.point).reject_from_normalized(up).length();
-        let is_climbing = hit.normal.dot(at.centre - from.centre) < 0.0
+        let is_climbing = hit
+            .normal
+            .dot((at.centre - from.centre).reject_from_normalized(up))
+            < 0.0
             && ((hit.point - from.point).dot(up) > LEVEL || !self.is_gentle(from.normal, up));
         let holds = (is_gentle && overhang <= self.agent.overhang())
             || is_climbing

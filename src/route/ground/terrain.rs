@@ -29,7 +29,7 @@ mod cost {
     pub const MESH: usize = 15;
     /// For each triangle that is met. Several more are measured and missed.
     pub const TRIANGLE: usize = 4;
-    pub const GRAVITY: usize = 8;
+    pub const GRAVITY: usize = 12;
 }
 
 /// The gravity at a point, where that is not the level's everywhere.
@@ -337,10 +337,14 @@ impl<'a> Terrain<'a> {
     }
 
     /// Whether a move takes the body into an obstacle, or deeper into one.
-    pub(super) fn meets_obstacle(&self, from: DVec3, to: DVec3) -> bool {
+    pub(super) fn meets_obstacle(&self, from: &Stance, to: DVec3) -> bool {
         self.obstacles.iter().any(|obstacle| {
-            let distance = obstacle.centre.distance(to);
-            distance < obstacle.radius && distance < obstacle.centre.distance(from)
+            // Height counts for less, so that a step up does not pass over it.
+            let [before, after] = [from.centre, to].map(|centre| {
+                let offset = centre - obstacle.centre;
+                (offset - from.up * (offset.dot(from.up) * 0.7)).length()
+            });
+            after < obstacle.radius && after < before
         })
     }
 

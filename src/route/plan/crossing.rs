@@ -20,8 +20,13 @@ const ONWARD: f64 = 2.0;
 const SAME_PLACE: f64 = 0.1;
 /// Crossings that start this near to the same place of the other frame count as one.
 const SAME_CROSSING: f64 = 1.5;
-/// A crossing must have been open this many moments earlier too, or there is no time to use it.
-const OPEN_MOMENTS: usize = 2;
+/// A crossing must stay open for this many moments, or there is no time to use it: half a second, or a
+/// quarter for a bold agent.
+const OPEN_MOMENTS: usize = 8;
+const BOLD_OPEN_MOMENTS: usize = 4;
+/// Seconds before and after it reaches the border at which a walker needs the crossing to be open.
+const OPEN_BEFORE: f64 = 0.08;
+const OPEN_AFTER: f64 = 0.12;
 /// How many moments are passed over for one unit of work, and the most work for one spot.
 const MOMENTS_TO_A_UNIT: usize = 2;
 const MOST_WORK: usize = 20_000;
@@ -108,11 +113,7 @@ impl Dock {
         let mut beyond = terrain.only(other);
         let mut seen = HashSet::new();
         let mut crossed = HashSet::new();
-        for moment in scene
-            .movers
-            .moments()
-            .filter(|&moment| moment >= OPEN_MOMENTS)
-        {
+        for moment in scene.movers.moments() {
             if scene.work.get() > self.deadline {
                 break;
             }
@@ -123,7 +124,7 @@ impl Dock {
             };
             let (Some(own_then), Some(other_then)) = (pose_then(self.frame), pose_then(other))
             else {
-                break;
+                continue;
             };
             let feet = own_then.to_world(own_now.to_local(from.point));
             let is_far = |track: &Track| {
@@ -182,7 +183,13 @@ impl Dock {
             let (landing, _) = cross(&mut then, &from, heading, other, PLANNED_REACH)?;
             Some(then.spot(&landing))
         };
-        cross_at(moment).filter(|_| cross_at(moment - OPEN_MOMENTS).is_some())
+        let count = if terrain.agent.is_bold {
+            BOLD_OPEN_MOMENTS
+        } else {
+            OPEN_MOMENTS
+        };
+        let mut around = terrain.scene.movers.moments_around(moment, count);
+        cross_at(moment).filter(|_| around.any(|other| cross_at(other).is_some()))
     }
 }
 
@@ -237,26 +244,29 @@ pub(crate) fn open_crossing(
     planned: &Stance,
     seconds_for: impl Fn(f64) -> f64,
 ) -> Option<Spot> {
+    let radius = terrain.agent.radius;
     let onto = terrain.frame(planned);
     let mut beyond = terrain.only(onto);
-    let reach = terrain.agent.radius * REACH;
-    let nearest = beyond.way_to_surface(from.centre, reach)?;
+    let nearest = beyond.way_to_surface(from.centre, radius * REACH)?;
     let (planned_way, _) = heading_to(from, planned, terrain.agent.gravity_free);
     let outward = terrain
         .only(terrain.frame(from))
-        .way_to_ledge(from, reach / 2.0, 8);
+        .way_to_ledge(from, radius * REACH / 2.0, 8);
     let spot = terrain.spot(from);
-    [nearest, planned_way, outward]
+    let cross_in = |seconds: f64, heading: DVec3| {
+        let mut ahead = terrain.at(When::Ahead(seconds.max(0.0)));
+        let carried = ahead.stance(&spot)?;
+        let (landing, border) = cross(&mut ahead, &carried, heading, onto, REACH)?;
+        Some((ahead.spot(&landing), border))
+    };
+    [nearest, outward, planned_way]
         .into_iter()
         .find_map(|heading| {
-            let (landing, border) = cross(terrain, from, heading, onto, REACH)?;
-            let mut ahead = terrain.at(When::Ahead(seconds_for(
-                border - terrain.agent.radius / 2.0,
-            )));
-            let carried = ahead.stance(&spot)?;
-            let (later, _) = cross(&mut ahead, &carried, heading, onto, REACH)?;
-            let later = ahead.spot(&later);
-            let longest = landing.centre.distance(planned.centre) * 2.0 + reach;
-            beyond.line(&landing, planned, longest).map(|_| later)
+            // The border is usually one margin away.
+            let (_, border) = cross_in(seconds_for(radius) - OPEN_BEFORE, heading)?;
+            let (landing, _) = cross_in(seconds_for(border - radius / 2.0) + OPEN_AFTER, heading)?;
+            let stance = beyond.stance(&landing)?;
+            let longest = stance.centre.distance(planned.centre) * 2.0 + radius * REACH;
+            beyond.line(&stance, planned, longest).map(|_| landing)
         })
 }

@@ -2,7 +2,7 @@
 //!
 //! It is A* from both ends, and tries a step only when it is the most promising one. Searching from the
 //! goal too tells quickly that a small place is cut off. If either end runs out, a second pass looks
-//! more finely and pushes light props aside.
+//! more finely and more boldly.
 
 use bevy::math::DVec3;
 
@@ -42,7 +42,7 @@ pub(crate) struct Search {
     /// The first is the one aimed for. Any will do.
     goals: Vec<Spot>,
     width: f64,
-    pub pushes_props: bool,
+    pub is_bold: bool,
     /// The tick at which it began, and the work that it has had.
     pub began: u64,
     pub work: usize,
@@ -61,7 +61,7 @@ impl Search {
             start,
             goals,
             width: terrain.agent.radius * CELL_RADII,
-            pushes_props: false,
+            is_bold: false,
             began: terrain.scene.level.tick,
             work: 0,
             nodes: SharedList::default(),
@@ -78,7 +78,7 @@ impl Search {
         let mut outcome = None;
         while outcome.is_none() && work.get() < deadline {
             let before = work.get();
-            terrain.agent.pushes_props = self.pushes_props;
+            terrain.agent.is_bold = self.is_bold;
             let mut frontier = self.take_frontier();
             outcome = self.advance(&mut frontier, terrain);
             self.frontier.0 = (self.nodes.len() > 0).then_some(frontier);
@@ -154,8 +154,10 @@ impl Search {
 
     fn run_out(&mut self, side: Side, terrain: &Terrain) -> Option<Outcome> {
         let is_small = self.extents[side as usize].0 < FEW_NODES;
-        let has_props = terrain.scene.level.props().next().is_some();
-        if self.pushes_props || self.nodes.len() >= MOST_NODES || !(is_small || has_props) {
+        let scene = terrain.scene;
+        let may_help =
+            is_small || scene.level.props().next().is_some() || !scene.movers.tracks().is_empty();
+        if self.is_bold || self.nodes.len() >= MOST_NODES || !may_help {
             return Some(Outcome::Blocked(self.region(side)));
         }
         *self = Self {
@@ -164,7 +166,7 @@ impl Search {
             } else {
                 self.width
             },
-            pushes_props: true,
+            is_bold: true,
             began: self.began,
             work: self.work,
             ..Self::new(self.start, std::mem::take(&mut self.goals), terrain)

@@ -52,8 +52,8 @@ struct Rough {
 pub(crate) struct Way {
     corners: Arc<VecDeque<Corner>>,
     rough: Option<Box<Rough>>,
-    /// Whether it was planned through light props.
-    pub pushes_props: bool,
+    /// Whether it was planned for a bold agent.
+    pub is_bold: bool,
 }
 
 impl Way {
@@ -61,12 +61,12 @@ impl Way {
         Self {
             corners: Arc::new(corners.into_iter().collect()),
             rough: None,
-            pushes_props: false,
+            is_bold: false,
         }
     }
 
     /// The first of the chain is where the walker stands.
-    pub fn rough(chain: Vec<Corner>, pushes_props: bool) -> Self {
+    pub fn rough(chain: Vec<Corner>, is_bold: bool) -> Self {
         let link = |corner| Link {
             corner,
             length: 0.0,
@@ -84,7 +84,7 @@ impl Way {
         Self {
             corners: Arc::default(),
             rough: (rough.links.len() > 1).then(|| Box::new(rough)),
-            pushes_props,
+            is_bold,
         }
     }
 
@@ -132,7 +132,7 @@ impl Way {
             return;
         };
         terrain.scene.spend(1);
-        terrain.agent.pushes_props = self.pushes_props;
+        terrain.agent.is_bold = self.is_bold;
         let next = rough.next_to_try();
         if rough.measured < next {
             rough.measure_next(terrain);

@@ -9,8 +9,10 @@ use crate::route::Status;
 
 /// Runs a story from several moments of a cycle, since when the walker sets off decides what it meets.
 fn from_each_moment(world: &World, cycle: usize, goal: [f64; 3], seconds: usize) {
-    for delay in (0..7).map(|part| part * cycle / 7) {
+    for part in 0..14 {
+        let delay = part * cycle / 14;
         let mut world = world.clone();
+        world.foresees = part % 2 == 1;
         (0..delay).for_each(|_| world.tick());
         eprintln!("setting off at tick {delay}");
         world.arrive(goal, seconds);
@@ -26,7 +28,7 @@ fn it_waits_for_a_ferry() {
         shuttle([0.0, -0.5, -15.45], [0.0, -0.5, -4.55], 4.0, 1.5),
     );
     from_each_moment(&world, 507, AWAY.into(), 22);
-    let walk = world.arrive(AWAY.into(), 9);
+    let walk = world.arrive(AWAY.into(), 17);
     assert!(
         walk.statuses.contains(&Status::Waiting),
         "{:?}",
@@ -37,6 +39,21 @@ fn it_waits_for_a_ferry() {
         "{:?}",
         walk.statuses
     );
+}
+
+#[test]
+fn with_a_forecast_it_takes_the_first_ferry_and_is_not_misled_by_a_windmill() {
+    let mut world = islands();
+    world.foresees = true;
+    let sail = world.block([4.0, 0.5, 0.5], [6.0, 2.0, -5.0]);
+    world.animate(sail, |time, pose| pose.rotation.z = 20.0 * time);
+    assert_eq!(world.clone().walk(AWAY, 1).end(), Some(Status::Blocked));
+    let ferry = world.block([3.0, 1.0, 3.0], [0.0; 3]);
+    world.animate(
+        ferry,
+        shuttle([0.0, -0.5, -15.45], [0.0, -0.5, -4.55], 4.0, 1.5),
+    );
+    world.arrive(AWAY.into(), 9);
 }
 
 #[test]

@@ -54,6 +54,11 @@ fn random_level(random: &mut Rng, gravity_free: bool) -> World {
     world
 }
 
+fn foothold(world: &World) -> Option<DVec3> {
+    let anchor = world.player.body.ground?;
+    Some(anchor.point(&world.level.pose(anchor.id)?))
+}
+
 /// Walks at random, and takes back each stretch in which the feet leave the ground or drop more than a step.
 fn wander(start: &World, random: &mut Rng) -> World {
     let mut world = start.clone();
@@ -64,9 +69,13 @@ fn wander(start: &World, random: &mut Rng) -> World {
         let ticks = random.usize(10..60);
         let stays_grounded = (0..ticks + 20).all(|tick| {
             let facing = trial.player.body.facing;
+            let before = foothold(&trial);
             trial.tick_with(if tick < ticks { facing } else { DVec3::ZERO });
-            trial.player.ground().is_some()
-                && -trial.player.body.change.step < trial.player.settings.step_height
+            let settings = &trial.player.settings;
+            let is_a_step = |(before, after): (DVec3, DVec3)| {
+                settings.gravity_free || before.y - after.y <= settings.step_height
+            };
+            before.zip(foothold(&trial)).is_some_and(is_a_step)
         });
         if stays_grounded {
             world = trial;
@@ -80,8 +89,10 @@ fn routes_reach_what_wandering_does(gravity_free: bool) {
     for seed in seeds() {
         let mut random = Rng::with_seed(seed);
         let mut world = random_level(&mut random, gravity_free);
-        let wanderer = wander(&world, &mut random).player;
-        let goal = wanderer.position();
+        let wanderer = wander(&world, &mut random);
+        let goal = wanderer.player.position();
+        // The feet of a body that leans, or hangs over a rim, are some way off the ground.
+        let off_the_ground = foothold(&wanderer).map_or(0.0, |point| point.distance(goal));
         let walk = world.walk(goal, 30);
         let step = world.player.settings.step_height;
         assert!(
@@ -90,7 +101,7 @@ fn routes_reach_what_wandering_does(gravity_free: bool) {
             walk.longest_fall
         );
         let feet = world.player.position();
-        if walk.end() != Some(Status::Arrived) || feet.distance(goal) > 0.35 {
+        if walk.end() != Some(Status::Arrived) || feet.distance(goal) > 0.2 + off_the_ground {
             let end = walk.end();
             misses.push(format!(
                 "scene {seed}: {end:?} at {feet:.2}, not {goal:.2}, after {:.0} m",

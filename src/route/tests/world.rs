@@ -6,7 +6,7 @@ use bevy::math::{DVec3, Vec3, dvec3, vec3};
 
 use crate::character::{Character, CharacterEvent, Crowd, PLAYER};
 use crate::level::{Id, Kind, Level, LocalPose, Shape, Thing, TriangleMesh};
-use crate::route::{Routes, Status};
+use crate::route::{Goal, Routes, Status};
 
 type Motion = Arc<dyn Fn(f32, &mut LocalPose)>;
 
@@ -17,6 +17,8 @@ pub struct World {
     pub crowd: Crowd,
     pub routes: Routes,
     pub gravity: Option<fn(DVec3) -> DVec3>,
+    /// Whether motions are run ahead for a walker, as pose functions are.
+    pub foresees: bool,
     motions: Vec<(Id, Motion)>,
 }
 
@@ -88,8 +90,11 @@ impl World {
     }
 
     pub fn send(&mut self, who: Id, goal: DVec3, thing: Option<Id>) {
-        let feet = self.player.position();
-        self.routes.walk_to(who, goal, thing, &self.level, feet);
+        let goal = thing.map_or(Goal::fixed(goal), |thing| {
+            let own = self.level.pose(thing).map(|pose| pose.to_local(goal));
+            Goal::on(thing, own.unwrap_or(goal - self.player.position()), goal)
+        });
+        self.routes.walk_to(who, goal);
     }
 
     /// One tick, in which the player's control asks for this move.
@@ -103,6 +108,9 @@ impl World {
             motion(time, self.level.place(*id));
         }
         self.level.settle();
+        if self.foresees {
+            self.foresee();
+        }
         self.player.intent.movement = movement;
         for (_, character) in self.crowd.iter_mut() {
             character.intent.movement = DVec3::ZERO;
@@ -119,6 +127,24 @@ impl World {
             character.intent.movement = movement;
         }
         self.crowd.advance(&mut self.player, &mut self.level);
+    }
+
+    fn foresee(&mut self) {
+        let Some(wanted) = self.routes.forecast_wanted(self.level.tick) else {
+            return;
+        };
+        let mut level = self.level.clone();
+        let mut paths = vec![Vec::new(); wanted.platforms.len()];
+        for _ in 0..wanted.count {
+            for (path, &id) in paths.iter_mut().zip(&wanted.platforms) {
+                path.push(level.wanted_pose(id));
+            }
+            level.tick += wanted.ticks_apart;
+            for (id, motion) in &self.motions {
+                motion(level.time() as f32, level.place(*id));
+            }
+        }
+        self.routes.set_forecast(&paths, self.level.tick);
     }
 
     pub fn tick(&mut self) {

@@ -8,7 +8,7 @@ use bevy::math::Vec3;
 use super::declare::declare;
 use super::movement::{self, CONTROL, Walker};
 use super::thing::{self, flag};
-use super::{copy, looks, tags};
+use super::{copy, looks, route, tags};
 use crate::character::{Character, Crowd};
 use crate::level::{Id, Kind, Shape, Thing};
 use crate::luau::Lua;
@@ -29,6 +29,7 @@ pub static CHARACTER: LazyLock<ThingKind> = LazyLock::new(|| {
         "Makes a body that moves as the player does.",
     );
     let mut fields = movement::fields();
+    fields.push(route::field());
     fields.extend(callbacks());
     fields.extend([
         flag!(
@@ -44,6 +45,7 @@ pub static CHARACTER: LazyLock<ThingKind> = LazyLock::new(|| {
     fields.extend(looks::fields());
     fields.extend(thing::identity());
     let mut methods = movement::methods::<Id>();
+    methods.push(route::method::<Id>());
     methods.push(copy::method(
         "(fields?: CharacterFields): Character",
         |lua| copy::copy(lua, &CHARACTER),
@@ -105,6 +107,10 @@ fn callbacks() -> Vec<Field<Id>> {
 impl Walker for Id {
     fn called_on(lua: Lua, _: &str) -> Result<Self, String> {
         handles::own_thing_of(lua, &context::model(lua), CHARACTER.name())
+    }
+
+    fn id(self) -> Id {
+        self
     }
 
     fn character(self, model: &Model) -> &Character {

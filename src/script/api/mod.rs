@@ -25,6 +25,7 @@ mod pointing;
 mod prop;
 mod queries;
 mod require;
+mod route;
 pub mod sensing;
 mod shapes;
 mod surface;

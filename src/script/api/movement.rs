@@ -1,6 +1,7 @@
 //! The fields and methods of a body that walks.
 
 use crate::character::Character;
+use crate::level::Id;
 use crate::luau::Lua;
 use crate::script::bridge::context;
 use crate::script::bridge::types::{
@@ -17,6 +18,7 @@ pub const CONTROL: &str = "control";
 pub trait Walker: Whose {
     /// The one that a method is called on, which the running code must be free to change.
     fn called_on(lua: Lua, method: &str) -> Result<Self, String>;
+    fn id(self) -> Id;
     fn character(self, model: &Model) -> &Character;
     fn character_mut(self, model: &mut Model) -> &mut Character;
     fn act(self, model: &mut Model, act: Act);

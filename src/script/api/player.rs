@@ -4,7 +4,9 @@ use std::sync::LazyLock;
 
 use super::looks;
 use super::movement::{self, CONTROL, Walker};
+use super::route;
 use crate::character::Character;
+use crate::level::Id;
 use crate::luau::Lua;
 use crate::script::bridge::context::caller;
 use crate::script::bridge::handles::object_at;
@@ -27,6 +29,9 @@ pub static PLAYER: LazyLock<Class<ModId>> = LazyLock::new(|| {
         "Returns the wished move (world space, length up to 1) and, optionally, a direction to face. `base` sets it to `controls.camera()`.",
     );
     let mut fields = movement::fields();
+    fields.push(route::field());
+    let mut methods = movement::methods::<ModId>();
+    methods.push(route::method::<ModId>());
     fields.push(Field {
         shown_default: Some(""),
         ..control
@@ -43,7 +48,7 @@ pub static PLAYER: LazyLock<Class<ModId>> = LazyLock::new(|| {
         Object::Player.name(),
         "The body that the person playing steers.",
         fields,
-        movement::methods::<ModId>(),
+        methods,
     )
 });
 
@@ -53,6 +58,10 @@ impl Walker for ModId {
             Some(Object::Player) => Ok(caller(lua)),
             _ => Err(format!("call it with a colon: player:{method}(...)")),
         }
+    }
+
+    fn id(self) -> Id {
+        crate::character::PLAYER
     }
 
     fn character(self, model: &Model) -> &Character {

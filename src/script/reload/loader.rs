@@ -221,6 +221,7 @@ fn settle(runtime: &Runtime, mod_id: ModId) {
         })
     });
     phases::place_the_rest(runtime);
+    runtime.model_mut().game.routes.start_over();
 }
 
 /// Whether an earlier mod has changed a setting that this one's top level built on.

@@ -9,4 +9,5 @@ pub mod gravity;
 mod messages;
 pub mod movers;
 pub mod phases;
+pub mod routes;
 pub mod sensing;

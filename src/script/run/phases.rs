@@ -1,6 +1,8 @@
 //! The order of the scripts' work in a tick.
 
-use super::{actions, characters, clicks, control, events, gravity, messages, movers, sensing};
+use super::{
+    actions, characters, clicks, control, events, gravity, messages, movers, routes, sensing,
+};
 use crate::level::Kind;
 use crate::script::bridge::Runtime;
 use crate::script::model::mods::Event;
@@ -23,6 +25,7 @@ pub fn before_physics(runtime: &Runtime) {
 pub fn before_walking(runtime: &Runtime) {
     characters::steer(runtime);
     control::steer_player(runtime);
+    routes::steer(runtime);
 }
 
 pub fn after_walking(runtime: &Runtime, props: sensing::PropContacts) {
