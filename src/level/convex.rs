@@ -7,6 +7,24 @@ use bevy::math::{DVec2, DVec3, Vec3Swizzles};
 
 /// Nearer than this is touching.
 const TOUCHING: f64 = 1e-7;
+/// A segment whose distance falls by less than this for each metre along it is level with the surface.
+const LEVEL: f64 = 1e-4;
+/// This many halvings place the nearest point of a segment to a ten-millionth of its length.
+const HALVINGS: usize = 24;
+/// A sphere that closes on a surface more slowly than this, for each metre, goes past it.
+const GRAZING: f64 = 1e-6;
+/// A cast that has not arrived after this many advances only grazes a curve.
+const MOST_ADVANCES: usize = 48;
+/// An ellipsoid whose axes differ by less than this share is a ball.
+const ROUND: f64 = 1e-12;
+/// On an axis plane the ellipsoid's equation loses a term, so points keep this share of its size off it.
+const OFF_AXIS: f64 = 1e-9;
+/// Newton's method has converged once its error is under this, which is near the precision of `f64`.
+const CONVERGED: f64 = 1e-13;
+/// The thinnest ellipsoids need about half as many of its steps.
+const MOST_NEWTON_STEPS: usize = 64;
+/// A corner is nearer than a face's line only by more than this. Otherwise the face's normal is kept.
+const CORNER_MARGIN: f64 = 1e-12;
 
 /// A convex piece in its solid's axes, in metres. Primitives hold their half extents.
 #[derive(Clone, Copy, Debug)]
@@ -15,7 +33,13 @@ pub(crate) enum Piece {
     Cylinder(DVec3),
     Ellipsoid(DVec3),
     Wedge(DVec3),
-    Triangle([DVec3; 3]),
+    Triangle(Triangle),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Triangle {
+    corners: [DVec3; 3],
+    normal: DVec3,
 }
 
 /// The way from a piece's surface to a point. The distance is negative inside.
@@ -41,39 +65,56 @@ impl Piece {
                 wedge_profile(point.zy(), half.zy()),
                 slab(point, half, DVec3::X),
             ),
-            Self::Triangle(corners) => triangle(point, corners),
+            Self::Triangle(ref triangle) => triangle.nearest(point),
         }
     }
 
-    /// The nearest approach of a segment, and the share of the way along it. A tie goes to `a`.
-    pub fn nearest_to_segment(&self, a: DVec3, b: DVec3) -> (Nearest, f64) {
-        const LEVEL: f64 = 1e-4;
-        if let Self::Triangle(corners) = *self
-            && let Some(pierced) = pierce(a, b, corners)
-        {
-            return pierced;
-        }
-        // Distance to a convex piece is convex along a line, so its slope changes sign once.
+    /// The nearest approach of a segment, and the share of the way along it, if that is within `reach`.
+    /// A tie goes to `a`.
+    pub fn nearest_to_segment(&self, a: DVec3, b: DVec3, reach: f64) -> Option<(Nearest, f64)> {
+        let pierced = match self {
+            Self::Triangle(triangle) => triangle.pierce(a, b),
+            _ => None,
+        };
+        let found = pierced.or_else(|| self.search_segment(a, b, reach));
+        found.filter(|(nearest, _)| nearest.distance < reach)
+    }
+
+    /// Distance to a convex piece is convex along a line. So its slope changes sign once, and it is
+    /// never less than any of its tangents, which ends most searches early.
+    fn search_segment(&self, a: DVec3, b: DVec3, reach: f64) -> Option<(Nearest, f64)> {
         let along = (b - a).normalize_or_zero();
+        let length = a.distance(b);
+        let slope = |nearest: &Nearest| nearest.normal.dot(along);
         let at_a = self.nearest(a);
-        if at_a.normal.dot(along) >= -LEVEL {
-            return (at_a, 0.0);
+        if slope(&at_a) >= -LEVEL {
+            return Some((at_a, 0.0));
+        }
+        if at_a.distance + slope(&at_a) * length > reach + TOUCHING {
+            return None;
         }
         let mut best = self.nearest(b);
-        if best.normal.dot(along) <= 0.0 {
-            return (best, 1.0);
+        if slope(&best) <= 0.0 {
+            return Some((best, 1.0));
         }
-        let (mut low, mut high) = (0.0, 1.0);
-        for _ in 0..24 {
+        let mut low = 0.0;
+        let mut high = 1.0;
+        for _ in 0..HALVINGS {
             let middle = (low + high) / 2.0;
             let here = self.nearest(a.lerp(b, middle));
-            if here.normal.dot(along) < -LEVEL {
+            if here.distance - slope(&here).abs() * (high - middle) * length
+                > reach + LEVEL * length
+            {
+                return None;
+            }
+            if slope(&here) < -LEVEL {
                 low = middle;
             } else {
-                (high, best) = (middle, here);
+                high = middle;
+                best = here;
             }
         }
-        (best, high)
+        Some((best, high))
     }
 
     /// How far a sphere travels before it touches. Advancing by gap ÷ closing rate never overshoots
@@ -86,10 +127,11 @@ impl Piece {
         radius: f64,
     ) -> Option<(f64, Nearest)> {
         let mut travelled = 0.0;
-        for _ in 0..48 {
+        for _ in 0..MOST_ADVANCES {
             let nearest = self.nearest(from + direction * travelled);
-            let (gap, closing) = (nearest.distance - radius, -nearest.normal.dot(direction));
-            if closing < 1e-6 {
+            let gap = nearest.distance - radius;
+            let closing = -nearest.normal.dot(direction);
+            if closing < GRAZING {
                 return None;
             }
             if gap < TOUCHING {
@@ -131,29 +173,28 @@ fn extrude(a: Nearest, b: Nearest) -> Nearest {
 fn ellipsoid(point: DVec3, half: DVec3, axes: DVec3) -> Nearest {
     let point = point * axes;
     let least = half.min_element();
-    if half.max_element() - least <= least * 1e-12 {
+    if half.max_element() - least <= least * ROUND {
         return Nearest {
             distance: point.length() - least,
             normal: point.normalize_or(DVec3::X),
         };
     }
-    // On an axis plane the equation loses a term, so step off it.
-    let folded = point.abs().max(half * 1e-9) * axes;
-    let (excess, weight) = (half * half - least * least, half * folded);
+    let folded = point.abs().max(half * OFF_AXIS) * axes;
+    let excess = half * half - least * least;
+    let weight = half * folded;
     let mut root = (weight - excess).max_element();
-    for _ in 0..64 {
-        let terms = (weight / (excess + root)).powf(2.0);
+    for _ in 0..MOST_NEWTON_STEPS {
+        let ratios = weight / (excess + root);
+        let terms = ratios * ratios;
         let error = terms.element_sum() - 1.0;
-        if error < 1e-13 {
+        if error < CONVERGED {
             break;
         }
         root += error / (2.0 * (terms / (excess + root)).element_sum());
     }
-    let gradient = if root > least * least {
-        point.abs()
-    } else {
-        folded
-    } / (excess + root);
+    let is_outside = root > least * least;
+    let offset = if is_outside { point.abs() } else { folded };
+    let gradient = offset / (excess + root);
     Nearest {
         distance: (root - least * least) * gradient.length(),
         normal: gradient.copysign(point).normalize_or(DVec3::X),
@@ -162,101 +203,102 @@ fn ellipsoid(point: DVec3, half: DVec3, axes: DVec3) -> Nearest {
 
 /// The wedge seen from the side, in (z, y).
 fn wedge_profile(point: DVec2, half: DVec2) -> Nearest {
-    let corners = [
-        -half,
-        DVec2::new(half.x, -half.y),
-        DVec2::new(-half.x, half.y),
-    ];
-    let mut face = (f64::NEG_INFINITY, DVec2::Y);
-    let mut rim = DVec2::INFINITY;
-    for (a, b) in [0, 1, 2].map(|i| (corners[i], corners[(i + 1) % 3])) {
-        let edge = b - a;
+    let heel = -half;
+    let toe = DVec2::new(half.x, -half.y);
+    let top = DVec2::new(-half.x, half.y);
+    let mut distance = f64::NEG_INFINITY;
+    let mut normal = DVec2::Y;
+    let mut from_rim = DVec2::INFINITY;
+    for [start, end] in [[heel, toe], [toe, top], [top, heel]] {
+        let edge = end - start;
         let outward = -edge.perp().normalize_or(DVec2::Y);
-        let height = outward.dot(point - a);
-        if height > face.0 {
-            face = (height, outward);
+        let height = outward.dot(point - start);
+        if height > distance {
+            distance = height;
+            normal = outward;
         }
-        let offset =
-            point - a - edge * (edge.dot(point - a) / edge.length_squared()).clamp(0.0, 1.0);
-        if offset.length_squared() < rim.length_squared() {
-            rim = offset;
+        let share = edge.dot(point - start) / edge.length_squared();
+        let offset = point - start - edge * share.clamp(0.0, 1.0);
+        if offset.length_squared() < from_rim.length_squared() {
+            from_rim = offset;
         }
     }
-    let (distance, normal) = if face.0 > TOUCHING && rim.length() > face.0 + 1e-12 {
-        (rim.length(), rim.normalize())
-    } else {
-        face
-    };
+    if distance > TOUCHING && from_rim.length() > distance + CORNER_MARGIN {
+        distance = from_rim.length();
+        normal = from_rim.normalize();
+    }
     Nearest {
         distance,
         normal: DVec3::new(0.0, normal.y, normal.x),
     }
 }
 
-fn plane_normal([a, b, c]: [DVec3; 3]) -> DVec3 {
-    (b - a).cross(c - a).normalize_or(DVec3::Y)
-}
-
-fn edges([a, b, c]: [DVec3; 3]) -> [(DVec3, DVec3); 3] {
-    [(a, b - a), (b, c - b), (c, a - c)]
-}
-
-fn covers(corners: [DVec3; 3], normal: DVec3, point: DVec3) -> bool {
-    edges(corners)
-        .iter()
-        .all(|&(start, edge)| edge.cross(point - start).dot(normal) >= 0.0)
-}
-
-fn triangle(point: DVec3, corners: [DVec3; 3]) -> Nearest {
-    let normal = plane_normal(corners);
-    let height = normal.dot(point - corners[0]);
-    let face = Nearest {
-        distance: height.abs(),
-        normal: if height < 0.0 { -normal } else { normal },
-    };
-    if covers(corners, normal, point) {
-        return face;
+impl Triangle {
+    pub fn new(a: DVec3, b: DVec3, c: DVec3) -> Self {
+        Self {
+            corners: [a, b, c],
+            normal: (b - a).cross(c - a).normalize_or(DVec3::Y),
+        }
     }
-    let offset = edges(corners)
-        .map(|(start, edge)| {
-            point
-                - start
-                - edge
-                    * (edge.dot(point - start) / edge.length_squared().max(1e-300)).clamp(0.0, 1.0)
-        })
-        .into_iter()
-        .fold(DVec3::INFINITY, |best, offset| {
-            if offset.length_squared() < best.length_squared() {
-                offset
-            } else {
-                best
+
+    fn height(&self, point: DVec3) -> f64 {
+        self.normal.dot(point - self.corners[0])
+    }
+
+    /// Whether a point is straight above or below the triangle.
+    fn covers(&self, point: DVec3) -> bool {
+        let [a, b, c] = self.corners;
+        let is_inside =
+            |start: DVec3, end: DVec3| (end - start).cross(point - start).dot(self.normal) >= 0.0;
+        is_inside(a, b) && is_inside(b, c) && is_inside(c, a)
+    }
+
+    fn nearest(&self, point: DVec3) -> Nearest {
+        let height = self.height(point);
+        let normal = if height < 0.0 {
+            -self.normal
+        } else {
+            self.normal
+        };
+        if self.covers(point) {
+            return Nearest {
+                distance: height.abs(),
+                normal,
+            };
+        }
+        let [a, b, c] = self.corners;
+        let from_edge = |start: DVec3, end: DVec3| {
+            let edge = end - start;
+            let share = edge.dot(point - start) / edge.length_squared().max(f64::MIN_POSITIVE);
+            point - start - edge * share.clamp(0.0, 1.0)
+        };
+        let mut offset = from_edge(a, b);
+        for other in [from_edge(b, c), from_edge(c, a)] {
+            if other.length_squared() < offset.length_squared() {
+                offset = other;
             }
-        });
-    Nearest {
-        distance: offset.length(),
-        normal: offset.normalize_or(face.normal),
-    }
-}
-
-/// A triangle has no inside, so a segment through it is sent out on the side that holds more of it.
-fn pierce(a: DVec3, b: DVec3, corners: [DVec3; 3]) -> Option<(Nearest, f64)> {
-    let normal = plane_normal(corners);
-    let (at_a, at_b) = (normal.dot(a - corners[0]), normal.dot(b - corners[0]));
-    if at_a * at_b >= 0.0 || !covers(corners, normal, a.lerp(b, at_a / (at_a - at_b))) {
-        return None;
-    }
-    let (short, long, share) = if at_a.abs() < at_b.abs() {
-        (at_a, at_b, 0.0)
-    } else {
-        (at_b, at_a, 1.0)
-    };
-    Some((
+        }
         Nearest {
-            distance: -short.abs(),
-            normal: normal * long.signum(),
-        },
-        share,
-    ))
+            distance: offset.length(),
+            normal: offset.normalize_or(normal),
+        }
+    }
+
+    /// A triangle has no inside, so a segment through it is sent out on the side that holds more of it.
+    fn pierce(&self, a: DVec3, b: DVec3) -> Option<(Nearest, f64)> {
+        let at_a = self.height(a);
+        let at_b = self.height(b);
+        if at_a * at_b >= 0.0 || !self.covers(a.lerp(b, at_a / (at_a - at_b))) {
+            return None;
+        }
+        let is_mostly_at_b = at_a.abs() < at_b.abs();
+        let longer = if is_mostly_at_b { at_b } else { at_a };
+        let nearest = Nearest {
+            distance: -at_a.abs().min(at_b.abs()),
+            normal: self.normal * longer.signum(),
+        };
+        Some((nearest, if is_mostly_at_b { 0.0 } else { 1.0 }))
+    }
 }
 
 #[cfg(test)]
@@ -270,19 +312,20 @@ mod tests {
             |span: f64| DVec3::new(rng.f64() - 0.5, rng.f64() - 0.5, rng.f64() - 0.5) * span;
         for _ in 0..2000 {
             let half = random(8.0).abs() + 0.05;
-            let corners = [random(8.0), random(8.0), random(8.0)];
+            let triangle = Triangle::new(random(8.0), random(8.0), random(8.0));
             for piece in [
                 Piece::Box(half),
                 Piece::Cylinder(half),
                 Piece::Ellipsoid(half),
                 Piece::Wedge(half),
-                Piece::Triangle(corners),
+                Piece::Triangle(triangle),
             ] {
                 let surface = |point: DVec3| {
                     let nearest = piece.nearest(point);
                     point - nearest.normal * nearest.distance
                 };
-                let (point, other) = (random(12.0), surface(random(12.0)));
+                let point = random(12.0);
+                let other = surface(random(12.0));
                 assert!(
                     piece.nearest(surface(point)).distance.abs() < 1e-6,
                     "{piece:?} from {point}"
@@ -290,6 +333,19 @@ mod tests {
                 assert!(
                     piece.nearest(point).distance.abs() <= point.distance(other) + 1e-6,
                     "{piece:?} from {point}"
+                );
+
+                // No early end of the search loses a segment that comes within reach.
+                let end = random(12.0);
+                let samples = (0..=50).map(|step| {
+                    piece
+                        .nearest(point.lerp(end, f64::from(step) / 50.0))
+                        .distance
+                });
+                let reach = samples.fold(f64::MAX, f64::min).max(0.0) + 0.003;
+                assert!(
+                    piece.nearest_to_segment(point, end, reach).is_some(),
+                    "{piece:?} from {point} to {end}"
                 );
             }
         }

@@ -3,7 +3,7 @@
 use bevy::math::DVec3;
 
 use super::bounds::{Beam, Bounds};
-use super::convex::Piece;
+use super::convex::{Piece, Triangle};
 use super::effort;
 use super::id::Id;
 use super::pose::Pose;
@@ -15,6 +15,12 @@ use super::thing::Thing;
 const MOST_PIECES: usize = 8192;
 /// A ray is a sphere this small, which keeps the side of a triangle that it meets beyond doubt.
 pub(crate) const RAY: f64 = 1e-5;
+/// A solid is at least this thick, so that nothing is divided by a size of zero.
+const THINNEST: f64 = 1e-9;
+/// A mesh is searched within this gap first, then twice as far each time.
+const FIRST_SEARCH: f64 = 0.25;
+/// A point is inside once it is this deep, so that one on the surface is not.
+const INSIDE: f64 = 1e-4;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Solid<'a> {
@@ -52,7 +58,7 @@ fn triangles(
 
 impl Solid<'_> {
     pub(super) fn stretch(&self) -> DVec3 {
-        (self.thing.shape.stretch(self.thing.size) * self.pose.scale).max(DVec3::splat(1e-9))
+        (self.thing.shape.stretch(self.thing.size) * self.pose.scale).max(DVec3::splat(THINNEST))
     }
 
     fn unposed(&self, point: DVec3) -> DVec3 {
@@ -72,9 +78,13 @@ impl Solid<'_> {
             Shape::None => {}
             Shape::Mesh(mesh) => {
                 for leaf in effort::at_most(MOST_PIECES, triangles(mesh, stretch, a, b, range)) {
-                    let corners = mesh.triangles[leaf as usize]
-                        .map(|index| mesh.vertices[index as usize].as_dvec3() * stretch);
-                    visit(Piece::Triangle(corners));
+                    let corner = |index: u32| mesh.vertices[index as usize].as_dvec3() * stretch;
+                    let [a, b, c] = mesh.triangles[leaf as usize];
+                    visit(Piece::Triangle(Triangle::new(
+                        corner(a),
+                        corner(b),
+                        corner(c),
+                    )));
                 }
             }
         }
@@ -82,9 +92,10 @@ impl Solid<'_> {
 
     /// How many of a mesh's triangles may lie within `range` of a point, up to `most`.
     pub(super) fn count_triangles(&self, point: DVec3, range: f64, most: usize) -> usize {
-        let (Shape::Mesh(mesh), point) = (&self.thing.shape, self.unposed(point)) else {
+        let Shape::Mesh(mesh) = &self.thing.shape else {
             return 0;
         };
+        let point = self.unposed(point);
         triangles(mesh, self.stretch(), point, point, range)
             .take(most)
             .count()
@@ -99,14 +110,11 @@ impl Solid<'_> {
         range: f64,
         mut visit: impl FnMut(Contact),
     ) {
-        let (from, to) = (self.unposed(a), self.unposed(b));
-        let (length, reach) = (a.distance(b), radius + range);
+        let from = self.unposed(a);
+        let to = self.unposed(b);
+        let reach = radius + range;
         self.pieces(from, to, reach, |piece| {
-            if length > 0.0 && piece.nearest(from.midpoint(to)).distance > reach + length / 2.0 {
-                return;
-            }
-            let (nearest, along) = piece.nearest_to_segment(from, to);
-            if nearest.distance < reach {
+            if let Some((nearest, along)) = piece.nearest_to_segment(from, to, reach) {
                 let normal = self.pose.rotation * nearest.normal;
                 let point = a.lerp(b, along) - normal * nearest.distance;
                 visit(Contact {
@@ -122,7 +130,7 @@ impl Solid<'_> {
     pub fn closest(&self, a: DVec3, b: DVec3, radius: f64, range: f64) -> Option<Contact> {
         // A mesh is searched outward, since most of a wide range is rarely needed.
         let mut within = if matches!(self.thing.shape, Shape::Mesh(_)) {
-            range.min(0.25)
+            range.min(FIRST_SEARCH)
         } else {
             range
         };
@@ -149,7 +157,8 @@ impl Solid<'_> {
         radius: f64,
         mut visit: impl FnMut(Contact),
     ) {
-        let (start, way) = (self.unposed(from), self.pose.rotation.inverse() * direction);
+        let start = self.unposed(from);
+        let way = self.pose.rotation.inverse() * direction;
         self.pieces(start, start + way * reach, radius, |piece| {
             if let Some((gap, nearest)) = piece.cast(start, way, reach, radius) {
                 let normal = self.pose.rotation * nearest.normal;
@@ -181,6 +190,6 @@ impl Solid<'_> {
 
     /// Whether a point is inside. A mesh has no inside.
     pub fn holds(&self, point: DVec3) -> bool {
-        self.closest(point, point, 0.0, -1e-4).is_some()
+        self.closest(point, point, 0.0, -INSIDE).is_some()
     }
 }

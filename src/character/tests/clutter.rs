@@ -26,7 +26,7 @@ impl Mixture {
         Self {
             is_moving: seed % 2 == 1,
             is_gravity_free: seed / 2 % 2 == 1,
-            has_props: seed / 4 % 4 == 3,
+            has_props: seed / 4 % 8 == 7,
             has_crowd: seed / 4 % 8 >= 6,
         }
     }
@@ -82,12 +82,12 @@ impl Dice {
         pose(position, self.within(vec3(55.0, 180.0, 55.0)))
     }
 
-    fn motion(&mut self) -> impl Fn(f32) -> LocalPose + 'static {
+    fn motion(&mut self, most_growth: f32) -> impl Fn(f32) -> LocalPose + 'static {
         let home = self.place();
         let sway = self.within(vec3(2.0, 0.7, 2.0));
         let rate = self.between(0.3, 1.5);
         let turn = self.within(Vec3::splat(25.0));
-        let growth = self.within(Vec3::splat(0.2));
+        let growth = self.within(Vec3::splat(most_growth));
         move |time| LocalPose {
             position: home.position + sway * (rate * time).sin(),
             rotation: home.rotation + turn * time,
@@ -123,7 +123,10 @@ pub(super) fn scene(dice: &mut Dice, mixture: Mixture) -> Stage {
     for _ in 0..dice.0.usize(16..=24) {
         let solid = dice.solid();
         if mixture.is_moving && dice.0.usize(..3) == 0 {
-            stage.add_moving(solid, dice.motion());
+            // Rapier builds a squashed round shape anew for each size, which would take most of the time.
+            let is_costly =
+                mixture.has_props && matches!(solid.shape, Shape::Sphere | Shape::Cylinder);
+            stage.add_moving(solid, dice.motion(if is_costly { 0.0 } else { 0.2 }));
         } else {
             stage.add(solid, dice.place());
         }
