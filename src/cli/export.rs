@@ -15,7 +15,11 @@ const OWN_LICENSES: [(&str, &str); 2] = [
     ("teacup-APACHE.txt", include_str!("../../LICENSE-APACHE")),
 ];
 const THIRD_PARTY: &str = include_str!("../../assets/licenses/third-party.txt");
-const FONT_LICENSES: &str = include_str!("../../assets/fonts/OFL.txt");
+const FONT_LICENSES: &str = concat!(
+    include_str!("../../assets/fonts/OFL.txt"),
+    "\n",
+    include_str!("../../assets/fonts/Symbols-LICENSE.txt")
+);
 const MODS_NOTE: &str =
     "Mods that you put in this folder, as folders or zips, appear in the game's menu.\n";
 

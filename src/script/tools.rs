@@ -9,13 +9,13 @@ use bevy::math::DVec3;
 use super::api::hud::{self, HudItem};
 use super::api::{SKY, catalog};
 use super::bridge::types::parse_color;
-use super::bridge::{Runtime, inspect, motion};
+use super::bridge::{Runtime, inspect};
 use super::model::bindings::Binding;
 use super::model::value::{Callback, Value};
 use super::model::{Model, poses};
-use super::run::movers;
+use super::run::{movers, routes};
 use crate::input::actions::Source;
-use crate::level::Id;
+use crate::level::{Id, Pose};
 use crate::log::Entry;
 use crate::luau::{Error, Lua};
 
@@ -54,7 +54,7 @@ pub fn status(model: &mut Model) -> Status {
     let bindings = model.resolved_bindings().iter().map(listed).collect();
     let problems = model.mods.in_order().flat_map(|one| &one.problems.shown);
     Status {
-        huds: model.mods.in_order().flat_map(hud::items).collect(),
+        huds: hud::items(&model.mods),
         problems: problems.map(|(_, entry)| entry.clone()).collect(),
         sky: model
             .stored
@@ -107,29 +107,9 @@ pub fn describe(model: &Model, id: Id) -> Option<String> {
 
 /// Where platforms' pose functions will have them, every `stride` ticks, `count` times.
 pub fn preview(runtime: &Runtime, ids: &[Id], stride: u64, count: usize) -> Vec<Vec<DVec3>> {
-    let model = runtime.model();
-    let links = ids
-        .iter()
-        .flat_map(|&id| model.game.level.lineage(id))
-        .filter(|&id| model.is_scripted(id));
-    let mut links: Vec<_> = links
-        .map(|id| (id, model.things.record(id).owner))
-        .collect();
-    drop(model);
-    links.sort_unstable();
-    links.dedup();
-
-    let start = runtime.snapshot();
-    let mut paths = vec![Vec::new(); ids.len()];
-    for _ in 0..count {
-        for (path, &id) in paths.iter_mut().zip(ids) {
-            path.push(runtime.model().game.level.wanted_pose(id).position);
-        }
-        runtime.model_mut().game.level.tick += stride;
-        runtime.for_each(&links, |lua, id| motion::pose(lua, id, None, false));
-    }
-    runtime.restore(&start);
-    paths
+    let paths = routes::poses_ahead(runtime, ids, stride, count);
+    let positions = |path: &Vec<Pose>| path.iter().map(|pose| pose.position).collect();
+    paths.iter().map(positions).collect()
 }
 
 /// Runs an expression or a statement among a mod's globals, and shows what it gives.

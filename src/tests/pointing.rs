@@ -20,6 +20,14 @@ fn the_pointer_keeps_its_value_has_no_dead_zone_and_is_never_down() {
     }
 }
 
+#[test]
+fn the_pointer_stays_where_it_is_through_a_rewind_and_a_restart() {
+    let mut game = Game::on_floor("");
+    game.run(5).set("pointer", [0.5, 0.0]).run(2).rewind(5);
+    assert_eq!(game.run(1).ask("input.vector('point').x"), "0.5");
+    assert_eq!(game.tap("f5").run(2).ask("input.vector('point').x"), "0.5");
+}
+
 /// Bevy's own projection is the oracle: the ray through the place where it draws a point meets the point.
 #[test]
 fn a_ray_meets_what_is_drawn_at_its_point() {
@@ -69,6 +77,19 @@ fn a_click_reaches_the_first_thing_that_is_seen_or_listens() {
             "button2", "cover3", "button4", "cover5", "button6", "button7"
         ]
     );
+}
+
+#[test]
+fn a_character_is_in_the_way_of_a_click_while_it_is_visible() {
+    let mut game = Game::new(format!(
+        "{OVERHEAD}{TELL} guard = character({{ spawn = vec3(3, 0, 0) }})
+         platform('floor', {{ size = vec3(9, 1, 9), position = vec3(0, -0.5, 0), on_click = tell }})"
+    ));
+    click(game.run(1), [0.3, 0.0]);
+    assert_eq!(game.prints(), [""; 0]);
+    game.ask("guard.visible = false");
+    click(&mut game, [0.3, 0.0]);
+    assert_eq!(game.prints(), ["floor"]);
 }
 
 #[test]

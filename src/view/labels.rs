@@ -77,9 +77,12 @@ fn spawn(mut commands: Commands) {
 }
 
 /// Above the thing as the camera sees it, whichever way is up.
-fn spot(Game { level, .. }: &Game, id: Id, moment: &Moment) -> DVec3 {
+fn spot(Game { level, crowd, .. }: &Game, id: Id, moment: &Moment) -> DVec3 {
     let thing = level.thing(id);
     let pose = level.pose_at(id, moment.share);
+    if let Some(character) = crowd.get(id) {
+        return pose.position + character.up() * (character.height() + CLEARANCE);
+    }
     if !thing.has_surface() {
         return pose.position + moment.up * CLEARANCE;
     }

@@ -49,7 +49,10 @@ pub(super) fn step(
     controls: Res<Controls>,
 ) {
     let mut changes = inbox.take();
-    if playthrough.game().actions.devices.preferences != controls.0 {
+    // The preferences wait for the player's first move. Until then, a replay that has ended with a key
+    // held goes on as it would with no window.
+    let is_move = |change: &Change| !matches!(change, Change::Axis(Axis::Pointer, _));
+    if changes.iter().any(is_move) && playthrough.game().actions.devices.preferences != controls.0 {
         changes.push(Change::Preferences(Arc::clone(&controls.0)));
     }
     playthrough.step(changes);

@@ -3,11 +3,15 @@
 use std::sync::Arc;
 
 use bevy::color::Srgba;
+use bevy::math::{UVec2, Vec2};
 
+use super::files;
+use crate::level::FileRef;
 use crate::luau::Lua;
+use crate::mods::image::Texture;
 use crate::script::bridge::types::{self, Type, parse_color};
 use crate::script::model::ids::ModId;
-use crate::script::model::mods::Mod;
+use crate::script::model::mods::Mods;
 use crate::script::model::value::Value;
 use crate::script::schema::Field;
 
@@ -30,6 +34,7 @@ const ANCHORS: [&str; 9] = [
 
 const ITEM: Type = Type::Struct(&[
     ("text", &[WORDS, Type::Nil]),
+    ("image", &[Type::File(files::load::<Texture>), Type::Nil]),
     ("anchor", &[Type::Choice(&ANCHORS), Type::Nil]),
     ("size", &[Type::Number(0.0, 4096.0), Type::Nil]),
     ("color", &[Type::Color, Type::Nil]),
@@ -62,6 +67,8 @@ impl Anchor {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum HudContent {
     Text(Arc<str>),
+    /// With its size in pixels.
+    Image(FileRef, Vec2),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -94,27 +101,37 @@ fn read(lua: Lua, index: i32) -> Result<Value, String> {
     Ok(hud)
 }
 
-/// What a mod has on the screen.
-pub fn items(owner: &Mod) -> Vec<HudItem> {
-    match owner.stored.get(HUD) {
-        Value::Text(text) => item(&Value::Struct([("text", text.into())].into()))
-            .into_iter()
-            .collect(),
-        list => list.items().iter().filter_map(item).collect(),
+/// What the mods have on the screen, in their order.
+pub fn items(mods: &Mods) -> Vec<HudItem> {
+    let mut values = Vec::new();
+    for owner in mods.in_order() {
+        match owner.stored.get(HUD) {
+            Value::Text(text) => values.push(Value::Struct([("text", text.into())].into())),
+            list => values.extend_from_slice(list.items()),
+        }
     }
+    values
+        .iter()
+        .filter_map(|value| item(mods, value))
+        .collect()
 }
 
 /// `None` if there is nothing to see.
-fn item(value: &Value) -> Option<HudItem> {
+fn item(mods: &Mods, value: &Value) -> Option<HudItem> {
     let text = |name| value.entry(name).text();
+    let content = match value.entry("image").file() {
+        Some(file) => {
+            let image = &mods.media::<Texture>(&file)?.image;
+            HudContent::Image(file, UVec2::new(image.width, image.height).as_vec2())
+        }
+        None => HudContent::Text(text("text").filter(|text| !text.is_empty())?),
+    };
+    let anchor = text("anchor").and_then(|name| Anchor::named(&name));
     let size = value.entry("size").given().map(|size| size.number() as f32);
-    let item = HudItem {
-        content: HudContent::Text(text("text").filter(|text| !text.is_empty())?),
-        anchor: text("anchor")
-            .and_then(|name| Anchor::named(&name))
-            .unwrap_or(Anchor::TOP),
+    (size != Some(0.0)).then(|| HudItem {
+        content,
+        anchor: anchor.unwrap_or(Anchor::TOP),
         size,
         color: text("color").and_then(|color| parse_color(&color).ok()),
-    };
-    (size != Some(0.0)).then_some(item)
+    })
 }

@@ -1,5 +1,8 @@
 //! Calling `on_click`.
 
+use bevy::math::DVec3;
+
+use crate::game::Game;
 use crate::level::solid::{Contact, RAY};
 use crate::level::{Id, Thing};
 use crate::script::api::{ON_CLICK, hit_value};
@@ -20,17 +23,10 @@ pub fn tell_platform(runtime: &Runtime) {
     };
     let (from, direction) = camera.ray(point);
     let to = from + direction * (from.distance(camera.rig.target) + REACH);
-
-    // What cannot be seen is never in the way, though a solid thing may be there only to be clicked.
-    let takes_click = |id: Id, thing: &Thing| {
-        (thing.solid && thing.visible)
-            || ((thing.solid || thing.visible) && handler(&model, id).is_some())
+    let Some(hit) = clicked(&model, from, to) else {
+        return;
     };
-    let hit: Option<Contact> = model
-        .game
-        .level
-        .cast_among(from, to, RAY, false, takes_click);
-    let Some((hit, function)) = hit.and_then(|hit| Some((hit, handler(&model, hit.id)?))) else {
+    let Some(function) = handler(&model, hit.id) else {
         return;
     };
     drop(model);
@@ -40,6 +36,18 @@ pub fn tell_platform(runtime: &Runtime) {
         &[hit.id.into(), hit_value(&hit, from)],
         [],
     );
+}
+
+/// What cannot be seen is never in the way, though a solid thing may be there only to be clicked.
+fn clicked(model: &Model, from: DVec3, to: DVec3) -> Option<Contact> {
+    let Game { level, crowd, .. } = &model.game;
+    let takes_click = |id: Id, thing: &Thing| match handler(model, id) {
+        Some(_) => thing.solid || thing.visible,
+        None => thing.solid && thing.visible,
+    };
+    let hit = level.cast_among(from, to, RAY, false, takes_click)?;
+    let character = crowd.cast(level, from, hit.point, |id| level.thing(id).visible);
+    Some(character.unwrap_or(hit))
 }
 
 fn handler(model: &Model, id: Id) -> Option<Callback> {

@@ -40,6 +40,7 @@ fn draw(
     for item in status.huds.iter().rev() {
         let root = match &item.content {
             HudContent::Text(text) => spawn_text(&mut commands, item, text),
+            HudContent::Image(..) => continue,
         };
         commands
             .entity(layout.at(item.anchor))

@@ -65,6 +65,7 @@ impl Messages {
                     self.prints.pop_front();
                 }
             }
+            Entry::Warning { text } => self.show_fault(&format!("warning: {text}")),
             Entry::Reload { r#mod } => {
                 self.reloaded = Some(self.lasting(RELOAD_TICKS, format!("Reloaded {mod}")))
             }

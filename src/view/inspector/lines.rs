@@ -1,7 +1,8 @@
 //! What the inspector draws in the world.
 
 use bevy::color::palettes::css::{
-    CRIMSON, DARK_ORANGE, DARK_VIOLET, FOREST_GREEN, MAGENTA, MIDNIGHT_BLUE, ROYAL_BLUE,
+    CRIMSON, DARK_CYAN, DARK_ORANGE, DARK_VIOLET, FOREST_GREEN, GOLDENROD, MAGENTA, MIDNIGHT_BLUE,
+    ROYAL_BLUE,
 };
 use bevy::math::DVec3;
 use bevy::prelude::*;
@@ -9,7 +10,7 @@ use bevy::prelude::*;
 use super::edges::edges;
 use super::paths::{POINTS, Paths};
 use super::pick::{self, Picked};
-use crate::character::Character;
+use crate::character::{Character, PLAYER};
 use crate::game::Game;
 use crate::level::Level;
 use crate::level::joint::Freedom;
@@ -32,6 +33,7 @@ pub(super) fn plugin(app: &mut App) {
         draw_things,
         draw_paths,
         draw_characters,
+        draw_ways,
         draw_joints,
         draw_boom,
     );
@@ -88,17 +90,25 @@ fn draw_paths(mut gizmos: Gizmos<Through>, paths: Res<Paths>) {
 fn draw_characters(
     mut gizmos: Gizmos<Through>,
     playthrough: NonSend<Playthrough>,
+    picked: Res<Picked>,
     moment: Res<Moment>,
 ) {
-    let Game { level, player, .. } = &*playthrough.game();
-    draw_body(
-        &mut gizmos,
-        player,
-        moment.centre,
-        moment.up,
-        MIDNIGHT_BLUE.with_alpha(0.4),
-    );
+    let game = playthrough.game();
+    let Game { level, player, .. } = &*game;
+    let unpicked = MIDNIGHT_BLUE.with_alpha(0.4);
+    draw_body(&mut gizmos, player, moment.centre, moment.up, unpicked);
     draw_ground(&mut gizmos, player, level, moment.share);
+    for (id, character) in pick::characters_near(&game) {
+        let color = if picked.0 == Some(id) {
+            CRIMSON
+        } else {
+            unpicked
+        };
+        let feet = level.pose_at(id, moment.share).position;
+        let centre = feet + character.up() * character.radius();
+        draw_body(&mut gizmos, character, centre, character.up(), color);
+        draw_ground(&mut gizmos, character, level, moment.share);
+    }
 }
 
 /// The capsule, the ground probe and the velocity. `centre` is the lower sphere's.
@@ -148,6 +158,19 @@ fn draw_ground(gizmos: &mut Gizmos<Through>, character: &Character, level: &Leve
     let tip = point + anchor.normal(&pose).as_vec3() * 2.4;
     gizmos.cross(point, 0.25, CRIMSON);
     gizmos.arrow(point, tip, FOREST_GREEN).with_tip_length(0.2);
+}
+
+/// What is left of each walker's way. A leg that it must wait for has another colour.
+fn draw_ways(mut gizmos: Gizmos<Through>, playthrough: NonSend<Playthrough>) {
+    let game = playthrough.game();
+    let player: &Character = &game.player;
+    for (id, walker) in pick::characters_near(&game).chain([(PLAYER, player)]) {
+        for leg in game.routes.legs(id, walker.position(), &game.level) {
+            let color = if leg.waits { GOLDENROD } else { DARK_CYAN };
+            gizmos.line(leg.from.as_vec3(), leg.to.as_vec3(), color);
+            gizmos.sphere(leg.to.as_vec3(), 0.06, color).resolution(6);
+        }
+    }
 }
 
 /// A ball at each joint, a line to each thing that it holds, and the axis of a hinge or a slider.

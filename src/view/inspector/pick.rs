@@ -4,6 +4,8 @@ use bevy::math::DVec3;
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
 
+use crate::character::Character;
+use crate::game::Game;
 use crate::level::bounds::Bounds;
 use crate::level::joint::Joint;
 use crate::level::solid::{RAY, Solid};
@@ -14,7 +16,7 @@ use crate::view::frame::Frame;
 use crate::view::mode::Inspector;
 
 /// Metres from the player within which things are drawn.
-pub(super) const RANGE: f64 = 25.0;
+const RANGE: f64 = 25.0;
 const MOST_NEAR: usize = 200;
 /// A joint has no surface, so it is picked by a line that passes within this many metres.
 const JOINT_RADIUS: f64 = 0.2;
@@ -31,6 +33,13 @@ pub(super) struct Picked(pub Option<Id>);
 
 pub(super) fn near(level: &Level, centre: DVec3) -> Vec<Solid<'_>> {
     level.near(Bounds::around(centre, DVec3::splat(RANGE)), MOST_NEAR)
+}
+
+pub(super) fn characters_near(game: &Game) -> impl Iterator<Item = (Id, &Character)> {
+    let is_near = |&(id, character): &(Id, &Character)| {
+        game.level.is_enabled(id) && character.position().distance(game.player.position()) < RANGE
+    };
+    game.crowd.iter().filter(is_near).take(MOST_NEAR)
 }
 
 /// A joint, with the world poses of its two fastenings.
@@ -88,6 +97,10 @@ fn pick(
     let hit = game
         .level
         .cast(from, to, RAY, false, |thing| thing.solid || thing.visible);
+    let character = game
+        .crowd
+        .cast(&game.level, from, hit.map_or(to, |hit| hit.point), |_| true);
+    let hit = character.or(hit);
     // A joint is often inside what it holds, and is drawn through it, so it comes first.
     let direction = ray.direction.as_dvec3();
     let miss = |placed: &PlacedJoint| {
