@@ -1,4 +1,6 @@
 -- Pose functions. Each depends on its clock alone, so it costs a rewind nothing and can be previewed.
+-- Given "describe" in place of a time, most return what they are made of. The host then works out the same
+-- values itself, and only when something looks.
 local check = require("check")
 local easing = require("ease")
 local plane = require("plane")
@@ -43,7 +45,10 @@ function motion.spin(degrees_per_second)
   check.value("motion.spin's degrees a second", degrees_per_second, "vector or number")
   local rate = type(degrees_per_second) == "number" and vec3(0, degrees_per_second, 0) or degrees_per_second
   -- Vectors are single precision, so whole turns are dropped to keep an hour's spin smooth.
-  return function(t) return vec3(math.fmod(rate.x * t, 360), math.fmod(rate.y * t, 360), math.fmod(rate.z * t, 360)) end
+  return function(t)
+    if t == "describe" then return "spin", rate end
+    return vec3(math.fmod(rate.x * t, 360), math.fmod(rate.y * t, 360), math.fmod(rate.z * t, 360))
+  end
 end
 
 ---A sine over numbers or vectors. `center` is zero, and `phase`, a share of a cycle, 0.
@@ -57,7 +62,10 @@ function motion.wave(fields)
   local center, amplitude = fields.center or 0, fields.amplitude
   local period, phase = fields.period, fields.phase or 0
   if type(center) ~= type(amplitude) then center, amplitude = as_vector(center), as_vector(amplitude) end
-  return function(t) return center + amplitude * math.sin(2 * math.pi * (t / period + phase)) end
+  return function(t)
+    if t == "describe" then return "wave", center, amplitude, period, phase end
+    return center + amplitude * math.sin(2 * math.pi * (t / period + phase))
+  end
 end
 
 ---Counter-clockwise about `axis` (+Y), from the +X side of `center` (zero).
@@ -70,7 +78,10 @@ function motion.circle(fields)
   local center, period, phase = fields.center or vector.zero, fields.period, fields.phase or 0
   local axis = plane.unit("motion.circle", fields.axis or vec3(0, 1, 0))
   local start = plane.start(axis) * fields.radius
-  return function(t) return center + plane.turn(start, axis, 360 * (t / period + phase)) end
+  return function(t)
+    if t == "describe" then return "circle", center, start, vector.cross(axis, start), period, phase end
+    return center + plane.turn(start, axis, 360 * (t / period + phase))
+  end
 end
 
 ---@param points vector[]
@@ -80,6 +91,8 @@ end
 ---@param smooth? boolean
 ---@return fun(share: number): vector at
 ---@return number length
+---@return vector? from The ends of a straight leg.
+---@return vector? to
 local function leg_of(points, from, step, closed, smooth)
   local function point(i)
     if closed then return points[(i - 1) % #points + 1] end
@@ -87,7 +100,7 @@ local function leg_of(points, from, step, closed, smooth)
   end
   local a, b = point(from), point(from + step)
   if smooth then return spline(point(from - step), a, b, point(from + 2 * step)) end
-  return function(share) return a + (b - a) * share end, vector.magnitude(b - a)
+  return function(share) return a + (b - a) * share end, vector.magnitude(b - a), a, b
 end
 
 ---Through points at a speed. It sets off at once, and waits `wait` seconds (0) at each point that it reaches.
@@ -100,12 +113,13 @@ function motion.path(fields)
     smooth = "boolean or nil", loop = "string or boolean or nil",
   }, true)
   for i = 1, math.max(1, #fields) do check.value("motion.path's point " .. i, fields[i], "vector") end
-  local ease, loop, first = easing(fields.ease), loop_of(fields.loop), fields[1]
+  local ease_name, loop, first = fields.ease or "linear", loop_of(fields.loop), fields[1]
+  local ease = easing(ease_name)
 
   local legs, period = {}, 0
   local function add(from, step)
-    local at, length = leg_of(fields, from, step, loop == "loop", fields.smooth)
-    legs[#legs + 1] = { start = period, duration = length / fields.speed, at = at }
+    local at, length, a, b = leg_of(fields, from, step, loop == "loop", fields.smooth)
+    legs[#legs + 1] = { start = period, duration = length / fields.speed, at = at, from = a, to = b }
     period = period + length / fields.speed + math.max(0, fields.wait or 0)
   end
   for from = 1, loop == "loop" and #fields or #fields - 1 do add(from, 1) end
@@ -113,6 +127,7 @@ function motion.path(fields)
   if period == 0 then return function() return first end end
 
   return function(t)
+    if t == "describe" then return "path", legs, ease_name, loop ~= "once" and period end
     local time = loop == "once" and math.max(0, t) or t % period
     local leg = current(legs, time)
     return leg.at(time < leg.start + leg.duration and ease((time - leg.start) / leg.duration) or 1)

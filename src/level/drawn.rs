@@ -34,12 +34,17 @@ impl Level {
 
     /// A number that changes when the thing, or one above it, is edited or moved.
     pub(crate) fn revision_of(&self, id: Id) -> u32 {
-        self.nodes[id.index()].revision
+        // A driven thing moves without being written.
+        if self.drive(id).is_some() {
+            self.revision
+        } else {
+            self.nodes[id.index()].revision
+        }
     }
 
     /// Notes where a thing is drawn, once its solid box is up to date. It has these poses at the
-    /// start and at the end of the tick.
-    pub(super) fn index_drawing(&mut self, id: Id, poses: &[Pose; 2]) {
+    /// start and at the end of the tick, and a driven one stays within `travel`.
+    pub(super) fn index_drawing(&mut self, id: Id, poses: &[Pose; 2], travel: Option<Bounds>) {
         let thing = &self.things[id.index()];
         let node = &self.nodes[id.index()];
         let drawn = &mut self.index.drawn;
@@ -53,10 +58,15 @@ impl Level {
         }
         let looks = thing.looks();
         let scale = poses[0].scale.max(poses[1].scale).max_element();
+        let scale = node
+            .drive
+            .as_ref()
+            .map_or(scale, |drive| scale.max(drive.largest_scale().into()));
         let model_reach = f64::from(looks.model_radius) * scale * ANIMATED_REACH;
         let lamp_reach = looks.lamp.map_or(0.0, |lamp| f64::from(lamp.range));
         // A thing moves within its solid box without coming here, so all of that box is covered.
         let mut places = Bounds::between(poses[0].position, poses[1].position);
+        places = travel.map_or(places, |travel| places.union(travel));
         if let Some([min, max]) = node.indexed {
             places = places.union(Bounds::between(DVec3::from(min), DVec3::from(max)));
         }

@@ -7,8 +7,11 @@
 pub(crate) mod bounds;
 mod chunks;
 mod convex;
+pub(crate) mod curve;
 mod drawn;
 mod drawn_index;
+pub(crate) mod drive;
+mod driven;
 pub(crate) mod effort;
 mod file_ref;
 mod hull;

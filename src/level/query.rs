@@ -30,13 +30,14 @@ impl Level {
     }
 
     pub(super) fn own_pose_at(&self, id: Id, share: f64) -> Pose {
-        let node = &self.nodes[id.index()];
-        if share >= 1.0 || node.moved_in != self.settles {
-            node.now.widen()
-        } else if share <= 0.0 {
-            node.before.widen()
+        if share <= 0.0 || share >= 1.0 {
+            return self.local_at_end(id, share).widen();
+        }
+        let now = self.local_at_end(id, 1.0).widen();
+        if self.moves_itself(id) {
+            self.local_at_end(id, 0.0).widen().lerp(&now, share)
         } else {
-            node.before.widen().lerp(&node.now.widen(), share)
+            now
         }
     }
 
@@ -52,12 +53,12 @@ impl Level {
     pub(crate) fn wanted_pose(&self, id: Id) -> Pose {
         self.parent(id)
             .map_or(Pose::IDENTITY, |parent| self.wanted_pose(parent))
-            .child(&self.local(id).widen())
+            .child(&self.wanted(id).widen())
     }
 
     /// The world velocity, over this tick, of the spot of a thing that is now at `point`.
     /// A conveyor's is included.
-    #[allow(dead_code)]
+
     pub(crate) fn velocity_at(&self, id: Id, point: DVec3) -> DVec3 {
         let thing = self.thing(id);
         let now = self.pose_at(id, 1.0);
@@ -75,8 +76,7 @@ impl Level {
     }
 
     pub(crate) fn is_moving(&self, id: Id) -> bool {
-        self.lineage(id)
-            .any(|link| self.nodes[link.index()].moved_in == self.settles)
+        self.lineage(id).any(|link| self.moves_itself(link))
     }
 
     pub(crate) fn has_teleported(&self, id: Id) -> bool {

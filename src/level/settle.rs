@@ -21,6 +21,7 @@ impl Level {
     /// Starts a new tick's motion: from where things were, to where they are wanted.
     pub(crate) fn settle(&mut self) {
         self.settles = self.settles.wrapping_add(1);
+        self.settled_tick = self.tick;
         self.index.stale.append(&mut self.index.stretched);
         self.take_wanted_poses();
     }
@@ -31,6 +32,7 @@ impl Level {
             self.nodes[id.index()].teleported_in = self.settles.wrapping_add(1);
         }
         self.settle();
+        self.cut_in = self.settles.wrapping_add(1);
         self.settle();
     }
 
@@ -98,6 +100,8 @@ impl Level {
         node.radius = (own.min.abs().max(own.max.abs()) * stretch).length() as f32;
         if node.removed || !thing.has_surface() {
             self.index.remove(id, &mut node.indexed);
+        } else if let Some(travel) = self.travel(id, &above) {
+            self.fit_box(id, travel, 0.0);
         } else {
             self.fit_box(
                 id,
@@ -105,10 +109,33 @@ impl Level {
                 poses[0].position.distance(poses[1].position),
             );
         }
-        self.index_drawing(id, &poses);
+        self.index_drawing(id, &poses, self.travel(id, &above));
         for child in 0..self.children[id.index()].len() {
             self.refresh_family(self.children[id.index()][child], poses);
         }
+    }
+
+    /// A box around everywhere that a driven thing ever goes, while its parent has these poses.
+    pub(super) fn travel(&self, id: Id, above: &[Pose; 2]) -> Option<Bounds> {
+        let drive = self.drive(id)?;
+        let [low, high] = drive.positions().map(|corner| corner.as_dvec3());
+        let reach = f64::from(self.nodes[id.index()].radius * drive.largest_scale());
+        let under = |parent: &Pose| {
+            let half =
+                DMat3::from_quat(parent.rotation).abs() * ((high - low) / 2.0 * parent.scale.abs());
+            Bounds::around(parent.to_world(low.midpoint(high)), half)
+                .grown(reach * parent.scale.abs().max_element())
+        };
+        let [before, now] = above.each_ref().map(under);
+        // The parent may carry it on an arc, which bulges from its chord by less than the chord.
+        Some(
+            before.union(now).grown(
+                before
+                    .min
+                    .distance(now.min)
+                    .max(before.max.distance(now.max)),
+            ),
+        )
     }
 
     /// A box around everywhere that a thing is during this tick.

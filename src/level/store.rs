@@ -1,11 +1,13 @@
 //! How a level keeps its things: a slot for each, with its parent and its poses.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use bevy::math::DVec3;
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 
+use super::drive::Drive;
 use super::id::Id;
 use super::index::Index;
 use super::looks::Scenery;
@@ -32,6 +34,9 @@ pub struct Level {
     pub(super) placed: Vec<Id>,
     /// How many times wanted poses have been made real. It rises at least once a tick.
     pub(super) settles: u32,
+    /// The tick of the last settle, and the last settle that was no motion.
+    pub(super) settled_tick: u64,
+    pub(super) cut_in: u32,
     /// Rises with every change, so that the view can tell what to redraw.
     pub(super) revision: u32,
     pub(super) index: Index,
@@ -52,6 +57,9 @@ pub(super) struct Node {
     pub before: LocalPose,
     /// The settle in which `now` last changed. After any other, the thing is still.
     pub moved_in: u32,
+    /// With a drive, the three poses hold only through the settle in which it began.
+    pub drive: Option<Arc<Drive>>,
+    pub driven_in: u32,
     pub teleported_in: u32,
     pub revision: u32,
     /// How far the shape reaches from its origin, unscaled.
@@ -78,6 +86,8 @@ impl Default for Level {
             next_serial: 1,
             placed: Vec::new(),
             settles: 1,
+            settled_tick: 0,
+            cut_in: 0,
             revision: 1,
             index: Index::default(),
             props: default(),
@@ -133,6 +143,7 @@ impl Level {
         self.list_by_kind(id, false);
         self.things[id.index()] = thing;
         self.nodes[id.index()].wanted = pose;
+        self.nodes[id.index()].drive = None;
         self.set_removed(id, false);
         self.arrive(id);
     }
@@ -285,7 +296,7 @@ impl Level {
         &mut self.things[id.index()].motion
     }
 
-    /// The wanted pose, in the parent's space.
+    /// The stored wanted pose, which a driven thing does not keep up.
     pub(crate) fn local(&self, id: Id) -> &LocalPose {
         &self.nodes[id.index()].wanted
     }

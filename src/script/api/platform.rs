@@ -15,7 +15,7 @@ use crate::script::bridge::inspect::summary;
 use crate::script::bridge::types::{self, ANY_NUMBER, NUMBER, OPTIONAL_VECTOR, Type, VECTOR};
 use crate::script::bridge::{handles, motion};
 use crate::script::model::records::Channel;
-use crate::script::model::{Model, clocks, poses};
+use crate::script::model::{Model, clocks, poses, turns};
 use crate::script::schema::{Access, Class, Declaration, Field, Function, ThingKind, assign};
 
 const DEEPEST_NESTING: usize = 64;
@@ -257,6 +257,7 @@ fn teleport(lua: Lua) -> Result<i32, String> {
     if let Some((position, field)) = position.zip(field) {
         assign::to_thing(&mut model, id, field, position);
     }
+    turns::take_back(&mut model, id);
     model.game.level.teleport(id);
     Ok(0)
 }

@@ -5,7 +5,7 @@ use crate::luau::{Error, Key, Lua, Place};
 use crate::mods::BASE;
 use crate::script::model::ids::ModId;
 use crate::script::model::value::Callback;
-use crate::script::model::{Model, lifecycle};
+use crate::script::model::{Model, lifecycle, turns};
 use crate::script::report::Fault;
 
 pub struct Failure {
@@ -61,6 +61,15 @@ fn blame(lua: Lua, model: &Model, function: Key) -> Place {
 pub fn stop(model: &mut Model, mod_id: ModId, mut error: Error) {
     if std::mem::replace(&mut model.mods[mod_id].problems.is_stopped, true) {
         return;
+    }
+    // The platforms that the level drives must hold their poses too.
+    let own = model
+        .game
+        .level
+        .known()
+        .filter(|&id| model.things.has(id) && model.things.record(id).owner == mod_id);
+    for id in own.collect::<Vec<_>>() {
+        turns::take_back(model, id);
     }
     error
         .place

@@ -3,6 +3,7 @@
 pub mod calls;
 pub mod capture;
 pub mod context;
+pub mod curves;
 pub mod failure;
 pub mod handles;
 pub mod inspect;

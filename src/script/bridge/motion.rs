@@ -81,7 +81,8 @@ fn call_pose(lua: Lua, id: Id, channel: Channel) -> Result<Returned, Error> {
 pub fn pose(lua: Lua, id: Id, time: Option<f64>, journals: bool) {
     let cell = &*context(lua).model;
     let mut model = cell.borrow_mut();
-    if !model.game.level.is_live(id) || model.things.motor(id).frozen {
+    let level = &model.game.level;
+    if !level.is_live(id) || level.drive(id).is_some() || model.things.motor(id).frozen {
         return;
     }
     model.things.motor_mut(id).unposed = false;

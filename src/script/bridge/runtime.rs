@@ -62,6 +62,18 @@ impl Runtime {
         }
     }
 
+    /// The same for a look of the host's own, which has a load's allowance and is not counted in the tick's.
+    pub fn for_each_as_host(&self, things: &[(Id, ModId)], mut visit: impl FnMut(Lua, Id)) {
+        for run in things.chunk_by(|a, b| a.1 == b.1) {
+            if let Some(vm) = &self.vms[run[0].1] {
+                // A limit that is passed here stops the mod at its next callback.
+                let _ = vm.enter(Allowance::Load, |lua| {
+                    run.iter().for_each(|&(id, _)| visit(lua, id))
+                });
+            }
+        }
+    }
+
     /// Calls a callback, and reads as many results as there are `returns`. `what` names it in errors.
     pub fn call<const N: usize>(
         &self,

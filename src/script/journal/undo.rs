@@ -13,7 +13,7 @@ use crate::script::model::ids::{FieldRef, Owner};
 use crate::script::model::journal::Undo;
 use crate::script::model::mods::Random;
 use crate::script::model::plain::Table;
-use crate::script::model::{Model, lifecycle, occupants};
+use crate::script::model::{Model, lifecycle, occupants, turns};
 
 /// What is left to do once all the steps have been undone.
 #[derive(Default)]
@@ -74,6 +74,9 @@ fn undo_steps(model: &mut Model, steps: Vec<Undo>, afterwards: &mut Afterwards) 
 }
 
 fn undo_step(model: &mut Model, step: Undo, afterwards: &mut Afterwards) {
+    if let Undo::Clock(id, _) | Undo::Pose(id, _) = step {
+        turns::take_back(model, id);
+    }
     let level = &mut model.game.level;
     match step {
         Undo::Field(FieldRef::Thing(id, field), value) => {

@@ -1,42 +1,10 @@
-//! Platforms' clocks, and the order in which they advance.
+//! Platforms' clocks.
 
 use super::journal::Undo;
-use super::records::{Clock, Turn};
 use super::root::Model;
+use super::turns::{take_back, tick_of};
 use crate::level::Id;
-
-/// Each mod's platforms go in the order declared, and then all that were made in play.
-pub fn place_in_turn(model: &Model, id: Id) -> (usize, u32) {
-    let record = model.things.record(id);
-    let rank = model
-        .mods
-        .order
-        .iter()
-        .position(|&owner| owner == record.owner);
-    let rank = rank.filter(|_| record.declared_in.is_some());
-    (rank.unwrap_or(usize::MAX), model.things.motor(id).sequence)
-}
-
-/// The tick that a clock has come to: the one before, if its turn in this one is still to come.
-#[inline]
-fn tick_of(model: &Model, id: Id) -> u64 {
-    let is_newborn = || {
-        model
-            .things
-            .newborn
-            .first()
-            .is_some_and(|&first| id >= first)
-    };
-    let is_waiting = match model.things.turn {
-        Turn::NoneYet => true,
-        Turn::Of(current) if current == id => false,
-        Turn::Of(current) => {
-            place_in_turn(model, id) > place_in_turn(model, current) && !is_newborn()
-        }
-        Turn::AllDone => false,
-    };
-    model.game.level.tick - u64::from(is_waiting)
-}
+use crate::level::drive::Clock;
 
 #[inline]
 pub fn time(model: &Model, id: Id) -> f64 {
@@ -44,6 +12,7 @@ pub fn time(model: &Model, id: Id) -> f64 {
 }
 
 fn set(model: &mut Model, id: Id, start: f64, rate: f64) {
+    take_back(model, id);
     let clock = Clock {
         start,
         since: tick_of(model, id),

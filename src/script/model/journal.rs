@@ -13,8 +13,9 @@ use super::bindings::Binding;
 use super::ids::{FieldRef, ModId, Owner};
 use super::packed::Packed;
 use super::plain::{Additions, Plain, Table};
-use super::records::Clock;
+
 use super::value::Value;
+use crate::level::drive::Clock;
 use crate::level::{Id, LocalPose, PropMotion};
 
 /// A tick with more changes than this cannot be rewound, and no more of them are kept.

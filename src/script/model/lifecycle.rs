@@ -5,9 +5,10 @@ use std::rc::Rc;
 use super::ids::{ModId, Owner};
 use super::journal::Undo;
 use super::names::name_key;
-use super::records::{Clock, Motor, Record, Turn};
+use super::records::{Motor, Record, Turn};
 use super::root::Model;
-use super::{naming, poses};
+use super::{naming, turns};
+use crate::level::drive::Clock;
 use crate::level::{Id, LocalPose, Thing};
 use crate::luau::Place;
 
@@ -57,6 +58,9 @@ pub fn create(model: &mut Model, draft: Draft) -> Result<Id, String> {
         unposed: true,
         ..Motor::default()
     };
+    if let Some(parent) = parent {
+        turns::take_back(model, parent);
+    }
     let level = &mut model.game.level;
     let id = match former {
         Some(id) => {
@@ -121,7 +125,7 @@ pub fn set_removed(model: &mut Model, id: Id, removed: bool) {
         .things
         .set_live(id, model.game.level.thing(id).kind, !removed);
     model.things.movers_changed |= model.things.motor(id).listed;
-    poses::list_if_moving(model, id);
+    turns::list_if_moving(model, id);
 }
 
 /// Lets go of things, and of their joints, for good.

@@ -17,6 +17,7 @@ pub mod records;
 mod root;
 pub mod saved;
 pub mod signature;
+pub mod turns;
 pub mod value;
 
 pub use self::root::Model;

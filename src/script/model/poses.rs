@@ -1,13 +1,10 @@
-//! Things' poses, each part a value or a function, and the list of the platforms that move.
-
-use std::rc::Rc;
+//! Things' poses, each part a value or a function.
 
 use bevy::math::Vec3;
 
-use super::clocks::place_in_turn;
-use super::ids::ModId;
 use super::records::Channel;
 use super::root::Model;
+use super::turns;
 use super::value::Value;
 use crate::level::{Id, Kind, LocalPose, Pose};
 
@@ -22,8 +19,17 @@ pub fn part(pose: &mut LocalPose, channel: Channel) -> Option<&mut Vec3> {
     }
 }
 
+fn nested_pose(model: &Model, id: Id) -> Pose {
+    let above = model
+        .game
+        .level
+        .parent(id)
+        .map_or(Pose::IDENTITY, |parent| nested_pose(model, parent));
+    above.child(&turns::local(model, id).widen())
+}
+
 pub fn world_pose(model: &Model, id: Id) -> Pose {
-    let mut pose = model.game.level.wanted_pose(id);
+    let mut pose = nested_pose(model, id);
     if model.game.level.thing(id).kind == Kind::Satellite {
         pose.position += model.game.player.middle();
     }
@@ -40,7 +46,7 @@ pub fn get(model: &Model, id: Id, channel: Channel) -> Value {
 
 /// What a channel has come to, whether it has a function or not.
 pub fn value(model: &Model, id: Id, channel: Channel) -> Value {
-    let pose = model.game.level.local(id);
+    let pose = turns::local(model, id);
     match channel {
         Channel::Position => pose.position.into(),
         Channel::Rotation => pose.rotation.into(),
@@ -51,6 +57,14 @@ pub fn value(model: &Model, id: Id, channel: Channel) -> Value {
 }
 
 pub fn set(model: &mut Model, id: Id, channel: Channel, value: Value) {
+    turns::take_back(model, id);
+    // Only a new platform is offered, so that a function assigned on every tick is not examined on every tick.
+    let offer = (id, model.things.record(id).owner);
+    let is_new =
+        model.things.motor(id).unposed && model.game.level.thing(id).kind == Kind::Platform;
+    if is_new && value.is_function() && model.things.newly_moving.last() != Some(&offer) {
+        model.things.newly_moving.push(offer);
+    }
     let motor = model.things.motor_mut(id);
     match &value {
         _ if channel == Channel::Update => {}
@@ -72,32 +86,5 @@ pub fn set(model: &mut Model, id: Id, channel: Channel, value: Value) {
     if model.loading.is_some() {
         model.game.level.arrive(id);
     }
-    list_if_moving(model, id);
-}
-
-pub fn list_if_moving(model: &mut Model, id: Id) {
-    let motor = model.things.motor_mut(id);
-    if motor.listed || !motor.has_functions() || model.game.level.thing(id).kind != Kind::Platform {
-        return;
-    }
-    motor.listed = true;
-    model.things.movers_changed = true;
-    let owner = model.things.record(id).owner;
-    Rc::make_mut(&mut model.things.movers).push((id, owner));
-}
-
-/// The platforms with functions to run: each mod's in the order declared, then those made in play.
-pub fn movers(model: &mut Model) -> Rc<Vec<(Id, ModId)>> {
-    if std::mem::take(&mut model.things.movers_changed) {
-        let mut movers = Rc::unwrap_or_clone(std::mem::take(&mut model.things.movers));
-        movers.retain(|&(id, _)| model.game.level.knows(id));
-        movers.retain(|&(id, _)| {
-            let motor = model.things.motor_mut(id);
-            motor.listed = model.game.level.is_live(id) && motor.has_functions();
-            motor.listed
-        });
-        movers.sort_by_key(|&(id, _)| place_in_turn(model, id));
-        model.things.movers = Rc::new(movers);
-    }
-    model.things.movers.clone()
+    turns::list_if_moving(model, id);
 }

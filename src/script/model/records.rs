@@ -10,9 +10,9 @@ use super::ids::{FieldId, ModId};
 use super::plain::Table;
 use super::signature::Signature;
 use super::value::{Callback, Stored, Value};
+use crate::level::drive::Clock;
 use crate::level::{Id, Kind};
 use crate::luau::{Place, Ref};
-use crate::tick::TICK_RATE;
 
 /// The functions that run on every tick.
 #[derive(Clone, Copy, PartialEq)]
@@ -25,21 +25,6 @@ pub enum Channel {
 
 impl Channel {
     pub const POSE: [Self; 3] = [Self::Position, Self::Rotation, Self::Scale];
-}
-
-/// A clock is a line through time, so that one that runs evenly costs nothing to advance or rewind.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Clock {
-    pub start: f64,
-    pub since: u64,
-    pub rate: f64,
-}
-
-impl Clock {
-    #[inline]
-    pub fn time(&self, tick: u64) -> f64 {
-        self.start + self.rate * (tick as i64 - self.since as i64) as f64 / TICK_RATE
-    }
 }
 
 /// What is needed on every tick of a thing that moves. It is apart from the [`Record`] to stay in cache.
@@ -129,6 +114,10 @@ pub struct Things {
     pub movers: Rc<Vec<(Id, ModId)>>,
     pub movers_changed: bool,
     pub turn: Turn,
+    /// Platforms that the level has stopped driving in this tick, whose turn is still to come, by that turn.
+    pub late: BTreeMap<(usize, u32), Id>,
+    /// Platforms that have been given functions, and that the level may be able to drive.
+    pub newly_moving: Vec<(Id, ModId)>,
     /// Things made by callbacks that have not been put in place yet.
     pub newborn: Vec<Id>,
     /// Who is on or in each platform that has anyone.

@@ -70,7 +70,7 @@ fn declared_now(model: &Model, field: FieldRef) -> Option<Value> {
 /// A part that has no function any more, and that play has not assigned, stays where it is now declared.
 fn mend_pose(model: &Model, id: Id, past: &mut LocalPose) {
     let record = model.things.record(id);
-    let mut now = *model.game.level.local(id);
+    let mut now = model.game.level.wanted(id);
     for field in &catalog::kind_of(model, id).class.fields {
         let Some(channel) = field.channel else {
             continue;

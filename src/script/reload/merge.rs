@@ -7,12 +7,13 @@ use std::sync::Arc;
 
 use super::mend::keeps_binding;
 use crate::level::Id;
+use crate::level::drive::Clock;
 use crate::script::api::catalog;
 use crate::script::model::ids::{ModId, Owner};
 use crate::script::model::loading::Edits;
 use crate::script::model::names::{is_unnamed, name_key};
 use crate::script::model::plain::{Additions, Table};
-use crate::script::model::records::{Channel, Clock};
+use crate::script::model::records::Channel;
 use crate::script::model::{Model, lifecycle, naming, poses};
 use crate::script::schema::{Access, Whose};
 
@@ -190,7 +191,7 @@ fn merge_thing(model: &mut Model, id: Id, old: &Model, edits: &mut Edits) {
 
 /// Its functions are about to run. One that fails holds the pose from before.
 fn hold_pose(model: &mut Model, id: Id, old: &Model) {
-    let mut before = *old.game.level.local(id);
+    let mut before = old.game.level.wanted(id);
     let pose = model.game.level.place(id);
     for channel in Channel::POSE {
         if model.things.motor(id).function(channel).is_some()

@@ -4,6 +4,7 @@ pub mod actions;
 mod characters;
 mod clicks;
 pub mod control;
+mod driving;
 pub mod events;
 pub mod gravity;
 mod messages;

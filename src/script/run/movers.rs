@@ -2,17 +2,28 @@
 
 use super::characters;
 use crate::level::{Id, Kind};
+use crate::luau::Lua;
 use crate::script::bridge::{Runtime, motion};
 use crate::script::model::records::Turn;
-use crate::script::model::{Model, poses};
+use crate::script::model::{Model, turns};
 
 pub fn move_platforms(runtime: &Runtime) {
-    let movers = poses::movers(&mut runtime.model_mut());
-    runtime.for_each(&movers, |lua, id| {
-        runtime.model_mut().things.turn = Turn::Of(id);
-        motion::update(lua, id);
-        motion::pose(lua, id, None, true);
-    });
+    let movers = turns::movers(&mut runtime.model_mut());
+    let mut listed = &movers[..];
+    let next = |listed: &_| turns::next(&runtime.model(), listed);
+    while let Some((first, owner)) = next(listed) {
+        let take_turns = |lua: Lua| {
+            while let Some((id, _)) = next(listed).filter(|&(_, next_owner)| next_owner == owner) {
+                turns::begin(&mut runtime.model_mut(), &mut listed, id);
+                motion::update(lua, id);
+                motion::pose(lua, id, None, true);
+            }
+        };
+        // A mod that is stopped loses its turns.
+        if runtime.enter(owner, take_turns).is_none() && next(listed) == Some((first, owner)) {
+            turns::begin(&mut runtime.model_mut(), &mut listed, first);
+        }
+    }
     runtime.model_mut().things.turn = Turn::AllDone;
     for kind in [Kind::Prop, Kind::Character] {
         let mut things = runtime.model().things.live(kind);
@@ -28,7 +39,7 @@ pub fn pose_platforms(
     journals: bool,
     is_wanted: impl Fn(&mut Model, Id) -> bool,
 ) {
-    let movers = poses::movers(&mut runtime.model_mut());
+    let movers = turns::movers(&mut runtime.model_mut());
     runtime.for_each(&movers, |lua, id| {
         if is_wanted(&mut runtime.model_mut(), id) {
             motion::pose(lua, id, None, journals);

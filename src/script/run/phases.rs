@@ -1,7 +1,8 @@
 //! The order of the scripts' work in a tick.
 
 use super::{
-    actions, characters, clicks, control, events, gravity, messages, movers, routes, sensing,
+    actions, characters, clicks, control, driving, events, gravity, messages, movers, routes,
+    sensing,
 };
 use crate::level::Kind;
 use crate::script::bridge::Runtime;
@@ -37,6 +38,7 @@ pub fn after_walking(runtime: &Runtime, props: sensing::PropContacts) {
     movers::move_options(runtime, false);
     messages::deliver(runtime);
     movers::place_newborn(runtime);
+    driving::hand_over(runtime);
 }
 
 /// Once the platforms have their poses, puts everything else where it belongs, with no motion.
@@ -55,4 +57,5 @@ pub fn place_the_rest(runtime: &Runtime) {
         model.end_allowances();
     }
     movers::move_options(runtime, true);
+    driving::hand_over(runtime);
 }

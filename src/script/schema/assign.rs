@@ -2,10 +2,10 @@
 
 use super::field::{Access, Field, Whose};
 use crate::level::Id;
-use crate::script::model::Model;
 use crate::script::model::ids::{FieldRef, ModId};
 use crate::script::model::journal::Undo;
 use crate::script::model::value::Value;
+use crate::script::model::{Model, turns};
 
 pub fn to_thing(model: &mut Model, id: Id, field: &Field<Id>, value: Value) {
     let before = (field.get)(model, id);
@@ -14,9 +14,7 @@ pub fn to_thing(model: &mut Model, id: Id, field: &Field<Id>, value: Value) {
     }
     if field.access == Access::Declared && model.loading.is_none() {
         if before.is_function() && field.channel.is_some() {
-            model
-                .journal
-                .push(Undo::Pose(id, *model.game.level.local(id)));
+            model.journal.push(Undo::Pose(id, turns::local(model, id)));
         }
         let record = model.things.record_mut(id);
         let has_declaration = record.declared_in.is_some() || record.copy_of.is_some();
