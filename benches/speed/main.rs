@@ -3,6 +3,7 @@
 
 mod drift;
 mod run;
+mod ways;
 
 use serde_json::json;
 
@@ -182,7 +183,7 @@ fn main() {
         .skip(1)
         .filter(|word| !word.starts_with('-'))
         .collect();
-    let parts: [(&str, fn()); 9] = [
+    let parts: [(&str, fn()); 10] = [
         ("godot", godot),
         ("moving", moving),
         ("still", still),
@@ -192,6 +193,7 @@ fn main() {
         ("leaks", leaks),
         ("ghost", ghost),
         ("drift", drift::all),
+        ("ways", ways::all),
     ];
     for (_, part) in parts
         .iter()

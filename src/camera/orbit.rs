@@ -143,6 +143,10 @@ impl OrbitCamera {
 
     /// Takes up the last change of the character's up and of the ground's yaw.
     pub(crate) fn turn_with(&mut self, character: &Character) {
+        // An orthographic view of a fixed point is a picture of the level, and stays as it is.
+        if self.settings.orthographic.is_some() && self.settings.focus.is_some() {
+            return;
+        }
         let carried = character.body.change.tilt * self.rig.frame;
         let slip = (carried * DVec3::Y).cross(character.up());
         let correction = if slip.length() < SMALL_SLIP {

@@ -20,6 +20,7 @@ mod scripting;
 mod sensing;
 mod state;
 mod timeline;
+mod ways;
 
 use std::path::PathBuf;
 

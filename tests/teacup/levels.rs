@@ -55,6 +55,11 @@ fn monument() {
 }
 
 #[test]
+fn valley() {
+    reaches("valley", "The star is yours");
+}
+
+#[test]
 fn planets() {
     reaches("planets", "Every world visited");
 }
