@@ -8,6 +8,7 @@ use fastrand::Rng;
 
 use super::goal::{distance_to, own_box};
 use super::moves::{Aim, AtEdge, Heading, Move, jump_length};
+use super::observe::nearby_characters;
 use super::pad::Stick;
 use crate::game::Game;
 use crate::level::Id;
@@ -46,12 +47,18 @@ pub(super) fn choose(around: &Surroundings, rng: &mut Rng) -> Move {
     let seen: Vec<Id> = (game.level.near(sight, MOST_SEEN).iter())
         .map(|solid| solid.id)
         .collect();
-    let anything_moves = seen.iter().any(|&id| game.level.is_moving(id));
+    let characters = nearby_characters(game, SIGHT);
+    let anything_moves = !characters.is_empty() || seen.iter().any(|&id| game.level.is_moving(id));
     if is_grounded && chance(rng, 0.002) {
         return Move::waiting(spread(rng, LONG_WAIT, LONGEST_WAIT));
     }
     if is_grounded && chance(rng, if anything_moves { 0.04 } else { 0.015 }) {
         return Move::waiting(spread(rng, 30, LONG_WAIT));
+    }
+
+    if !characters.is_empty() && chance(rng, 0.2) {
+        let rank = spread(rng, 1, characters.len() as u32 + 1) as usize - 1;
+        return pounce(around, characters[rank.min(characters.len() - 1)], rng);
     }
 
     // Round a corner or a planet, no straight line leads to a thing.
@@ -69,6 +76,22 @@ pub(super) fn choose(around: &Surroundings, rng: &mut Rng) -> Move {
     let mut plan = vary(game, heading, around.extra_count, rng);
     if is_grounded && plan.wait == 0 && chance(rng, if anything_moves { 0.15 } else { 0.04 }) {
         plan.wait = spread(rng, 5, 120);
+    }
+    plan
+}
+
+/// Goes for a character, mostly by jumping on its head. That beats an enemy, or passes it.
+fn pounce(around: &Surroundings, id: Id, rng: &mut Rng) -> Move {
+    let game = around.game;
+    let Some(character) = game.crowd.get(id) else {
+        return Move::default();
+    };
+    let head = character.position() + character.up() * character.height();
+    let heading = Heading::Toward(Aim::new(&game.level, Some(id), head));
+    let mut plan = vary(game, heading, around.extra_count, rng);
+    if chance(rng, 0.8) {
+        let reach = jump_length(game, head).unwrap_or(game.player.settings.speed / 2.0);
+        plan.jumps_within = Some(reach * (0.4 + rng.f64()));
     }
     plan
 }

@@ -107,7 +107,22 @@ fn phase(game: &Game) -> u64 {
         let way = (now - level.pose_at(id, 0.0).to_world(corner)).normalize_or_zero();
         hash((id, grid(now, SPOT_SIZE), grid(way, 1.5)))
     });
-    phases.fold(0, u64::wrapping_add)
+    let walker = nearby_characters(game, PHASE_RANGE).first().map(|&id| {
+        let feet = level.pose_at(id, 1.0).position;
+        hash((id, grid(feet, SPOT_SIZE)))
+    });
+    phases.chain(walker).fold(0, u64::wrapping_add)
+}
+
+/// The enabled characters within so many metres of the player, the nearest first.
+pub(super) fn nearby_characters(game: &Game, range: f64) -> Vec<Id> {
+    let feet = game.player.position();
+    let mut near: Vec<_> = (game.crowd.iter())
+        .map(|(id, character)| (character.position().distance(feet), id))
+        .filter(|&(distance, id)| distance < range && game.level.is_enabled(id))
+        .collect();
+    near.sort_by(|one, other| one.0.total_cmp(&other.0));
+    near.into_iter().map(|(_, id)| id).collect()
 }
 
 /// Finds the variables that differ from the start of the search.
@@ -191,6 +206,14 @@ impl Observer {
                 visit(fact(("fields", id), (fields, color)));
             }
         }
+        let characters = game
+            .crowd
+            .iter()
+            .filter(|&(id, _)| game.level.is_enabled(id));
+        visit(Fact {
+            is_count: true,
+            ..fact("characters", characters.count())
+        });
         let settings = &game.player.settings;
         let abilities = [settings.speed, settings.jump_speed, settings.height].map(f64::to_bits);
         visit(fact("abilities", (abilities, settings.gravity_free)));

@@ -176,6 +176,30 @@ fn a_lift_is_waited_for_and_a_leap_takes_its_speed_from_a_ride() {
 }
 
 #[test]
+fn enemies_are_beaten_and_a_planet_is_walked_round() {
+    let guarded = "platform({ size = vec3(10, 1, 20), position = vec3(0, -0.5, -13) })
+        local bridge = platform({ size = vec3(2, 1, 20), position = vec3(0, -0.5, -33), enabled = false })
+        local guard = character({ enabled = false, height = 0.9, speed = 2, tags = { 'guard' },
+          control = function(_, self) return vec3(math.cos(world.time + self.spawn.z), 0, 0) end,
+          on_touch = function(self, normal, who)
+            if who ~= player then return end
+            if normal.y > 0.7 then self:remove() else player:respawn() end
+          end })
+        on('tick', function()
+          for i = 1, started and 0 or 3 do guard:copy({ spawn = vec3(0, 0, -2 - 6 * i) }) end
+          started = true
+          bridge.enabled = #world.find('guard') == 0
+        end)
+        goal(0, 0, -44)";
+    Level::new(guarded).answer();
+    let planet = "player.gravity_free, world.kill_height = true, false
+        platform({ shape = 'sphere', size = vec3(20, 20, 20), position = vec3(0, 13, 0) })
+        platform({ size = vec3(1, 4, 1), position = vec3(2, 2, 0) })
+        platform('goal', { solid = false, position = vec3(0, 24, 0), on_enter = function() print('won') end })";
+    Level::new(planet).answer();
+}
+
+#[test]
 fn any_controls_and_bindings_will_do() {
     let schemes = [
         "player.control = require('base:controls').tank()",
