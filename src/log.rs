@@ -1,6 +1,11 @@
 //! What happened, for the trace, the terminal and the screen.
 
+use std::sync::Arc;
+
+use bevy::math::DVec3;
 use serde::Serialize;
+
+use crate::mods::sound::SoundFile;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
@@ -23,10 +28,26 @@ pub(crate) enum Entry {
     Warning {
         text: &'static str,
     },
+    /// A call of `world.play`, with the path as it was written.
+    Sound {
+        r#mod: String,
+        text: String,
+        #[serde(skip)]
+        sound: OneShot,
+    },
     Jump,
     Land,
     Crush,
     Respawn,
+}
+
+/// A sound to be played once.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct OneShot {
+    pub file: Arc<SoundFile>,
+    pub at: Option<DVec3>,
+    pub volume: f64,
+    pub pitch: f64,
 }
 
 /// Whoever shows the run takes the entries out.

@@ -19,11 +19,18 @@ use crate::text::is_unsafe;
 pub(super) struct Events {
     entries: Vec<Entry>,
     printed_bytes: usize,
+    sound_bytes: usize,
 }
 
 impl Events {
     pub fn push(&mut self, entry: Entry) {
         const MOST_BYTES: usize = 64 << 20;
+        if let Entry::Sound { text, .. } = &entry {
+            self.sound_bytes += text.len() + size_of::<Entry>();
+            if self.sound_bytes > MOST_BYTES {
+                return;
+            }
+        }
         let Entry::Print { r#mod, text } = entry else {
             return self.entries.push(entry);
         };

@@ -12,6 +12,10 @@ pub(super) enum Frame {
     Draw,
 }
 
+/// Empties the game's log, after each step and in [`Frame::Blend`].
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct ReadLog;
+
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Loading>()
         .configure_sets(Update, (Frame::Ask, Frame::Blend, Frame::Draw).chain());

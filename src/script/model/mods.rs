@@ -117,6 +117,8 @@ pub struct Mod {
     pub problems: Problems,
     /// Lines that it has tried to print in this tick.
     pub printed: usize,
+    /// Sounds that it has played in this tick.
+    pub sounds_played: usize,
     pub sent: Sent,
 }
 

@@ -1,6 +1,7 @@
 //! All that scripts can reach, as one value that can be copied.
 
 use std::collections::BTreeMap;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::bindings::{Binding, take_buttons_from_base};
@@ -28,6 +29,8 @@ pub struct Model {
     pub stored: Stored,
     /// By the mod's name, from its first use of `world.saved` on.
     pub saved: BTreeMap<String, Saved>,
+    /// By slot, the last thing there that was given a `sound`, which may since have lost it or gone.
+    pub sounding: BTreeMap<usize, Id>,
     pub bindings: Bindings,
     /// What has been sent, and not delivered yet.
     pub messages: Vec<Message>,
