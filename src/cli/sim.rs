@@ -8,11 +8,13 @@ use super::choices::Choices;
 use super::outcome::Outcome;
 use super::outputs::{Format, Outputs};
 use super::trace;
+use crate::disk::Draft;
 use crate::input::recording::{Playback, Recorder};
 use crate::interrupt;
 use crate::log::Entry;
 use crate::mods::Search;
 use crate::simulation::{Playthrough, Watch};
+use crate::sound::{Scene, WavFile};
 use crate::text::tell;
 use crate::tick::DT;
 
@@ -34,6 +36,9 @@ pub(super) struct Sim {
     /// Write the input to this file as it is played
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    /// Write what would be heard to this file
+    #[arg(long, value_name = "FILE.wav")]
+    audio: Option<PathBuf>,
     /// Print every Nth tick, and the first and the last
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
     every: u64,
@@ -67,6 +72,14 @@ impl Sim {
             outputs.check(path, Format::Recording)?;
             interrupt::catch();
         }
+        if let Some(path) = &self.audio {
+            outputs.check(path, Format::Wav)?;
+            interrupt::catch();
+        }
+        let mut draft = self.audio.as_deref().map(Draft::new).transpose()?;
+        let start_audio = |(draft, path)| WavFile::new(draft, path, self.ticks);
+        let audio = draft.as_mut().zip(self.audio.as_deref());
+        let mut audio = audio.map(start_audio).transpose()?;
         let record = |path: &PathBuf| Recorder::create(path, &request.beginning());
         let recorder = self.record.as_ref().map(record).transpose()?;
         let watch = if self.watch {
@@ -79,7 +92,7 @@ impl Sim {
         playthrough.recorder = recorder.clone();
 
         let mut out = BufWriter::new(std::io::stdout().lock());
-        let traced = match self.trace(&mut playthrough, &mut out) {
+        let traced = match self.trace(&mut playthrough, &mut audio, &mut out) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => {
                 Err(format!("cannot write the trace: {error}"))
             }
@@ -87,11 +100,18 @@ impl Sim {
         };
         let stored = playthrough.request().store.flush();
         let recorded = recorder.map_or(Ok(()), |recorder| recorder.finish(false));
-        traced.and(stored).and(recorded)?;
+        let heard = audio.map_or(Ok(()), WavFile::finish);
+        let heard = heard.and_then(|()| draft.map_or(Ok(()), Draft::commit));
+        traced.and(stored).and(recorded).and(heard)?;
         Ok(!playthrough.had_error())
     }
 
-    fn trace(&self, playthrough: &mut Playthrough, out: &mut impl Write) -> std::io::Result<()> {
+    fn trace(
+        &self,
+        playthrough: &mut Playthrough,
+        audio: &mut Option<WavFile>,
+        out: &mut impl Write,
+    ) -> std::io::Result<()> {
         let usual = if self.watch { u64::MAX } else { USUAL_TICKS };
         let last = self.ticks.unwrap_or(usual);
         let mut due = Instant::now();
@@ -106,7 +126,11 @@ impl Sim {
                 playthrough.step(Vec::new());
                 cost = started.elapsed();
             }
-            for entry in playthrough.take_log() {
+            let log = playthrough.take_log();
+            if let Some(audio) = audio.as_mut().filter(|_| tick < last) {
+                audio.write_tick(&Scene::of(playthrough, &log));
+            }
+            for entry in log {
                 if let (Entry::Error { .. }, Some(words)) = (&entry, entry.describe()) {
                     tell(words);
                 }

@@ -1,11 +1,15 @@
-//! What a search asks of the scripts. None of it runs their code or changes the game.
+//! What the solver and the mixer ask of the scripts. None of it runs their code or changes the game.
 
 use std::sync::Arc;
 
+use bevy::math::DVec3;
+
+use super::api::sound;
 use super::bridge::Runtime;
 use crate::input::actions::Source;
 use crate::level::Id;
 use crate::luau::Variable;
+use crate::mods::sound::SoundFile;
 
 /// A generous measure of a thing's copy in the level and in the model, and of a prop's in Rapier.
 const THING_BYTES: usize = 1_500;
@@ -53,6 +57,15 @@ impl Probe<'_> {
             (binding.action.clone(), sources.collect())
         });
         each.collect()
+    }
+
+    pub fn music(self) -> Option<Arc<SoundFile>> {
+        sound::music(&self.0.model())
+    }
+
+    /// Each enabled thing that has a `sound`, with that and its place in the world.
+    pub fn loops(self) -> Vec<(Id, Arc<SoundFile>, DVec3)> {
+        sound::loops(&self.0.model()).collect()
     }
 
     /// What a snapshot taken now would hold, were it to share nothing with another.

@@ -18,7 +18,8 @@ use kira::track::MainTrackBuilder;
 use kira::{AudioManager, AudioManagerSettings, Decibels, Panning, Tween};
 
 use super::limiter::Limiter;
-use super::scene::{Listener, Looping, OneShot, Scene};
+use super::scene::{Listener, Looping, Scene};
+use crate::log::OneShot;
 use crate::mods::sound::{MIX_RATE, Samples, SoundFile};
 
 /// How many sound at once, the music among them.

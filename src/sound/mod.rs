@@ -12,6 +12,6 @@ mod speaker;
 mod tests;
 mod wav_file;
 
-pub(crate) use self::scene::{Listener, Looping, OneShot, Scene, Volumes};
+pub(crate) use self::scene::{Scene, Volumes};
 pub(crate) use self::speaker::Speaker;
 pub(crate) use self::wav_file::WavFile;

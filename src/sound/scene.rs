@@ -6,7 +6,9 @@ use bevy::math::DVec3;
 use bevy::prelude::Resource;
 use serde::{Deserialize, Serialize};
 
+use crate::log::{Entry, OneShot};
 use crate::mods::sound::SoundFile;
+use crate::simulation::Playthrough;
 
 /// A sound this far away has half its amplitude. Further off, it falls with the distance squared.
 const HALF_VOLUME_DISTANCE: f64 = 10.0;
@@ -31,17 +33,39 @@ pub(crate) struct Scene {
 }
 
 impl Scene {
+    /// The game as it is now, with the sounds in this part of its log.
+    pub fn of(playthrough: &Playthrough, log: &[Entry]) -> Self {
+        let camera = &playthrough.game().camera;
+        let timeline = playthrough.timeline();
+        let scripts = playthrough.scripts().probe();
+        let one_shots = log.iter().filter_map(|entry| match entry {
+            Entry::Sound { sound, .. } => Some(sound.clone()),
+            _ => None,
+        });
+        let loops = scripts.loops().into_iter().map(|(id, file, at)| Looping {
+            key: id.serial.into(),
+            file,
+            at,
+        });
+        let is_rewound = timeline.rewinding || playthrough.game().actions.devices.scrub != 0;
+        Self {
+            listener: Listener {
+                position: camera.rig.eye,
+                target: camera.rig.target,
+                right: camera.transform().right().as_dvec3(),
+            },
+            one_shots: one_shots.collect(),
+            loops: loops.collect(),
+            music: scripts.music(),
+            is_paused: timeline.paused || is_rewound,
+            is_rewound,
+            volumes: Volumes::default(),
+        }
+    }
+
     pub fn is_silent(&self) -> bool {
         self.one_shots.is_empty() && self.loops.is_empty() && self.music.is_none()
     }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct OneShot {
-    pub file: Arc<SoundFile>,
-    pub at: Option<DVec3>,
-    pub volume: f64,
-    pub pitch: f64,
 }
 
 #[derive(Clone)]

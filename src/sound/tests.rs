@@ -7,8 +7,9 @@ use std::sync::Arc;
 use bevy::math::DVec3;
 
 use super::mixer::{Decoding, MOST_VOICES, Mixer, Output};
+use super::scene::{Listener, Looping, Scene};
 use super::wav_file::SAMPLES_PER_TICK;
-use super::{Listener, Looping, OneShot, Scene};
+use crate::log::OneShot;
 use crate::mods::sound::{MIX_RATE, SoundFile};
 
 /// The amplitude of every test tone.

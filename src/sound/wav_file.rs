@@ -1,45 +1,46 @@
 //! The mix as a WAV file, one tick at a time.
 
-use std::fs::File;
-use std::io::BufWriter;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use hound::{SampleFormat, WavSpec, WavWriter};
 
 use super::mixer::{Decoding, Mixer, Output};
 use super::scene::Scene;
+use crate::disk::{Draft, cannot_write};
 use crate::mods::sound::MIX_RATE;
+use crate::text::tell;
 
 /// Stereo samples in a sixtieth of a second.
 pub(super) const SAMPLES_PER_TICK: usize = 2 * MIX_RATE as usize / 60;
 /// A WAV file states its size in 32 bits, which is a little over six hours of this mix.
 const MOST_TICKS: u64 = 6 * 60 * 60 * 60;
-/// The header is brought up to date this often, so that a run that is killed leaves a good file.
-const TICKS_PER_FLUSH: u64 = 30;
+const TOO_LONG: &str = "a WAV file holds six hours at most, which is 1,296,000 ticks";
 
-pub(crate) struct WavFile {
-    path: PathBuf,
-    writer: WavWriter<BufWriter<File>>,
+pub(crate) struct WavFile<'a> {
+    path: &'a Path,
+    /// After a failure nothing more is written, and the run goes on.
+    writer: hound::Result<WavWriter<&'a mut Draft>>,
     mixer: Mixer,
     output: Output,
     ticks: u64,
 }
 
-impl WavFile {
+impl<'a> WavFile<'a> {
     /// `ticks` is the length of the run, if that is known.
-    pub fn create(path: &Path, ticks: Option<u64>) -> Result<Self, String> {
-        refuse_too_long(path, ticks.unwrap_or(0))?;
+    pub fn new(draft: &'a mut Draft, path: &'a Path, ticks: Option<u64>) -> Result<Self, String> {
+        if ticks.is_some_and(|ticks| ticks > MOST_TICKS) {
+            return Err(cannot_write(path, &TOO_LONG));
+        }
         let format = WavSpec {
             channels: 2,
             sample_rate: MIX_RATE,
             bits_per_sample: 16,
             sample_format: SampleFormat::Int,
         };
-        let writer = WavWriter::create(path, format).map_err(|error| cannot_write(path, &error))?;
         let (mixer, output) = Mixer::new(Decoding::Awaited);
         Ok(Self {
-            path: path.into(),
-            writer,
+            path,
+            writer: WavWriter::new(draft, format),
             mixer,
             output,
             ticks: 0,
@@ -47,45 +48,29 @@ impl WavFile {
     }
 
     /// Writes what is heard from the tick of this scene until the next.
-    pub fn write_tick(&mut self, scene: &Scene) -> Result<(), String> {
+    pub fn write_tick(&mut self, scene: &Scene) {
         self.ticks += 1;
-        refuse_too_long(&self.path, self.ticks)?;
+        if self.ticks == MOST_TICKS + 1 {
+            tell(format!("{} ends here: {TOO_LONG}", self.path.display()));
+        }
+        let (Ok(writer), ..=MOST_TICKS) = (&mut self.writer, self.ticks) else {
+            return;
+        };
         self.mixer.update(scene);
         let mut samples = [0.0; SAMPLES_PER_TICK];
         self.output.fill(&mut samples);
-        self.write_samples(&samples)
-            .map_err(|error| cannot_write(&self.path, &error))
-    }
-
-    fn write_samples(&mut self, samples: &[f32]) -> hound::Result<()> {
-        let mut block = self.writer.get_i16_writer(samples.len() as u32);
+        let mut block = writer.get_i16_writer(SAMPLES_PER_TICK as u32);
         for sample in samples {
             block.write_sample((sample * f32::from(i16::MAX)).round() as i16);
         }
-        block.flush()?;
-        if self.ticks.is_multiple_of(TICKS_PER_FLUSH) {
-            self.writer.flush()?;
+        if let Err(error) = block.flush() {
+            self.writer = Err(error);
         }
-        Ok(())
     }
 
+    /// Completes the header. The draft is then ready to be committed.
     pub fn finish(self) -> Result<(), String> {
-        self.writer
-            .finalize()
-            .map_err(|error| cannot_write(&self.path, &error))
+        let finished = self.writer.and_then(WavWriter::finalize);
+        finished.map_err(|error| cannot_write(self.path, &error))
     }
-}
-
-fn refuse_too_long(path: &Path, ticks: u64) -> Result<(), String> {
-    if ticks <= MOST_TICKS {
-        return Ok(());
-    }
-    Err(format!(
-        "{}: a WAV file holds six hours at most, which is {MOST_TICKS} ticks",
-        path.display()
-    ))
-}
-
-fn cannot_write(path: &Path, error: &hound::Error) -> String {
-    format!("{}: cannot write the sound: {error}", path.display())
 }

@@ -12,7 +12,7 @@ use super::preferences::{self, Screen};
 use super::quality::Quality;
 use super::{
     console, devices, fonts, frame, ghost, hud, inspector, labels, menu, mode, play, scene, slider,
-    status, style, timebar, typing,
+    sound, status, style, timebar, typing,
 };
 use crate::input::recording::{Playback, Recorder};
 use crate::mods::Request;
@@ -86,6 +86,7 @@ pub(super) fn build(options: Options) -> App {
         status::plugin,
         capture::plugin,
         devices::plugin,
+        sound::plugin,
     ))
     .add_plugins((fonts::plugin, style::plugin, slider::plugin, typing::plugin))
     .add_plugins((scene::plugin, labels::plugin, ghost::plugin, hud::plugin))

@@ -20,6 +20,7 @@ mod preferences;
 mod quality;
 mod scene;
 mod slider;
+mod sound;
 mod startup;
 mod stats;
 mod status;

@@ -43,6 +43,7 @@ pub static CHARACTER: LazyLock<ThingKind> = LazyLock::new(|| {
         thing::state(),
     ]);
     fields.extend(looks::fields());
+    fields.push(super::sound::thing_field());
     fields.extend(thing::identity());
     let mut methods = movement::methods::<Id>();
     methods.push(route::method::<Id>());

@@ -28,6 +28,7 @@ mod require;
 mod route;
 pub mod sensing;
 mod shapes;
+pub mod sound;
 mod surface;
 mod tags;
 mod thing;

@@ -41,6 +41,7 @@ pub static OPTION: LazyLock<ThingKind> = LazyLock::new(|| {
         thing::world_position(),
     ];
     fields.extend(looks::fields());
+    fields.push(super::sound::thing_field());
     fields.extend(thing::identity());
     let methods = vec![
         copy::method("(fields?: OptionFields): Option", |lua| {

@@ -64,6 +64,7 @@ pub static PROP: LazyLock<ThingKind> = LazyLock::new(|| {
         thing::world_position(),
     ]);
     fields.extend(looks::shape_fields());
+    fields.push(super::sound::thing_field());
     fields.extend(thing::identity());
     let methods = vec![
         Function::method(

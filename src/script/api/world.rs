@@ -43,9 +43,11 @@ pub static WORLD: LazyLock<Class<ModId>> = LazyLock::new(|| {
         },
     ];
     fields.extend(looks::world_fields());
+    fields.push(super::sound::music_field());
     fields.extend(kept::fields());
     let mut functions = queries::functions();
     functions.extend([tags::find_function(), messages::emit_function()]);
+    functions.push(super::sound::play_function());
     functions.push(Function::new(
         c"restart",
         "()",

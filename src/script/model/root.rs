@@ -1,7 +1,6 @@
 //! All that scripts can reach, as one value that can be copied.
 
 use std::collections::BTreeMap;
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::bindings::{Binding, take_buttons_from_base};
@@ -103,10 +102,11 @@ impl Model {
         self.mods[mod_id].printed <= MOST_PRINTS
     }
 
-    /// Starts the counts of prints and messages again, and tells of the prints that were dropped.
+    /// Starts the counts of prints, messages and sounds again, and tells of the prints that were dropped.
     pub fn end_allowances(&mut self) {
         for one in &mut self.mods.all {
             one.sent = Sent::default();
+            one.sounds_played = 0;
             let dropped = std::mem::take(&mut one.printed).saturating_sub(MOST_PRINTS);
             if dropped > 0 {
                 let text = format!(

@@ -9,7 +9,7 @@ use crate::log::Entry;
 use crate::script::Anchor;
 use crate::simulation::Playthrough;
 use crate::text::tell;
-use crate::view::frame::Frame;
+use crate::view::frame::{Frame, ReadLog};
 use crate::view::status::ModStatus;
 use crate::view::style::{self, CHALK, INK, PAPER, TEAL, card, first_lines};
 use crate::view::{fonts, play};
@@ -24,8 +24,8 @@ const ERROR_RED: Color = Color::srgba(0.42, 0.07, 0.13, 0.97);
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Messages>()
         .add_systems(Startup, spawn)
-        .add_systems(FixedUpdate, read_log.after(play::step))
-        .add_systems(Update, read_log.in_set(Frame::Blend))
+        .add_systems(FixedUpdate, read_log.in_set(ReadLog).after(play::step))
+        .add_systems(Update, read_log.in_set(ReadLog).in_set(Frame::Blend))
         .add_systems(Update, draw.in_set(Frame::Draw));
 }
 
