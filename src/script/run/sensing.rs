@@ -22,7 +22,8 @@ pub(crate) struct PropContacts {
 
 /// The player comes first, then each character, and then the props.
 pub fn tell(runtime: &Runtime, props: PropContacts) {
-    for (who, event) in take_events(&mut runtime.model_mut()) {
+    let events = take_events(&mut runtime.model_mut());
+    for (who, event) in events {
         match event {
             SensorEvent::Enter(platform) => enter(runtime, platform, who),
             SensorEvent::Leave(platform) => leave(runtime, platform, who),
