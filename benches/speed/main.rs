@@ -3,6 +3,7 @@
 
 mod drift;
 mod run;
+mod solve;
 mod ways;
 
 use serde_json::json;
@@ -183,7 +184,7 @@ fn main() {
         .skip(1)
         .filter(|word| !word.starts_with('-'))
         .collect();
-    let parts: [(&str, fn()); 10] = [
+    let parts: [(&str, fn()); 11] = [
         ("godot", godot),
         ("moving", moving),
         ("still", still),
@@ -193,6 +194,7 @@ fn main() {
         ("leaks", leaks),
         ("ghost", ghost),
         ("drift", drift::all),
+        ("solve", solve::solve),
         ("ways", ways::all),
     ];
     for (_, part) in parts

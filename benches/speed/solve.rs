@@ -29,7 +29,9 @@ fn search(arguments: &[&str], seed: u64) -> Search {
         .output()
         .unwrap();
     let said = String::from_utf8_lossy(&output.stderr);
-    let ticks = said.split_once("searched ").and_then(|(_, rest)| rest.split(' ').next()?.parse().ok());
+    let ticks = said
+        .split_once("searched ")
+        .and_then(|(_, rest)| rest.split(' ').next()?.parse().ok());
     Search {
         is_solved: output.status.success(),
         seconds: started.elapsed().as_secs_f64(),
@@ -40,12 +42,19 @@ fn search(arguments: &[&str], seed: u64) -> Search {
 fn summary(searches: &[Search]) -> String {
     let solved = searches.iter().filter(|search| search.is_solved);
     let seconds: Vec<_> = solved.map(|search| search.seconds).collect();
-    let rates: Vec<_> = searches.iter().map(|search| search.ticks / search.seconds).collect();
+    let rates: Vec<_> = searches
+        .iter()
+        .map(|search| search.ticks / search.seconds)
+        .collect();
     let times = match seconds.iter().copied().reduce(f64::max) {
         Some(slowest) => format!(" in {:.1} s (slowest {slowest:.1} s)", median(&seconds)),
         None => String::new(),
     };
-    format!("{} of {SEEDS}{times}, {:.0} ticks a second", seconds.len(), median(&rates))
+    format!(
+        "{} of {SEEDS}{times}, {:.0} ticks a second",
+        seconds.len(),
+        median(&rates)
+    )
 }
 
 pub fn solve() {
@@ -61,7 +70,9 @@ pub fn solve() {
     for (name, goal) in levels {
         let searches = |flags: &[&str]| {
             let arguments = [&goal, flags].concat();
-            summary(&Vec::from_iter((0..SEEDS).map(|seed| search(&arguments, seed))))
+            summary(&Vec::from_iter(
+                (0..SEEDS).map(|seed| search(&arguments, seed)),
+            ))
         };
         println!("solve {name}: {}", searches(&["--seconds", "120"]));
         let baseline = searches(&["--random-play", "--seconds", BASELINE_SECONDS]);

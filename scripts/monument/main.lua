@@ -10,6 +10,7 @@ camera.pitch = 18
 camera.distance = 11
 world.kill_height = -25
 world.sky = "#c3b6f7"
+require("base:sounds").player()
 
 platform("court", { size = vec3(6, 1, 12), position = vec3(0, -0.5, 0), color = SAND })
 platform("tower", { size = vec3(6, 23, 3), position = vec3(0, -0.5, -7.5), color = ROSE })
@@ -29,6 +30,7 @@ platform("bridge's pier", {
 platform("switch", {
   shape = "cylinder", size = vec3(2, 0.2, 2), position = vec3(0, 10, -1), color = TEAL, solid = false, label = "Switch",
   on_enter = function(self)
+    if bridge.rate == 0 then world.play("base:sounds/switch.wav") end
     bridge.rate = 1
     self.color, self.label = GOLD, nil
   end,
@@ -47,7 +49,11 @@ for i, degrees in ipairs(GEMS) do
     on_enter = function(self)
       self:remove()
       state.gems = state.gems + 1
-      if state.gems == #GEMS then print("The monument is solved") end
+      world.play("base:sounds/coin.wav")
+      if state.gems == #GEMS then
+        print("The monument is solved")
+        world.play("base:sounds/win.wav")
+      end
     end,
   })
 end

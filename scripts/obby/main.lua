@@ -5,6 +5,7 @@ player.spawn = vec3(0, 0, 2)
 camera.pitch = 20
 world.kill_height = -12
 world.sky = "#9fc3f5"
+require("base:sounds").player()
 
 pieces.checkpoint("start", vec3(0, 0, 0), vec3(8, 1, 8))
 

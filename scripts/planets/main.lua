@@ -9,6 +9,7 @@ camera.distance = 13
 camera.pitch = 22
 world.kill_height = false
 world.sky = "#262457"
+require("base:sounds").player()
 
 local WORLDS = {
   { name = "Clover", at = vec3(0, 0, 0), radius = 6, color = "#b5e6a8", trim = "#7cc9a0" },
@@ -24,7 +25,11 @@ local function visit(planet)
   if table.find(state.visited, planet.name) then return end
   table.insert(state.visited, planet.name)
   planet.label = nil
-  if #state.visited == #WORLDS then print("Every world visited") end
+  world.play("base:sounds/coin.wav", { pitch = 0.7 + 0.1 * #state.visited })
+  if #state.visited == #WORLDS then
+    print("Every world visited")
+    world.play("base:sounds/win.wav")
+  end
 end
 
 for i, about in ipairs(WORLDS) do

@@ -50,7 +50,11 @@ function fair.ride(name)
     if state.ridden[name] then return end
     state.ridden[name] = true
     print("Rode the " .. name)
-    if fair.show_tally() then print("Every ride ridden!") end
+    world.play("base:sounds/coin.wav")
+    if fair.show_tally() then
+      print("Every ride ridden!")
+      world.play("base:sounds/win.wav")
+    end
   end
 end
 

@@ -5,6 +5,7 @@ player.spawn = vec3(0, 0, 13)
 camera.pitch = 14
 camera.distance = 10
 world.kill_height = -25
+require("base:sounds").player()
 
 require("scenery")
 require("rides.teacups")

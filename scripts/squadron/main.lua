@@ -11,6 +11,7 @@ camera.pitch = 58
 camera.distance = 18
 camera.max_distance = 30
 world.sky = "#8fd3ea"
+require("base:sounds").player()
 
 input.bind("look")
 input.bind("fire", "space", "mouse_left", "pad_south")
@@ -29,8 +30,12 @@ end
 state.score = state.score or 0
 
 local function score()
+  world.play("base:sounds/thud.wav", { volume = 0.5, pitch = 2 })
   state.score = state.score + 1
-  if state.score == GOAL then print("The sky is clear") end
+  if state.score == GOAL then
+    print("The sky is clear")
+    world.play("base:sounds/win.wav")
+  end
 end
 
 on("tick", function(dt)

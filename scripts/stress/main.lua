@@ -6,6 +6,7 @@ player.spawn = vec3(0, 0.5, 0)
 camera.pitch = 22
 camera.distance = 15
 world.hud = "Hop out to the gold post"
+require("base:sounds").player()
 
 for x = -SIDE / 2, SIDE / 2 - 1 do
   for z = -SIDE / 2, SIDE / 2 - 1 do
@@ -25,5 +26,6 @@ platform("post", {
   on_enter = function()
     world.hud = "You made it"
     print("Reached the post")
+    world.play("base:sounds/win.wav")
   end,
 })

@@ -6,6 +6,7 @@ local stones = require("stones")
 for _, action in ipairs({ "move", "jump", "look", "zoom", "pan" }) do input.bind(action) end
 player.control = controls.tap()
 player.gravity_free = true
+require("base:sounds").player()
 player.spawn, player.speed = vec3(0, 0, 7), 3.5
 player.radius, player.height = 0.3, 1.3
 camera.orthographic, camera.focus = 23, vec3(0, 1, 0)
@@ -82,6 +83,7 @@ platform("star", {
     self:remove()
     state.is_solved = true
     print("The star is yours")
+    world.play("base:sounds/win.wav")
   end,
 })
 

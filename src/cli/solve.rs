@@ -20,7 +20,7 @@ use crate::{disk, interrupt};
 
 /// The search stops this share of its time early, and at most this long, to leave time to report.
 const REPORTING_SHARE: f64 = 0.1;
-const REPORTING_SECONDS: f64 = 0.5;
+const REPORTING_SECONDS: f64 = 1.0;
 const LONGEST_SEARCH_SECONDS: f64 = 7.0 * 24.0 * 3600.0;
 /// An opening of a day's play would take hours to play through, before any search.
 const LONGEST_OPENING_TICKS: u64 = 24 * 3600 * 60;

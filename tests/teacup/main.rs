@@ -8,6 +8,8 @@ mod pictures;
 mod released;
 mod released_api;
 mod saving;
+mod solve;
+mod sound;
 mod watching;
 mod window;
 mod writing;

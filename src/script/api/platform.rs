@@ -36,6 +36,7 @@ pub static PLATFORM: LazyLock<ThingKind> = LazyLock::new(|| {
     fields.push(pointing::on_click());
     fields.extend([tags::field(), thing::state(), thing::world_position()]);
     fields.extend(looks::shape_fields());
+    fields.push(super::sound::thing_field());
     fields.extend(thing::identity());
     let class = Class::new(
         "Platform",
