@@ -27,6 +27,9 @@ const AT_REST: f64 = 0.01;
 /// It may then have the speed that its legs add in a tick.
 const FASTEST_AT_REST: f64 = 0.7;
 
+/// The cosine of 25 degrees.
+const ALONG_UP: f64 = 0.9;
+
 #[derive(Debug)]
 pub(super) enum Fault {
     Tunnel,
@@ -86,7 +89,10 @@ impl Watch {
         at_most(Fault::Tunnel, -clearance(&stage.level, now), DEEPEST)?;
         self.check_speed(&stage.level, &before, now)?;
         self.check_step(&before, now)?;
-        if self.mixture.is_still() && self.trail.len() > WINDOW && held_for > WINDOW + 10 {
+        // A wish that points along up is laid flat in a new direction at each slight tilt, so it is not held.
+        let way = now.intent.movement.normalize_or_zero();
+        let is_along_up = self.trail.iter().any(|(_, up)| up.dot(way).abs() > ALONG_UP);
+        if self.mixture.is_still() && !is_along_up && self.trail.len() > WINDOW && held_for > WINDOW + 10 {
             self.check_stillness(now)?;
         }
         Ok(())
