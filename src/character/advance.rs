@@ -4,11 +4,10 @@ use bevy::math::DVec3;
 
 use super::events::CharacterEvent;
 use super::neighbour::Neighbour;
-use super::stride::{Outcome, Stride};
+use super::stride::{Outcome, Stride, Terms};
 use super::walker::Character;
 use crate::level::Level;
 use crate::level::physics::CharacterCollider;
-use crate::tick::DT;
 
 impl Character {
     /// Starts a tick, and gives the capsule that props meet in it.
@@ -40,20 +39,14 @@ impl Character {
         }
     }
 
-    /// Carries and walks for one tick, alone in the level.
-    pub(crate) fn advance(&mut self, level: &mut Level) {
-        level.refresh_index();
-        self.advance_among(level, &mut [], DT);
-    }
-
-    /// Carries and walks for `dt` seconds.
+    /// Carries and walks for one tick.
     pub(super) fn advance_among(
         &mut self,
         level: &mut Level,
         neighbours: &mut [Neighbour],
-        dt: f64,
+        terms: Terms,
     ) -> Outcome {
-        let outcome = Stride::new(level, self, neighbours, dt).run();
+        let outcome = Stride::new(level, self, neighbours, terms).run();
         let has_fallen = level
             .kill_height
             .is_some_and(|height| self.position().y < height);
@@ -71,6 +64,6 @@ impl Character {
 
     /// Puts a rider back on its spot after the level has changed with no motion.
     pub(crate) fn reseat(&mut self, level: &Level) {
-        Stride::new(level, self, &mut [], DT).reseat();
+        Stride::new(level, self, &mut [], Terms::ALONE).reseat();
     }
 }

@@ -16,11 +16,16 @@ use crate::level::solid::Contact;
 use crate::level::{Id, Level, to_degrees};
 use crate::tick::DT;
 
+const CUT_SHORT: &str = "a character has too many solids or triangles around it to feel them all, and may \
+    pass through some; give that place fewer or simpler shapes, and a `model` for the detail";
+
 #[derive(Clone, Default)]
 pub(crate) struct Crowd {
     /// In order, which is oldest first. They are kept apart from the characters for a quick search.
     ids: Vec<Id>,
     characters: Vec<Character>,
+    /// Whether a limit on work has been reported, which happens once.
+    has_warned: bool,
 }
 
 impl Crowd {
@@ -91,7 +96,8 @@ impl Crowd {
     }
 
     /// One tick of the player and of every character that is in the world.
-    pub fn advance(&mut self, player: &mut Character, level: &mut Level) {
+    /// Gives a warning the first time that one of them reaches a limit on work.
+    pub fn advance(&mut self, player: &mut Character, level: &mut Level) -> Option<&'static str> {
         let mut members = Vec::with_capacity(self.len() + 1);
         members.push(Member {
             id: PLAYER,
@@ -105,8 +111,11 @@ impl Crowd {
                 leave_the_world(character);
             }
         }
-        advance_together(&mut members, level, DT);
+        let cut_short = advance_together(&mut members, level, DT);
         self.pose_things(level);
+        let is_news = cut_short && !self.has_warned;
+        self.has_warned |= cut_short;
+        is_news.then_some(CUT_SHORT)
     }
 
     /// Puts riders back on their spots after the level has changed with no motion.

@@ -10,8 +10,9 @@
 use bevy::math::DVec3;
 
 use super::events::SensorEvent;
-use super::neighbour::{Member, Neighbour};
+use super::neighbour::{Member, Neighbour, PLAYER};
 use super::separate::separate;
+use super::stride::Terms;
 use super::tolerances::{PARTED, SKIN};
 use super::walker::Character;
 use crate::level::bounds::{Bounds, build_tree};
@@ -24,6 +25,9 @@ const MOST_EXAMINED: usize = 96;
 /// Of those it meets only this many, the nearest. In a tight crowd it touches six.
 const MOST_NEIGHBOURS: usize = 24;
 
+/// All the characters together may do the work of this many, so that thousands cannot stall the game.
+const FULL_ALLOWANCES: f64 = 16.0;
+
 /// A touch in this tick: the places of two members, and the normal from the second at the first.
 struct Touch {
     first: usize,
@@ -31,8 +35,13 @@ struct Touch {
     normal: DVec3,
 }
 
-/// Advances every member by `dt` seconds.
-pub(crate) fn advance_together(members: &mut [Member], level: &mut Level, dt: f64) {
+/// Advances every member by `dt` seconds. Says whether any reached a limit on work.
+pub(crate) fn advance_together(members: &mut [Member], level: &mut Level, dt: f64) -> bool {
+    let shared = Terms {
+        dt,
+        allowance: (FULL_ALLOWANCES / members.len() as f64).min(1.0),
+    };
+    let mut cut_short = false;
     level.refresh_index();
     let mut ways: Vec<_> = members
         .iter()
@@ -46,7 +55,13 @@ pub(crate) fn advance_together(members: &mut [Member], level: &mut Level, dt: f6
         neighbours.extend(nearby[index].iter().map(|&other| ways[other]));
         let character = &mut *member.character;
         let warps = character.body.warps;
-        let outcome = character.advance_among(level, &mut neighbours, dt);
+        let terms = if member.id == PLAYER {
+            Terms { dt, ..Terms::ALONE }
+        } else {
+            shared
+        };
+        let outcome = character.advance_among(level, &mut neighbours, terms);
+        cut_short |= outcome.cut_short;
         for (id, normal) in outcome.met {
             let other = nearby[index].iter().find(|&&other| ways[other].id == id);
             touches.extend(other.map(|&second| Touch {
@@ -63,8 +78,9 @@ pub(crate) fn advance_together(members: &mut [Member], level: &mut Level, dt: f6
         };
         ways[index] = Neighbour::new(member.id, start, end, character.velocity());
     }
-    separate(members, &nearby, level, dt);
+    separate(members, &nearby, level, shared);
     report_touches(members, &nearby, &touches);
+    cut_short
 }
 
 /// A member's way through the tick if it made no move of its own.
@@ -151,6 +167,9 @@ fn report_touches(members: &mut [Member], nearby: &[Vec<usize>], touches: &[Touc
     }
     touched.sort_unstable();
     for index in 0..members.len() {
+        if members[index].character.body.touching_bodies.is_empty() {
+            continue;
+        }
         let mut touching = std::mem::take(&mut members[index].character.body.touching_bodies);
         let own = members[index].character.capsule();
         touching.retain(|id| {

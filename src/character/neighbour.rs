@@ -3,14 +3,14 @@
 use bevy::math::DVec3;
 
 use super::capsule::Capsule;
-use super::tolerances::SKIN;
+use super::tolerances::SQUEEZE;
 use super::walker::Character;
 use crate::level::Id;
 use crate::level::solid::Contact;
 
 /// Stands for the player in events. No thing has this id.
 pub(crate) const PLAYER: Id = body_id(u32::MAX);
-/// A neighbour that is nearer than the skin by less than this keeps its full size. If it gave way to
+/// A neighbour that is deeper than a squeeze by less than this keeps its full size. If it gave way to
 /// rounding error too, walking into it would sink in a little more on each tick.
 const LEAST_GIVE: f64 = 1e-4;
 
@@ -57,9 +57,9 @@ impl Neighbour {
         self.now = self.start.lerp(&self.end, share);
     }
 
-    /// Shrinks until it is clear of `capsule`.
+    /// Shrinks until it only squeezes `capsule`.
     pub fn give_way_to(&mut self, capsule: &Capsule) {
-        let overlap = SKIN - capsule.approach(&self.now).gap;
+        let overlap = -SQUEEZE - capsule.approach(&self.now).gap;
         self.give = if overlap > LEAST_GIVE { overlap } else { 0.0 };
     }
 

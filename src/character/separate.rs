@@ -8,17 +8,23 @@ use bevy::math::{DQuat, DVec3};
 
 use super::directions::flatten;
 use super::neighbour::Member;
-use super::stride::Stride;
+use super::stride::{Stride, Terms};
 use super::tolerances::SKIN;
 use super::walker::Character;
 use crate::level::Level;
 
 /// Characters are left alone until they overlap by this much, so that a still crowd stays still.
 const ALLOWED_OVERLAP: f64 = 0.005;
+/// An overlap of this much, half of the most that is promised, calls for stronger means.
+const DEEP_OVERLAP: f64 = 0.025;
+/// Each of a deep pair takes more than half of the way, or a heap would take many ticks to spread.
+const HEAP_SHARE: f64 = 0.8;
 /// What is left after this many passes over the pairs waits for the next tick.
 const MOST_PASSES: usize = 16;
 /// A tick makes no more moves than this, so that a heap of thousands in one place cannot stall the game.
 const MOST_MOVES: usize = 20_000;
+/// In a tick nobody is moved farther than this many times the deepest overlap, or a jam would fling them.
+const MOST_LEVERAGE: f64 = 4.0;
 /// A character that makes less than this share of the room asked of it is held by a solid.
 const HELD: f64 = 0.5;
 /// Radians. Each multiple of the golden angle points a new way, so a heap spreads evenly.
@@ -27,18 +33,36 @@ const GOLDEN_ANGLE: f64 = 2.399_963_229_728_653;
 struct Separation<'a, 'b> {
     members: &'a mut [Member<'b>],
     level: &'a Level,
-    dt: f64,
+    terms: Terms,
     pinned: Vec<bool>,
+    /// How much farther each may be moved in this tick.
+    range: Vec<f64>,
     moves: usize,
 }
 
 /// `nearby` has, for each member, the places of the others that it may overlap.
-pub(super) fn separate(members: &mut [Member], nearby: &[Vec<usize>], level: &Level, dt: f64) {
+pub(super) fn separate(members: &mut [Member], nearby: &[Vec<usize>], level: &Level, terms: Terms) {
+    let gap = |a: usize, b: usize| {
+        members[a]
+            .character
+            .capsule()
+            .approach(&members[b].character.capsule())
+            .gap
+    };
+    let pairs = nearby
+        .iter()
+        .enumerate()
+        .flat_map(|(a, others)| others.iter().map(move |&b| (a, b)));
+    let deepest = pairs.map(|(a, b)| -gap(a, b)).fold(0.0, f64::max);
+    if deepest <= ALLOWED_OVERLAP {
+        return;
+    }
     let mut separation = Separation {
+        range: vec![deepest * MOST_LEVERAGE; members.len()],
         pinned: vec![false; members.len()],
         members,
         level,
-        dt,
+        terms,
         moves: 0,
     };
     for _ in 0..MOST_PASSES {
@@ -90,12 +114,17 @@ impl Separation<'_, '_> {
         let Some((depth, way)) = self.overlap(first, second) else {
             return;
         };
-        let share = if self.pinned[first] == self.pinned[second] {
-            0.5
+        if self.pinned[first] == self.pinned[second] {
+            let share = if depth > DEEP_OVERLAP {
+                HEAP_SHARE
+            } else {
+                0.5
+            };
+            self.shift(first, way * depth * share);
+            self.shift(second, -way * depth * share);
         } else {
-            1.0
-        };
-        self.shift(first, way * depth * share);
+            self.shift(first, way * depth);
+        }
         self.pinned[first] |= self.pinned[second];
         // The second takes what is left, and the first what the second could not take.
         for [mover, other] in [[second, first], [first, second]] {
@@ -107,7 +136,7 @@ impl Separation<'_, '_> {
         // Held in a line between solids, or one on top of the other, they can only slip aside.
         if let Some((left, way)) = self
             .overlap(first, second)
-            .filter(|(left, _)| *left > depth * HELD)
+            .filter(|(left, _)| *left > (depth * HELD).max(DEEP_OVERLAP))
         {
             let aside = flatten(self.any_way(first), way).unwrap_or_default() * left;
             self.shift(first, aside);
@@ -118,13 +147,15 @@ impl Separation<'_, '_> {
     /// Moves a member as far as the solids allow. One that stands moves along the ground.
     fn shift(&mut self, index: usize, shift: DVec3) {
         self.moves += 1;
+        let shift = shift.clamp_length_max(self.range[index]);
         let character = &mut *self.members[index].character;
         let before = character.body.centre;
         let allowed = match character.ground_normal(self.level) {
             Some(normal) => shift.reject_from_normalized(normal),
             None => shift,
         };
-        Stride::new(self.level, character, &mut [], self.dt).nudge(allowed);
+        Stride::new(self.level, character, &mut [], self.terms).nudge(allowed);
+        self.range[index] = (self.range[index] - character.body.centre.distance(before)).max(0.0);
         let made = (character.body.centre - before).dot(shift);
         self.pinned[index] |= made < shift.length_squared() * HELD;
     }

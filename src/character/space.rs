@@ -83,11 +83,13 @@ pub(super) struct Space<'a> {
     pub neighbours: &'a mut [Neighbour],
     region: Option<Bounds>,
     work: Cell<usize>,
+    most_work: usize,
     effort: Effort,
 }
 
 impl<'a> Space<'a> {
-    pub fn new(level: &'a Level, neighbours: &'a mut [Neighbour]) -> Self {
+    /// `allowance` is the share of the limits on work that this character gets.
+    pub fn new(level: &'a Level, neighbours: &'a mut [Neighbour], allowance: f64) -> Self {
         Self {
             level,
             share: 0.0,
@@ -96,7 +98,8 @@ impl<'a> Space<'a> {
             neighbours,
             region: None,
             work: Cell::new(0),
-            effort: Effort::of(effort::PHASE),
+            most_work: (MOST_WORK as f64 * allowance) as usize,
+            effort: Effort::of((effort::PHASE as f64 * allowance) as usize),
         }
     }
 
@@ -204,12 +207,17 @@ impl<'a> Space<'a> {
     }
 
     fn count_and_sort(&self, found: &mut [Contact]) {
-        let work = self.solids.len() + found.len() * CONTACT_WORK;
+        let work = 1 + self.solids.len() + self.neighbours.len() + found.len() * CONTACT_WORK;
         self.work.set(self.work.get() + work);
         found.sort_by(|a, b| a.gap.total_cmp(&b.gap));
     }
 
     pub fn is_overworked(&self) -> bool {
-        self.work.get() > MOST_WORK || self.effort.is_half_spent()
+        self.work.get() > self.most_work || self.effort.is_half_spent()
+    }
+
+    /// Whether a limit on work has left something unfelt.
+    pub fn was_cut_short(&self) -> bool {
+        self.is_overworked() || self.effort.check().is_err()
     }
 }

@@ -27,7 +27,7 @@ mod wriggle;
 
 use bevy::math::DVec3;
 
-pub(super) use self::state::{Outcome, Stride};
+pub(super) use self::state::{Outcome, Stride, Terms};
 use super::tolerances::FASTEST;
 
 /// With the default radius this covers 9 km/s of relative motion. The last one takes all that is left.
@@ -57,6 +57,7 @@ impl Stride<'_> {
         }
         self.report_sensor_events();
         self.body.velocity = self.body.velocity.clamp_length_max(FASTEST);
+        self.outcome.cut_short = self.space.was_cut_short();
         self.outcome
     }
 

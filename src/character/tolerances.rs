@@ -2,6 +2,8 @@
 
 /// The gap kept from every surface, so that rounding never turns touching into overlap.
 pub(super) const SKIN: f64 = 0.002;
+/// A gap exactly the character's size is let through, with this much overlap on each side.
+pub(super) const SQUEEZE: f64 = 0.002;
 /// A surface with a gap under this is being touched.
 pub(super) const TOUCH: f64 = SKIN * 2.0;
 /// A touch lasts until the gap is this wide, so that a slight bounce is not a new one.

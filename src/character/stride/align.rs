@@ -125,7 +125,9 @@ impl Stride<'_> {
         let steps = (arc / self.settings.sub_step())
             .ceil()
             .clamp(1.0, MOST_TILT_STEPS);
-        let leeway = arc.max(self.settings.leeway()) / steps + SKIN;
+        // In the air the feet may swing as far as the head does. On the ground that would be a leap.
+        let free_swing = if self.body.ground.is_some() { 0.0 } else { arc };
+        let leeway = free_swing.max(self.settings.leeway()) / steps + SKIN;
         for _ in 0..steps as usize {
             let mut turns = TILT_SHARES
                 .iter()
@@ -139,21 +141,25 @@ impl Stride<'_> {
     /// Tilts, unless making room moves the feet by more than `leeway`. In a narrowing gap the head is a
     /// lever, and a small turn would fling them.
     pub(super) fn try_tilt(&mut self, turn: DQuat, leeway: f64) -> bool {
-        let before = self.body.centre;
+        let before = self.body.clone();
+        let vertical = self.vertical;
         self.tilt(turn);
-        let room = self.push_out(before);
-        // Pushing a walker back would start a tug of war with its legs.
-        let backward = -self.body.wish.normalize_or_zero() * f64::from(self.body.ground.is_some());
-        let is_allowed = |shift: DVec3| shift.length() <= leeway && shift.dot(backward) <= SKIN;
-        let Some(centre) = room.filter(|&centre| is_allowed(centre - before)) else {
-            self.tilt(turn.inverse());
-            return false;
-        };
-        self.body.centre = centre;
-        if centre != before {
-            self.keep_ground(centre, DVec3::ZERO);
+        if let Some(centre) = self.push_out(before.centre) {
+            self.body.centre = centre;
+            if centre != before.centre {
+                self.keep_ground(centre, DVec3::ZERO);
+            }
+            let shift = self.body.centre - before.centre;
+            // Pushing a walker back would start a tug of war with its legs.
+            let is_pushed_back =
+                before.ground.is_some() && shift.dot(self.body.wish.normalize_or_zero()) < -SKIN;
+            if shift.length() <= leeway && !is_pushed_back {
+                return true;
+            }
         }
-        true
+        *self.body = before;
+        self.vertical = vertical;
+        false
     }
 
     /// A critically damped spring, which starts and stops without a jerk.

@@ -11,11 +11,9 @@ use bevy::math::DVec3;
 use super::state::Stride;
 use crate::character::directions::upright;
 use crate::character::planes::{MOST_PLANES, Plane, Planes, shortest_shift};
-use crate::character::tolerances::{EDGE_ON, ROUNDING, SKIN};
+use crate::character::tolerances::{EDGE_ON, ROUNDING, SKIN, SQUEEZE};
 use crate::level::solid::Contact;
 
-/// A gap exactly the character's size is let through, with this much overlap on each side.
-const SQUEEZE: f64 = 0.002;
 /// An overlap deeper than this is more than any squeeze leaves, so something has appeared there.
 const BURIED: f64 = SQUEEZE * 2.0 + 1e-4;
 /// A character is left squeezed if the skin would cost a move of more than this many times the overlap.
@@ -31,12 +29,15 @@ struct Rules {
     walking: bool,
     /// Leave props and other characters out.
     platforms_only: bool,
+    /// The length of the move that led here, which may always be taken back.
+    moved: f64,
 }
 
 const CLEAR: Rules = Rules {
     gap: SKIN,
     walking: false,
     platforms_only: false,
+    moved: 0.0,
 };
 const WALKING: Rules = Rules {
     walking: true,
@@ -62,6 +63,12 @@ impl Stride<'_> {
 
     /// The nearest place to `centre` that is clear of every solid.
     pub(super) fn push_out(&self, centre: DVec3) -> Option<DVec3> {
+        self.push_out_after(centre, DVec3::ZERO)
+    }
+
+    /// The nearest clear place to where the move `own` leads.
+    fn push_out_after(&self, from: DVec3, own: DVec3) -> Option<DVec3> {
+        let moved = own.length();
         let is_walking = self.body.ground.is_some() && !self.settings.gravity_free;
         let attempts: &[Rules] = if is_walking {
             &[WALKING, CLEAR, SQUEEZED]
@@ -70,12 +77,12 @@ impl Stride<'_> {
         };
         attempts
             .iter()
-            .find_map(|&rules| self.resolve(centre, rules))
+            .find_map(|&rules| self.resolve(from + own, Rules { moved, ..rules }))
     }
 
     /// Where a move of the character's own ends. One that a narrowing gap would turn into a leap is cut short.
     pub(super) fn press_on(&self, from: DVec3, own: DVec3) -> Option<DVec3> {
-        let whole = self.push_out(from + own)?;
+        let whole = self.push_out_after(from, own)?;
         let farthest = own.length() + self.settings.leeway();
         if whole.distance(from) <= farthest {
             return Some(whole);
@@ -86,7 +93,7 @@ impl Stride<'_> {
         };
         let shorter = [0.5, 0.25]
             .into_iter()
-            .filter_map(|share| self.push_out(from + own * share));
+            .filter_map(|share| self.push_out_after(from, own * share));
         std::iter::once(whole)
             .chain(shorter)
             .find(|end| end.distance(still) <= farthest)
@@ -114,7 +121,7 @@ impl Stride<'_> {
     fn farthest_push(&self, depth: f64, rules: Rules) -> f64 {
         let farthest = self.settings.sub_step() + depth * 2.0;
         if rules.gap > 0.0 {
-            farthest.min(depth * MOST_LEVERAGE)
+            farthest.min(depth * MOST_LEVERAGE + rules.moved * 2.0)
         } else {
             farthest
         }

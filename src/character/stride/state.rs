@@ -12,6 +12,7 @@ use crate::character::space::{Contacts, Space};
 use crate::character::tolerances::{FASTEST, ROUNDING, SKIN};
 use crate::character::walker::{Character, Intent};
 use crate::level::{Id, Level};
+use crate::tick::DT;
 
 /// Degrees. No setting makes a wall into ground, since ground must have an up side.
 const STEEPEST_GROUND: f64 = 89.0;
@@ -48,6 +49,23 @@ pub(in crate::character) struct Stride<'a> {
     pub(super) outcome: Outcome,
 }
 
+/// How long a stride lasts, and how much work it may take.
+#[derive(Clone, Copy)]
+pub(in crate::character) struct Terms {
+    /// In seconds.
+    pub dt: f64,
+    /// The share of the limits on work.
+    pub allowance: f64,
+}
+
+impl Terms {
+    /// One of the game's own ticks, for a character that has the limits to itself.
+    pub const ALONE: Self = Self {
+        dt: DT,
+        allowance: 1.0,
+    };
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Size {
     pub radius: f64,
@@ -58,6 +76,8 @@ pub(super) struct Size {
 #[derive(Default)]
 pub(in crate::character) struct Outcome {
     pub crushed: bool,
+    /// A limit on work was reached, so something may have been passed through.
+    pub cut_short: bool,
     /// Changes of velocity for the props that were walked into.
     pub shoves: Vec<(Id, DVec3)>,
     /// The characters that were touched, each with the normal out of it.
@@ -69,7 +89,7 @@ impl<'a> Stride<'a> {
         level: &'a Level,
         character: &'a mut Character,
         neighbours: &'a mut [Neighbour],
-        dt: f64,
+        terms: Terms,
     ) -> Self {
         let gravity = character.gravity.unwrap_or(level.gravity);
         let gravity = gravity.clamp_length_max(FASTEST);
@@ -86,14 +106,14 @@ impl<'a> Stride<'a> {
         settings.height = wanted.height.min(body.firm_height);
         body.resize(settings.radius, settings.height);
         Self {
-            dt,
+            dt: terms.dt,
             settings,
             wanted,
             intent,
             vertical: (-gravity).normalize_or(body.up),
             gentle: settings.max_slope.min(STEEPEST_GROUND).to_radians().cos() - ROUNDING,
             body,
-            space: Space::new(level, neighbours),
+            space: Space::new(level, neighbours, terms.allowance),
             gravity,
             lean: None,
             jumped: false,

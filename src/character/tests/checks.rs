@@ -8,7 +8,7 @@ use bevy::math::{DQuat, DVec3};
 use super::clutter::Mixture;
 use super::oracle::clearance;
 use super::stage::Stage;
-use crate::character::{Character, CharacterEvent};
+use crate::character::{Character, CharacterEvent, Crowd};
 use crate::level::Level;
 use crate::tick::DT;
 
@@ -91,8 +91,15 @@ impl Watch {
         self.check_step(&before, now)?;
         // A wish that points along up is laid flat in a new direction at each slight tilt, so it is not held.
         let way = now.intent.movement.normalize_or_zero();
-        let is_along_up = self.trail.iter().any(|(_, up)| up.dot(way).abs() > ALONG_UP);
-        if self.mixture.is_still() && !is_along_up && self.trail.len() > WINDOW && held_for > WINDOW + 10 {
+        let is_along_up = self
+            .trail
+            .iter()
+            .any(|(_, up)| up.dot(way).abs() > ALONG_UP);
+        if self.mixture.is_still()
+            && !is_along_up
+            && self.trail.len() > WINDOW
+            && held_for > WINDOW + 10
+        {
             self.check_stillness(now)?;
         }
         Ok(())
@@ -202,7 +209,7 @@ pub(super) fn check_escape(level: &Level, character: &Character) -> Verdict {
         for tick in 0..60 {
             character.intent.jump = tick == 30;
             character.begin_tick(&level);
-            character.advance(&mut level);
+            Crowd::default().advance(&mut character, &mut level);
             if character.body.centre.distance(start) > 0.5 {
                 return Ok(());
             }

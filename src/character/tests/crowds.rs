@@ -197,3 +197,29 @@ fn a_disabled_character_leaves_waits_and_is_not_met() {
     stage.player.intent.movement = DVec3::X;
     assert!(stage.run(60).player.position().x > 5.0);
 }
+
+#[test]
+fn a_limit_on_work_is_far_from_a_crowd_and_is_reported_once() {
+    let mut stage = Stage::with_floor();
+    for index in 1..400 {
+        stage.add_character([
+            f64::from(index % 20) * 0.81,
+            0.0,
+            f64::from(index / 20) * 0.81,
+        ]);
+    }
+    stage
+        .everyone_mut()
+        .for_each(|character| character.intent.movement = DVec3::NEG_X);
+    assert!(stage.run(10).warnings.is_empty());
+
+    let mut stage = Stage::with_floor();
+    for _ in 0..600 {
+        stage.add(block(Vec3::ONE), at([0.0, -0.5, 0.0]));
+    }
+    let warnings = &stage.run(3).warnings;
+    assert!(
+        warnings.len() == 1 && warnings[0].contains("too many solids"),
+        "{warnings:?}"
+    );
+}

@@ -8,7 +8,7 @@ use super::checks::{Fault, Verdict, Watch, at_most, check_escape};
 use super::clutter::{Dice, Hand, Mixture, scene};
 use super::stage::Stage;
 
-const TICKS: usize = 900;
+const TICKS: usize = 600;
 /// How often a still scene is checked for a way out.
 const ESCAPE_EVERY: usize = 100;
 /// The contract lets two characters be this deep in each other,

@@ -16,6 +16,7 @@ pub(super) struct Stage {
     pub level: Level,
     pub player: Character,
     pub crowd: Crowd,
+    pub warnings: Vec<&'static str>,
     physics: Physics,
     motions: Vec<(Id, Motion)>,
 }
@@ -105,7 +106,8 @@ impl Stage {
         } else {
             self.level.settle();
         }
-        self.crowd.advance(&mut self.player, &mut self.level);
+        self.warnings
+            .extend(self.crowd.advance(&mut self.player, &mut self.level));
     }
 
     /// Runs, and looks at the stage after every tick.
