@@ -76,7 +76,9 @@ impl Simulation {
         {
             let game = &mut *self.scripts.game_mut();
             game.actions.press_jump(&mut game.player.intent);
-            game.crowd.advance(&mut game.player, &mut game.level);
+            if let Some(text) = game.crowd.advance(&mut game.player, &mut game.level) {
+                game.log.entries.push(Entry::Warning { text });
+            }
         }
         self.scripts.after_walking(self.prop_contacts());
 
