@@ -8,6 +8,7 @@ mod gravity;
 mod input;
 mod joints;
 mod library;
+mod looks;
 mod movement;
 mod pointing;
 mod preferences;

@@ -7,6 +7,7 @@ use crate::camera::OrbitCamera;
 use crate::character::Player;
 use crate::game::Game;
 use crate::simulation::Playthrough;
+use crate::tick::DT;
 use crate::view::capture::Ending;
 use crate::view::frame::Frame;
 
@@ -35,8 +36,10 @@ pub(in crate::view) struct Moment {
     pub centre: DVec3,
     pub up: DVec3,
     pub forward: DVec3,
-    /// In first person the body is hidden.
-    pub is_first_person: bool,
+    /// The middle of the player's capsule, which options are placed from.
+    pub middle: DVec3,
+    /// The simulation's time, in seconds.
+    pub time: f64,
 }
 
 fn remember(mut previous: ResMut<Previous>, playthrough: NonSend<Playthrough>) {
@@ -68,7 +71,8 @@ pub(super) fn blend(
     } else {
         1.0
     };
-    let (before, now) = (&previous.player.body, &player.body);
+    let before = &previous.player.body;
+    let now = &player.body;
     let player_share = if before.warps == now.warps {
         share
     } else {
@@ -89,12 +93,14 @@ pub(super) fn blend(
             _ => before.centre.lerp(now.centre, player_share),
         };
     let turned = |from: DVec3, to: DVec3| from.lerp(to, player_share).normalize_or(to);
+    let up = turned(before.up, now.up);
     *moment = Moment {
         share,
         player_share,
         centre,
-        up: turned(before.up, now.up),
+        up,
         forward: turned(before.forward, now.forward),
-        ..*moment
+        middle: centre + up * (player.height() / 2.0 - player.radius()).max(0.0),
+        time: level.time() + (share - 1.0) * DT,
     };
 }

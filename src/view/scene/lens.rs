@@ -1,13 +1,15 @@
 //! The camera that draws. It follows the simulation's, but takes up the mouse at the display's rate.
 
+use bevy::camera::{Hdr, ScalingMode};
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::light::ShadowFilteringMethod;
 use bevy::light::cluster::ClusterConfig;
-use bevy::math::DVec2;
+use bevy::math::{DQuat, DVec2, DVec3};
+use bevy::post_process::bloom::{Bloom, BloomCompositeMode, BloomPrefilter};
 use bevy::prelude::*;
 
 use super::blend::{self, Moment, Previous};
-use crate::camera::{OrbitCamera, STEEPEST, boom, orientation};
+use crate::camera::{CameraSettings, OrbitCamera, STEEPEST, boom, orientation};
 use crate::game::Game;
 use crate::input::sources::{Axis, Change};
 use crate::simulation::Playthrough;
@@ -18,114 +20,215 @@ use crate::view::status::ModStatus;
 
 /// The near plane's corners stay within the 0.1 m that the eye keeps clear.
 const NEAR_CORNER: f32 = 0.095;
-const FIRST_PERSON: f64 = 0.7;
+/// Nearer than this many of the player's radii, the view is first person.
+const FIRST_PERSON: f64 = 1.75;
+/// Nothing is drawn past this many metres, even with no fog.
+const FARTHEST: f32 = 100_000.0;
+/// An orthographic view is this many of its heights deep. Its depth buffer is linear, so a fixed
+/// depth would make the faces of a small scene fight.
+const ORTHOGRAPHIC_DEPTH: f32 = 200.0;
+/// Only what is brighter than white blooms, and only a glow is.
+const BLOOM: Bloom = Bloom {
+    intensity: 0.35,
+    prefilter: BloomPrefilter {
+        threshold: 1.0,
+        threshold_softness: 0.0,
+    },
+    composite_mode: BloomCompositeMode::Additive,
+    ..Bloom::NATURAL
+};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn).add_systems(
-        Update,
-        (follow, fit).in_set(Frame::Blend).after(blend::blend),
-    );
+    app.init_resource::<Viewpoint>()
+        .add_systems(Startup, spawn)
+        .add_systems(
+            Update,
+            (
+                apply_quality.run_if(resource_changed::<Quality>),
+                follow,
+                project,
+            )
+                .chain()
+                .in_set(Frame::Blend)
+                .after(blend::blend),
+        );
 }
 
-fn spawn(mut commands: Commands, quality: Res<Quality>) {
-    let msaa = if *quality == Quality::High {
-        Msaa::Sample4
-    } else {
-        Msaa::Off
-    };
+/// Where this frame is seen from.
+#[derive(Resource, Default)]
+pub(super) struct Viewpoint {
+    pub eye: DVec3,
+    pub orientation: DQuat,
+    pub target: DVec3,
+    /// The vertical field of view, in radians.
+    pub fov: f64,
+    /// Of an orthographic view, in metres.
+    pub height: Option<f64>,
+    pub shadows: ShadowRange,
+    /// In first person the player's body is hidden.
+    pub is_first_person: bool,
+}
+
+/// The depths between which shadows are drawn, in metres from the eye, in rising order.
+#[derive(Clone, Copy, Default)]
+pub(super) struct ShadowRange {
+    pub start: f32,
+    pub sharp_until: f32,
+    pub end: f32,
+}
+
+impl ShadowRange {
+    /// It is fitted around the target, so that a distant or orthographic view has shadows too.
+    fn of(settings: &CameraSettings, quality: Quality) -> Self {
+        let is_high = quality == Quality::High;
+        let depth = ((settings.distance + settings.setback()) as f32).min(FARTHEST);
+        match settings.orthographic {
+            Some(height) => {
+                let height = (height as f32).clamp(0.1, FARTHEST);
+                Self {
+                    start: (depth - 1.5 * height).max(0.0),
+                    sharp_until: depth + height,
+                    end: depth + height * if is_high { 6.0 } else { 1.5 },
+                }
+            }
+            None => {
+                // In steps, so that zooming seldom moves the shadows' texels.
+                let scale = (depth / 15.0).max(1.0).log2().ceil().exp2();
+                Self {
+                    start: 0.0,
+                    sharp_until: 18.0 * scale,
+                    end: scale * if is_high { 120.0 } else { 36.0 },
+                }
+            }
+        }
+    }
+}
+
+fn spawn(mut commands: Commands) {
     commands.spawn((
         Camera3d::default(),
-        msaa,
         Tonemapping::None,
         DebandDither::Disabled,
-        ShadowFilteringMethod::Gaussian,
+        DistanceFog::default(),
         ClusterConfig::Single,
     ));
 }
 
+fn apply_quality(
+    mut commands: Commands,
+    camera: Single<Entity, With<Camera3d>>,
+    quality: Res<Quality>,
+) {
+    let mut camera = commands.entity(*camera);
+    match *quality {
+        Quality::High => camera.insert((Msaa::Sample4, ShadowFilteringMethod::Gaussian, BLOOM)),
+        Quality::Low => camera
+            .insert((Msaa::Off, ShadowFilteringMethod::Hardware2x2))
+            .remove::<(Bloom, Hdr)>(),
+    };
+}
+
 fn follow(
-    mut transform: Single<&mut Transform, With<Camera3d>>,
-    mut moment: ResMut<Moment>,
+    mut viewpoint: ResMut<Viewpoint>,
     playthrough: NonSend<Playthrough>,
+    moment: Res<Moment>,
     previous: Res<Previous>,
     inbox: Res<Inbox>,
     status: Res<ModStatus>,
+    quality: Res<Quality>,
 ) {
-    let Game {
-        camera,
-        player,
-        level,
-        actions,
-        ..
-    } = &*playthrough.game();
-    let (before, now, share) = (&previous.camera, camera, moment.player_share);
-    let angles = |camera: &OrbitCamera| DVec2::new(camera.settings.yaw, camera.settings.pitch);
-    // What the mouse did in the last tick, and has done since, is shown whole. The rest is blended.
-    let sensitivity = if playthrough.playback.is_over() {
-        status.mouse_look * now.settings.sensitivity * DVec2::new(-1.0, 1.0)
+    let game = &*playthrough.game();
+    let mouse_look = if playthrough.playback.is_over() {
+        status.mouse_look
     } else {
         DVec2::ZERO
     };
-    let waiting: DVec2 = inbox
-        .0
-        .iter()
-        .filter_map(|change| {
-            if let Change::Axis(Axis::Mouse, by) = change {
-                Some(by)
-            } else {
-                None
-            }
-        })
-        .sum();
-    let mut start = angles(before) + actions.devices.axis(Axis::Mouse) * sensitivity;
-    start.y = start.y.clamp(-STEEPEST, STEEPEST);
-    let DVec2 { x: yaw, y: pitch } = start.lerp(angles(now), share) + waiting * sensitivity;
-    let orientation = orientation(
-        before.rig.horizon.slerp(now.rig.horizon, share),
-        yaw,
-        pitch.clamp(-STEEPEST, STEEPEST),
-    );
-
+    let before = &previous.camera;
+    let now = &game.camera;
+    let share = moment.player_share;
+    let angles = blended_angles(game, before, share, &inbox, mouse_look);
+    let horizon = before.rig.horizon.slerp(now.rig.horizon, share);
+    let orientation = orientation(horizon, angles.x, angles.y);
     let target = match now.settings.focus {
         Some(_) => before.rig.target.lerp(now.rig.target, share),
         None => {
-            moment.centre
-                + (before.rig.target - previous.player.body.centre)
-                    .lerp(now.rig.target - player.body.centre, share)
+            let old_offset = before.rig.target - previous.player.body.centre;
+            let new_offset = now.rig.target - game.player.body.centre;
+            moment.centre + old_offset.lerp(new_offset, share)
         }
     };
-    let length = |camera: &OrbitCamera| camera.rig.pulled_to.unwrap_or(camera.settings.distance);
-    let (eye, length) = boom(
-        level,
-        moment.share,
+    let back = orientation * DVec3::Z;
+    let (eye, length) = if now.settings.orthographic.is_some() {
+        let length = now.settings.distance + now.settings.setback();
+        (target + back * length, f64::INFINITY)
+    } else {
+        let length =
+            |camera: &OrbitCamera| camera.rig.pulled_to.unwrap_or(camera.settings.distance);
+        let wanted = length(before).lerp(length(now), share);
+        boom(&game.level, moment.share, target, back, wanted)
+    };
+    *viewpoint = Viewpoint {
+        eye,
+        orientation,
         target,
-        orientation * bevy::math::DVec3::Z,
-        length(before).lerp(length(now), share),
-    );
-    moment.is_first_person =
-        length < FIRST_PERSON * player.settings.radius / 0.4 && now.settings.focus.is_none();
-    **transform =
-        Transform::from_translation(eye.as_vec3()).with_rotation(orientation.as_quat().normalize());
+        fov: now.settings.fov.to_radians(),
+        height: now.settings.orthographic,
+        shadows: ShadowRange::of(&now.settings, *quality),
+        is_first_person: length < FIRST_PERSON * game.player.radius()
+            && now.settings.focus.is_none(),
+    };
 }
 
-fn fit(mut projection: Single<&mut Projection, With<Camera3d>>, playthrough: NonSend<Playthrough>) {
-    let Game { camera, .. } = &*playthrough.game();
-    let Projection::Perspective(old) = &**projection else {
-        return;
+/// The yaw and the pitch. What the mouse did in the last tick, and has done since, is shown whole,
+/// and the rest is blended.
+fn blended_angles(
+    game: &Game,
+    before: &OrbitCamera,
+    share: f64,
+    inbox: &Inbox,
+    mouse_look: DVec2,
+) -> DVec2 {
+    let angles = |camera: &OrbitCamera| DVec2::new(camera.settings.yaw, camera.settings.pitch);
+    let held = |angles: DVec2| angles.with_y(angles.y.clamp(-STEEPEST, STEEPEST));
+    let sensitivity = mouse_look * game.camera.settings.sensitivity * DVec2::new(-1.0, 1.0);
+    let movement = |change: &Change| match change {
+        Change::Axis(Axis::Mouse, by) => *by,
+        _ => DVec2::ZERO,
     };
-    let fov = camera.settings.fov.to_radians() as f32;
-    let near = NEAR_CORNER
-        / (Vec2::new(old.aspect_ratio, 1.0) * (fov / 2.0).tan())
-            .extend(1.0)
-            .length();
-    if (old.fov, old.near) != (fov, near) {
-        let near_clip_plane = Vec4::new(0.0, 0.0, -1.0, -near);
-        **projection = Projection::Perspective(PerspectiveProjection {
-            fov,
-            near,
-            near_clip_plane,
-            far: 2000.0,
-            ..old.clone()
-        });
-    }
+    let waiting: DVec2 = inbox.0.iter().map(movement).sum();
+    let start = held(angles(before) + game.actions.devices.axis(Axis::Mouse) * sensitivity);
+    held(start.lerp(angles(&game.camera), share) + waiting * sensitivity)
+}
+
+pub(super) fn project(
+    camera: Single<(&Camera, &mut Transform, &mut Projection)>,
+    viewpoint: Res<Viewpoint>,
+) {
+    let (camera, mut transform, mut projection) = camera.into_inner();
+    transform.translation = viewpoint.eye.as_vec3();
+    transform.rotation = viewpoint.orientation.as_quat().normalize();
+    let size = camera.logical_viewport_size().unwrap_or(Vec2::ONE);
+    let size = size.max(Vec2::ONE);
+    *projection = match viewpoint.height {
+        Some(height) => Projection::Orthographic(OrthographicProjection {
+            scaling_mode: ScalingMode::FixedVertical {
+                viewport_height: height as f32,
+            },
+            far: viewpoint.shadows.end + height as f32 * ORTHOGRAPHIC_DEPTH,
+            ..OrthographicProjection::default_3d()
+        }),
+        None => {
+            let fov = viewpoint.fov as f32;
+            let corner = Vec2::new(size.x / size.y, 1.0) * (fov / 2.0).tan();
+            let near = NEAR_CORNER / corner.extend(1.0).length();
+            Projection::Perspective(PerspectiveProjection {
+                fov,
+                near,
+                near_clip_plane: Vec4::new(0.0, 0.0, -1.0, -near),
+                far: FARTHEST,
+                ..default()
+            })
+        }
+    };
+    projection.update(size.x, size.y);
 }

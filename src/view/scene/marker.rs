@@ -5,7 +5,7 @@ use bevy::math::DVec3;
 use bevy::prelude::*;
 
 use super::blend::Moment;
-use super::look::{Paint, Pattern, tag};
+use super::surface::{Coat, Paint, Pattern, tag};
 use crate::character::Player;
 use crate::game::Game;
 use crate::level::Level;
@@ -14,6 +14,7 @@ use crate::simulation::Playthrough;
 use crate::tick::TICK_RATE;
 use crate::view::frame::Frame;
 
+/// A fall is followed in this many straight steps, each of this many seconds.
 const STEP: f64 = 0.08;
 const STEPS: usize = 40;
 /// Off the surface, so that the two never fight for a pixel.
@@ -31,22 +32,20 @@ enum Marker {
 }
 
 fn spawn(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut paint: Paint) {
-    let (blot, ring) = (
-        meshes.add(Circle::new(0.95)),
-        meshes.add(Annulus::new(0.95, 1.25)),
-    );
+    let blot = meshes.add(Circle::new(0.95));
+    let ring = meshes.add(Annulus::new(0.95, 1.25));
     let plum = tag(Srgba::rgb(0.25, 0.2, 0.4), Vec3::ONE);
     commands.spawn((
         Marker::Below,
         Mesh3d(blot),
-        paint.material(Pattern::Glow, 0.2),
+        paint.material(Coat::new(Pattern::Unlit, 0.2)),
         plum,
         NotShadowCaster,
     ));
     commands.spawn((
         Marker::Landing,
         Mesh3d(ring),
-        paint.material(Pattern::Glow, 0.9),
+        paint.material(Coat::new(Pattern::Unlit, 0.9)),
         tag(Srgba::rgb(0.95, 0.42, 0.36), Vec3::ONE),
         NotShadowCaster,
     ));
@@ -60,7 +59,8 @@ fn landing(
     below: Option<&Contact>,
 ) -> Option<Contact> {
     let drift = below.map_or(DVec3::ZERO, |below| {
-        let (before, now) = (level.pose_at(below.id, 0.0), level.pose_at(below.id, 1.0));
+        let before = level.pose_at(below.id, 0.0);
+        let now = level.pose_at(below.id, 1.0);
         (below.point - before.to_world(now.to_local(below.point))) * TICK_RATE
     });
     let fall = |velocity: DVec3| {
@@ -71,7 +71,7 @@ fn landing(
             level.cast(
                 at(step),
                 at(step + 1),
-                player.settings.radius * 0.9,
+                player.radius() * 0.9,
                 false,
                 |thing| thing.solid,
             )
@@ -103,6 +103,7 @@ fn place(
                 .then(|| landing(level, player, from, below.as_ref()))
                 .flatten(),
         };
+        let spot = spot.filter(|_| level.scenery.player_is_visible);
         visibility.set_if_neq(if spot.is_some() {
             Visibility::Inherited
         } else {
@@ -123,7 +124,7 @@ fn place(
                     Vec3::Z,
                     normal.as_vec3().normalize_or(Vec3::Y),
                 ))
-                .with_scale(Vec3::splat(player.settings.radius as f32));
+                .with_scale(Vec3::splat(player.radius() as f32));
         }
     }
 }

@@ -1,28 +1,54 @@
 //! Drawing the level: its things and bodies, the light, the sky and the camera that sees them.
+//!
+//! In each frame, `blend` picks the moment between two ticks, `lens` puts the camera there, and
+//! `sight` asks the level what that camera can see. Only those things have entities.
 
-mod avatar;
+mod animation;
 mod blend;
+mod bodies;
+mod budget;
+mod figure;
+mod gait;
+mod lamps;
 mod lens;
-mod look;
+mod library;
 mod marker;
 mod meshes;
+mod ropes;
+mod shaders;
+mod sight;
+mod sky;
 mod source;
+mod surface;
+mod template;
+#[cfg(test)]
+mod tests;
+mod texture_loader;
 mod things;
 
 use bevy::prelude::*;
 
 pub(super) use self::blend::Moment;
+pub(super) use self::library::Textures;
+pub(super) use self::sight::Drawn;
 pub(super) use self::source::asset_source;
-pub(super) use self::things::Drawn;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((
-        look::plugin,
+        shaders::plugin,
+        surface::plugin,
+        template::plugin,
+        texture_loader::plugin,
+        library::plugin,
         meshes::plugin,
-        blend::plugin,
-        lens::plugin,
+    ))
+    .add_plugins((blend::plugin, lens::plugin, sight::plugin))
+    .add_plugins((
+        sky::plugin,
+        lamps::plugin,
         things::plugin,
-        avatar::plugin,
+        bodies::plugin,
+        ropes::plugin,
         marker::plugin,
     ));
 }

@@ -1,258 +1,343 @@
-//! An entity for each thing that is drawn. Only those that have changed or are moving are touched.
+//! An entity for each platform, prop and option in view. Only those that have changed are touched.
 
-use std::collections::BTreeSet;
+use std::sync::Arc;
 
+use bevy::ecs::system::SystemParam;
 use bevy::light::NotShadowCaster;
+use bevy::math::DVec3;
 use bevy::mesh::MeshTag;
+use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
+use super::animation::Animator;
 use super::blend::Moment;
-use super::look::{Paint, Pattern, Surface, tag};
-use super::meshes::Meshes;
-use crate::game::Game;
-use crate::level::{Id, Kind, Shape};
+use super::budget::{Budget, Cost};
+use super::lens::Viewpoint;
+use super::library::{Models, Textures};
+use super::meshes::{Detail, Meshes};
+use super::sight::Drawn;
+use super::surface::{Coat, Paint, Pattern, Surface, tag};
+use super::template::{Instance, Template};
+use crate::level::looks::Finish;
+use crate::level::{Id, Kind, Level, Shape, Thing};
 use crate::simulation::Playthrough;
-use crate::text::tell;
 use crate::view::frame::Frame;
 
-/// Of models and Lua's meshes. One placed thousands of times could otherwise stall the GPU until it is reset.
-const MOST_TRIANGLES: usize = 30_000_000;
+/// A shape that leaves the view keeps its entity for this many frames, since a camera often turns back.
+const FRAMES_KEPT: u32 = 120;
+/// A mesh has no unit size, so surface.wgsl counts its chequer's cells in this many of its own units.
+const MESH_SPAN: f32 = 128.0;
+/// Between these, a transform can still be inverted in single precision.
+const SCALE_RANGE: [f32; 2] = [1e-5, 1e7];
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Drawn>()
+    app.init_resource::<Shown>()
         .add_systems(Update, draw.in_set(Frame::Draw));
 }
 
-#[derive(Resource, Default)]
-pub(in crate::view) struct Drawn {
-    /// By the level's slots.
-    slots: Vec<Slot>,
-    pub labelled: BTreeSet<Id>,
-    triangles: usize,
-    has_overflowed: bool,
-}
-
-#[derive(Clone, Default)]
-struct Slot {
-    id: Option<Id>,
-    revision: u32,
-    /// It is moving, or waits for room to be drawn.
-    is_due: bool,
-    triangles: usize,
-    entity: Option<(Entity, Appearance)>,
-}
-
-/// A change of these makes the entity anew.
-type Appearance = (AssetId<Mesh>, AssetId<Surface>);
-
 fn draw(
-    mut commands: Commands,
-    (mut drawn, mut meshes, mut assets, mut paint): (
-        ResMut<Drawn>,
-        ResMut<Meshes>,
-        ResMut<Assets<Mesh>>,
-        Paint,
-    ),
+    mut shown: ResMut<Shown>,
+    mut stage: Stage,
     playthrough: NonSend<Playthrough>,
-    moment: Res<Moment>,
-    mut entities: Query<(&mut Transform, &mut MeshTag)>,
+    drawn: Res<Drawn>,
 ) {
-    let Game { level, player, .. } = &*playthrough.game();
-    let Drawn {
-        slots,
-        labelled,
-        triangles,
-        has_overflowed,
-    } = &mut *drawn;
-    slots.resize(slots.len().max(level.slots().len()), Slot::default());
-    let middle = moment.centre + moment.up * (player.settings.spine() / 2.0);
-    for (slot, (id, revision)) in slots
-        .iter_mut()
-        .zip(level.slots().chain(std::iter::repeat((None, 0))))
-    {
-        if (slot.id, slot.revision, slot.is_due) == (id, revision, false) {
-            continue;
-        }
-        slot.id.iter().for_each(|old| _ = labelled.remove(old));
-        labelled.extend(id.filter(|&id| level.thing(id).label.is_some()));
-        let is_satellite = id.is_some_and(|id| level.thing(id).kind == Kind::Satellite);
-        (slot.id, slot.revision, slot.is_due) = (
-            id,
-            revision,
-            is_satellite || id.is_some_and(|id| level.is_moving(id)),
-        );
+    shown.update(&playthrough.game().level, &drawn.things, &mut stage);
+}
 
-        *triangles -= std::mem::take(&mut slot.triangles);
-        let shown = id.filter(|&id| level.is_enabled(id)).and_then(|id| {
-            let (thing, pose) = (level.thing(id), level.pose_at(id, moment.share));
-            let (mesh, pattern) = meshes
-                .of(&thing.shape, &mut assets)
-                .filter(|_| thing.visible && thing.color.alpha > 0.0 && pose.has_volume())?;
-            let count = if let Shape::Mesh(mesh) = &thing.shape {
-                mesh.triangles.len()
+/// All that drawing a thing uses.
+#[derive(SystemParam)]
+pub(super) struct Stage<'w, 's> {
+    commands: Commands<'w, 's>,
+    transforms: Query<'w, 's, (&'static mut Transform, Option<&'static mut MeshTag>)>,
+    meshes: ResMut<'w, Meshes>,
+    mesh_assets: ResMut<'w, Assets<Mesh>>,
+    paint: Paint<'w>,
+    textures: Res<'w, Textures>,
+    models: Res<'w, Models>,
+    moment: Res<'w, Moment>,
+    viewpoint: Res<'w, Viewpoint>,
+}
+
+#[derive(Resource, Default)]
+pub(super) struct Shown {
+    entries: HashMap<Id, Entry>,
+    frame: u32,
+    budget: Budget,
+}
+
+#[derive(Default)]
+struct Entry {
+    /// The thing's revision when it was last drawn. It is `None` if it must be drawn again anyway.
+    revision: Option<u32>,
+    seen_in: u32,
+    is_hidden: bool,
+    /// Of a sphere or a cylinder: its centre and radius, and the detail that it was given.
+    roundness: Option<(DVec3, f64, Detail)>,
+    cost: Cost,
+    form: Form,
+}
+
+#[derive(Default)]
+enum Form {
+    #[default]
+    Nothing,
+    Shape {
+        entity: Entity,
+        mesh: AssetId<Mesh>,
+        material: AssetId<Surface>,
+    },
+    Model(Box<(Instance, Animator)>),
+}
+
+impl Form {
+    fn entity(&self) -> Option<Entity> {
+        match self {
+            Self::Nothing => None,
+            Self::Shape { entity, .. } => Some(*entity),
+            Self::Model(model) => Some(model.0.root),
+        }
+    }
+
+    fn replace(&mut self, new: Self, commands: &mut Commands) {
+        if let Some(entity) = std::mem::replace(self, new).entity() {
+            commands.entity(entity).despawn();
+        }
+    }
+}
+
+impl Shown {
+    pub fn update(&mut self, level: &Level, in_view: &[Id], stage: &mut Stage) {
+        self.frame = self.frame.wrapping_add(1);
+        let has_new_files = stage.textures.is_changed() || stage.models.is_changed();
+        for &id in in_view {
+            let entry = self.entries.entry(id).or_default();
+            entry.seen_in = self.frame;
+            if entry.is_hidden {
+                entry.set_hidden(false, &mut stage.commands);
+            }
+            if has_new_files || entry.is_stale(level, id, &stage.viewpoint) {
+                self.budget.give_back(std::mem::take(&mut entry.cost));
+                entry.redraw(level, id, &mut self.budget, stage);
+            }
+            if let Form::Model(model) = &mut entry.form {
+                let (instance, animator) = &mut **model;
+                animate(instance, animator, level.thing(id), stage);
+            }
+        }
+        self.entries.retain(|_, entry| {
+            let frames_unseen = self.frame.wrapping_sub(entry.seen_in);
+            // What has a cost goes at once, to make room for what is in view.
+            let frames_kept = if entry.cost == Cost::default() {
+                FRAMES_KEPT
             } else {
                 0
             };
-            if *triangles + count > MOST_TRIANGLES {
-                if !std::mem::replace(has_overflowed, true) {
-                    tell(format!(
-                        "{} and other meshes are not drawn: the limit is 30 million triangles",
-                        thing.name
-                    ));
-                }
-                slot.is_due = true;
-                return None;
+            if frames_unseen > frames_kept {
+                self.budget.give_back(entry.cost);
+                entry.form.replace(Form::Nothing, &mut stage.commands);
+                return false;
             }
-            (*triangles, slot.triangles) = (*triangles + count, count);
-            let stretch = thing.shape.stretch(thing.size);
-            let transform = Transform {
-                translation: (pose.position + if is_satellite { middle } else { default() })
-                    .as_vec3(),
-                rotation: pose.rotation.as_quat().normalize(),
-                scale: (stretch * pose.scale)
-                    .as_vec3()
-                    .clamp(Vec3::splat(1e-5), Vec3::splat(1e7)),
-            };
-            // A mesh's pattern counts its cells in 128 of its own units, since it has no unit size.
-            let span = if pattern == Pattern::Mesh {
-                stretch.as_vec3() * 128.0
-            } else {
-                thing.size
-            };
-            let material = paint.material(
-                if is_satellite {
-                    Pattern::Plain
-                } else {
-                    pattern
-                },
-                thing.color.alpha,
-            );
-            Some((
-                Mesh3d(mesh),
-                material,
-                transform,
-                tag(thing.color, span),
-                thing.color.alpha < 1.0,
-            ))
+            if frames_unseen == 1 {
+                entry.set_hidden(true, &mut stage.commands);
+            }
+            true
         });
-        let appearance = shown
-            .as_ref()
-            .map(|(mesh, material, ..)| (mesh.id(), material.id()));
-        if let Some((entity, _)) = slot.entity.take_if(|(_, old)| Some(*old) != appearance) {
-            commands.entity(entity).despawn();
-        }
-        let Some(((mesh, material, transform, tag, is_translucent), appearance)) =
-            shown.zip(appearance)
-        else {
-            continue;
-        };
-        match slot
-            .entity
-            .and_then(|(entity, _)| entities.get_mut(entity).ok())
-        {
-            Some((mut old_transform, mut old_tag)) => {
-                old_transform.set_if_neq(transform);
-                old_tag.set_if_neq(tag);
-            }
-            None => {
-                slot.entity = Some((
-                    commands
-                        .spawn((mesh, material, transform, tag))
-                        .insert_if(NotShadowCaster, || is_translucent)
-                        .id(),
-                    appearance,
-                ))
-            }
-        }
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::level::{Level, LocalPose, Thing, TriangleMesh};
-    use crate::view::Quality;
-
-    fn app() -> App {
-        let mut app = App::new();
-        app.add_plugins((TaskPoolPlugin::default(), AssetPlugin::default()))
-            .init_asset::<Mesh>()
-            .init_asset::<Surface>();
-        app.insert_resource(Quality::Low)
-            .init_resource::<super::super::look::Palette>()
-            .init_resource::<Meshes>();
-        app.insert_non_send(Playthrough::empty())
-            .init_resource::<Moment>()
-            .add_plugins(plugin);
-        app
+fn animate(instance: &Instance, animator: &mut Animator, thing: &Thing, stage: &mut Stage) {
+    let model = &instance.template.model;
+    if !model.clips.is_empty() {
+        let name = thing.looks().animation.as_deref();
+        animator.advance(model, name, None, stage.moment.time);
+        animator.apply(&mut stage.commands, instance);
     }
+}
 
-    fn edit(app: &mut App, change: impl FnOnce(&mut Level)) {
-        let mut playthrough = app.world_mut().non_send_mut::<Playthrough>();
-        change(&mut playthrough.simulation().game_mut().level);
-    }
-
-    #[test]
-    fn meshes_past_the_limit_are_drawn_once_there_is_room() {
-        let mesh = TriangleMesh::new(
-            vec![Vec3::X, Vec3::Y, Vec3::Z],
-            vec![[0, 1, 2]; MOST_TRIANGLES / 1000],
-        )
-        .unwrap();
-        let (mut app, mut level, thing) = (
-            app(),
-            Level::default(),
-            Thing::new(Shape::Mesh(mesh.into()), Vec3::ONE),
-        );
-        let ids: Vec<_> = (0..1002)
-            .map(|_| level.add(thing.clone(), LocalPose::default(), None))
-            .collect();
-        edit(&mut app, |old| *old = level);
-        for (removed, count) in ids.into_iter().zip([1000, 1000, 1000, 999]) {
-            app.update();
-            assert_eq!(
-                app.world_mut().query::<&Mesh3d>().iter(app.world()).count(),
-                count
-            );
-            edit(&mut app, |level| level.remove(removed));
+impl Entry {
+    fn set_hidden(&mut self, is_hidden: bool, commands: &mut Commands) {
+        self.is_hidden = is_hidden;
+        self.revision = None;
+        let visibility = if is_hidden {
+            Visibility::Hidden
+        } else {
+            Visibility::Inherited
+        };
+        if let Some(entity) = self.form.entity() {
+            commands.entity(entity).insert(visibility);
         }
     }
 
-    /// Bevy draws all that share a mesh and a material in one call.
-    #[test]
-    fn ten_thousand_colours_and_sizes_make_one_batch_a_shape() {
-        let (mut app, mut level, mut rng) = (app(), Level::default(), fastrand::Rng::with_seed(4));
-        for shape in [Shape::Box, Shape::Cylinder, Shape::Sphere, Shape::Wedge]
-            .iter()
-            .cycle()
-            .take(10_000)
+    fn is_stale(&self, level: &Level, id: Id, viewpoint: &Viewpoint) -> bool {
+        let needs_other_detail = |(centre, radius, detail): (DVec3, f64, Detail)| {
+            Detail::needed(centre, radius, viewpoint) != detail
+        };
+        self.revision != Some(level.revision_of(id))
+            || level.is_moving(id)
+            || self.roundness.is_some_and(needs_other_detail)
+    }
+
+    fn redraw(&mut self, level: &Level, id: Id, budget: &mut Budget, stage: &mut Stage) {
+        let thing = level.thing(id);
+        let mut pose = level.pose_at(id, stage.moment.share);
+        if thing.kind == Kind::Satellite {
+            pose.position += stage.moment.middle;
+        }
+        // What is drawn between two ticks must be drawn again, even if it then stops.
+        let is_settled = thing.kind != Kind::Satellite && !level.is_moving(id);
+        self.revision = is_settled.then(|| level.revision_of(id));
+        self.roundness = None;
+
+        let is_present = thing.visible && level.is_enabled(id) && pose.has_volume();
+        let wanted = choose(thing, &stage.models).filter(|_| is_present);
+        let cost = match (&wanted, &thing.shape) {
+            (Some(Choice::Model(template, _)), _) => Cost::of(&template.model),
+            (Some(Choice::Shape), Shape::Mesh(mesh)) => Cost {
+                triangles: mesh.triangles.len(),
+                parts: 0,
+            },
+            _ => Cost::default(),
+        };
+        if !budget.take(cost, &thing.name) {
+            self.revision = None;
+            return self.form.replace(Form::Nothing, &mut stage.commands);
+        }
+        self.cost = cost;
+        let transform = |stretch: DVec3| Transform {
+            translation: pose.position.as_vec3(),
+            rotation: pose.rotation.as_quat().normalize(),
+            scale: (stretch * pose.scale)
+                .as_vec3()
+                .clamp(Vec3::splat(SCALE_RANGE[0]), Vec3::splat(SCALE_RANGE[1])),
+        };
+        match wanted {
+            Some(Choice::Model(template, stretch)) => {
+                self.draw_model(thing, &template, transform(stretch), stage);
+            }
+            Some(Choice::Shape) => {
+                self.draw_shape(thing, transform(thing.shape.stretch(thing.size)), stage);
+            }
+            None => self.form.replace(Form::Nothing, &mut stage.commands),
+        }
+    }
+
+    fn draw_model(
+        &mut self,
+        thing: &Thing,
+        template: &Arc<Template>,
+        transform: Transform,
+        stage: &mut Stage,
+    ) {
+        match &self.form {
+            Form::Model(model) if Arc::ptr_eq(&model.0.template, template) => {
+                if let Ok((mut old, _)) = stage.transforms.get_mut(model.0.root) {
+                    old.set_if_neq(transform);
+                }
+            }
+            _ => {
+                let instance = Instance::spawn(&mut stage.commands, template, transform);
+                let form = Form::Model(Box::new((instance, Animator::new(&template.model))));
+                self.form.replace(form, &mut stage.commands);
+            }
+        }
+        if let Form::Model(model) = &mut self.form {
+            model.0.set_glow(&mut stage.commands, thing.looks().glow);
+        }
+    }
+
+    fn draw_shape(&mut self, thing: &Thing, transform: Transform, stage: &mut Stage) {
+        let mut detail = Detail::default();
+        if matches!(thing.shape, Shape::Sphere | Shape::Cylinder) {
+            let centre = transform.translation.as_dvec3();
+            let across = match thing.shape {
+                Shape::Cylinder => transform.scale.xz().max_element(),
+                _ => transform.scale.max_element(),
+            };
+            let radius = f64::from(across) / 2.0;
+            detail = Detail::needed(centre, radius, &stage.viewpoint);
+            self.roundness = Some((centre, radius, detail));
+        }
+        let assets = &mut stage.mesh_assets;
+        let Some((new_mesh, pattern)) = stage.meshes.of(&thing.shape, detail, assets) else {
+            return self.form.replace(Form::Nothing, &mut stage.commands);
+        };
+        let (coat, new_tag) = coat_of(thing, pattern, &stage.textures);
+        let new_material = stage.paint.material(coat);
+        if let Form::Shape {
+            entity,
+            mesh,
+            material,
+        } = self.form
+            && mesh == new_mesh.id()
+            && material == new_material.id()
+            && let Ok((mut old_transform, Some(mut old_tag))) = stage.transforms.get_mut(entity)
         {
-            let thing = Thing::new(shape.clone(), Vec3::splat(0.5 + rng.f32() * 9.0));
-            level.add(
-                Thing {
-                    color: Srgba::rgb(rng.f32(), rng.f32(), rng.f32()),
-                    ..thing
-                },
-                LocalPose::default(),
-                None,
-            );
+            old_transform.set_if_neq(transform);
+            old_tag.set_if_neq(new_tag);
+            return;
         }
-        edit(&mut app, |old| *old = level);
-        app.update();
-        let mut drawn = app
-            .world_mut()
-            .query::<(&Mesh3d, &MeshMaterial3d<Surface>)>();
-        let pairs: Vec<_> = drawn
-            .iter(app.world())
-            .map(|(mesh, material)| (mesh.id(), material.id()))
-            .collect();
-        assert_eq!(
-            (pairs.len(), pairs.iter().collect::<BTreeSet<_>>().len()),
-            (10_000, 4)
-        );
-
-        edit(&mut app, Level::clear);
-        app.update();
-        assert_eq!(drawn.iter(app.world()).count(), 0);
+        let mesh = new_mesh.id();
+        let material = new_material.id();
+        let entity = (stage.commands)
+            .spawn((Mesh3d(new_mesh), new_material, transform, new_tag))
+            .insert_if(NotShadowCaster, || thing.color.alpha < 1.0)
+            .id();
+        let form = Form::Shape {
+            entity,
+            mesh,
+            material,
+        };
+        self.form.replace(form, &mut stage.commands);
     }
+}
+
+enum Choice {
+    Shape,
+    /// With the factor on its own size.
+    Model(Arc<Template>, DVec3),
+}
+
+/// What a thing is drawn as. A `model` that is still loading is nothing yet.
+fn choose(thing: &Thing, models: &Models) -> Option<Choice> {
+    let looks = thing.looks();
+    if let Some(file) = &looks.model {
+        return Some(Choice::Model(models.get(file)?.clone(), DVec3::ONE));
+    }
+    let keeps_its_materials = !thing.has_chosen_color() && looks.finish == Finish::Chequer;
+    let own = looks.shape_model.as_ref().and_then(|file| models.get(file));
+    match own.filter(|own| keeps_its_materials && own.model.has_colors) {
+        Some(own) => Some(Choice::Model(own.clone(), thing.shape.stretch(thing.size))),
+        None => (thing.color.alpha > 0.0).then_some(Choice::Shape),
+    }
+}
+
+fn coat_of(thing: &Thing, shape_pattern: Pattern, textures: &Textures) -> (Coat, MeshTag) {
+    let looks = thing.looks();
+    let texture = match &looks.finish {
+        Finish::Texture(file) => textures.get(file),
+        _ => None,
+    };
+    let is_plain = thing.kind == Kind::Satellite || looks.finish == Finish::Plain;
+    let color = if texture.is_some() && !thing.has_chosen_color() {
+        Srgba::WHITE
+    } else {
+        thing.color
+    };
+    let span = if shape_pattern == Pattern::Mesh {
+        thing.shape.stretch(thing.size).as_vec3() * MESH_SPAN
+    } else {
+        thing.size
+    };
+    let pattern = match shape_pattern {
+        Pattern::Mesh if is_plain => Pattern::PlainMesh,
+        _ if is_plain => Pattern::Plain,
+        pattern => pattern,
+    };
+    let coat = Coat {
+        pattern,
+        alpha: color.alpha,
+        glow: looks.glow,
+        texture,
+    };
+    (coat, tag(color, span))
 }

@@ -1,0 +1,227 @@
+//! The player and the characters in view, each as its model or as the figure.
+
+use std::f32::consts::PI;
+use std::sync::Arc;
+
+use bevy::ecs::system::SystemParam;
+use bevy::platform::collections::HashMap;
+use bevy::prelude::*;
+
+use super::animation::Animator;
+use super::blend::Moment;
+use super::budget::{Budget, Cost};
+use super::figure::{self, Figure, FigureMeshes, USUAL_RADIUS};
+use super::gait::{Gait, USUAL_HEIGHT};
+use super::lens::Viewpoint;
+use super::library::Models;
+use super::sight::Drawn;
+use super::surface::{Coat, Paint, Pattern};
+use super::template::{Instance, Template};
+use crate::character::{Character, PLAYER};
+use crate::level::Id;
+use crate::level::looks::Looks;
+use crate::simulation::Playthrough;
+use crate::view::frame::Frame;
+
+/// A model lower than this share of its width lies flat, and is fitted by that share instead.
+const FLATTEST: f32 = 0.02;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<FigureMeshes>()
+        .add_systems(Update, draw.in_set(Frame::Draw));
+}
+
+/// A body as it is to be drawn in this frame.
+struct Subject<'a> {
+    id: Id,
+    name: &'a str,
+    character: &'a Character,
+    looks: &'a Looks,
+    color: Srgba,
+    /// At the feet, with Y up and -Z forward.
+    stance: Transform,
+}
+
+struct Body {
+    gait: Gait,
+    cost: Cost,
+    form: Form,
+}
+
+enum Form {
+    Figure(Figure),
+    Model(Instance, Animator),
+}
+
+#[derive(SystemParam)]
+struct Stage<'w, 's> {
+    commands: Commands<'w, 's>,
+    transforms: Query<'w, 's, &'static mut Transform>,
+    figure_meshes: Res<'w, FigureMeshes>,
+    paint: Paint<'w>,
+    models: Res<'w, Models>,
+    moment: Res<'w, Moment>,
+}
+
+fn draw(
+    mut stage: Stage,
+    playthrough: NonSend<Playthrough>,
+    drawn: Res<Drawn>,
+    viewpoint: Res<Viewpoint>,
+    mut bodies: Local<HashMap<Id, Body>>,
+    mut budget: Local<Budget>,
+) {
+    let game = &*playthrough.game();
+    let level = &game.level;
+    let moment = &stage.moment;
+    let feet = moment.centre - moment.up * game.player.radius();
+    let player = Subject {
+        id: PLAYER,
+        name: "the player",
+        character: &game.player,
+        looks: &level.scenery.player,
+        color: figure::CORAL,
+        stance: Transform::from_translation(feet.as_vec3())
+            .looking_to(moment.forward.as_vec3(), moment.up.as_vec3()),
+    };
+    let shows_player = level.scenery.player_is_visible && !viewpoint.is_first_person;
+    let share = moment.share;
+    let characters = drawn.characters.iter().filter_map(|&id| {
+        let thing = level.get(id).filter(|thing| thing.visible)?;
+        let pose = level.pose_at(id, share);
+        Some(Subject {
+            id,
+            name: &thing.name,
+            character: game.crowd.get(id)?,
+            looks: thing.looks(),
+            color: thing.color,
+            stance: Transform::from_translation(pose.position.as_vec3())
+                .with_rotation(pose.rotation.as_quat().normalize()),
+        })
+    });
+
+    let mut unseen = std::mem::take(&mut *bodies);
+    for subject in shows_player.then_some(player).into_iter().chain(characters) {
+        let old = unseen.remove(&subject.id);
+        if let Some(mut body) = dress(old, &subject, &mut budget, &mut stage) {
+            body.pose(&subject, &mut stage);
+            bodies.insert(subject.id, body);
+        }
+    }
+    for body in unseen.into_values() {
+        body.despawn(&mut budget, &mut stage.commands);
+    }
+}
+
+/// Keeps a body that has the right form, or makes it anew. One whose model is still loading has none.
+fn dress(
+    old: Option<Body>,
+    subject: &Subject,
+    budget: &mut Budget,
+    stage: &mut Stage,
+) -> Option<Body> {
+    let file = subject.looks.model.as_ref();
+    let template = file.and_then(|file| stage.models.get(file));
+    let mut gait = None;
+    if let Some(old) = old {
+        let is_right = match (&old.form, template) {
+            (Form::Model(instance, _), Some(wanted)) => Arc::ptr_eq(&instance.template, wanted),
+            (Form::Model(..), None) => file.is_some(),
+            (Form::Figure(_), _) => template.is_none(),
+        };
+        if is_right {
+            return Some(old);
+        }
+        gait = Some(old.gait);
+        old.despawn(budget, &mut stage.commands);
+    }
+    let cost = template.map_or(Cost::default(), |template| Cost::of(&template.model));
+    if file.is_some() != template.is_some() || !budget.take(cost, subject.name) {
+        return None;
+    }
+    let commands = &mut stage.commands;
+    let form = match template {
+        Some(template) => Form::Model(
+            Instance::spawn(commands, template, subject.stance),
+            Animator::new(&template.model),
+        ),
+        None => Form::Figure(Figure::spawn(
+            commands,
+            &stage.figure_meshes,
+            subject.id == PLAYER,
+        )),
+    };
+    Some(Body {
+        gait: gait.unwrap_or_else(|| Gait::new(subject.character, stage.moment.time)),
+        cost,
+        form,
+    })
+}
+
+impl Body {
+    fn despawn(self, budget: &mut Budget, commands: &mut Commands) {
+        budget.give_back(self.cost);
+        let root = match self.form {
+            Form::Figure(figure) => figure.root,
+            Form::Model(instance, _) => instance.root,
+        };
+        commands.entity(root).despawn();
+    }
+
+    fn pose(&mut self, subject: &Subject, stage: &mut Stage) {
+        self.gait.advance(subject.character, stage.moment.time);
+        let radius = subject.character.radius() as f32;
+        let height = (subject.character.height() as f32).max(2.0 * radius);
+        match &mut self.form {
+            Form::Figure(figure) => {
+                let mut coat = Coat::new(Pattern::Plain, subject.color.alpha);
+                coat.glow = subject.looks.glow;
+                let material = stage.paint.material(coat);
+                figure.paint(&mut stage.commands, subject.color, material);
+                let width = radius / USUAL_RADIUS;
+                let size = Vec3::new(width, height / USUAL_HEIGHT, width);
+                let scale = size * figure::squash_and_stretch(&self.gait);
+                stage.place(figure.root, subject.stance.with_scale(scale));
+                for (part, transform) in figure.pose(&self.gait) {
+                    stage.place(part, transform);
+                }
+            }
+            Form::Model(instance, animator) => {
+                let model = &instance.template.model;
+                let name = subject.looks.animation.as_deref();
+                animator.advance(model, name, Some(&self.gait), stage.moment.time);
+                animator.apply(&mut stage.commands, instance);
+                instance.set_glow(&mut stage.commands, subject.looks.glow);
+                let transform = subject.stance * fitted(&instance.template, height);
+                stage.place(instance.root, transform);
+            }
+        }
+    }
+}
+
+impl Stage<'_, '_> {
+    fn place(&mut self, entity: Entity, transform: Transform) {
+        match self.transforms.get_mut(entity) {
+            Ok(mut old) => *old = transform,
+            // It was spawned in this frame.
+            Err(_) => _ = self.commands.entity(entity).insert(transform),
+        }
+    }
+}
+
+/// Brings a model to a height, with its feet at the origin and its front, which is +Z, forward.
+fn fitted(template: &Template, height: f32) -> Transform {
+    let [low, high] = template.model.bounds;
+    let size = high - low;
+    let own_height = size.y.max(size.max_element() * FLATTEST);
+    // A model's origin is usually between its feet, which its middle is not if it holds a spear.
+    let has_origin_inside = low.xz().cmple(Vec2::ZERO).all() && high.xz().cmpge(Vec2::ZERO).all();
+    let axis = if has_origin_inside {
+        Vec3::ZERO
+    } else {
+        low.midpoint(high)
+    };
+    let turned = Transform::from_rotation(Quat::from_rotation_y(PI))
+        .with_scale(Vec3::splat(height / own_height.max(f32::EPSILON)));
+    turned * Transform::from_translation(-axis.with_y(low.y))
+}

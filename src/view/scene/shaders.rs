@@ -1,0 +1,31 @@
+//! The shaders, which are built into the program.
+
+use bevy::asset::uuid_handle;
+use bevy::prelude::*;
+
+const LIGHT: Handle<Shader> = uuid_handle!("0b5e8c14-62f7-4d39-a1c8-93d7e25f4a60");
+pub(super) const MODEL: Handle<Shader> = uuid_handle!("c47a90d3-1e58-4f62-b7a4-2d80f6c1e935");
+pub(super) const SKY: Handle<Shader> = uuid_handle!("5d23e7b9-a804-47c1-9e6f-b14c3a8d7f02");
+pub(super) const SURFACE: Handle<Shader> = uuid_handle!("7c1f3a52-9d0e-4b6a-8f27-5e41c0d9a3b8");
+
+pub(super) fn plugin(app: &mut App) {
+    macro_rules! shader {
+        ($name:literal) => {
+            Shader::from_wgsl(
+                include_str!(concat!("../../../assets/shaders/", $name)),
+                $name,
+            )
+        };
+    }
+    let mut shaders = app.world_mut().resource_mut::<Assets<Shader>>();
+    for (handle, shader) in [
+        (LIGHT, shader!("light.wgsl")),
+        (MODEL, shader!("model.wgsl")),
+        (SKY, shader!("sky.wgsl")),
+        (SURFACE, shader!("surface.wgsl")),
+    ] {
+        shaders
+            .insert(&handle, shader)
+            .expect("a fixed id is always free to fill");
+    }
+}

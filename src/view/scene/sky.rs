@@ -1,0 +1,199 @@
+//! The sky, the sun with its shadows, and the fog.
+
+use bevy::asset::RenderAssetUsages;
+use bevy::camera::visibility::NoFrustumCulling;
+use bevy::light::{
+    CascadeShadowConfig, CascadeShadowConfigBuilder, DirectionalLightShadowMap, NotShadowCaster,
+};
+use bevy::mesh::{MeshVertexBufferLayoutRef, PrimitiveTopology};
+use bevy::pbr::{MaterialPipeline, MaterialPipelineKey};
+use bevy::prelude::*;
+use bevy::render::render_resource::{
+    AsBindGroup, RenderPipelineDescriptor, SpecializedMeshPipelineError,
+};
+use bevy::shader::{ShaderDefVal, ShaderRef};
+
+use super::lens::Viewpoint;
+use super::shaders;
+use crate::level::looks::Sun;
+use crate::simulation::Playthrough;
+use crate::view::frame::Frame;
+use crate::view::quality::Quality;
+use crate::view::status::ModStatus;
+
+const DAY: Srgba = Srgba::rgb(0.30, 0.60, 0.95);
+const NIGHT: Srgba = Srgba::rgb(0.04, 0.05, 0.14);
+const DAY_HAZE: Srgba = Srgba::rgb(0.96, 0.95, 0.93);
+const NIGHT_HAZE: Srgba = Srgba::rgb(0.62, 0.42, 0.66);
+/// A sky darker than this has stars.
+const STARRY_LUMINANCE: f32 = 0.1;
+/// The share of the sky's light that is left with no sun, so that an unlit level can still be played.
+const DARKEST_SHADE: f32 = 0.15;
+/// How far past white a glow may go, where there is a bloom to spread it.
+const GLOW_HEADROOM: f32 = 1.5;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins(MaterialPlugin::<Sky>::default())
+        .add_systems(Startup, spawn)
+        .add_systems(Update, (paint, shine, fit_shadows).in_set(Frame::Draw));
+}
+
+#[derive(Asset, TypePath, AsBindGroup, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[bind_group_data(Sky)]
+struct Sky {
+    has_clouds: bool,
+    has_stars: bool,
+}
+
+impl From<&Sky> for Sky {
+    fn from(sky: &Sky) -> Self {
+        *sky
+    }
+}
+
+impl Material for Sky {
+    fn vertex_shader() -> ShaderRef {
+        shaders::SKY.into()
+    }
+
+    fn fragment_shader() -> ShaderRef {
+        shaders::SKY.into()
+    }
+
+    fn enable_prepass() -> bool {
+        false
+    }
+
+    fn enable_shadows() -> bool {
+        false
+    }
+
+    fn specialize(
+        _: &MaterialPipeline,
+        descriptor: &mut RenderPipelineDescriptor,
+        _: &MeshVertexBufferLayoutRef,
+        key: MaterialPipelineKey<Self>,
+    ) -> Result<(), SpecializedMeshPipelineError> {
+        let sky = key.bind_group_data;
+        let choices = [
+            ShaderDefVal::Bool("CLOUDS".into(), sky.has_clouds),
+            ShaderDefVal::Bool("STARS".into(), sky.has_stars),
+        ];
+        descriptor.vertex.shader_defs.extend(choices.clone());
+        if let Some(fragment) = &mut descriptor.fragment {
+            fragment.shader_defs.extend(choices);
+        }
+        Ok(())
+    }
+}
+
+fn spawn(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut skies: ResMut<Assets<Sky>>) {
+    commands.spawn(DirectionalLight {
+        shadow_maps_enabled: true,
+        shadow_depth_bias: 0.04,
+        ..default()
+    });
+    let corners = vec![[-1.0, -1.0, 0.0], [3.0, -1.0, 0.0], [-1.0, 3.0, 0.0_f32]];
+    let whole_view = Mesh::new(
+        PrimitiveTopology::TriangleList,
+        RenderAssetUsages::default(),
+    )
+    .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, corners);
+    commands.spawn((
+        Mesh3d(meshes.add(whole_view)),
+        MeshMaterial3d(skies.add(Sky::default())),
+        NoFrustumCulling,
+        NotShadowCaster,
+    ));
+}
+
+/// A level that dims the sun and declares no sky gets dusk, and then night.
+fn zenith(declared: Option<Srgba>, sun: &Sun) -> Srgba {
+    declared.unwrap_or(NIGHT.mix(&DAY, (sun.intensity * 1.25).min(1.0)))
+}
+
+fn horizon(zenith: Srgba) -> Srgba {
+    if zenith.luminance() < STARRY_LUMINANCE {
+        zenith.mix(&NIGHT_HAZE, 0.25)
+    } else {
+        zenith.mix(&DAY_HAZE, (zenith.luminance() * 2.4).min(0.72))
+    }
+}
+
+/// Fills Bevy's fog uniform with what light.wgsl reads from it.
+fn paint(
+    mut fog: Single<&mut DistanceFog>,
+    mut material: Single<&mut MeshMaterial3d<Sky>>,
+    mut skies: ResMut<Assets<Sky>>,
+    playthrough: NonSend<Playthrough>,
+    status: Res<ModStatus>,
+    viewpoint: Res<Viewpoint>,
+    quality: Res<Quality>,
+) {
+    let scenery = &playthrough.game().level.scenery;
+    let zenith = zenith(status.sky, &scenery.sun);
+    let is_high = *quality == Quality::High;
+    let density = scenery.fog.map_or(0.0, f32::recip);
+    let headroom = if is_high { GLOW_HEADROOM } else { 0.0 };
+    fog.color = horizon(zenith).into();
+    fog.directional_light_color = zenith.into();
+    fog.falloff = FogFalloff::Atmospheric {
+        extinction: viewpoint.target.as_vec3(),
+        inscattering: Vec3::new(density, headroom, 0.0),
+    };
+    let sky = Sky {
+        has_clouds: is_high,
+        has_stars: zenith.luminance() < STARRY_LUMINANCE,
+    };
+    if skies.get(&material.0) != Some(&sky) {
+        material.0 = skies.add(sky);
+    }
+}
+
+fn shine(
+    light: Single<(&mut DirectionalLight, &mut Transform)>,
+    mut shade: ResMut<GlobalAmbientLight>,
+    playthrough: NonSend<Playthrough>,
+    mut shown: Local<Option<Sun>>,
+) {
+    let sun = playthrough.game().level.scenery.sun;
+    if shown.replace(sun) == Some(sun) {
+        return;
+    }
+    let (mut light, mut transform) = light.into_inner();
+    light.color = sun.color.into();
+    light.illuminance = sun.intensity;
+    *transform = Transform::default().looking_to(sun.direction, Vec3::Y);
+    shade.color = Srgba::WHITE.mix(&sun.color, 0.25).into();
+    shade.brightness = DARKEST_SHADE.lerp(1.0, sun.intensity.min(1.0));
+}
+
+fn fit_shadows(
+    mut cascades: Single<&mut CascadeShadowConfig>,
+    mut map: ResMut<DirectionalLightShadowMap>,
+    viewpoint: Res<Viewpoint>,
+    quality: Res<Quality>,
+) {
+    let shadows = viewpoint.shadows;
+    let is_orthographic = viewpoint.height.is_some();
+    let (num_cascades, size) = match (*quality, is_orthographic) {
+        (Quality::High, false) => (3, 2048),
+        (Quality::High, true) => (2, 4096),
+        (Quality::Low, false) => (1, 1024),
+        (Quality::Low, true) => (1, 2048),
+    };
+    let wanted = CascadeShadowConfigBuilder {
+        num_cascades,
+        minimum_distance: shadows.start,
+        first_cascade_far_bound: shadows.sharp_until,
+        maximum_distance: shadows.end,
+        ..default()
+    }
+    .build();
+    if cascades.bounds != wanted.bounds {
+        **cascades = wanted;
+    }
+    if map.size != size {
+        map.size = size;
+    }
+}
