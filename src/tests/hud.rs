@@ -9,17 +9,30 @@ fn shown(game: &Game) -> Vec<HudItem> {
 
 fn png(width: u32, height: u32) -> Vec<u8> {
     let mut bytes = std::io::Cursor::new(Vec::new());
-    image::RgbaImage::new(width, height).write_to(&mut bytes, image::ImageFormat::Png).unwrap();
+    image::RgbaImage::new(width, height)
+        .write_to(&mut bytes, image::ImageFormat::Png)
+        .unwrap();
     bytes.into_inner()
 }
 
 #[test]
 fn each_mod_has_items_of_its_own() {
     let list = "world.hud = { { text = 12, anchor = 'bottom_right', size = 30, color = 'red' }, { text = '' } }";
-    let game = Game::of(&["m", "n"], &[("m/main.lua", b"world.hud = 'plain'"), ("n/main.lua", list.as_bytes())]);
-    let [plain, score] = &shown(&game)[..] else { panic!("{:?}", shown(&game)) };
+    let game = Game::of(
+        &["m", "n"],
+        &[
+            ("m/main.lua", b"world.hud = 'plain'"),
+            ("n/main.lua", list.as_bytes()),
+        ],
+    );
+    let [plain, score] = &shown(&game)[..] else {
+        panic!("{:?}", shown(&game))
+    };
     assert_eq!(plain.content, HudContent::Text("plain".into()));
-    assert_eq!((plain.anchor.index(), plain.size, plain.color), (1, None, None));
+    assert_eq!(
+        (plain.anchor.index(), plain.size, plain.color),
+        (1, None, None)
+    );
     assert_eq!(score.content, HudContent::Text("12".into()));
     assert_eq!((score.anchor.index(), score.size), (8, Some(30.0)));
     assert_eq!(score.color, Some(bevy::color::Srgba::RED));
@@ -27,8 +40,15 @@ fn each_mod_has_items_of_its_own() {
 
 #[test]
 fn a_list_reads_back_and_is_rewound() {
-    let mut game = Game::new("on('tick', function() world.hud = { { text = math.round(world.time * 60), anchor = 'left' } } end)");
-    assert_eq!(game.run(9).rewind(4).ask("world.hud[1].text, world.hud[1].anchor"), "5\tleft");
+    let mut game = Game::new(
+        "on('tick', function() world.hud = { { text = math.round(world.time * 60), anchor = 'left' } } end)",
+    );
+    assert_eq!(
+        game.run(9)
+            .rewind(4)
+            .ask("world.hud[1].text, world.hud[1].anchor"),
+        "5\tleft"
+    );
 }
 
 #[test]
@@ -48,7 +68,10 @@ fn mistakes_are_named() {
     for (hud, words) in [
         ("{ { text = 'a', anchor = 'topleft' } }", "\"top_left\""),
         ("{ { text = 'a', colour = 'red' } }", "\"color\""),
-        ("{ { text = 'a' }, { size = 3 } }", "item 2 must have either"),
+        (
+            "{ { text = 'a' }, { size = 3 } }",
+            "item 2 must have either",
+        ),
         ("{ { text = 'a', size = 0 / 0 } }", "size"),
         ("{ { image = 'none.png' } }", "none.png"),
         ("{ text = 'a' }", "list"),

@@ -5,6 +5,7 @@ mod characters;
 mod copies;
 mod files;
 mod gravity;
+mod hud;
 mod input;
 mod joints;
 mod library;

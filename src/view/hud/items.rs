@@ -6,10 +6,12 @@ use super::layout::Layout;
 use crate::script::{HudContent, HudItem};
 use crate::view::fonts;
 use crate::view::frame::Frame;
+use crate::view::scene::Textures;
 use crate::view::status::ModStatus;
 use crate::view::style::{self, INK, PAPER, card, first_lines};
 
 const TEXT_SIZE: f32 = 20.0;
+const IMAGE_SIZE: f32 = 48.0;
 const LARGEST_TEXT: f32 = 160.0;
 const MOST_LINES: usize = 12;
 
@@ -28,26 +30,61 @@ fn draw(
     mut commands: Commands,
     status: Res<ModStatus>,
     layout: Res<Layout>,
+    textures: Res<Textures>,
     mut drawn: Local<Drawn>,
 ) {
-    if drawn.items == status.huds {
+    if drawn.items == status.huds && !textures.is_changed() {
         return;
     }
     for root in drawn.roots.drain(..) {
         commands.entity(root).despawn();
     }
-    // Each goes in first in its column, ahead of the messages there, so the last is spawned first.
-    for item in status.huds.iter().rev() {
-        let root = match &item.content {
-            HudContent::Text(text) => spawn_text(&mut commands, item, text),
-            HudContent::Image(..) => continue,
+    drawn.items.clone_from(&status.huds);
+
+    let mut items: Vec<_> = status.huds.iter().collect();
+    items.sort_by_key(|item| item.anchor.index());
+    let is_image = |item: &HudItem| matches!(item.content, HudContent::Image(..));
+    let lines = items.chunk_by(|a, b| a.anchor == b.anchor && is_image(a) && is_image(b));
+    // Each line goes in first in its column, ahead of the messages there, so the last is spawned first.
+    for line in lines.rev() {
+        let root = match &line[0].content {
+            HudContent::Text(text) => spawn_text(&mut commands, line[0], text),
+            HudContent::Image(..) => spawn_images(&mut commands, line, &textures),
         };
         commands
-            .entity(layout.at(item.anchor))
+            .entity(layout.at(line[0].anchor))
             .insert_child(0, root);
         drawn.roots.push(root);
     }
-    drawn.items.clone_from(&status.huds);
+}
+
+fn spawn_images(commands: &mut Commands, items: &[&HudItem], textures: &Textures) -> Entity {
+    let row = Node {
+        flex_wrap: FlexWrap::Wrap,
+        flex_shrink: 0.0,
+        ..style::row(4.0)
+    };
+    let row = commands.spawn(row).id();
+    for item in items {
+        let HudContent::Image(file, pixels) = &item.content else {
+            continue;
+        };
+        let Some(texture) = textures.get(file) else {
+            continue;
+        };
+        let height = item.size.unwrap_or(IMAGE_SIZE);
+        let node = Node {
+            width: px(height * pixels.x / pixels.y),
+            height: px(height),
+            flex_shrink: 0.0,
+            ..default()
+        };
+        let image = ImageNode::new(texture)
+            .with_mode(NodeImageMode::Stretch)
+            .with_color(item.color.map_or(Color::WHITE, Color::from));
+        commands.spawn((node, image, ChildOf(row)));
+    }
+    row
 }
 
 /// Each size of a font is rasterised and kept, so a size that a script animates must take few values.
