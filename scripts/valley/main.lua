@@ -70,6 +70,7 @@ platform("button", {
   shape = "cylinder", size = vec3(1.2, 0.2, 1.2), position = vec3(6.7, 0, 0), color = stones.GOLD, texture = false,
   solid = false, glow = 0.3,
   on_enter = function(self)
+    if panel.rate == 0 then world.play("base:sounds/switch.wav") end
     panel.rate = 1
     self.color, self.glow = stones.TEAL, 0
   end,
