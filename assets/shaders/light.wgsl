@@ -14,6 +14,8 @@
 // With the light from the sky, level ground under the usual sun shows its own colour.
 const SUN_STRENGTH = 0.88;
 const LAMP_STRENGTH = 2.6;
+// Deepens shade and pale colours a little, as film does.
+const CONTRAST = 1.18;
 // Brighter light than this is eased toward white's brightness, and keeps its hue.
 const KNEE = 0.8;
 
@@ -118,11 +120,14 @@ fn brightness(color: vec3<f32>) -> f32 {
 
 // Brings lit colour into the screen's range, adds what shines by itself, and then the fog.
 fn finish(lit: vec3<f32>, shine: vec3<f32>, spot: Spot) -> vec3<f32> {
-    let sum = lit + shine;
+    // A glow is dimmer toward its outline, so that a glowing thing still has a shape.
+    let sum = pow(max(lit, vec3(1e-6)), vec3(CONTRAST)) + shine * (0.6 + 0.4 * abs(dot(spot.normal, to_eye(spot.position.xyz))));
     let peak = max(brightness(sum), KNEE);
     let eased = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (peak + 1.0 - 2.0 * KNEE);
     // Only a glow goes past white, as far as the picture has room for, and the bloom spreads that.
     let headroom = fog.bi.y;
     let excess = headroom * (1.0 - exp(-0.35 * brightness(shine)));
-    return with_fog(sum * (eased + excess) / peak, spot);
+    // The screen clips each channel, so the weaker ones get little of it, or orange would turn yellow.
+    let hue = sum / peak;
+    return with_fog(hue * (eased + excess * hue * hue), spot);
 }

@@ -2,8 +2,9 @@
 // come packed in its mesh tag, so they are drawn in one batch.
 
 #import bevy_pbr::{
-    forward_io::VertexOutput,
-    mesh_functions::{get_tag, get_world_from_local},
+    forward_io::Vertex,
+    mesh_functions::{get_tag, get_world_from_local, mesh_normal_local_to_world},
+    view_transformations::position_world_to_clip,
 }
 #import teacup::light::{Spot, finish, light_at}
 
@@ -44,13 +45,46 @@ struct Place {
     down: vec3<f32>,
 }
 
-fn place_of(in: VertexOutput, normal: vec3<f32>) -> Place {
+struct Varyings {
+    @builtin(position) position: vec4<f32>,
+    @location(0) world_position: vec4<f32>,
+    @location(1) world_normal: vec3<f32>,
+    @location(2) local: vec3<f32>,
+    @location(3) local_normal: vec3<f32>,
+    @location(4) @interpolate(flat) extent: vec3<f32>,
+    @location(5) @interpolate(flat) cells: vec3<f32>,
+    @location(6) albedo: vec3<f32>,
+}
+
+fn from_srgb(color: vec3<f32>) -> vec3<f32> {
+    return select(pow((color + 0.055) / 1.055, vec3(2.4)), color / 12.92, color <= vec3(0.04045));
+}
+
+// All that belongs to the instance is read here. Some drivers skip such reads in the pixels beside a
+// triangle's edge, which would spoil the derivatives there.
+@vertex
+fn vertex(in: Vertex) -> Varyings {
     let model = get_world_from_local(in.instance_index);
-    let extent = vec3(length(model[0].xyz), length(model[1].xyz), length(model[2].xyz));
-    let axes = mat3x3(model[0].xyz / extent.x, model[1].xyz / extent.y, model[2].xyz / extent.z);
-    let local = (in.world_position.xyz - model[3].xyz) * axes / extent;
-    // Taken from the world position, since some drivers do not load the model in the lanes beside an edge.
-    return Place(local, normal * axes, extent, dpdx(in.world_position.xyz) * axes, dpdy(in.world_position.xyz) * axes);
+    let tag = get_tag(in.instance_index);
+    var out: Varyings;
+    out.world_position = model * vec4(in.position, 1.0);
+    out.position = position_world_to_clip(out.world_position.xyz);
+    out.world_normal = mesh_normal_local_to_world(in.normal, in.instance_index);
+    out.local = in.position;
+    out.extent = vec3(length(model[0].xyz), length(model[1].xyz), length(model[2].xyz));
+    out.local_normal = normalize(in.normal / out.extent);
+    out.cells = exp2(vec3(f32((tag >> 20u) & 15u), f32((tag >> 24u) & 15u), f32(tag >> 28u)));
+    out.albedo = from_srgb(vec3(f32(tag & 127u) / 127.0, f32((tag >> 7u) & 127u) / 127.0, f32((tag >> 14u) & 63u) / 63.0));
+#ifdef VERTEX_COLORS
+    // A figure's own colours cover its tag's, wherever their alpha is one.
+    out.albedo = mix(out.albedo, in.color.rgb, in.color.a);
+#endif
+    return out;
+}
+
+fn place_of(in: Varyings, side: f32) -> Place {
+    let metres = in.local * in.extent;
+    return Place(in.local, normalize(in.local_normal) * side, in.extent, dpdx(metres), dpdy(metres));
 }
 
 // A square wave of -1 and 1, averaged over a pixel so that it fades and never shimmers.
@@ -139,32 +173,23 @@ fn texel(place: Place) -> vec4<f32> {
     return projected(place, metres, right, cross(right, face));
 }
 
-fn from_srgb(color: vec3<f32>) -> vec3<f32> {
-    return select(pow((color + 0.055) / 1.055, vec3(2.4)), color / 12.92, color <= vec3(0.04045));
-}
-
 @fragment
-fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @location(0) vec4<f32> {
-    let tag = get_tag(in.instance_index);
-    var albedo = from_srgb(vec3(f32(tag & 127u) / 127.0, f32((tag >> 7u) & 127u) / 127.0, f32((tag >> 14u) & 63u) / 63.0));
-#ifdef VERTEX_COLORS
-    // A figure's own colours cover its tag's, wherever their alpha is one.
-    albedo = mix(albedo, in.color.rgb, in.color.a);
-#endif
+fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4<f32> {
+    var albedo = in.albedo;
     if PATTERN == UNLIT {
         return vec4(albedo, surface.alpha);
     }
-    let normal = normalize(in.world_normal) * select(-1.0, 1.0, is_front);
+    let side = select(-1.0, 1.0, is_front);
+    let normal = normalize(in.world_normal) * side;
     if TEXTURED {
-        let color = texel(place_of(in, normal));
+        let color = texel(place_of(in, side));
         if color.a < 0.5 {
             discard;
         }
         albedo *= color.rgb;
     } else if PATTERN != PLAIN && PATTERN != PLAIN_MESH {
-        let place = place_of(in, normal);
-        let cells = exp2(vec3(f32((tag >> 20u) & 15u), f32((tag >> 24u) & 15u), f32(tag >> 28u)));
-        albedo *= 0.93 + 0.07 * chequer(place, cells);
+        let place = place_of(in, side);
+        albedo *= 0.93 + 0.07 * chequer(place, in.cells);
         albedo = mix(albedo, sqrt(albedo) * 0.9 + 0.1 * albedo, 0.6 * rim(place));
     }
     let spot = Spot(in.position.xy, in.world_position, normal, normal);

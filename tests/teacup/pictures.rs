@@ -136,7 +136,7 @@ fn lamps_glow_fog_and_characters_show() {
     scratch.write("m/main.lua", format!("{STUDIO}{level}"));
     let picture = shoot(&scratch, "", 2);
     assert_like(at(&picture, -3.0, 1.0), RED);
-    assert_like(at(&picture, 1.0, 1.0), [60; 3]);
+    assert_like(at(&picture, 1.0, 1.0), [45; 3]);
     assert_like(at(&picture, -3.0, -1.0), BLUE);
     assert!(at(&picture, -1.0, -1.0)[1] < 60, "fog hides nothing");
     assert_like(at(&picture, 2.9, -1.45), RED);

@@ -29,7 +29,7 @@ const FARTHEST: f32 = 100_000.0;
 const ORTHOGRAPHIC_DEPTH: f32 = 200.0;
 /// Only what is brighter than white blooms, and only a glow is.
 const BLOOM: Bloom = Bloom {
-    intensity: 0.35,
+    intensity: 0.5,
     prefilter: BloomPrefilter {
         threshold: 1.0,
         threshold_softness: 0.0,

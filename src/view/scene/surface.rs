@@ -71,6 +71,10 @@ impl From<&Surface> for Variant {
 }
 
 impl Material for Surface {
+    fn vertex_shader() -> ShaderRef {
+        shaders::SURFACE.into()
+    }
+
     fn fragment_shader() -> ShaderRef {
         shaders::SURFACE.into()
     }
@@ -90,11 +94,13 @@ impl Material for Surface {
         key: MaterialPipelineKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
         let variant = key.bind_group_data;
+        let choices = [
+            ShaderDefVal::UInt("PATTERN".into(), variant.pattern as u32),
+            ShaderDefVal::Bool("TEXTURED".into(), variant.is_textured),
+        ];
+        descriptor.vertex.shader_defs.extend(choices.clone());
         if let Some(fragment) = &mut descriptor.fragment {
-            fragment.shader_defs.extend([
-                ShaderDefVal::UInt("PATTERN".into(), variant.pattern as u32),
-                ShaderDefVal::Bool("TEXTURED".into(), variant.is_textured),
-            ]);
+            fragment.shader_defs.extend(choices);
         }
         if matches!(
             variant.pattern,

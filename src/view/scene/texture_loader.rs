@@ -9,15 +9,23 @@ use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use image::RgbaImage;
 
-/// Keeps a floor sharp at a low angle.
+use crate::view::quality::Quality;
+
+/// Keeps a floor sharp at a low angle. It is slow in a software renderer, so low quality goes without.
 const ANISOTROPY: u16 = 8;
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_asset_loader(TextureLoader);
+    let anisotropy = match app.world().resource::<Quality>() {
+        Quality::High => ANISOTROPY,
+        Quality::Low => 1,
+    };
+    app.register_asset_loader(TextureLoader { anisotropy });
 }
 
 #[derive(TypePath)]
-struct TextureLoader;
+struct TextureLoader {
+    anisotropy: u16,
+}
 
 impl AssetLoader for TextureLoader {
     type Asset = Image;
@@ -41,7 +49,7 @@ impl AssetLoader for TextureLoader {
             sampler.mipmap_filter = ImageFilterMode::Linear;
             // A GPU allows anisotropy only where every filter is linear.
             if sampler.mag_filter == ImageFilterMode::Linear {
-                sampler.anisotropy_clamp = ANISOTROPY;
+                sampler.anisotropy_clamp = self.anisotropy;
             }
             image.sampler = ImageSampler::Descriptor(sampler);
         }
