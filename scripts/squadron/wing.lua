@@ -42,7 +42,7 @@ end
 
 ---@param from vector
 ---@param direction vector
----@param strike fun(thing: Platform|Prop): boolean
+---@param strike fun(thing: Thing): boolean
 local function shoot(from, direction, strike)
   platform({
     shape = "sphere", size = vec3(0.3, 0.3, 0.8), color = "#ff8a66", solid = false,
@@ -59,7 +59,7 @@ end
 
 ---@param dt number
 ---@param is_firing boolean
----@param strike fun(thing: Platform|Prop): boolean Given what a shot meets, it says whether that stops it.
+---@param strike fun(thing: Thing): boolean Given what a shot meets, it says whether that stops it.
 function wing.update(dt, is_firing, strike)
   state.reload = math.max(0, state.reload - dt)
   if not is_firing or state.reload > 0 then return end

@@ -195,7 +195,7 @@ impl Observer {
                 thing.map(|thing| [thing.enabled, thing.solid, thing.walkable, thing.visible]);
             visit(fact(("flags", id), flags));
             if let Some(thing) = thing.filter(|thing| thing.kind == Kind::Platform) {
-                let pose = game.level.local(id);
+                let pose = game.level.wanted(id);
                 let pose = [pose.position, pose.rotation, pose.scale].map(bits);
                 visit(fact(("pose", id), pose));
                 let rate = simulation.scripts.probe().rate(id);

@@ -5,6 +5,7 @@ mod docs;
 mod exporting;
 mod levels;
 mod pictures;
+mod recipes;
 mod released;
 mod released_api;
 mod saving;

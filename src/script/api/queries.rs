@@ -51,19 +51,13 @@ fn cast(lua: Lua) -> Result<i32, String> {
     motion::pose_declared(lua);
     let model = context::model(lua);
     let level = &model.game.level;
-    // Things are told apart by where they are kept, since that is all that the level's filter is given.
-    let passed: HashSet<_> = ignored
-        .iter()
-        .filter_map(|&id| level.get(id))
-        .map(std::ptr::from_ref)
-        .collect();
-    let blocks = |thing: &Thing| thing.solid && !passed.contains(&std::ptr::from_ref(thing));
+    let blocks = |id, thing: &Thing| thing.solid && !ignored.contains(&id);
     let thing =
-        effort::in_full(|| level.cast(from, to, RAY, true, blocks)).map_err(|_| TOO_MUCH)?;
+        effort::in_full(|| level.cast_among(from, to, RAY, true, blocks)).map_err(|_| TOO_MUCH)?;
     let character = model
         .game
         .crowd
-        .cast(level, from, to, |id| blocks(level.thing(id)));
+        .cast(level, from, to, |id| blocks(id, level.thing(id)));
     let hit = thing
         .into_iter()
         .chain(character)
@@ -73,8 +67,8 @@ fn cast(lua: Lua) -> Result<i32, String> {
 }
 
 /// A handle or a list of them. The player may be among them, and is never met anyway.
-fn ignored(lua: Lua, index: i32) -> Result<Vec<Id>, String> {
-    let mut ids = Vec::new();
+fn ignored(lua: Lua, index: i32) -> Result<HashSet<Id>, String> {
+    let mut ids = HashSet::new();
     let mut add = |index| {
         ids.extend(handles::thing_at(lua, index));
         let wrong = || {
