@@ -98,3 +98,10 @@ pub(crate) fn in_full<T>(query: impl FnOnce() -> T) -> Result<T, CutShort> {
     let answer = query();
     effort.check().map(|()| answer)
 }
+
+/// The answer to a query, and the steps that it took.
+pub(crate) fn counted<T>(query: impl FnOnce() -> T) -> (T, usize) {
+    let before = LEFT.get();
+    let answer = query();
+    (answer, before - LEFT.get())
+}

@@ -6,8 +6,8 @@ use super::ground::{Stance, Stop, Terrain, When};
 use super::walker::Walker;
 use crate::tick::DT;
 
-/// Metres. On ice, a fall that is farther off than this is left to the way to avoid.
-const FARTHEST: f64 = 12.0;
+/// On ice, a fall that is more than this many radii off is left to the way to avoid.
+const FARTHEST: f64 = 30.0;
 /// Moving ground must still be there after this many times the time that it takes to get to it.
 const TIME_TO_SPARE: f64 = 1.5;
 const LONGEST_FORESIGHT: f64 = 0.5;
@@ -30,7 +30,7 @@ pub(super) fn what_lies_ahead(
     let now = (walker.velocity + walker.belt).reject_from_normalized(stance.up);
     let next = now.move_towards(wanted, walker.acceleration * DT);
     let (heading, speed) = next.normalize_and_length();
-    let distance = (speed * DT * 1.5 + walker.stopping_distance(speed)).min(FARTHEST);
+    let distance = (speed * DT * 1.5 + walker.stopping_distance(speed)).min(radius * FARTHEST);
     if speed == 0.0 || walker.agent.gravity_free || terrain.room_on_face(stance) > distance {
         return Ahead::Ground;
     }

@@ -17,6 +17,7 @@ use super::upkeep::FoundGround;
 use super::walker::Walker;
 use crate::character::{Character, Crowd, PLAYER};
 use crate::level::bounds::Bounds;
+use crate::level::effort::{self, Effort};
 use crate::level::{Id, Level, Pose};
 
 /// No piece of work is begun in a tick that has done this much.
@@ -265,6 +266,7 @@ struct Tick<'a> {
 
 impl Tick<'_> {
     fn think(&mut self) {
+        let _effort = Effort::of(effort::PHASE);
         let scene = self.scene;
         for (route, walker) in &mut self.active {
             route.notice_changes(walker, &route.terrain(scene, walker));
@@ -347,6 +349,7 @@ impl Tick<'_> {
 
     fn follow(mut self, walkers: &[Walker]) -> Vec<(Id, DVec3)> {
         let scene = self.scene;
+        let _effort = Effort::of(effort::PHASE);
         let others = Bystanders::new(walkers);
         let mut moves = Vec::with_capacity(self.active.len());
         self.each_until(usize::MAX, |route, walker| {

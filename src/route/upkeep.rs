@@ -20,7 +20,7 @@ const CUT_TICKS: u64 = 10;
 /// A corner is cut only from this near, which rounds it off and keeps the trial walk short.
 const CUT_RANGE: f64 = 4.0;
 /// Ticks between two searches for a way with fewer waits.
-const WAITING_SEARCH_TICKS: u64 = 60;
+const WAITING_SEARCH_TICKS: u64 = 240;
 /// A straight walk is taken with no search if its exposure is no more than that of its two ends.
 pub(super) const STRAIGHT_EXPOSURE: f64 = 1.0;
 /// A walker looks for its platform once it is this many radii from where it is to wait.

@@ -131,8 +131,9 @@ impl Terrain<'_> {
         const SAME_FACE: f64 = 0.95;
         let solid = self.solid(wall.id).filter(|solid| solid.thing.walkable)?;
         let radius = self.agent.radius - TOUCHING;
-        self.charge(solid, 1);
-        let low = solid.first_hit(at.centre, -wall.normal, self.agent.spine + radius, radius)?;
+
+        let reach = self.agent.spine + radius;
+        let low = self.ask(|| solid.first_hit(at.centre, -wall.normal, reach, radius))?;
         let leans =
             wall.normal.dot(at.normal) < OVERHANGING && low.normal.dot(wall.normal) > SAME_FACE;
         (at.normal + wall.normal).try_normalize().filter(|_| leans)

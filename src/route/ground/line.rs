@@ -206,7 +206,7 @@ impl Terrain<'_> {
             {
                 continue;
             }
-            self.charge(solid, 1);
+
             // A mesh is measured by its box where it can be, since it may have many triangles in range.
             let range = match solid.thing.shape {
                 Shape::Mesh(_) => (open + margin).min(agent.radius * 3.0),
@@ -216,7 +216,7 @@ impl Terrain<'_> {
             let gap = if by_box > range {
                 by_box
             } else {
-                let closest = solid.closest(stance.centre, head, agent.radius, range);
+                let closest = self.ask(|| solid.closest(stance.centre, head, agent.radius, range));
                 closest.map_or(range, |contact| contact.gap)
             };
             open = open.min(gap - margin);

@@ -60,8 +60,8 @@ impl Terrain<'_> {
                 Shape::Mesh(_) => point.clamp(bounds.min, bounds.max),
                 _ => point,
             };
-            self.charge(solid, 1);
-            let Some(nearest) = solid.closest(from, from, 0.0, range) else {
+
+            let Some(nearest) = self.ask(|| solid.closest(from, from, 0.0, range)) else {
                 continue;
             };
             let outward = nearest.normal * self.agent.radius;

@@ -162,9 +162,9 @@ impl Terrain<'_> {
     fn top_beyond(&self, edge: &Contact, up: DVec3, past: f64, rise: f64) -> Option<DVec3> {
         let solid = self.solid(edge.id).filter(|_| rise > 0.0)?;
         let inward = -edge.normal.reject_from_normalized(up).try_normalize()?;
-        self.charge(solid, 0);
+
         let from = edge.point + inward * past + up * rise;
-        let top = solid.first_hit(from, -up, rise + past * 4.0, RAY)?;
+        let top = self.ask(|| solid.first_hit(from, -up, rise + past * 4.0, RAY))?;
         (top.gap > 0.0 && self.is_gentle(top.normal, up)).then_some(top.normal)
     }
 

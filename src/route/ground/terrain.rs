@@ -13,7 +13,7 @@ use super::movers::{Frame, Movers, Track, relative};
 use super::stance::{Spot, Stance};
 use crate::level::bounds::Bounds;
 use crate::level::solid::{Contact, Solid};
-use crate::level::{Id, Level, Pose, Shape};
+use crate::level::{Id, Level, Pose, effort};
 use crate::tick::TICK_RATE;
 
 /// In a heap of more things than this, only the nearest are felt, as by a character.
@@ -25,10 +25,9 @@ mod cost {
     pub const GATHERED_SOLID: usize = 2;
     pub const WATCHED_SOLID: usize = 3;
     pub const QUERY: usize = 1;
-    pub const PRIMITIVE: usize = 1;
-    pub const MESH: usize = 15;
-    /// For each triangle that is met. Several more are measured and missed.
-    pub const TRIANGLE: usize = 4;
+    /// A question to one solid, and the steps of the level's own effort that make one unit more.
+    pub const SOLID: usize = 1;
+    pub const STEPS_TO_A_UNIT: usize = 6;
     pub const GRAVITY: usize = 12;
 }
 
@@ -238,6 +237,10 @@ impl<'a> Terrain<'a> {
             }
             When::Then(moment) => self.gather_then(region, moment),
         }
+        if self.nearby.len() >= MOST_SOLIDS {
+            // Some were left out, which a smaller region would have room for.
+            self.region = None;
+        }
     }
 
     /// Each remembered frame is searched where it is now, in the part that was in `region` then.
@@ -291,12 +294,12 @@ impl<'a> Terrain<'a> {
         solids.find(|solid| solid.id == id)
     }
 
-    /// Counts the work of one question to a solid, which found this many pieces.
-    pub(super) fn charge(&self, solid: &Solid, pieces: usize) {
-        self.scene.spend(match solid.thing.shape {
-            Shape::Mesh(_) => cost::MESH + pieces * cost::TRIANGLE,
-            _ => cost::PRIMITIVE + pieces,
-        });
+    /// Puts a question to one solid, and counts its work.
+    pub(super) fn ask<T>(&self, question: impl FnOnce() -> T) -> T {
+        let (answer, steps) = effort::counted(question);
+        self.scene
+            .spend(cost::SOLID + steps / cost::STEPS_TO_A_UNIT);
+        answer
     }
 
     /// Everything that a sphere meets on its way, the first first, less what it starts in.
@@ -305,9 +308,7 @@ impl<'a> Terrain<'a> {
         self.cover(bounds);
         let mut hits = Contacts::new();
         for Nearby { solid, .. } in self.within(bounds) {
-            let before = hits.len();
-            solid.hits(from, way, reach, radius, |hit| hits.push(hit));
-            self.charge(solid, hits.len() - before);
+            self.ask(|| solid.hits(from, way, reach, radius, |hit| hits.push(hit)));
         }
         hits.retain(|hit| hit.gap > 0.0);
         hits.sort_by(|a, b| a.gap.total_cmp(&b.gap));
@@ -324,10 +325,9 @@ impl<'a> Terrain<'a> {
             if self.agent.pushes(solid.thing) {
                 continue;
             }
-            let before = contacts.len();
-            solid.contacts(low, high, radius, range, |contact| contacts.push(contact));
-            self.charge(solid, (contacts.len() - before) * 2);
+            self.ask(|| solid.contacts(low, high, radius, range, |contact| contacts.push(contact)));
         }
+        self.scene.spend(contacts.len());
         contacts.sort_by(|a, b| a.gap.total_cmp(&b.gap));
         contacts
     }

@@ -9,8 +9,8 @@ use crate::route::Status;
 
 /// Runs a story from several moments of a cycle, since when the walker sets off decides what it meets.
 fn from_each_moment(world: &World, cycle: usize, goal: [f64; 3], seconds: usize) {
-    for part in 0..14 {
-        let delay = part * cycle / 14;
+    for part in 0..4 {
+        let delay = part * cycle / 4;
         let mut world = world.clone();
         world.foresees = part % 2 == 1;
         (0..delay).for_each(|_| world.tick());

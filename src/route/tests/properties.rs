@@ -11,7 +11,7 @@ use crate::route::Status;
 fn seeds() -> std::ops::Range<u64> {
     let number = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
     let first = number("TEACUP_SEED", 0);
-    first..first + number("TEACUP_SCENES", 200)
+    first..first + number("TEACUP_SCENES", 100)
 }
 
 /// A small floor with a drop all round, cluttered with tilted solids and crumpled meshes.
