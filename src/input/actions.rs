@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use bevy::math::DVec2;
 
-pub(crate) use super::control::Source;
-use super::sources::{Axis, Control, Devices};
+use super::control::{Axis, Control, Source};
+use super::devices::Devices;
 use crate::tick::DT;
 
 const DEAD_ZONE: f64 = 0.15;

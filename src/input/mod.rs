@@ -3,6 +3,6 @@
 
 pub(crate) mod actions;
 pub(crate) mod control;
+pub(crate) mod devices;
 pub(crate) mod preferences;
 pub(crate) mod recording;
-pub(crate) mod sources;

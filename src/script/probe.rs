@@ -6,7 +6,7 @@ use bevy::math::DVec3;
 
 use super::api::sound;
 use super::bridge::Runtime;
-use crate::input::actions::Source;
+use crate::input::control::Source;
 use crate::level::Id;
 use crate::luau::Variable;
 use crate::mods::sound::SoundFile;

@@ -14,7 +14,7 @@ use super::model::bindings::Binding;
 use super::model::value::{Callback, Value};
 use super::model::{Model, poses};
 use super::run::{movers, routes};
-use crate::input::actions::Source;
+use crate::input::control::Source;
 use crate::level::{Id, Pose};
 use crate::log::Entry;
 use crate::luau::{Error, Lua};

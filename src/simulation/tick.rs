@@ -3,7 +3,7 @@
 use std::cell::{Ref, RefMut};
 
 use crate::game::Game;
-use crate::input::sources::Devices;
+use crate::input::devices::Devices;
 use crate::level::physics::Physics;
 use crate::log::Entry;
 use crate::mods::Resolved;

@@ -8,7 +8,7 @@ use super::bodies::Bodies;
 use super::tick::Simulation;
 use crate::camera::{OrbitCamera, Rig};
 use crate::input::actions::Actions;
-use crate::input::sources::Devices;
+use crate::input::devices::Devices;
 use crate::level::physics::Moment;
 use crate::mods::Resolved;
 use crate::text::tell;

@@ -2,8 +2,8 @@
 
 use bevy::math::DVec2;
 
-use crate::input::actions::Source;
-use crate::input::sources::{Axis, Button, Change, Control};
+use crate::input::control::{Axis, Button, Control, Source};
+use crate::input::devices::Change;
 use crate::script::Scripts;
 use crate::text::{quoted, suggest};
 

@@ -26,26 +26,53 @@ const MEDDLER: &str = "local function meddle()
     on('tick', meddle) ";
 
 fn random_function(dice: &mut Dice) -> String {
-    let (home, period, phase) = (dice.vector(-6.0, 6.0), dice.between(0.5, 6.0), dice.between(0.0, 1.0));
+    let (home, period, phase) = (
+        dice.vector(-6.0, 6.0),
+        dice.between(0.5, 6.0),
+        dice.between(0.0, 1.0),
+    );
     let other = dice.vector(-5.0, 5.0);
     match dice.0.usize(..3) {
-        0 => format!("motion.wave({{ center = {home}, amplitude = {other}, period = {period}, phase = {phase} }})"),
-        1 => format!("motion.circle({{ center = {home}, axis = {other}, radius = 3, period = {period}, phase = {phase} }})"),
+        0 => format!(
+            "motion.wave({{ center = {home}, amplitude = {other}, period = {period}, phase = {phase} }})"
+        ),
+        1 => format!(
+            "motion.circle({{ center = {home}, axis = {other}, radius = 3, period = {period}, phase = {phase} }})"
+        ),
         _ => {
             let ease = dice.pick(&["linear", "sine", "in", "out", "bounce"]);
-            let (looping, third) = (dice.pick(&["pingpong", "loop", "once"]), dice.vector(-6.0, 6.0));
-            format!("motion.path({{ {home}, {other}, {third}, speed = {period}, wait = {phase}, ease = '{ease}', loop = '{looping}' }})")
+            let (looping, third) = (
+                dice.pick(&["pingpong", "loop", "once"]),
+                dice.vector(-6.0, 6.0),
+            );
+            format!(
+                "motion.path({{ {home}, {other}, {third}, speed = {period}, wait = {phase}, ease = '{ease}', loop = '{looping}' }})"
+            )
         }
     }
 }
 
 fn random_level(seed: u64) -> String {
     let mut dice = Dice::new(seed);
-    let mut level = format!("{PRELUDE}{MEDDLER}{FLOOR} prop({{ position = vec3(1, 7, 1) }}) local pivot = platform({{ shape = 'none', rotation = it(motion.spin(9)) }})\n");
+    let mut level = format!(
+        "{PRELUDE}{MEDDLER}{FLOOR} prop({{ position = vec3(1, 7, 1) }}) local pivot = platform({{ shape = 'none', rotation = it(motion.spin(9)) }})\n"
+    );
     for number in 0..14 {
-        let (position, spin, size) = (random_function(&mut dice), dice.vector(-200.0, 200.0), dice.vector(0.5, 4.0));
-        let extra = dice.pick(&["", "", "parent = pivot,", "rate = 0.5,", "scale = it(motion.wave({ center = 1, amplitude = 0.4, period = 3 })),"]);
-        level += &format!("all[#all + 1] = platform('p{number}', {{ {extra} size = {size}, position = it({position}), rotation = it(motion.spin({spin})) }})\n");
+        let (position, spin, size) = (
+            random_function(&mut dice),
+            dice.vector(-200.0, 200.0),
+            dice.vector(0.5, 4.0),
+        );
+        let extra = dice.pick(&[
+            "",
+            "",
+            "parent = pivot,",
+            "rate = 0.5,",
+            "scale = it(motion.wave({ center = 1, amplitude = 0.4, period = 3 })),",
+        ]);
+        level += &format!(
+            "all[#all + 1] = platform('p{number}', {{ {extra} size = {size}, position = it({position}), rotation = it(motion.spin({spin})) }})\n"
+        );
         if number % 5 == 0 {
             level += "platform({ shape = 'none', update = meddle })\n";
         }
@@ -55,22 +82,39 @@ fn random_level(seed: u64) -> String {
 
 fn picture(game: &mut Game) -> String {
     let level = game.level();
-    let thing = |id| (level.is_moving(id), [0.0, 0.4, 1.0].map(|share| level.pose_at(id, share)));
+    let thing = |id| {
+        (
+            level.is_moving(id),
+            [0.0, 0.4, 1.0].map(|share| level.pose_at(id, share)),
+        )
+    };
     let things: Vec<_> = level.ids().map(thing).collect();
-    let seen = format!("{things:?} {:?} {:?} {:?}", game.feet(), game.player().velocity(), game.camera().rig.eye);
+    let seen = format!(
+        "{things:?} {:?} {:?} {:?}",
+        game.feet(),
+        game.player().velocity(),
+        game.camera().rig.eye
+    );
     seen + &game.ask("tostring(state.seen), state.updates, world.overlap(vector.zero, 5), world.cast(vec3(-9, 2, 0), vec3(9, 3, 1))")
 }
 
 fn count_driven(game: &Game) -> usize {
-    game.level().ids().filter(|&id| game.level().drive(id).is_some()).count()
+    game.level()
+        .ids()
+        .filter(|&id| game.level().drive(id).is_some())
+        .count()
 }
 
 #[test]
 fn random_levels_are_the_same_driven_or_called() {
     for seed in 0..12 {
-        let sources = ["false", "true"].map(|plain| format!("PLAIN = {plain} {}", random_level(seed)));
+        let sources =
+            ["false", "true"].map(|plain| format!("PLAIN = {plain} {}", random_level(seed)));
         let mut games = sources.each_ref().map(Game::new);
-        assert!(count_driven(&games[0]) >= 8 && count_driven(&games[1]) == 0, "seed {seed}");
+        assert!(
+            count_driven(&games[0]) >= 8 && count_driven(&games[1]) == 0,
+            "seed {seed}"
+        );
         let mut dice = [seed; 2].map(Dice::new);
         for tick in 0..400 {
             let [driven, called] = [0, 1].map(|twin| {
@@ -83,7 +127,10 @@ fn random_levels_are_the_same_driven_or_called() {
                 };
                 picture(game)
             });
-            assert!(driven == called, "seed {seed}, tick {tick}:\n{driven}\n{called}");
+            assert!(
+                driven == called,
+                "seed {seed}, tick {tick}:\n{driven}\n{called}"
+            );
         }
         games[0].assert_no_error();
     }
@@ -91,7 +138,9 @@ fn random_levels_are_the_same_driven_or_called() {
 
 #[test]
 fn a_mod_that_replaces_the_sine_gets_its_own() {
-    let mut game = Game::on_floor("math.sin = function() return 1 end platform('p', { position = motion.wave({ amplitude = vec3(0, 9, 0), period = 2 }) })");
+    let mut game = Game::on_floor(
+        "math.sin = function() return 1 end platform('p', { position = motion.wave({ amplitude = vec3(0, 9, 0), period = 2 }) })",
+    );
     assert_near(game.run(20).at("p"), [0.0, 9.0, 0.0], 0.0);
 }
 

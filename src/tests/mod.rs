@@ -3,6 +3,8 @@
 mod camera;
 mod characters;
 mod copies;
+mod driven;
+mod errors;
 mod files;
 mod gravity;
 mod hud;
@@ -22,13 +24,15 @@ mod scripting;
 mod sensing;
 mod state;
 mod timeline;
+mod unnamed;
 mod ways;
 
 use std::path::PathBuf;
 
 use bevy::math::{DVec2, DVec3};
 
-use crate::input::sources::{Change, Control};
+use crate::input::control::Control;
+use crate::input::devices::Change;
 use crate::level::Id;
 use crate::log::Entry;
 use crate::mods::{Request, Search};
@@ -134,16 +138,7 @@ impl Game {
 
     /// The gap between the capsule and the nearest solid platform. Overlap is negative.
     fn clearance(&self) -> f64 {
-        let (level, player) = (self.level(), self.player());
-        let solids = level
-            .ids()
-            .filter_map(|id| level.solid(id))
-            .filter(|solid| solid.thing.solid && solid.thing.kind == crate::Kind::Platform);
-        let [low, high] = player.spine();
-        solids
-            .filter_map(|solid| solid.closest(low, high, player.settings.radius, 10.0))
-            .map(|contact| contact.gap)
-            .fold(10.0, f64::min)
+        crate::character::tests::oracle::clearance(self.level(), self.player())
     }
 
     fn send(&mut self, change: Change) -> &mut Self {

@@ -10,7 +10,7 @@ use super::frame::Frame;
 use super::mode::Mode;
 use super::preferences::Controls;
 use crate::input::control::{Axis, Physical};
-use crate::input::sources::Change;
+use crate::input::devices::Change;
 use crate::simulation::Playthrough;
 use crate::tick::TICK_RATE;
 
@@ -73,7 +73,7 @@ mod tests {
 
     use super::*;
     use crate::input::control::Button;
-    use crate::input::sources::Devices;
+    use crate::input::devices::Devices;
 
     #[test]
     fn two_clicks_in_one_frame_each_land_where_they_were_made() {

@@ -10,7 +10,7 @@ use super::play::Inbox;
 use super::status::ModStatus;
 use super::style::{self, FADED, INK, Layer, PAPER, TakesClicks, card};
 use super::{fonts, slider};
-use crate::input::sources::Change;
+use crate::input::devices::Change;
 use crate::simulation::Playthrough;
 use crate::tick::TICK_RATE;
 

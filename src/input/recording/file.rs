@@ -6,8 +6,9 @@ use std::path::Path;
 use bevy::math::DVec2;
 use serde_json::{Map, Value, json};
 
+use crate::input::control::{Axis, Control};
+use crate::input::devices::Change;
 use crate::input::preferences::Preferences;
-use crate::input::sources::{Axis, Change, Control};
 use crate::store::Beginning;
 use crate::text::{self, quoted, suggest, tell};
 

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::file::{format_line, header};
 use crate::disk;
-use crate::input::sources::Change;
+use crate::input::devices::Change;
 use crate::store::Beginning;
 use crate::text::tell;
 

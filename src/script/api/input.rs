@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use crate::input::actions::{Action, Source};
-use crate::input::sources::{Button, Control};
+use crate::input::actions::Action;
+use crate::input::control::{Button, Control, Source};
 use crate::luau::{Lua, LuaType};
 use crate::script::bridge::context::{self, caller};
 use crate::script::bridge::inspect::summary;

@@ -1,7 +1,7 @@
 //! The files that give editors completion and type checks.
 
 use super::library::libraries;
-use crate::input::sources::Control;
+use crate::input::control::Control;
 use crate::script::api::catalog;
 use crate::script::bridge::types::annotation;
 use crate::script::schema::{Access, Class, Function};

@@ -2,7 +2,7 @@
 
 use super::definitions::definitions;
 use super::library::{Item, libraries};
-use crate::input::sources::Control;
+use crate::input::control::Control;
 use crate::script::api::catalog;
 use crate::script::bridge::types::annotation;
 use crate::script::model::Model;

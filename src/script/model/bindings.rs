@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use super::ids::ModId;
 use super::value::Callback;
-use crate::input::actions::Source;
-use crate::input::sources::Control;
+use crate::input::control::{Control, Source};
 
 #[derive(Clone, PartialEq)]
 pub struct Binding {

@@ -5,7 +5,7 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use crate::input::control::{Axis, Button, Control};
-use crate::input::sources::{Change, HALF_WAY};
+use crate::input::devices::{Change, HALF_WAY};
 use crate::view::mode::{Mode, upcoming};
 use crate::view::play::Inbox;
 use crate::view::status::ModStatus;

@@ -11,7 +11,7 @@ use bevy::window::{
 
 use super::sender::MenuPresses;
 use crate::input::control::{Axis, Control};
-use crate::input::sources::Change;
+use crate::input::devices::Change;
 use crate::simulation::Playthrough;
 use crate::view::mode::{self, Mode};
 use crate::view::play::Inbox;

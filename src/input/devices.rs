@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::input::mouse::MouseButton;
 use bevy::math::DVec2;
 
-pub(crate) use super::control::{Axis, Button, Control, Physical};
+use super::control::{Axis, Button, Physical};
 use super::preferences::Preferences;
 
 /// An analogue button is down from here on.
