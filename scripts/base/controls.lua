@@ -56,16 +56,17 @@ function controls.tank(fields)
   end
 end
 
----What the pointer is over, past whatever cannot be seen.
+---The ground under the pointer, past whatever cannot be seen, unless something with an `on_click` takes the click.
 ---@return Hit?
 local function pointed_at()
   local from, direction = camera:ray(input.vector("point"))
-  local unseen, hit = {}, nil
-  repeat
-    hit = world.cast(from, from + direction * 5000, unseen)
-    unseen[#unseen + 1] = hit and hit.thing
-  until not hit or hit.thing.kind == "prop" or hit.thing.visible
-  return hit
+  local unseen = {}
+  while true do
+    local hit = world.cast(from, from + direction * 5000, unseen)
+    if not hit or (hit.thing.kind == "platform" and hit.thing.on_click) then return nil end
+    if hit.thing.kind == "prop" or hit.thing.visible then return hit end
+    unseen[#unseen + 1] = hit.thing
+  end
 end
 
 ---A click on the ground walks there and shows a marker, unless what is clicked has an `on_click`. The keys still work.
@@ -77,7 +78,7 @@ function controls.tap()
   marker.make()
   return function()
     local hit = input.pressed("tap") and pointed_at()
-    if hit and not (hit.thing.kind == "platform" and hit.thing.on_click) then
+    if hit then
       -- A little off the surface, so that the side of a thin one is not in doubt.
       player:walk_to(hit.position + hit.normal * 0.25, hit.thing)
       marker.show(hit)

@@ -25,8 +25,8 @@ const PATIENCE_WITH_YOUNGER: u32 = 180;
 const PATIENCE_IN_A_QUEUE: u32 = 900;
 /// A way round is looked for past this many characters in a row.
 const MOST_IN_A_ROW: usize = 3;
-/// Ticks for which the place of a character in the way is kept out of.
-const OBSTACLE_TICKS: u64 = 120;
+/// Ticks for which the place of a character in the way is kept out of, unless it leaves sooner.
+const OBSTACLE_TICKS: u64 = 1200;
 
 /// Every character in the world, by place.
 pub(super) struct Bystanders<'a> {
@@ -124,6 +124,7 @@ impl Walker {
             centre: self.centre,
             radius: self.agent.radius + stuck.agent.radius,
             until: tick + OBSTACLE_TICKS,
+            who: Some(self.id),
         }
     }
 }

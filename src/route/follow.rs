@@ -297,6 +297,7 @@ impl Route {
                     centre: stance.centre + stance.incline(heading) * radius,
                     radius,
                     until: level.tick + OBSTACLE_TICKS,
+                    who: None,
                 }
             }
         };

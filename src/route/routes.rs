@@ -213,7 +213,7 @@ impl Routes {
             spare: (MOST_SAVED - self.spent).clamp(0, TICK_WORK as i64) as usize,
             active: pair_up(&mut self.routes, &walkers),
         };
-        tick.think();
+        tick.think(&walkers);
         let thought = work.get() as i64;
         let moves = tick.follow(&walkers);
         self.spent = (self.spent + thought - SAVED_EACH_TICK).clamp(0, MOST_SAVED + MOST_OWED);
@@ -265,11 +265,12 @@ struct Tick<'a> {
 }
 
 impl Tick<'_> {
-    fn think(&mut self) {
+    fn think(&mut self, walkers: &[Walker]) {
         let _effort = Effort::of(effort::PHASE);
         let scene = self.scene;
         for (route, walker) in &mut self.active {
             route.notice_changes(walker, &route.terrain(scene, walker));
+            route.forget_obstacles(scene.level.tick, walkers);
         }
         // A different walker goes first in each tick, so that none is always left without.
         let first = (scene.level.tick as usize * 7).checked_rem(self.active.len());

@@ -2,7 +2,7 @@
 
 use bevy::math::DVec3;
 
-use super::ground::{Agent, Frame, Line, Stance, Terrain};
+use super::ground::{Agent, Frame, Line, Obstacle, Stance, Terrain};
 use super::plan::{Corner, Way, open_crossing};
 use super::state::{ARRIVED, GOAL_JUMP, Need, Pin, Purpose, Route, Status, Target};
 use super::walker::Walker;
@@ -91,15 +91,27 @@ impl Route {
         if must_start_over {
             self.start_over();
         }
-        let tick = terrain.scene.level.tick;
-        if self.obstacles.iter().any(|obstacle| obstacle.until <= tick) {
-            let lasting = self
-                .obstacles
-                .iter()
-                .filter(|obstacle| obstacle.until > tick);
-            self.obstacles = lasting.copied().collect();
-            self.due.retry = tick;
+    }
+
+    /// Forgets the obstacles that are old, and those of characters who have left. `walkers` is in order of id.
+    pub fn forget_obstacles(&mut self, tick: u64, walkers: &[Walker]) {
+        let has_left = |obstacle: &Obstacle| {
+            obstacle.who.is_some_and(|who| {
+                let index = walkers.binary_search_by_key(&who, |walker| walker.id);
+                !index.is_ok_and(|index| {
+                    walkers[index].centre.distance(obstacle.centre) < obstacle.radius
+                })
+            })
+        };
+        let lasts = |obstacle: &Obstacle| tick < obstacle.until && !has_left(obstacle);
+        if self.obstacles.iter().all(lasts) {
+            return;
         }
+        // A way round a place that is merely old is kept to, or a long one would never be finished.
+        if self.is_stranded() || self.obstacles.iter().any(has_left) {
+            self.want(Need::Spare);
+        }
+        self.obstacles = self.obstacles.iter().copied().filter(lasts).collect();
     }
 
     fn is_at_goal(&self, walker: &Walker, terrain: &Terrain) -> bool {

@@ -24,7 +24,7 @@ fn a_route_lasts_until_it_is_ended_or_the_keys_take_over() {
     assert_eq!(route(game.run(30)), "nil");
     assert_near(game.player().velocity(), DVec3::ZERO, 1e-9);
     game.ask("player:walk_to(vec3(50, 0, 0))");
-    assert_eq!(route(game.run(5).tap("w").run(2)), "nil");
+    assert_eq!(route(game.run(5).hold("w").run(2)), "nil");
 }
 
 #[test]
@@ -172,7 +172,7 @@ fn a_patrol_makes_its_rounds_on_a_turning_deck_through_a_save() {
 fn a_tap_walks_there_past_what_is_unseen_and_shows_a_marker_until_then() {
     let mut game = Game::on_floor(format!(
         "{OVERHEAD}platform({{ size = vec3(30, 1, 30), position = vec3(0, 4, 0), visible = false }})
-         platform({{ size = vec3(2, 1, 2), position = vec3(-5, 0.5, 0), on_click = function() end }})"
+         platform({{ size = vec3(2, 1, 2), position = vec3(-5, 0.5, 0), visible = false, on_click = function() end }})"
     ));
     let is_marked = |game: &Game| game.level().is_enabled(game.find("tap marker").unwrap());
     game.run(5)

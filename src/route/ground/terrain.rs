@@ -80,6 +80,8 @@ pub(crate) struct Obstacle {
     pub radius: f64,
     /// The tick at which it is forgotten.
     pub until: u64,
+    /// The character that stood there, if that was why.
+    pub who: Option<Id>,
 }
 
 #[derive(Clone, Copy)]
