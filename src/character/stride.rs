@@ -111,6 +111,11 @@ impl Stride<'_> {
 
     /// Takes everything on to a `share` of the tick, which is `seconds` away.
     fn sub_step(&mut self, share: f64, seconds: f64, is_hurried: bool) {
+        // A solid may be holding the body off its seat. Being put back there is no progress.
+        let held_off = self
+            .body
+            .ground
+            .map_or(DVec3::ZERO, |anchor| self.body.centre - anchor.seat);
         self.ride_among_others(share, seconds);
         let own = self.own_move(seconds);
         let carried = self.body.centre;
@@ -123,7 +128,7 @@ impl Stride<'_> {
         }
         self.slide(seconds);
         let made = self.body.centre - carried;
-        self.travelled += made;
+        self.travelled += made - held_off;
         self.stall(made, own, seconds);
     }
 

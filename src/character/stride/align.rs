@@ -125,9 +125,7 @@ impl Stride<'_> {
         let steps = (arc / self.settings.sub_step())
             .ceil()
             .clamp(1.0, MOST_TILT_STEPS);
-        // In the air the feet may swing as far as the head does. On the ground that would be a leap.
-        let free_swing = if self.body.ground.is_some() { 0.0 } else { arc };
-        let leeway = free_swing.max(self.settings.leeway()) / steps + SKIN;
+        let leeway = self.settings.leeway() / steps + SKIN;
         for _ in 0..steps as usize {
             let mut turns = TILT_SHARES
                 .iter()

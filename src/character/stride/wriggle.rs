@@ -21,6 +21,9 @@ const WAYS: u32 = 8;
 /// A sub-step counts as taken if it makes this share of its way.
 const TAKEN: f64 = 0.5;
 
+/// A lean that gains less than this is not made, so that a body at a dead end does not writhe.
+const LEAST_GAIN: f64 = 0.001;
+
 impl Stride<'_> {
     /// Leans to let a held walker go on. While this gives `true`, up must not be straightened.
     pub(super) fn wriggle(&mut self) -> bool {
@@ -32,8 +35,8 @@ impl Stride<'_> {
         let wish = swing(self.body.up, self.vertical, self.body.forward) * self.body.wish;
         let heading = wish.normalize_or_zero();
         let pace = (self.settings.acceleration * self.dt).min(self.settings.speed * wish.length());
-        if self.body.ground.is_none() || self.travelled.length() >= pace * self.dt * HELD {
-            return self.body.wriggle_time > 0.0 && self.body.ground.is_some();
+        if self.travelled.length() >= pace * self.dt * HELD {
+            return self.body.wriggle_time > 0.0 && !self.touched.is_empty();
         }
         if self.is_boxed_in(heading) {
             self.body.wriggle_time = WRIGGLE_TIME;
@@ -67,23 +70,32 @@ impl Stride<'_> {
         })
     }
 
-    /// Makes the first lean after which the feet can go along `heading`. The head trails, if that will do.
+    /// Makes the lean after which the feet get farthest along `heading`, if any helps.
     fn lean_to_pass(&mut self, heading: DVec3) {
         let angle = (self.settings.align_speed * self.dt).to_radians() / 2.0;
-        let step = heading * self.settings.leeway() / 2.0;
-        for way in self.ways(heading) {
-            let Some(axis) = self.body.up.cross(way).try_normalize() else {
-                continue;
-            };
-            let before = self.body.clone();
-            let vertical = self.vertical;
-            let has_leant =
-                self.try_tilt(DQuat::from_axis_angle(axis, angle), self.settings.leeway());
-            if has_leant && self.take_step(self.body.centre, step).is_some() {
-                return;
+        let leeway = self.settings.leeway();
+        let before = self.body.clone();
+        let vertical = self.vertical;
+        let progress = |stride: &Self| {
+            let end = stride.press_on(stride.body.centre, heading * leeway);
+            (end.unwrap_or(stride.body.centre) - before.centre).dot(heading)
+        };
+        let mut best_progress = progress(self) + LEAST_GAIN;
+        let mut best_turn = None;
+        for axis in self
+            .ways(heading)
+            .filter_map(|way| before.up.cross(way).try_normalize())
+        {
+            let turn = DQuat::from_axis_angle(axis, angle);
+            if self.try_tilt(turn, leeway) && progress(self) > best_progress {
+                best_progress = progress(self);
+                best_turn = Some(turn);
             }
-            *self.body = before;
+            *self.body = before.clone();
             self.vertical = vertical;
+        }
+        if let Some(turn) = best_turn {
+            self.try_tilt(turn, leeway);
         }
     }
 }
