@@ -104,21 +104,15 @@ function pieces.switch(at, door)
   })
 end
 
----Tips toward the player's end, and levels out when left alone.
+---Tips under the player's weight. It hangs just below its hinge, so it levels out when left alone.
 ---@param at vector
 function pieces.seesaw(at)
-  platform({
+  local log = platform({
     shape = "cylinder", size = vec3(1.2, 3.6, 1.2), position = at - UP * 0.9, rotation = vec3(0, 0, 90),
     color = "#8d7bb5",
   })
-  platform("seesaw", {
-    size = vec3(3, 0.3, 10), position = at - UP * 0.15, color = "#a6d8f7", state = { tilt = 0 },
-    update = function(self, dt)
-      local lean = self.occupied and self:to_local(player.position).z * 3 or -self.state.tilt
-      self.state.tilt = math.clamp(self.state.tilt + lean * dt, -50, 50)
-      self.rotation = vec3(self.state.tilt, 0, 0)
-    end,
-  })
+  local plank = prop("seesaw", { size = vec3(3, 0.3, 10), position = at - UP * 0.15, color = "#a6d8f7", mass = 500 })
+  joint({ kind = "hinge", a = plank, b = log, at = at + UP * 0.15, axis = vec3(1, 0, 0), limits = { -10, 10 } })
 end
 
 ---@param at vector

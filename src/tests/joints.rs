@@ -314,3 +314,39 @@ fn absurd_joints_leave_every_pose_finite() {
         })
     });
 }
+
+/// The recipe under this heading of the manual, on a floor.
+fn recipe(heading: &str) -> Game {
+    let page = include_str!("../../docs/recipes.md").replace("\r\n", "\n");
+    let (_, rest) = page.split_once(&format!("## {heading}\n")).unwrap();
+    let (_, rest) = rest.split_once("```lua").unwrap();
+    Game::on_floor(rest.split_once("```").unwrap().0)
+}
+
+#[test]
+fn the_recipes_for_contraptions_do_what_they_say() {
+    let mut game = recipe("A trampoline");
+    let mut highest: f64 = 0.0;
+    game.run(70)
+        .each(100, |game| highest = highest.max(game.at("ball").y - 0.7));
+    assert!((highest - 5.0 * 0.81).abs() < 0.15, "{highest}");
+
+    let mut game = recipe("Ice");
+    let released = game.hold("w").run(90).feet();
+    let slide = game.release("w").run(300).feet().distance(released);
+    assert!(slide > 8.0, "{slide}");
+
+    let mut game = recipe("A seesaw");
+    assert!(game.run(120).at("crate").y < 0.6);
+    game.hold("w").run(100).release("w").run(120);
+    assert_eq!(game.ground(), Some("plank"));
+    assert!(game.at("crate").y > 1.3, "{}", game.at("crate"));
+
+    let mut game = recipe("A rope bridge");
+    let mut lowest: f64 = 4.0;
+    game.run(30)
+        .hold("w")
+        .each(140, |game| lowest = lowest.min(game.feet().y));
+    assert_eq!(game.ground(), Some("far bank"));
+    assert!((3.0..3.98).contains(&lowest), "{lowest}");
+}
