@@ -1,0 +1,73 @@
+-- What every place is built from.
+local motion = require("base:motion")
+
+local pieces = { stars = 0 }
+
+state.stars = state.stars or 0
+
+---A floating island whose top is at `position`.
+---@param kind "grass"|"brass"|"ice"
+---@param position vector|fun(t: number): vector
+---@param width number
+---@return Platform
+function pieces.island(kind, position, width)
+  return platform({
+    shape = "models/" .. kind .. ".glb", position = position, size = vec3(width, 1 + width / 2, width),
+    friction = kind == "ice" and 0.3 or 1,
+  })
+end
+
+---@param position vector
+function pieces.tree(position)
+  platform({ shape = "models/tree.glb", position = position, scale = 0.8 + math.random() / 2, blocks_camera = false })
+end
+
+---@param position vector
+---@param text string
+function pieces.hint(position, text)
+  platform({ shape = "none", position = position + vec3(0, 2.4, 0), label = text })
+end
+
+---@param position vector
+---@param parent? Platform
+function pieces.star(position, parent)
+  pieces.stars = pieces.stars + 1
+  platform({
+    parent = parent, position = position + vec3(0, 1, 0), size = vec3(1.2, 1.2, 1.2), solid = false,
+    model = "models/star.glb", rotation = motion.spin(120),
+    on_enter = function(self)
+      state.stars = state.stars + 1
+      world.play("base:sounds/coin.wav")
+      self:remove()
+    end,
+  })
+end
+
+---A lantern that lights, once, when the player comes near.
+---@param position vector
+---@param when_lit fun()
+---@param parent? Platform
+function pieces.lantern(position, when_lit, parent)
+  local post = platform({ parent = parent, shape = "none", model = "models/lantern.glb", position = position })
+  local flame = platform({
+    parent = post, shape = "sphere", size = vec3(0.4, 0.5, 0.4), position = vec3(0, 1.95, 0),
+    color = "#7d86a8", solid = false,
+  })
+  platform({
+    parent = post, shape = "sphere", size = vec3(7, 7, 7), solid = false, visible = false,
+    on_enter = function(self)
+      flame.color, flame.glow, flame.light = "#ffd27a", 3, { color = "#ffc46b", range = 8 }
+      world.play("sounds/lantern.ogg")
+      when_lit()
+      self:remove()
+    end,
+  })
+end
+
+---After a fall, the player starts again from the last of these that was lit.
+---@param position vector
+function pieces.checkpoint(position)
+  pieces.lantern(position + vec3(1.6, 0, 0), function() player.spawn = position end)
+end
+
+return pieces

@@ -1,0 +1,90 @@
+-- A clockwork of rides that nest and grow, and then two contraptions that give under your weight.
+local grumps = require("grumps")
+local journey = require("journey")
+local motion = require("base:motion")
+local pieces = require("pieces")
+local sparks = require("sparks")
+
+local function at(x, y, z) return vec3(400 + x, y, z) end
+
+---@param parent Platform?
+---@param position vector
+---@param width number
+---@param color string
+---@return Platform
+local function disc(parent, position, width, color)
+  return platform({
+    parent = parent, shape = "cylinder", size = vec3(width, 0.4, width), position = position, color = color,
+  })
+end
+
+local function landing(position)
+  pieces.island("brass", position, 8)
+  pieces.checkpoint(position)
+end
+
+pieces.island("brass", at(0, 0, 0), 10)
+local saucer = disc(nil, at(0, -0.2, -16), 18, "#f6e3c0")
+saucer.rotation = motion.spin(22)
+for i = 1, 3 do
+  local spoke = platform({ parent = saucer, shape = "none", rotation = vec3(0, 120 * i, 0) })
+  local cup = disc(spoke, vec3(5.5, 0.9, 0), 5, "#e8734a")
+  cup.rotation = motion.spin(-90)
+  pieces.star(vec3(1.6, 0.2, 0), cup)
+end
+
+landing(at(0, 0, -31))
+for i = 0, 2 do
+  local breath = disc(nil, at(i % 2 * 3, -0.2, -40 - 7 * i), 5, "#7fd6c2")
+  breath.scale = motion.wave({ center = vector.one, amplitude = vec3(0.45, 0, 0.45), period = 4, phase = -i / 4 })
+end
+
+-- Pods circle the ends of arms that circle the sun, and swell as they go.
+landing(at(0, 0, -63))
+local sun = platform("sun", {
+  shape = "sphere", size = vec3(5, 5, 5), position = at(0, -0.2, -80), color = "#ffb84d", glow = 2, walkable = false,
+  light = { range = 22, intensity = 2 }, rotation = motion.spin(20),
+})
+for i = 1, 3 do
+  local arm = platform({ parent = sun, shape = "none", rotation = vec3(0, 120 * i, 0) })
+  platform({ parent = arm, size = vec3(8, 0.15, 0.15), position = vec3(4, -0.6, 0), color = "#c9973f", solid = false })
+  local elbow = platform({ parent = arm, shape = "none", position = vec3(8, 0, 0), rotation = motion.spin(-45) })
+  for side = -1, 1, 2 do
+    local pod = disc(elbow, vec3(2.2 * side, 0, 0), 3.4, side < 0 and "#b79cf0" or "#7fd6c2")
+    pod.scale = motion.wave({ center = vector.one, amplitude = vec3(0.2, 0, 0.2), period = 3, phase = side / 4 })
+    if side > 0 then pieces.star(vec3(0, 0.2, 0), pod) end
+  end
+end
+
+landing(at(0, 0, -97))
+local last
+for i = 0, 9 do
+  local plank = prop({ size = vec3(2.4, 0.12, 0.9), position = at(0, -0.06, -101.6 - i), color = "#b9805a" })
+  joint({ kind = "hinge", a = plank, b = last, at = at(0, -0.06, -101.1 - i), axis = vec3(1, 0, 0) })
+  last = plank
+end
+joint({ kind = "hinge", a = last, at = at(0, -0.06, -111.1), axis = vec3(1, 0, 0) })
+pieces.island("brass", at(0, 0, -116.2), 10)
+grumps.add({ at(-3, 0, -115), at(3, 0, -115), at(0, 0, -119) })
+local seesaw = prop("seesaw", { size = vec3(2.6, 0.3, 9), position = at(0, 0, -127), mass = 160, color = "#e8734a" })
+joint({ kind = "hinge", a = seesaw, axis = vec3(1, 0, 0), limits = { -14, 14 } })
+pieces.star(at(0, 2, -127))
+
+landing(at(0, 1, -137))
+local wheel = platform("wheel", { shape = "none", position = at(0, 8, -144), rotation = motion.spin(vec3(0, 0, 18)) })
+for i = 1, 6 do
+  local spoke = platform({ parent = wheel, shape = "none", rotation = vec3(0, 0, 60 * i) })
+  platform({ parent = spoke, size = vec3(7, 0.2, 0.2), position = vec3(3.5, 0, -2), color = "#c9973f", solid = false })
+  -- Each car turns back by as much as the wheel and its spoke have turned it, and so stays level.
+  disc(spoke, vec3(7, 0, 0), 3.6, "#f6e3c0").rotation = function(t) return vec3(0, 0, -18 * t - 60 * i) end
+end
+pieces.island("brass", at(0, 15, -154), 12)
+pieces.checkpoint(at(0, 15, -150))
+local gate = journey.gate("orrery gate", at(0, 15, -158))
+gate.enabled = false
+sparks.place(at(0, 15, -153), function() gate.enabled = true end)
+
+return {
+  name = "The Orrery", start = at(0, 0, 2), sky = "#d9809a", music = "sounds/day.ogg",
+  sun = { direction = vec3(-0.7, -0.55, -0.3), color = "#ffd9b0" },
+}
