@@ -10,7 +10,7 @@ local SWITCH = "boolean or nil"
 local FIELDS = { step = SWITCH, jump = SWITCH, land = SWITCH, crush = SWITCH, volume = "number or nil" }
 local FILES = { step = "step.wav", jump = "jump.wav", land = "land.wav", crush = "thud.wav" }
 
----Gives the player steps, a jump, a landing, and a thud when crushed. `false` leaves one out, and `volume` (1) scales all.
+---Gives the player steps, a jump, a landing, and a thud when crushed. `false` leaves one out. `volume` is 1.
 ---@param fields? { step?: boolean, jump?: boolean, land?: boolean, crush?: boolean, volume?: number }
 function sounds.player(fields)
   fields = check.fields("sounds.player", fields, FIELDS)

@@ -1,6 +1,5 @@
 //! A sound file of a mod: checked when a script names it, and decoded once.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{Cursor, ErrorKind};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Once, OnceLock};
@@ -15,6 +14,7 @@ use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
 use symphonia::core::packet::Packet;
 use symphonia::core::units::Timestamp;
 
+use super::contents::Contents;
 use super::media::{Decode, Source};
 
 /// Frames in a second of the mix.
@@ -36,11 +36,9 @@ const CUT_SHORT: &str = "is cut short; export or copy it again";
 const NOT_SOUND: &str = "is not an Ogg Vorbis, WAV, MP3 or FLAC file";
 
 pub(crate) struct SoundFile {
-    /// The same for the same contents, so a reload can tell a sound that it has kept.
-    pub fingerprint: u64,
     pub sample_rate: u32,
     frame_count: u64,
-    bytes: Arc<[u8]>,
+    bytes: Contents,
     samples: OnceLock<Samples>,
     background_decoding: Once,
 }
@@ -52,8 +50,10 @@ pub(crate) struct Samples {
 }
 
 impl Decode for SoundFile {
-    fn decode(bytes: &[u8], source: &mut Source) -> Result<Self, String> {
-        let file = Self::open(bytes.into())?;
+    /// It shares the mod's own copy of the bytes, since copying a long file would hold up a tick.
+    fn decode(_: &[u8], source: &mut Source) -> Result<Self, String> {
+        let (_, contents) = source.package.file(source.path)?;
+        let file = Self::open(contents.clone())?;
         source.reserve(file.decoded_bytes())?;
         Ok(file)
     }
@@ -61,11 +61,11 @@ impl Decode for SoundFile {
 
 impl SoundFile {
     /// Checks a file. An error reads on from the file's name.
-    pub fn open(bytes: Arc<[u8]>) -> Result<Self, String> {
+    pub fn open(bytes: Contents) -> Result<Self, String> {
         without_panic(|| Self::check(bytes))
     }
 
-    fn check(bytes: Arc<[u8]>) -> Result<Self, String> {
+    fn check(bytes: Contents) -> Result<Self, String> {
         let stream = Stream::open(&bytes, false)?;
         let sample_rate = stream.sample_rate;
         let quick_count = (bytes.len() > LARGE_FILE)
@@ -89,10 +89,7 @@ impl SoundFile {
             Stream::open(&bytes, false)?.decode(LENGTH_TOLERANCE, Damage::Refuse)?;
         }
 
-        let mut hasher = DefaultHasher::new();
-        bytes.hash(&mut hasher);
         Ok(Self {
-            fingerprint: hasher.finish(),
             sample_rate,
             frame_count,
             bytes,
@@ -131,9 +128,10 @@ impl SoundFile {
     }
 }
 
+/// By contents, so that a reload can tell a sound that it has kept.
 impl PartialEq for SoundFile {
     fn eq(&self, other: &Self) -> bool {
-        self.fingerprint == other.fingerprint
+        self.bytes.fingerprint() == other.bytes.fingerprint()
     }
 }
 
@@ -173,7 +171,7 @@ fn refuse_too_long(frame_count: u64, sample_rate: u32) -> Result<(), String> {
 }
 
 /// The length of a file that ends where its header says. Any other file must be read through.
-fn count_frames_from_the_end(bytes: &Arc<[u8]>) -> Option<u64> {
+fn count_frames_from_the_end(bytes: &Contents) -> Option<u64> {
     let mut stream = Stream::open(bytes, true).ok()?;
     let last_second = stream
         .stated_frames?
@@ -217,7 +215,7 @@ struct Stream {
 
 impl Stream {
     /// A reader that can seek guesses at a length that the file does not state.
-    fn open(bytes: &Arc<[u8]>, can_seek: bool) -> Result<Self, String> {
+    fn open(bytes: &Contents, can_seek: bool) -> Result<Self, String> {
         let cursor = Cursor::new(bytes.clone());
         let source: Box<dyn MediaSource> = if can_seek {
             Box::new(cursor)
