@@ -54,6 +54,7 @@ function pieces.coin(at)
     rotation = function(t) return vec3(90, 160 * t, 0) end,
     on_enter = function(self)
       state.coins = state.coins + 1
+      world.play("base:sounds/coin.wav")
       self:remove()
     end,
   })
@@ -98,6 +99,7 @@ function pieces.switch(at, door)
   platform("switch", {
     shape = "cylinder", size = vec3(1.8, 0.3, 1.8), position = at, color = "#f7a8b8", label = "Switch",
     on_enter = function(self)
+      if door.rate == 0 then world.play("base:sounds/switch.wav") end
       door.rate = 1
       self.color, self.label = "#a8e6cf", nil
     end,
@@ -148,6 +150,7 @@ function pieces.finish(at)
     on_enter = function()
       if state.finished then return end
       state.finished = true
+      world.play("base:sounds/win.wav")
       world.saved.best = math.min(world.saved.best or math.huge, state.time)
       print(("Finished in %.1f s with %d coins"):format(state.time, state.coins))
       for i = 1, 24 do
