@@ -18,6 +18,8 @@ require("rides.conveyors")
 require("rides.slopes")
 require("rides.tunnel")
 require("rides.cube")
+require("rides.seesaw")
+require("keeper")
 require("options")
 
 fair.show_tally()
