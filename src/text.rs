@@ -26,10 +26,10 @@ pub(crate) fn normalize(bytes: &[u8]) -> Result<Vec<u8>, String> {
     let bytes = bytes.strip_suffix(b"\x1a").unwrap_or(bytes);
     let mut text = Vec::with_capacity(bytes.len());
     for (at, &byte) in bytes.iter().enumerate() {
-        match (byte, bytes.get(at + 1)) {
-            (b'\r', Some(b'\n' | b'\r'))
-                if bytes[at..].iter().take(3).find(|&&next| next != b'\r') == Some(&b'\n') => {}
-            (b'\r', _) => text.push(b'\n'),
+        match bytes[at..] {
+            // A file that was converted to CRLF twice has two returns before each newline.
+            [b'\r', b'\n', ..] | [b'\r', b'\r', b'\n', ..] => {}
+            [b'\r', ..] => text.push(b'\n'),
             _ => text.push(byte),
         }
     }

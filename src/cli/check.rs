@@ -1,14 +1,17 @@
 //! `teacup check`.
 
+use std::cmp::Ordering;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::choices::Choices;
 use super::outcome::Outcome;
 use crate::input::recording::Playback;
 use crate::interrupt;
-use crate::level::{Kind, Level};
+use crate::level::{Id, Kind, Level};
 use crate::log::Entry;
 use crate::mods::{Origin, Package, Reading, Request, Search};
+use crate::script::syntax_errors;
 use crate::simulation::{Playthrough, Watch};
 use crate::text::tell;
 use crate::tick::TICK_RATE;
@@ -56,31 +59,36 @@ pub(super) fn check_each(request: &Request, origins: &[Origin]) -> bool {
 /// Plays one mod, with its dependencies, and tells what happened.
 pub(super) fn check(request: &Request, origin: &Origin, say: &mut dyn FnMut(&str)) -> bool {
     let package = origin.read(Reading::Whole).ok();
-    let name = package
-        .as_ref()
-        .map_or_else(|| origin.name(), |package| package.name.clone());
-    let mut errors = 0;
-    let playback = match package.as_ref().and_then(walkthrough) {
-        Some(Ok(playback)) => Some(playback),
-        Some(Err(fault)) => {
-            say(&format!("error: {fault}"));
-            errors += 1;
-            None
-        }
-        None => None,
+    let mut report = Report::new(say);
+    let walkthrough = package.as_ref().and_then(|it| report.read_walkthrough(it));
+    let manner = match walkthrough {
+        Some(_) => "through its walkthrough",
+        None => "with no input",
     };
-    let manner = if playback.is_some() {
-        "through its walkthrough"
-    } else {
-        "with no input"
-    };
-    let playback = playback.unwrap_or_default();
-    if let Some(note) = &playback.note {
-        say(note);
-    }
+    let playback = walkthrough.unwrap_or_default();
     let ticks = playback.last_tick().saturating_add(SPARE_TICKS);
     let ticks = ticks.clamp(LEAST_TICKS, MOST_TICKS);
 
+    let mut playthrough = start_alone(request, origin, playback);
+    report.take_in(&mut playthrough);
+    for _ in 0..ticks {
+        if interrupt::is_requested() {
+            return false;
+        }
+        playthrough.step(Vec::new());
+        report.take_in(&mut playthrough);
+    }
+    // A file that nothing has required yet would otherwise fail only on a player's machine.
+    for entry in package.iter().flat_map(syntax_errors) {
+        if !report.has_shown(&entry) {
+            report.add(&entry, ticks);
+        }
+    }
+    let name = package.map_or_else(|| origin.name(), |package| package.name);
+    report.conclude(&name, manner, &playthrough)
+}
+
+fn start_alone(request: &Request, origin: &Origin, playback: Playback) -> Playthrough {
     let mut alone = request.clone();
     alone.mods = vec![origin.clone()];
     if let Some(beginning) = &playback.beginning {
@@ -88,53 +96,112 @@ pub(super) fn check(request: &Request, origin: &Origin, say: &mut dyn FnMut(&str
     }
     let mut playthrough = Playthrough::new(alone, Watch::Never);
     playthrough.playback = playback;
-    let mut tally = Tally::default();
-    for tick in 0..=ticks {
-        if interrupt::is_requested() {
-            return false;
-        }
-        if tick > 0 {
-            playthrough.step(Vec::new());
-        }
-        for entry in playthrough.take_log() {
-            errors += usize::from(matches!(entry, Entry::Error { .. }));
-            tally.note(&entry, tick, say);
-        }
-        tally.note_ground(&playthrough);
-    }
-    // A file that nothing has required yet would otherwise fail only on a player's machine.
-    for entry in package
-        .iter()
-        .flat_map(crate::script::syntax_errors)
-        .filter(|entry| !tally.has_shown(entry))
-    {
-        errors += 1;
-        entry.describe().into_iter().for_each(|words| say(&words));
-    }
-
-    for note in playthrough.scripts().notes() {
-        say(&format!("note: {note}"));
-    }
-
-    let verdict = if errors == 0 {
-        "ok".into()
-    } else {
-        count(errors, "error")
-    };
-    say(&format!(
-        "{name}: {verdict}. It ran for {:.0} s {manner}, and has {}.",
-        ticks as f64 / TICK_RATE,
-        contents(&playthrough.game().level)
-    ));
-    if !tally.grounds.is_empty() {
-        say(&format!("  The player {}.", tally.story()));
-    }
-    errors == 0
+    playthrough
 }
 
-fn walkthrough(package: &Package) -> Option<Result<Playback, String>> {
-    let file = format!("{}/{WALKTHROUGH}", package.name);
-    Some(Playback::parse(&file, package.files.get(WALKTHROUGH)?))
+/// Tells of a run as it goes, and sums it up.
+struct Report<'a> {
+    say: &'a mut dyn FnMut(&str),
+    prints: usize,
+    jumps: usize,
+    respawns: usize,
+    errors: Vec<String>,
+    grounds: BTreeSet<Id>,
+}
+
+impl<'a> Report<'a> {
+    fn new(say: &'a mut dyn FnMut(&str)) -> Self {
+        Self {
+            say,
+            prints: 0,
+            jumps: 0,
+            respawns: 0,
+            errors: Vec::new(),
+            grounds: BTreeSet::new(),
+        }
+    }
+
+    fn read_walkthrough(&mut self, package: &Package) -> Option<Playback> {
+        let file = format!("{}/{WALKTHROUGH}", package.name);
+        match Playback::parse(&file, package.files.get(WALKTHROUGH)?) {
+            Ok(playback) => {
+                if let Some(note) = &playback.note {
+                    (self.say)(note);
+                }
+                Some(playback)
+            }
+            Err(fault) => {
+                (self.say)(&format!("error: {fault}"));
+                self.errors.push(fault);
+                None
+            }
+        }
+    }
+
+    fn take_in(&mut self, playthrough: &mut Playthrough) {
+        for entry in playthrough.take_log() {
+            self.add(&entry, playthrough.steps());
+        }
+        self.grounds.extend(playthrough.game().player.ground());
+    }
+
+    fn add(&mut self, entry: &Entry, tick: u64) {
+        let words = || entry.describe().unwrap_or_default();
+        match entry {
+            Entry::Jump => self.jumps += 1,
+            Entry::Respawn => self.respawns += 1,
+            Entry::Warning { .. } => (self.say)(&words()),
+            Entry::Error { text, .. } => {
+                self.errors.push(text.clone());
+                (self.say)(&words());
+            }
+            Entry::Print { .. } => {
+                match self.prints.cmp(&MOST_PRINTS_SHOWN) {
+                    Ordering::Less => (self.say)(&format!("{:>6.1} s  {}", seconds(tick), words())),
+                    Ordering::Equal => (self.say)("          (and more prints)"),
+                    Ordering::Greater => {}
+                }
+                self.prints += 1;
+            }
+            _ => {}
+        }
+    }
+
+    fn has_shown(&self, entry: &Entry) -> bool {
+        let Entry::Error { text, .. } = entry else {
+            return false;
+        };
+        self.errors.iter().any(|shown| shown.starts_with(text))
+    }
+
+    /// Says whether there was no error.
+    fn conclude(self, name: &str, manner: &str, playthrough: &Playthrough) -> bool {
+        for note in playthrough.scripts().notes() {
+            (self.say)(&format!("note: {note}"));
+        }
+        let verdict = match self.errors.len() {
+            0 => "ok".into(),
+            errors => count(errors, "error"),
+        };
+        (self.say)(&format!(
+            "{name}: {verdict}. It ran for {:.0} s {manner}, and has {}.",
+            seconds(playthrough.steps()),
+            contents(&playthrough.game().level)
+        ));
+        if !self.grounds.is_empty() {
+            (self.say)(&format!(
+                "  The player stood on {}, jumped {} and respawned {}.",
+                count(self.grounds.len(), "thing"),
+                count(self.jumps, "time"),
+                count(self.respawns, "time")
+            ));
+        }
+        self.errors.is_empty()
+    }
+}
+
+fn seconds(ticks: u64) -> f64 {
+    ticks as f64 / TICK_RATE
 }
 
 fn count(number: usize, noun: &str) -> String {
@@ -142,64 +209,15 @@ fn count(number: usize, noun: &str) -> String {
 }
 
 fn contents(level: &Level) -> String {
-    let of = |kind: Kind| {
-        level
-            .ids()
-            .filter(|&id| level.thing(id).kind == kind)
-            .count()
+    let number_of = |kind: Kind| {
+        let kinds = level.ids().map(|id| level.thing(id).kind);
+        kinds.filter(|other| *other == kind).count()
     };
-    format!(
-        "{}, {} and {}",
-        count(of(Kind::Platform), "platform"),
-        count(of(Kind::Prop), "prop"),
-        count(of(Kind::Satellite), "option")
-    )
-}
-
-#[derive(Default)]
-struct Tally {
-    prints: usize,
-    jumps: usize,
-    respawns: usize,
-    errors: Vec<String>,
-    grounds: std::collections::BTreeSet<crate::level::Id>,
-}
-
-impl Tally {
-    fn note(&mut self, entry: &Entry, tick: u64, say: &mut dyn FnMut(&str)) {
-        match entry {
-            Entry::Jump => self.jumps += 1,
-            Entry::Respawn => self.respawns += 1,
-            Entry::Error { text, .. } => self.errors.push(text.clone()),
-            Entry::Print { .. } => self.prints += 1,
-            _ => {}
-        }
-        match (entry, entry.describe()) {
-            (Entry::Print { .. }, Some(words)) if self.prints <= MOST_PRINTS_SHOWN => {
-                say(&format!("{:>6.1} s  {words}", tick as f64 / TICK_RATE))
-            }
-            (Entry::Print { .. }, _) if self.prints == MOST_PRINTS_SHOWN + 1 => {
-                say("          (and more prints)")
-            }
-            (Entry::Error { .. }, Some(words)) => say(&words),
-            _ => {}
-        }
+    let mut counts = vec![count(number_of(Kind::Platform), "platform")];
+    if number_of(Kind::Character) > 0 {
+        counts.push(count(number_of(Kind::Character), "character"));
     }
-
-    fn note_ground(&mut self, playthrough: &Playthrough) {
-        self.grounds.extend(playthrough.game().player.ground());
-    }
-
-    fn has_shown(&self, entry: &Entry) -> bool {
-        matches!(entry, Entry::Error { text, .. } if self.errors.iter().any(|shown| shown.starts_with(text)))
-    }
-
-    fn story(&self) -> String {
-        format!(
-            "stood on {}, jumped {} and respawned {}",
-            count(self.grounds.len(), "thing"),
-            count(self.jumps, "time"),
-            count(self.respawns, "time")
-        )
-    }
+    counts.push(count(number_of(Kind::Prop), "prop"));
+    let options = count(number_of(Kind::Satellite), "option");
+    format!("{} and {options}", counts.join(", "))
 }

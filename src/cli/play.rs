@@ -132,22 +132,22 @@ impl Play {
 }
 
 fn without_window(mut request: Request, cause: &str, is_bare: bool) -> Outcome {
-    if request.search.game.is_some() {
-        // A game that was started with a double click has no terminal to say it in.
-        if let Some(folder) = request.search.data_folder() {
-            let note = format!("No window can open: {cause}.\n");
-            let _ = std::fs::create_dir_all(&folder);
-            let _ = disk::write_whole(&folder.join("last-error.txt"), note.as_bytes());
-        }
-        return Err(format!("no window can open: {cause}"));
+    // A game that was started with a double click has no terminal to say it in.
+    let is_game = request.search.game.is_some();
+    if let Some(folder) = request.search.data_folder().filter(|_| is_game) {
+        let note = format!("No window can open: {cause}.\n");
+        let _ = std::fs::create_dir_all(&folder);
+        let _ = disk::write_whole(&folder.join("last-error.txt"), note.as_bytes());
     }
     if !is_bare {
         return Err(format!(
             "no window can open: {cause}; `teacup sim` runs a mod without one"
         ));
     }
+    let name = request.search.game.as_ref();
+    let name = name.map_or(DEFAULT_LEVEL, |game| &game.title);
     tell(format!(
-        "No window can open: {cause}. Running {DEFAULT_LEVEL} without one; \
+        "No window can open: {cause}. Running {name} without one; \
          `teacup sim` does the same for any mod."
     ));
     request.store = request.store.replaying(&Beginning::default());

@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 
 use bevy::math::DVec3;
-
 use serde::Serialize;
 use serde_json::ser::Formatter;
 
@@ -169,8 +168,12 @@ struct Tidy;
 
 impl Formatter for Tidy {
     fn write_f64<W: Write + ?Sized>(&mut self, writer: &mut W, value: f64) -> io::Result<()> {
-        let rounded = if value.abs() < 1e6 {
-            (value * 1e9).round() / 1e9 + 0.0
+        const STEPS_PER_UNIT: f64 = 1e9;
+        /// A larger number has no ninth decimal to round.
+        const LARGEST_ROUNDED: f64 = 1e6;
+        let rounded = if value.abs() < LARGEST_ROUNDED {
+            // Adding zero turns -0.0 into 0.0.
+            (value * STEPS_PER_UNIT).round() / STEPS_PER_UNIT + 0.0
         } else {
             value
         };
@@ -202,7 +205,6 @@ pub(super) fn write_line(
     playthrough: &Playthrough,
     events: Events,
     brief: bool,
-
     stats: Option<Stats>,
 ) -> io::Result<()> {
     let Game {

@@ -115,7 +115,13 @@ impl Folder {
     fn lock(&self) -> Result<File, String> {
         let fault = |cause: &dyn std::fmt::Display| disk::cannot_write(&self.0, cause);
         fs::create_dir_all(&self.0).map_err(|error| fault(&error))?;
-        let file = File::create(self.0.join(".lock")).map_err(|error| fault(&error))?;
+        let mut options = File::options();
+        let file = options
+            .create(true)
+            .append(true)
+            .read(true)
+            .open(self.0.join(".lock"));
+        let file = file.map_err(|error| fault(&error))?;
         let start = Instant::now();
         // Any other error means that the file system has no locks, and each write is whole anyway.
         while let Err(TryLockError::WouldBlock) = file.try_lock() {

@@ -48,7 +48,7 @@ fn every_example_runs() {
 }
 
 #[test]
-fn the_tutorial_goes_from_new_to_a_zip_and_its_jump_misses_and_then_lands() {
+fn the_tutorial_goes_from_new_to_a_game_and_its_jump_misses_and_then_lands() {
     let scratch = Scratch::new();
     scratch.run("new my_level").expect(0, "");
     scratch.write(
@@ -73,4 +73,7 @@ fn the_tutorial_goes_from_new_to_a_zip_and_its_jump_misses_and_then_lands() {
     }
     assert_eq!(lands[lands.len() - 2..], [false, true]);
     scratch.run("pack my_level").expect(0, "Wrote my_level.zip");
+    scratch
+        .run("export my_level -o my_game")
+        .expect(0, "Wrote my_game");
 }

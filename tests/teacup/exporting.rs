@@ -67,6 +67,18 @@ fn the_editing_tools_are_off_unless_asked_for() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_game_has_its_own_data_folder_and_leaves_word_there_if_it_has_no_window() {
+    let scratch = exported();
+    let mut game = scratch.program(scratch.path("game/hop"));
+    game.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    let outcome = Outcome::of(&mut game).expect(0, "Running hop without one");
+    assert!(outcome.out.contains("from the kit"));
+    assert_eq!(scratch.names_in("data/teacup"), ["game-hop"]);
+    assert_eq!(scratch.names_in("data/teacup/game-hop"), ["last-error.txt"]);
+}
+
+#[test]
 fn nothing_is_exported_over_a_folder_or_from_a_broken_mod() {
     let scratch = Scratch::new();
     scratch.write("m.lua", FLOOR).write("used/.hidden", "");

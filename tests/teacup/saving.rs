@@ -117,3 +117,41 @@ fn a_kill_at_any_moment_of_a_save_leaves_the_old_data_or_the_new() {
     }
     assert_eq!(scratch.names_in("s"), [".lock", "saved-m.json"]);
 }
+
+#[test]
+fn obby_keeps_its_best_time_and_double_jump_obeys_its_setting() {
+    let scratch = Scratch::new();
+    let best = || {
+        let file: Value = serde_json::from_slice(&scratch.read("s/saved-obby.json")).unwrap();
+        file["data"]["best"].as_f64().unwrap()
+    };
+    for (earlier, range) in [(99, 15.0..25.0), (5, 5.0..5.1)] {
+        let file = format!("{{\"format\": 1, \"data\": {{\"best\": {earlier}}}}}");
+        scratch.write("s/saved-obby.json", file);
+        scratch.run("check obby --saves s").expect(0, "Finished in");
+        assert!(range.contains(&best()), "{}", best());
+    }
+
+    let press = |tick| {
+        let line =
+            |value| format!("{{\"tick\": {tick}, \"source\": \"space\", \"value\": {value}}}\n");
+        line(1) + &line(0)
+    };
+    scratch.write("flat.lua", FLOOR);
+    scratch.write("in.jsonl", [10, 40, 70, 100].map(press).concat());
+    for jumps in 0..3 {
+        let arguments = "sim flat.lua double_jump --input in.jsonl --ticks 99 --brief";
+        let trace = scratch
+            .run(&format!("{arguments} --set double_jump.jumps={jumps}"))
+            .trace();
+        let heights = trace
+            .iter()
+            .map(|line| line["player"]["position"][1].as_f64().unwrap());
+        let one_jump = 5.0 * 5.0 / (2.0 * 9.81);
+        let wanted = one_jump * f64::from(jumps + 1);
+        assert!(
+            (heights.fold(0.0, f64::max) - wanted).abs() < 0.15,
+            "{jumps}"
+        );
+    }
+}

@@ -13,7 +13,7 @@ use crate::mods::folder::{self, Found};
 const POLL_INTERVAL: Duration = Duration::from_millis(30);
 
 /// What a listener has heard of.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Change {
     Contents,
     /// A folder came or went, so the listener may now be deaf to part of a mod.
@@ -106,7 +106,7 @@ impl Filter {
             _ => false,
         };
         let changes = (event.paths.iter()).filter_map(|path| self.change_at(path, is_write));
-        changes.reduce(|most, change| if change > most { change } else { most })
+        changes.max()
     }
 
     fn change_at(&self, path: &Path, is_write: bool) -> Option<Change> {
@@ -125,7 +125,9 @@ impl Filter {
         if is_litter(&name) || inner.starts_with(".git") {
             None
         } else if is_write {
-            Reading::Playable.wants(&name).then_some(Change::Contents)
+            // A poll reports a link that was repointed as a write.
+            let matters = Reading::Playable.wants(&name) || path.is_symlink();
+            matters.then_some(Change::Contents)
         } else if self.polls && path.is_dir() {
             Some(Change::Folders)
         } else {

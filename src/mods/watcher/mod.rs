@@ -152,10 +152,12 @@ impl Worker {
             let files = package.iter().flat_map(|package| package.files.values());
             files.filter(|contents| !contents.is_empty()).count()
         };
-        self.known.iter().any(|old| {
-            let new = fresh.iter().find(|new| new.origin == old.origin);
-            new.map_or(0, filled_files) < filled_files(old)
-        })
+        self.known.iter().any(
+            |old| match fresh.iter().find(|new| new.origin == old.origin) {
+                Some(new) => filled_files(new) < filled_files(old),
+                None => old.location().path().is_some_and(|path| !path.exists()),
+            },
+        )
     }
 
     fn wait_for_quiet(&mut self) -> Result<(), Stopped> {
