@@ -39,28 +39,27 @@ fn build(mut commands: Commands, mut level: ResMut<Level>, mut player: ResMut<Pl
     commands.insert_resource(Deck(level.add(deck, pose, None)));
     level.gravity = DVec3::new(0.0, -9.81, 0.0);
     level.kill_height = Some(-50.0);
-    player.settings = PlayerSettings {
-        spawn: DVec3::new(3.0, 0.0, 0.0),
-        spawn_yaw: 0.0,
-        radius: 0.4,
-        height: 1.8,
-        speed: 4.0,
-        acceleration: 40.0,
-        air_control: 0.4,
-        jump_speed: 5.0,
-        coyote_time: 0.1,
-        jump_buffer: 0.1,
-        turn_time: 0.2,
-        max_slope: 45.0,
-        step_height: 0.35,
-        ground_distance: 0.3,
-        ground_distance_falling: 0.05,
-        ground_distance_rising: 0.0,
-        gravity_free: false,
-        align_speed: 540.0,
-        attach_distance: 5.0,
-        ..default()
-    };
+    let settings: &mut PlayerSettings = &mut player.settings;
+    *settings = default();
+    settings.spawn = DVec3::new(3.0, 0.0, 0.0);
+    settings.spawn_yaw = 0.0;
+    settings.radius = 0.4;
+    settings.height = 1.8;
+    settings.speed = 4.0;
+    settings.acceleration = 40.0;
+    settings.air_control = 0.4;
+    settings.jump_speed = 5.0;
+    settings.coyote_time = 0.1;
+    settings.jump_buffer = 0.1;
+    settings.turn_time = 0.2;
+    settings.max_slope = 45.0;
+    settings.step_height = 0.35;
+    settings.ground_distance = 0.3;
+    settings.ground_distance_falling = 0.05;
+    settings.ground_distance_rising = 0.0;
+    settings.gravity_free = false;
+    settings.align_speed = 540.0;
+    settings.attach_distance = 5.0;
 }
 
 fn start() -> App {
@@ -110,11 +109,11 @@ fn the_player_rides_a_deck_that_the_game_turns() {
 fn the_player_obeys_intents_and_commands() {
     let mut app = start();
     let walk = |mut player: ResMut<Player>| {
-        player.intent = Intent {
-            movement: DVec3::NEG_Z,
-            face: None,
-            jump: false,
-        };
+        let intent: &mut Intent = &mut player.intent;
+        *intent = default();
+        intent.movement = DVec3::NEG_Z;
+        intent.face = None;
+        intent.jump = false;
     };
     app.add_systems(Tick, walk.in_set(TickSet::Control));
     run(&mut app, 30);
@@ -165,22 +164,21 @@ fn the_level_holds_meshes_children_and_props() {
 fn the_camera_takes_its_settings_and_its_input() {
     let mut app = start();
     let mut camera = app.world_mut().resource_mut::<OrbitCamera>();
-    camera.settings = CameraSettings {
-        distance: 5.0,
-        min_distance: 0.1,
-        max_distance: 15.0,
-        pitch: 0.0,
-        yaw: 0.0,
-        height: 2.0,
-        focus: None::<DVec3>,
-        fov: 60.0,
-        sensitivity: DVec2::ONE,
-        pan_speed: 1.8,
-        pan_limit: 2.0,
-        return_speed: 10.0,
-        follow_spin: false,
-        ..default()
-    };
+    let settings: &mut CameraSettings = &mut camera.settings;
+    *settings = default();
+    settings.distance = 5.0;
+    settings.min_distance = 0.1;
+    settings.max_distance = 15.0;
+    settings.pitch = 0.0;
+    settings.yaw = 0.0;
+    settings.height = 2.0;
+    settings.focus = None::<DVec3>;
+    settings.fov = 60.0;
+    settings.sensitivity = DVec2::ONE;
+    settings.pan_speed = 1.8;
+    settings.pan_limit = 2.0;
+    settings.return_speed = 10.0;
+    settings.follow_spin = false;
     camera.look = DVec2::new(90.0, 0.0);
     camera.zoom = 0.0;
     camera.pan = DVec2::ZERO;
