@@ -5,6 +5,7 @@ mod drift;
 mod run;
 mod solve;
 mod ways;
+mod window;
 
 use serde_json::json;
 
@@ -184,7 +185,7 @@ fn main() {
         .skip(1)
         .filter(|word| !word.starts_with('-'))
         .collect();
-    let parts: [(&str, fn()); 11] = [
+    let parts: [(&str, fn()); 12] = [
         ("godot", godot),
         ("moving", moving),
         ("still", still),
@@ -194,6 +195,7 @@ fn main() {
         ("leaks", leaks),
         ("ghost", ghost),
         ("drift", drift::all),
+        ("window", window::window),
         ("solve", solve::solve),
         ("ways", ways::all),
     ];
