@@ -23,7 +23,7 @@ stones.terrace("court", vec3(0, 0, -6.5), 3, stones.ROSE)
 stones.terrace("summit", vec3(0, 6, -9.5), 3, stones.ROSE)
 stones.cypress(vec3(-7.4, 0, -0.9), 2.6)
 stones.cypress(vec3(-7.4, 0, 0.8), 1.8)
-for _, top in ipairs({ vec3(-2.4, 3, -10), vec3(2.5, 1, -10.1) }) do
+for _, top in ipairs({ vec3(-4.4, 1.5, -8.4), vec3(2.5, 1, -10.1) }) do
   stones.tower(top, 1.8, stones.PLUM)
   stones.dome(top, 1.8)
 end
@@ -76,10 +76,10 @@ platform("button", {
   end,
 })
 
-platform("star", {
-  size = vec3(0.6, 0.6, 0.6), color = stones.GOLD, texture = false, solid = false, glow = 0.8,
+local star = platform("star", {
+  shape = "sphere", size = vec3(0.5, 0.5, 0.5), color = stones.GOLD, texture = false, solid = false, glow = 0.8,
   position = motion.wave({ center = vec3(0, 7, -9.7), amplitude = vec3(0, 0.15, 0), period = 3 }),
-  rotation = function(t) return vec3(45, 60 * t, 35) end,
+  rotation = motion.spin(60),
   on_enter = function(self)
     self:remove()
     state.is_solved = true
@@ -87,8 +87,11 @@ platform("star", {
     world.play("base:sounds/win.wav")
   end,
 })
+for _, ray in ipairs({ vec3(1.3, 0.2, 0.2), vec3(0.2, 1.5, 0.2), vec3(0.2, 0.2, 1.3) }) do
+  stones.decor({ parent = star, shape = "sphere", size = ray, color = stones.GOLD, solid = false, glow = 0.8 })
+end
 
 on("tick", function()
   local hint = state.turns == 0 and "Click to walk. Click the crank to turn it." or ""
-  world.hud = { { text = state.is_solved and "The star is yours" or hint, anchor = "bottom", color = stones.SHADE } }
+  world.hud = { { text = state.is_solved and "The star is yours" or hint, anchor = "top_left", color = stones.SHADE } }
 end)

@@ -4,7 +4,7 @@ local stones = {
   SHADE = "#6b5b95",
 }
 
-local WATER = -7
+local WATER = -5.5
 
 ---Something to look at, in plain colour.
 function stones.decor(fields)
