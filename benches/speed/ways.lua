@@ -1,4 +1,5 @@
 -- SCENE names a level to find the way across, or a pack of 100 among pillars.
+-- luacheck: read globals SCENE
 local scenes = {}
 
 local function send(goal)

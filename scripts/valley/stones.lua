@@ -22,7 +22,9 @@ function stones.tower(top, width, color)
   local height = top.y - 0.2 - WATER
   local middle = vec3(top.x, WATER + height / 2, top.z)
   stones.decor({ size = vec3(width, height, width), position = middle, color = color })
-  stones.decor({ size = vec3(width + 0.5, 0.5, width + 0.5), position = vec3(top.x, WATER, top.z), color = stones.SAND })
+  stones.decor({
+    size = vec3(width + 0.5, 0.5, width + 0.5), position = vec3(top.x, WATER, top.z), color = stones.SAND,
+  })
   for y = top.y - 2, WATER + 2, -3 do
     local window = vec3(top.x + width / 2, y, top.z)
     stones.decor({ size = vec3(0.04, 0.9, 0.6), position = window, color = stones.SHADE })
@@ -40,16 +42,22 @@ function stones.terrace(name, top, width, color)
 end
 
 function stones.cypress(foot, height)
-  stones.decor({ shape = "cylinder", size = vec3(0.15, 0.6, 0.15), position = foot + vec3(0, 0.3, 0), color = stones.SHADE })
   stones.decor({
-    shape = "sphere", size = vec3(0.8, height, 0.8), position = foot + vec3(0, 0.4 + height / 2, 0), color = stones.LEAF,
+    shape = "cylinder", size = vec3(0.15, 0.6, 0.15), position = foot + vec3(0, 0.3, 0), color = stones.SHADE,
+  })
+  stones.decor({
+    stones.decor({
+      ", size = vec3(0.8, height, 0.8), position = foot + vec3(0, 0.4 + height / 2, 0), color = stones.LE,
+    })
   })
 end
 
 function stones.dome(foot, width)
   stones.decor({ size = vec3(width + 0.3, 0.2, width + 0.3), position = foot - vec3(0, 0.1, 0), color = stones.SAND })
   stones.decor({ shape = "sphere", size = vec3(1, 1.3, 1) * width * 0.85, position = foot, color = stones.TEAL })
-  stones.decor({ shape = "sphere", size = vec3(0.25, 0.7, 0.25), position = foot + vec3(0, width * 0.6, 0), color = stones.GOLD })
+  stones.decor({
+    shape = "sphere", size = vec3(0.25, 0.7, 0.25), position = foot + vec3(0, width * 0.6, 0), color = stones.GOLD,
+  })
 end
 
 ---The lake, with lily pads adrift on it.
@@ -59,7 +67,9 @@ function stones.lake()
     local angle, reach, width = i * 2.4, 9 + i % 5 * 2.2, 0.7 + i % 3 * 0.35
     local pad = stones.decor({
       shape = "cylinder", size = vec3(width, 0.05, width), color = stones.LEAF, solid = false,
-      position = function(t) return vec3(math.cos(angle) * reach + math.sin(t / 3 + i) / 4, WATER, math.sin(angle) * reach) end,
+      position = function(t)
+        return vec3(math.cos(angle) * reach + math.sin(t / 3 + i) / 4, WATER, math.sin(angle) * reach)
+      end,
     })
     if i % 3 == 2 then
       stones.decor({ parent = pad, shape = "sphere", size = vec3(0.4, 0.4, 0.4), color = stones.ROSE, solid = false })

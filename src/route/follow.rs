@@ -43,16 +43,10 @@ impl Route {
             return self.steer_in_the_air(walker, terrain);
         };
         self.walk_meanwhile(&stance, terrain);
-        self.pass_corners(walker, &stance, terrain);
-        self.status = self.status_on_the_ground(&stance, terrain);
-        let next = self.way.as_ref().and_then(|way| way.corners().front());
-        let Some(next) = next.filter(|_| !self.is_held && self.status != Status::Arrived) else {
-            return DVec3::ZERO;
-        };
-        let Some(corner) = terrain.stance(&next.spot) else {
-            self.way = None;
-            self.purpose = Purpose::Goal;
-            self.want(Need::Urgent);
+        let corner = self.next_corner(walker, &stance, terrain);
+        self.status = self.status_on_the_ground(&stance, corner, terrain);
+        let Some(corner) = corner.filter(|_| !self.is_held && self.status != Status::Arrived)
+        else {
             return DVec3::ZERO;
         };
         let (heading, distance) = heading_to(&stance, &corner, walker.agent.gravity_free);
@@ -100,35 +94,47 @@ impl Route {
             * walker.speed
     }
 
-    fn pass_corners(&mut self, walker: &Walker, stance: &Stance, terrain: &Terrain) {
-        if self.boarding == Some(terrain.frame(stance)) && !terrain.is_risky(stance) {
+    /// Drops the corners that have been reached, and gives the next. If its ground is gone, so is the way.
+    fn next_corner(
+        &mut self,
+        walker: &Walker,
+        stance: &Stance,
+        terrain: &Terrain,
+    ) -> Option<Stance> {
+        if self
+            .boarding
+            .is_some_and(|frame| frame == terrain.frame(stance) && !terrain.is_risky(stance))
+        {
             // From on board there may be a better way on than the one that was planned from the shore.
             self.boarding = None;
             self.want(Need::Urgent);
         }
-        let Some(way) = &mut self.way else {
-            return;
-        };
+        let way = self.way.as_mut()?;
         let mut range = walker.agent.radius * CORNER_RADII + walker.velocity.length() * DT;
         if self.passing.is_some() && self.stalled > PATIENCE / 4 {
             // Someone may be standing on the corner.
             range += walker.agent.radius * 2.0;
         }
-        while way.corners().get(1).is_some_and(|after| !after.waits) {
-            let corner = terrain.stance(&way.corners()[0].spot);
-            let is_reached = |corner: Stance| {
-                corner.centre.distance(stance.centre) <= range
-                    && (stance.is_upright_like(&corner) || self.stalled > PATIENCE / 2)
-            };
-            if !corner.is_some_and(is_reached) {
-                break;
+        while let Some(corner) = terrain.stance(&way.corners().front()?.spot) {
+            let goes_on = way.corners().get(1).is_some_and(|after| !after.waits);
+            let is_reached =
+                corner.centre.distance(stance.centre) <= range && stance.is_upright_like(&corner);
+            if !(goes_on && is_reached) {
+                return Some(corner);
             }
             way.corners_mut().pop_front();
             self.stalled = 0;
         }
+        self.start_over();
+        None
     }
 
-    fn status_on_the_ground(&mut self, stance: &Stance, terrain: &Terrain) -> Status {
+    fn status_on_the_ground(
+        &mut self,
+        stance: &Stance,
+        next: Option<Stance>,
+        terrain: &Terrain,
+    ) -> Status {
         let tick = terrain.scene.level.tick;
         let movers = terrain.scene.movers;
         if self.is_stranded() {
@@ -149,10 +155,6 @@ impl Route {
         let Some(way) = &self.way else {
             return Status::Walking;
         };
-        let next = way
-            .corners()
-            .front()
-            .and_then(|next| terrain.stance(&next.spot));
         let distance = next.map_or(f64::INFINITY, |next| next.centre.distance(stance.centre));
         if let Some((dock, landing)) = way
             .next_crossing()

@@ -23,7 +23,7 @@ use crate::level::{Id, Level, Pose};
 /// No piece of work is begun in a tick that has done this much.
 const TICK_WORK: usize = 30_000;
 /// What the savings gain in a tick, and the most that they hold or owe.
-const SAVED_EACH_TICK: i64 = 2000;
+const SAVED_EACH_TICK: i64 = 1200;
 const MOST_SAVED: i64 = 300_000;
 const MOST_OWED: i64 = 30_000;
 /// Searches take turns up to each of these totals, so that a long one never holds up a short one.
@@ -145,7 +145,10 @@ impl Routes {
 
     /// What a copy may hold that the next does not share.
     pub fn bytes(&self) -> usize {
-        self.routes.values().map(Route::bytes).sum::<usize>() + self.movers.bytes()
+        /// Ways and searches are shared until they are worked on.
+        const BYTES_FOR_WORK: usize = 4;
+        let routes: usize = self.routes.values().map(Route::bytes).sum();
+        routes + self.movers.bytes() + self.work * BYTES_FOR_WORK
     }
 
     /// What is left of a character's way, from its feet on.
@@ -188,6 +191,7 @@ impl Routes {
                 && character(id).is_some_and(|character| character.intent.movement == DVec3::ZERO)
         });
         if self.routes.is_empty() {
+            self.work = 0;
             return Vec::new();
         }
         self.move_goals(level, |id| character(id).map(Character::position));

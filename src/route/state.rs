@@ -242,10 +242,8 @@ impl Route {
         Terrain::new(scene, agent, walker.axis, self.obstacles.clone())
     }
 
-    /// What a copy may hold that the next does not share.
+    /// What each copy holds of its own.
     pub fn bytes(&self) -> usize {
-        size_of::<Self>()
-            + self.way.as_ref().map_or(0, Way::bytes)
-            + self.search.as_deref().map_or(0, Search::bytes)
+        size_of::<Self>() + self.search.as_deref().map_or(0, Search::bytes)
     }
 }

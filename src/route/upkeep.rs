@@ -19,6 +19,8 @@ const LOOK_TICKS: u64 = 20;
 const CUT_TICKS: u64 = 10;
 /// A corner is cut only from this near, which rounds it off and keeps the trial walk short.
 const CUT_RANGE: f64 = 4.0;
+/// Metres. A last leg that is longer is not walked over again for each move of the goal, but added to.
+const LONGEST_MOVED_LEG: f64 = 12.0;
 /// Ticks between two searches for a way with fewer waits.
 const WAITING_SEARCH_TICKS: u64 = 240;
 /// A straight walk is taken with no search if its exposure is no more than that of its two ends.
@@ -170,7 +172,7 @@ impl Route {
         };
         let drift = self.goal_drift(terrain);
         let distance = self.goal.distance(stance.feet());
-        let has_ground = terrain.stance(&target.spot).is_some();
+        let has_ground = drift.is_finite() && terrain.scene.level.is_enabled(target.spot.ground);
         if has_ground && drift <= GOAL_SLACK + distance * GOAL_SLACK_SHARE {
             return;
         }
@@ -213,7 +215,8 @@ impl Route {
                     Some(last) => terrain.stance(&way.corners()[last].spot)?,
                     None => *stance,
                 };
-                let from = Some(from).filter(|_| !cuts_a_wait)?;
+                let is_long = kept < count && from.centre.distance(self.goal) > LONGEST_MOVED_LEG;
+                let from = Some(from).filter(|_| !cuts_a_wait && !is_long)?;
                 Some((
                     kept,
                     straight_walk(terrain, &from, Corner::at(target.spot))?,
@@ -235,7 +238,7 @@ impl Route {
         way.corners_mut().extend(added);
         if kept == 0 {
             self.strayed = 0.0;
-        } else if self.strayed > GOAL_JUMP + self.goal.distance(stance.feet()) / 2.0 {
+        } else if self.strayed > GOAL_JUMP + self.goal.distance(stance.feet()) / 3.0 {
             self.want(Need::Spare);
         }
     }

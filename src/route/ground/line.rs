@@ -118,7 +118,8 @@ impl Terrain<'_> {
                 line.changes_frame |= self.scene.frame_of(step.stance.ground) != frame;
             }
             at = step.stance;
-            let wall = f64::from(step.is_tight) * NEAR + f64::from(step.slid) * AGAINST;
+            let wall =
+                f64::from(step.is_tight) * NEAR + f64::from(step.slid || at.is_leaning()) * AGAINST;
             line.exposure += stride * (wall + self.ledge_exposure(&at, heading));
             line.length += moved.length().max(stride * LEAST_PROGRESS);
             if agent.gravity_free && at.up.dot(bent_up) < BEND {
@@ -185,7 +186,7 @@ impl Terrain<'_> {
         let agent = self.agent;
         let room = self.room_on_face(stance) - agent.ledge_margin();
         let mut open = room.min(wanted).min(LONGEST_STRIDE);
-        if open < agent.stride().min(wanted) || stance.axis.dot(stance.up) < PARALLEL {
+        if open < agent.stride().min(wanted) || stance.is_leaning() {
             return 0.0;
         }
         let head = stance.centre + stance.axis * agent.spine;

@@ -34,6 +34,12 @@ impl Stance {
         self.up.dot(other.up) > SAME_SIDE
     }
 
+    /// Whether there is no room to stand straight.
+    pub fn is_leaning(&self) -> bool {
+        const STRAIGHT: f64 = 0.99;
+        self.axis.dot(self.up) < STRAIGHT
+    }
+
     /// A flat vector, tilted onto the surface by adding to it along up.
     pub fn incline(&self, flat: DVec3) -> DVec3 {
         const NEARLY_A_WALL: f64 = 1e-2;

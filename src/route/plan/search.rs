@@ -27,6 +27,8 @@ const NODE_WORK: usize = 20;
 const EXIT_WORK: usize = 4;
 /// Metres of penalty for passing from one frame to another, so that firm ground is preferred.
 const FRAME_COST: f32 = 1.5;
+/// Metres of penalty for a step with no room to stand straight, where a body may stick.
+const LEANING_COST: f32 = 2.0;
 /// A metre on a rim or on a prop counts as this many.
 const RISKY: f32 = 2.5;
 
@@ -206,6 +208,9 @@ impl Search {
         let mut cost = from.centre.distance(to.centre).max(flat.length()) as f32;
         if turn.terrain.is_risky(&to) {
             cost *= RISKY;
+        }
+        if to.is_leaning() {
+            cost += LEANING_COST;
         }
         if turn.terrain.frame(&to) != node.frame {
             cost += FRAME_COST;

@@ -33,9 +33,9 @@ impl<T: Clone> SharedList<T> {
         self.chunks.iter().flat_map(|chunk| chunk.iter())
     }
 
-    /// What a copy holds that the next one may not share.
+    /// What each copy holds of its own.
     pub fn bytes(&self) -> usize {
-        size_of_val(&*self.chunks) + self.len().min(CHUNK) * size_of::<T>()
+        size_of_val(&*self.chunks)
     }
 }
 

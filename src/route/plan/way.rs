@@ -120,12 +120,6 @@ impl Way {
         self.ahead().filter(|corner| corner.waits).count()
     }
 
-    /// What a copy may hold that the next does not share.
-    pub fn bytes(&self) -> usize {
-        let rough = |rough: &Rough| size_of::<Rough>() + size_of_val(&**rough.links);
-        self.rough.as_deref().map_or(size_of::<Corner>(), rough)
-    }
-
     /// Does one small piece of the straightening.
     pub fn straighten(&mut self, terrain: &mut Terrain) {
         let Some(rough) = &mut self.rough else {
