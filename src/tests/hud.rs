@@ -47,7 +47,7 @@ fn a_list_reads_back_and_is_rewound() {
         game.run(9)
             .rewind(4)
             .ask("world.hud[1].text, world.hud[1].anchor"),
-        "5\tleft"
+        "\"5\"\t\"left\""
     );
 }
 
