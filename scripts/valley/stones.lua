@@ -46,9 +46,8 @@ function stones.cypress(foot, height)
     shape = "cylinder", size = vec3(0.15, 0.6, 0.15), position = foot + vec3(0, 0.3, 0), color = stones.SHADE,
   })
   stones.decor({
-    stones.decor({
-      ", size = vec3(0.8, height, 0.8), position = foot + vec3(0, 0.4 + height / 2, 0), color = stones.LE,
-    })
+    shape = "sphere", size = vec3(0.8, height, 0.8), position = foot + vec3(0, 0.4 + height / 2, 0),
+    color = stones.LEAF,
   })
 end
 
