@@ -27,7 +27,6 @@ mod walker;
 pub(crate) use self::body::Body;
 pub(crate) use self::crowd::Crowd;
 pub(crate) use self::directions::upright;
-pub(crate) use self::events::CharacterEvent as PlayerEvent;
 pub use self::events::{CharacterEvent, SensorEvent};
 pub(crate) use self::group::advance_together;
 pub(crate) use self::neighbour::{Member, PLAYER, body_id};

@@ -90,17 +90,6 @@ impl Solid<'_> {
         }
     }
 
-    /// How many of a mesh's triangles may lie within `range` of a point, up to `most`.
-    pub(super) fn count_triangles(&self, point: DVec3, range: f64, most: usize) -> usize {
-        let Shape::Mesh(mesh) = &self.thing.shape else {
-            return 0;
-        };
-        let point = self.unposed(point);
-        triangles(mesh, self.stretch(), point, point, range)
-            .take(most)
-            .count()
-    }
-
     /// Visits each piece's contact with the capsule from `a` to `b` whose gap is less than `range`.
     pub fn contacts(
         &self,
