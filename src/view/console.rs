@@ -2,9 +2,12 @@
 
 use std::collections::VecDeque;
 
+use bevy::ecs::system::NonSendMarker;
 use bevy::input_focus::{FocusCause, InputFocus};
 use bevy::prelude::*;
 use bevy::text::{EditableText, EditableTextFilter};
+use bevy::window::PrimaryWindow;
+use bevy::winit::WINIT_WINDOWS;
 
 use super::frame::Frame;
 use super::mode::Mode;
@@ -22,7 +25,7 @@ pub(super) fn plugin(app: &mut App) {
     let is_open = || in_state(Mode::Console);
     app.init_resource::<Console>()
         .add_systems(Startup, spawn)
-        .add_systems(OnEnter(Mode::Console), open)
+        .add_systems(OnEnter(Mode::Console), (open, forget_dead_key))
         .add_systems(OnExit(Mode::Console), close)
         .add_systems(Update, evaluate.in_set(Frame::Ask).run_if(is_open()))
         .add_systems(Update, draw.in_set(Frame::Draw).run_if(is_open()))
@@ -108,6 +111,16 @@ fn open(
 ) {
     style::show(&mut panel, true);
     focus.set(*line, FocusCause::Navigated);
+}
+
+/// On some layouts, such as the German one, the key that opens the console is an accent that would
+/// swallow the first letter.
+fn forget_dead_key(window: Single<Entity, With<PrimaryWindow>>, _main_thread: NonSendMarker) {
+    WINIT_WINDOWS.with_borrow(|windows| {
+        if let Some(window) = windows.get_window(*window) {
+            window.reset_dead_keys();
+        }
+    });
 }
 
 fn close(
