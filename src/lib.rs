@@ -22,7 +22,7 @@ mod input;
 mod interrupt;
 mod level;
 mod log;
-#[allow(unsafe_code, dead_code, unused_imports)]
+#[allow(unsafe_code)]
 mod luau;
 mod mods;
 mod plugins;

@@ -75,8 +75,9 @@ local function make(_, steps)
     own.sequence = progress
     -- One lap at most, so that a loop of instant steps still ends the tick.
     for _ = 1, #steps do
-      if steps.loop and progress.step > #steps then progress.step = 1 end
-      local left = steps[progress.step] and steps[progress.step].run(self, dt, progress)
+      if progress.step > #steps and steps.loop then progress.step = 1 end
+      local step = steps[progress.step]
+      local left = step and step.run(self, dt, progress)
       if not left then return end
       dt, progress.step, progress.waited = left, progress.step + 1, 0
       if self.removed then return end

@@ -8,6 +8,7 @@ pub struct Id {
 }
 
 impl Id {
+    #[inline]
     pub(crate) fn index(self) -> usize {
         self.slot as usize
     }

@@ -271,12 +271,14 @@ impl Level {
     }
 
     /// Whether the id still has its slot, removed or not.
+    #[inline]
     pub(crate) fn knows(&self, id: Id) -> bool {
         self.nodes
             .get(id.index())
             .is_some_and(|node| node.serial == id.serial)
     }
 
+    #[inline]
     pub(crate) fn is_live(&self, id: Id) -> bool {
         self.nodes
             .get(id.index())
@@ -297,6 +299,7 @@ impl Level {
     }
 
     /// The stored wanted pose, which a driven thing does not keep up.
+    #[inline]
     pub(crate) fn local(&self, id: Id) -> &LocalPose {
         &self.nodes[id.index()].wanted
     }

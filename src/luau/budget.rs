@@ -25,7 +25,7 @@ pub(crate) enum Allowance {
 #[derive(Clone, Default)]
 pub(super) struct Budget {
     allowance: Allowance,
-    /// When the running job began, unless it is the host's.
+    /// When the running job began, unless it is the host's or is paused.
     opened: Option<Instant>,
     /// The CPU clock when it was first read in the running job.
     measured_from: Option<ThreadTime>,
@@ -35,6 +35,12 @@ pub(super) struct Budget {
     wall_time: Duration,
     cpu_time: Duration,
     ran_out: Option<Allowance>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Pause {
+    since: ThreadTime,
+    opened: Option<Instant>,
 }
 
 impl Budget {
@@ -61,16 +67,20 @@ impl Budget {
         self.open(Allowance::Host);
     }
 
-    /// Leaves the time since `start` out of the running job's.
-    pub fn refund(&mut self, start: ThreadTime) {
-        self.refunded += start.elapsed();
+    /// Stops charging the running job, and gives what [`Self::resume`] needs.
+    pub fn pause(&mut self) -> Pause {
+        let since = ThreadTime::now();
+        self.measured_from.get_or_insert(since);
+        let opened = self.opened.take();
+        Pause { since, opened }
     }
 
-    /// Starts the CPU clock, if it is not running yet, and reads it.
-    pub fn start_measuring(&mut self) -> ThreadTime {
-        let now = ThreadTime::now();
-        self.measured_from.get_or_insert(now);
-        now
+    pub fn resume(&mut self, pause: Pause) {
+        // A pause within another is part of the outer one.
+        if pause.opened.is_some() {
+            self.refunded += pause.since.elapsed();
+            self.opened = pause.opened;
+        }
     }
 
     /// Starts a new tick, and gives the wall time that the last one took.
@@ -96,7 +106,7 @@ impl Budget {
         };
         let wall_time = self.wall_time + opened.elapsed();
         if self.measured_from.is_none() && wall_time > UNMEASURED {
-            self.start_measuring();
+            self.measured_from = Some(ThreadTime::now());
         }
         // A thread's CPU time never exceeds the wall time, which is cheaper to read.
         let is_overdue =

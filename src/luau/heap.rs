@@ -1,6 +1,4 @@
 //! Reads tables where they lie in memory, several times faster than through the stack.
-//!
-//! The structures here mirror Luau's lobject.h. A test compares what they read with what the API gives.
 
 use std::marker::PhantomData;
 use std::ops::Range;
@@ -8,56 +6,9 @@ use std::ops::Range;
 use bevy::math::Vec3;
 use mlua::ffi;
 
+use super::layout::{RawString, RawTable, RawValue};
 use super::stack::{Lua, LuaType};
 use super::writes::{PageSet, Seal};
-
-/// Only the part that the tag calls for is initialised.
-#[repr(C, packed(4))]
-#[derive(Clone, Copy)]
-union Payload {
-    boolean: i32,
-    number: f64,
-    vector: [f32; 3],
-    address: usize,
-}
-
-#[repr(C)]
-#[derive(Clone, Copy)]
-struct RawValue {
-    payload: Payload,
-    tag: u32,
-}
-
-/// A key keeps its tag in the lowest bits of the word, and a link to another node above them.
-const KEY_TAG_MASK: u32 = 15;
-
-#[repr(C)]
-#[derive(Clone, Copy)]
-struct RawNode {
-    value: RawValue,
-    key: RawValue,
-}
-
-#[repr(C)]
-#[derive(Clone, Copy)]
-struct RawTable {
-    _header: [u8; 5],
-    /// Luau's `safeenv`, which it reads only in the table of globals.
-    is_sorted: u8,
-    log_nodes: u8,
-    _node_mask: u8,
-    array_length: u32,
-    _last_free: i32,
-    _metatable: usize,
-    array: *const RawValue,
-    nodes: *const RawNode,
-}
-
-#[repr(C)]
-struct RawString {
-    _header: [u32; 5],
-    length: u32,
-}
 
 /// A view of the heap. While there is one, nothing is collected, so what it gives stays valid.
 pub(crate) struct Heap<'a> {
@@ -86,6 +37,7 @@ pub(crate) struct HeapTable<'h> {
 }
 
 impl<'a> Lua<'a> {
+    #[inline]
     pub fn heap(self) -> Heap<'a> {
         let views = &self.shared().heap_views;
         views.set(views.get() + 1);
@@ -94,6 +46,7 @@ impl<'a> Lua<'a> {
 }
 
 impl Drop for Heap<'_> {
+    #[inline]
     fn drop(&mut self) {
         let views = &self.lua.shared().heap_views;
         views.set(views.get() - 1);
@@ -102,25 +55,10 @@ impl Drop for Heap<'_> {
 
 impl Heap<'_> {
     /// The value at an index of the stack.
+    #[inline]
     pub fn value(&self, index: i32) -> Option<HeapValue<'_>> {
-        let lua = self.lua;
-        let address = || lua.identity(index);
-        let object = |tag: i32| RawValue {
-            payload: Payload { address: address() },
-            tag: tag.cast_unsigned(),
-        };
-        match lua.kind(index) {
-            LuaType::Nil => None,
-            LuaType::Boolean => Some(HeapValue::Boolean(lua.truthy(index))),
-            LuaType::Number => lua.number(index).map(HeapValue::Number),
-            LuaType::Vector => lua.vector(index).map(HeapValue::Vector),
-            LuaType::Handle => lua.handle(index).map(HeapValue::Handle),
-            // SAFETY, for both: the address is of a live object of that type, and this view keeps it so.
-            LuaType::String => unsafe { object(ffi::LUA_TSTRING).decode() },
-            LuaType::Table => unsafe { object(ffi::LUA_TTABLE).decode() },
-            LuaType::Function => Some(HeapValue::Function(address())),
-            LuaType::Other => Some(HeapValue::Other(address())),
-        }
+        // SAFETY: what is on the stack is live, and this view keeps it so.
+        unsafe { self.lua.raw(index).decode() }
     }
 
     #[inline]
@@ -188,7 +126,7 @@ impl RawValue {
         // SAFETY: the tag says which part of the payload is set. A string's bytes follow its header,
         // and never change.
         Some(unsafe {
-            match (self.tag & KEY_TAG_MASK).cast_signed() {
+            match self.tag() {
                 ffi::LUA_TNIL => return None,
                 ffi::LUA_TBOOLEAN => HeapValue::Boolean(payload.boolean != 0),
                 ffi::LUA_TNUMBER => HeapValue::Number(payload.number),

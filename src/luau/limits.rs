@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use mlua::ffi;
 
-use super::budget::Allowance;
+use super::budget::{Allowance, Pause};
 use super::collector::Collector;
 use super::error::Error;
 use super::shared::Shared;
@@ -68,11 +68,16 @@ impl Lua<'_> {
     /// Runs work of the host's, such as decoding a file, outside the time limit. The caller must bound
     /// how much of it a script can ask for.
     pub fn untimed<T>(self, work: impl FnOnce() -> T) -> T {
-        let status = &self.shared().status;
-        let start = status.borrow_mut().budget.start_measuring();
-        let result = work();
-        status.borrow_mut().budget.refund(start);
-        result
+        /// It resumes also when an error unwinds past it.
+        struct Resume<'a>(&'a Shared, Pause);
+        impl Drop for Resume<'_> {
+            fn drop(&mut self) {
+                self.0.status.borrow_mut().budget.resume(self.1);
+            }
+        }
+        let pause = self.shared().status.borrow_mut().budget.pause();
+        let _resume = Resume(self.shared(), pause);
+        work()
     }
 
     /// Why the mod has been stopped, if it has passed a limit.

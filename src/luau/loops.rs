@@ -1,7 +1,7 @@
 //! The order of `pairs`, `next` and `for k, v in t`.
 //!
 //! Luau's own order follows a table's layout, which depends on all that was ever put in it, and on the
-//! addresses of keys that are tables or functions. So two kinds of table are gone through in the order
+//! bits of keys that are tables, functions or handles. So two kinds of table are gone through in the order
 //! of their keys instead: those that the host has marked, and in loops, those with such keys.
 //!
 //! Luau runs these loops inline. Each is therefore compiled to pass its three values through
@@ -96,7 +96,7 @@ impl Lua<'_> {
         let is_marked = self.is_marked(index);
         let heap = self.heap();
         heap.table(index)
-            .is_some_and(|table| hash_keys(table).any(|key| is_marked || key.is_object()))
+            .is_some_and(|table| hash_keys(table).any(|key| is_marked || key.is_by_chance()))
     }
 
     /// Pushes a cursor that is before the first key of a table, and gives its index.

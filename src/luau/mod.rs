@@ -16,6 +16,7 @@ mod collector;
 mod error;
 mod guards;
 mod heap;
+mod layout;
 mod limits;
 mod loops;
 mod opcodes;

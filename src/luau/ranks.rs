@@ -17,8 +17,12 @@ pub(super) enum Rank<'h> {
     String(&'h [u8]),
     Boolean(bool),
     Vector([i64; 3]),
+    /// The low half counts first. A host that keeps a serial number there gets the order of making.
     Handle(u64),
-    Object { contents: u64, address: usize },
+    Object {
+        contents: u64,
+        address: usize,
+    },
 }
 
 /// An integer that sorts as the number does. The two zeros are one key.
@@ -39,14 +43,19 @@ impl<'h> Rank<'h> {
             HeapValue::String(bytes) => Self::String(bytes),
             HeapValue::Boolean(value) => Self::Boolean(value),
             HeapValue::Vector(v) => Self::Vector([v.x, v.y, v.z].map(|part| sortable(part.into()))),
-            HeapValue::Handle(bits) => Self::Handle(bits),
+            HeapValue::Handle(bits) => Self::Handle(bits.rotate_left(32)),
             HeapValue::Table(table) => object(table.address()),
             HeapValue::Function(address) | HeapValue::Other(address) => object(address),
         }
     }
 
-    pub fn is_object(self) -> bool {
+    fn is_object(self) -> bool {
         matches!(self, Self::Object { .. })
+    }
+
+    /// Whether Luau would place the key by bits that another history could have made different.
+    pub fn is_by_chance(self) -> bool {
+        matches!(self, Self::Object { .. } | Self::Handle(_))
     }
 
     fn contents(self) -> Option<u64> {

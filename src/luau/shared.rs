@@ -1,6 +1,6 @@
 //! The Rust side of a state, which Luau's callbacks reach through a pointer.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -16,6 +16,7 @@ use super::writes::WriteWatch;
 
 pub(super) struct Shared {
     pub context: Rc<dyn Any>,
+    pub context_type: TypeId,
     /// Files that begin with this are a library's, whose mistakes belong to the line that called it.
     pub library_prefix: &'static str,
     /// It points into the arena, so it is dropped first.

@@ -3,13 +3,14 @@
 //! A [`Lua`] exists only inside a protected call. Luau's errors are C++ exceptions, which unwind Rust
 //! frames and run their destructors, so any method may raise one.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::ffi::c_void;
-use std::marker::PhantomData;
+use std::rc::Rc;
 
 use bevy::math::Vec3;
 use mlua::ffi;
 
+use super::layout::{RawThread, RawValue};
 use super::refs::{Key, Ref};
 use super::shared::Shared;
 
@@ -34,7 +35,7 @@ pub(crate) enum LuaType {
 #[derive(Clone, Copy)]
 pub(crate) struct Lua<'a> {
     pub(super) state: *mut ffi::lua_State,
-    shared: PhantomData<&'a Shared>,
+    shared: &'a Shared,
 }
 
 // Handles are pointer-sized, and hold 64 bits.
@@ -45,32 +46,56 @@ impl<'a> Lua<'a> {
 
     /// # Safety
     /// `state` is a thread of a `Vm`, and is inside a protected call for `'a`.
+    #[inline]
     pub(super) unsafe fn new(state: *mut ffi::lua_State) -> Self {
-        Self {
-            state,
-            shared: PhantomData,
-        }
+        // SAFETY: the `Vm` has stored this pointer, and keeps its target for as long as the state.
+        let shared = unsafe { &*(*ffi::lua_callbacks(state)).userdata.cast::<Shared>() };
+        Self { state, shared }
     }
 
     #[inline]
     pub(super) fn shared(self) -> &'a Shared {
-        // SAFETY: the `Vm` has stored this pointer, and keeps its target for as long as the state.
-        unsafe { &*(*ffi::lua_callbacks(self.state)).userdata.cast::<Shared>() }
+        self.shared
     }
 
     /// What the `Vm` was made with. Asking for another type is a mistake of the host's, and panics.
     #[inline]
     pub fn context<T: Any>(self) -> &'a T {
-        let context = self.shared().context.downcast_ref();
-        context.expect("the context has the type that the state was made with")
+        assert!(
+            self.shared.context_type == TypeId::of::<T>(),
+            "the context is of another type"
+        );
+        // SAFETY: the type has been checked. `downcast_ref` would do that by a call, on a hot path.
+        unsafe { &*Rc::as_ptr(&self.shared.context).cast::<T>() }
     }
 
     /// The state, with space on its stack for [`MOST_PUSHED`] more values.
     #[inline]
     pub(super) fn room(self) -> *mut ffi::lua_State {
-        // SAFETY: the state is live, and may raise an error.
-        unsafe { ffi::lua_rawcheckstack(self.state, MOST_PUSHED) };
+        let thread = self.state.cast::<RawThread>();
+        // SAFETY: the state is live, is running a call, and may raise an error.
+        unsafe {
+            if (*thread).top.wrapping_add(MOST_PUSHED as usize) > (*(*thread).call).limit {
+                ffi::lua_rawcheckstack(self.state, MOST_PUSHED);
+            }
+        }
         self.state
+    }
+
+    /// A copy of the value at an index.
+    #[inline]
+    pub(super) fn raw(self, index: i32) -> RawValue {
+        if index == Self::GLOBALS {
+            // SAFETY: the state is live, and always has globals.
+            return RawValue::table(unsafe { ffi::lua_topointer(self.state, index) } as usize);
+        }
+        let top = self.top();
+        let offset = if index < 0 { top + index } else { index - 1 };
+        if !(0..top).contains(&offset) || index <= ffi::LUA_REGISTRYINDEX {
+            return RawValue::NIL;
+        }
+        // SAFETY: the offset is within the stack.
+        unsafe { *(*self.state.cast::<RawThread>()).base.add(offset as usize) }
     }
 
     /// Whether Luau may be given this index to read. Every call has `LUA_MINSTACK` slots, of which
@@ -101,8 +126,9 @@ impl<'a> Lua<'a> {
 
     #[inline]
     pub fn top(self) -> i32 {
-        // SAFETY: the state is live.
-        unsafe { ffi::lua_gettop(self.state) }
+        let thread = self.state.cast::<RawThread>();
+        // SAFETY: the state is live, and both pointers are into its stack.
+        unsafe { (*thread).top.offset_from((*thread).base) as i32 }
     }
 
     /// Drops what is above `top`.
@@ -137,43 +163,39 @@ impl<'a> Lua<'a> {
 
     #[inline]
     pub fn kind(self, index: i32) -> LuaType {
-        if !self.is_readable(index) {
-            return LuaType::Nil;
-        }
-        // SAFETY: the index is readable.
-        LuaType::from_tag(unsafe { ffi::lua_type(self.state, index) })
+        LuaType::from_tag(self.raw(index).tag())
     }
 
     #[inline]
     pub fn truthy(self, index: i32) -> bool {
-        // SAFETY: the index is readable.
-        self.is_readable(index) && unsafe { ffi::lua_toboolean(self.state, index) != 0 }
+        let value = self.raw(index);
+        match value.tag() {
+            ffi::LUA_TNIL => false,
+            // SAFETY: the tag says which part of the payload is set.
+            ffi::LUA_TBOOLEAN => unsafe { value.payload.boolean != 0 },
+            _ => true,
+        }
     }
 
     #[inline]
     pub fn number(self, index: i32) -> Option<f64> {
-        // SAFETY: a number is at the index.
-        (self.kind(index) == LuaType::Number)
-            .then(|| unsafe { ffi::lua_tonumber(self.state, index) })
+        let value = self.raw(index);
+        // SAFETY: the tag says which part of the payload is set.
+        (value.tag() == ffi::LUA_TNUMBER).then(|| unsafe { value.payload.number })
     }
 
     #[inline]
     pub fn vector(self, index: i32) -> Option<Vec3> {
-        self.is_readable(index).then_some(())?;
-        // SAFETY: Luau gives null, or a pointer to three floats, which are copied at once.
-        let components = unsafe {
-            ffi::lua_tovector(self.state, index)
-                .cast::<[f32; 3]>()
-                .as_ref()
-        };
-        components.copied().map(Vec3::from)
+        let value = self.raw(index);
+        // SAFETY: the tag says which part of the payload is set.
+        (value.tag() == ffi::LUA_TVECTOR).then(|| unsafe { value.payload.vector }.into())
     }
 
     #[inline]
     pub fn handle(self, index: i32) -> Option<u64> {
-        // SAFETY: a handle is at the index.
-        (self.kind(index) == LuaType::Handle)
-            .then(|| unsafe { ffi::lua_tolightuserdata(self.state, index) } as u64)
+        let value = self.raw(index);
+        // SAFETY: the tag says which part of the payload is set.
+        (value.tag() == ffi::LUA_TLIGHTUSERDATA).then(|| unsafe { value.payload.address } as u64)
     }
 
     /// An index that Luau may read as an argument, and name in its error.
@@ -199,11 +221,13 @@ impl<'a> Lua<'a> {
     /// Tells apart the tables, functions and strings that are alive at one time.
     #[inline]
     pub fn identity(self, index: i32) -> usize {
-        if !self.is_readable(index) {
-            return 0;
+        let value = self.raw(index);
+        // SAFETY: the tags from a string's on are of objects, whose payload is an address.
+        if value.tag() >= ffi::LUA_TSTRING {
+            unsafe { value.payload.address }
+        } else {
+            0
         }
-        // SAFETY: the index is readable.
-        unsafe { ffi::lua_topointer(self.state, index) }.addr()
     }
 
     #[inline]

@@ -164,8 +164,7 @@ impl Walk<'_, '_> {
     fn upvalues(&mut self, name: u64, depth: u32) {
         let function = self.lua.top();
         for index in 1.. {
-            // SAFETY: there is room, and a function is at the index. With no such upvalue, nothing is pushed.
-            if unsafe { ffi::lua_getupvalue(self.lua.room(), function, index) }.is_null() {
+            if !self.lua.push_upvalue(function, index) {
                 return;
             }
             self.value(hash((name, index)), depth);

@@ -79,6 +79,7 @@ impl Vm {
     pub fn new(context: Rc<dyn Any>, library_prefix: &'static str) -> Result<Self, Error> {
         let no_memory = || Error::new(None, "the system has no memory for another Lua state");
         let shared = Rc::new(Shared {
+            context_type: (*context).type_id(),
             context,
             library_prefix,
             alarm: Alarm::default(),
@@ -174,12 +175,6 @@ impl Vm {
         Err(caught
             .or_else(|| self.overrun())
             .unwrap_or_else(|| Error::new(None, "error in error handling")))
-    }
-
-    /// What the state was made with. Asking for another type is a mistake of the host's, and panics.
-    pub fn context<T: Any>(&self) -> &T {
-        let context = self.shared.context.downcast_ref();
-        context.expect("the context has the type that the state was made with")
     }
 
     /// Gives the mod a new tick's time, and says how much of the last it used.

@@ -31,6 +31,8 @@ fn the_heap_shows_what_the_stack_does() {
         lua.push_handle(5);
         lua.set(index);
         let heap = lua.heap();
+        // SAFETY: the state is live.
+        assert_eq!(lua.top(), unsafe { mlua::ffi::lua_gettop(lua.state) });
         let mut expected = Vec::new();
         let _ = lua.each(index, |key, value| {
             expected.push([key, value].map(|index| describe(heap.value(index).unwrap())));
@@ -42,7 +44,12 @@ fn the_heap_shows_what_the_stack_does() {
             .collect();
         assert_eq!(read, expected);
         assert_eq!(read.len(), 11);
-        assert_eq!(read[0], ["1", "one"]);
+        assert!(read.iter().any(|entry| *entry == ["3", "3.5"]));
+        for word in [
+            "true", "false", "-7", "word", "Vec3", "table", "function", "other", "handle",
+        ] {
+            assert!(read.iter().any(|[key, _]| key.starts_with(word)), "{word}");
+        }
     };
     vm.enter(Allowance::Host, job).unwrap();
 }

@@ -30,7 +30,10 @@ fn time_asleep_or_in_the_hosts_untimed_work_is_not_counted() {
             std::thread::sleep(Duration::from_millis(100));
             lua.check_budget();
         }
-        lua.untimed(|| work_for(Duration::from_millis(300)));
+        lua.untimed(|| {
+            work_for(Duration::from_millis(300));
+            lua.check_budget();
+        });
         lua.check_budget();
     };
     assert_eq!(vm.enter(Allowance::Tick, job), Ok(()));

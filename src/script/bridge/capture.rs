@@ -11,7 +11,6 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use bevy::platform::collections::{HashMap, HashSet};
 
 use super::handles;
-pub use super::restore::push;
 use super::scalars::{is_same, scalar};
 use crate::luau::{Heap, HeapTable, HeapValue, Lua, PageSet};
 use crate::script::model::plain::{Content, DEEPEST, Entry, Identity, Part, Plain, Source, Table};

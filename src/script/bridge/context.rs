@@ -33,6 +33,7 @@ pub fn caller(lua: Lua) -> ModId {
 }
 
 /// The model, for a call whose result depends on more than a clock. It must be let go before any Lua code runs.
+#[inline]
 pub fn model(lua: Lua<'_>) -> RefMut<'_, Model> {
     let mut model = context(lua).model.borrow_mut();
     model.effects.is_impure = true;
@@ -40,6 +41,7 @@ pub fn model(lua: Lua<'_>) -> RefMut<'_, Model> {
 }
 
 /// The model, for a look that leaves a pose function pure.
+#[inline]
 pub fn peek(lua: Lua<'_>) -> Ref<'_, Model> {
     context(lua).model.borrow()
 }

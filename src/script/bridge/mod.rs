@@ -9,7 +9,7 @@ pub mod handles;
 pub mod inspect;
 pub mod motion;
 mod numbers;
-mod restore;
+pub mod restore;
 mod runtime;
 pub mod saved;
 mod scalars;

@@ -30,6 +30,7 @@ impl Runtime {
         self.model.borrow()
     }
 
+    #[inline]
     pub fn model_mut(&self) -> RefMut<'_, Model> {
         self.model.borrow_mut()
     }

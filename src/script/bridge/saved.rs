@@ -6,8 +6,9 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::capture::{self, Capture, LeftOut, TooLarge};
+use super::capture::{Capture, LeftOut, TooLarge};
 use super::context::{self, caller, context};
+use super::restore;
 use super::runtime::Runtime;
 use crate::luau::{Allowance, Lua, LuaType};
 use crate::script::model::Model;
@@ -28,7 +29,7 @@ pub fn push_for_script(lua: Lua) {
     if !is_muted && lua.get_field(Lua::HIDDEN, NAME) == LuaType::Table {
         return;
     }
-    capture::push(lua, &host_copy(lua).table);
+    restore::push(lua, &host_copy(lua).table);
     // A function that is run again for its pose alone gets a copy, which nothing keeps.
     if !is_muted {
         adopt(lua, lua.top());

@@ -147,12 +147,14 @@ impl Things {
     }
 
     /// Whether a script has made what is in the thing's slot.
+    #[inline]
     pub fn has(&self, id: Id) -> bool {
         self.records
             .get(id.index())
             .is_some_and(|record| record.place.is_some())
     }
 
+    #[inline]
     pub fn record(&self, id: Id) -> &Record {
         &self.records[id.index()]
     }

@@ -11,7 +11,7 @@ use crate::luau::{Allowance, Error, Lua, Vm};
 use crate::mods::Resolved;
 use crate::script::api::{self, catalog};
 use crate::script::bridge::context::{self, Context, caller};
-use crate::script::bridge::{Runtime, capture, saved, states};
+use crate::script::bridge::{Runtime, restore, saved, states};
 use crate::script::journal::History;
 use crate::script::model::Model;
 use crate::script::model::ids::ModId;
@@ -222,7 +222,7 @@ fn run_top_level(runtime: &Runtime, mod_id: ModId, files: &Resolved) -> Result<V
     let vm = Vm::new(Rc::new(context), LIBRARY)?;
     let outcome = vm.enter(Allowance::Load, |lua| {
         api::install(lua);
-        capture::push(lua, &context::peek(lua).mods[caller(lua)].states.table);
+        restore::push(lua, &context::peek(lua).mods[caller(lua)].states.table);
         lua.set_field(Lua::GLOBALS, "state");
         api::run_main(lua).map_err(|cause| Error::new(None, cause))
     });

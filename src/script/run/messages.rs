@@ -6,7 +6,7 @@ use bevy::platform::collections::HashMap;
 
 use super::events::LISTENER;
 use crate::luau::Lua;
-use crate::script::bridge::{Runtime, calls, capture};
+use crate::script::bridge::{Runtime, calls, restore};
 use crate::script::model::journal::{Message, Undo};
 use crate::script::model::mods::Event;
 use crate::script::model::value::Callback;
@@ -61,7 +61,7 @@ fn push_data(lua: Lua, message: &Message) {
     let Some(wrapper) = &message.data else {
         return lua.push_nil();
     };
-    capture::push(lua, wrapper);
+    restore::push(lua, wrapper);
     let wrapper = lua.top();
     lua.get_item(wrapper, 1);
     lua.replace(wrapper);
