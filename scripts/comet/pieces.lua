@@ -17,6 +17,13 @@ function pieces.island(kind, position, width)
   })
 end
 
+---Whether the player is near. What is busy, such as a walker or a rope bridge, need not be enabled until then.
+---@param position vector
+---@return boolean
+function pieces.is_near(position)
+  return vector.magnitude(player.position - position) < 55
+end
+
 ---@param position vector
 function pieces.tree(position)
   platform({ shape = "models/tree.glb", position = position, scale = 0.8 + math.random() / 2, blocks_camera = false })

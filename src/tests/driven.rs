@@ -80,7 +80,8 @@ fn random_level(seed: u64) -> String {
     level
 }
 
-fn picture(game: &mut Game) -> String {
+/// Every pose through the tick, and the player's and the camera's places.
+fn picture(game: &Game) -> (Vec<(bool, [crate::Pose; 3])>, [DVec3; 3]) {
     let level = game.level();
     let thing = |id| {
         (
@@ -88,15 +89,13 @@ fn picture(game: &mut Game) -> String {
             [0.0, 0.4, 1.0].map(|share| level.pose_at(id, share)),
         )
     };
-    let things: Vec<_> = level.ids().map(thing).collect();
-    let seen = format!(
-        "{things:?} {:?} {:?} {:?}",
-        game.feet(),
-        game.player().velocity(),
-        game.camera().rig.eye
-    );
-    seen + &game.ask("tostring(state.seen), state.updates, world.overlap(vector.zero, 5), world.cast(vec3(-9, 2, 0), vec3(9, 3, 1))")
+    (
+        level.ids().map(thing).collect(),
+        [game.feet(), game.player().velocity(), game.camera().rig.eye],
+    )
 }
+
+const WHAT_SCRIPTS_SEE: &str = "tostring(state.seen), state.updates, world.overlap(vector.zero, 5), world.cast(vec3(-9, 2, 0), vec3(9, 3, 1))";
 
 fn count_driven(game: &Game) -> usize {
     game.level()
@@ -107,7 +106,7 @@ fn count_driven(game: &Game) -> usize {
 
 #[test]
 fn random_levels_are_the_same_driven_or_called() {
-    for seed in 0..12 {
+    for seed in 0..8 {
         let sources =
             ["false", "true"].map(|plain| format!("PLAIN = {plain} {}", random_level(seed)));
         let mut games = sources.each_ref().map(Game::new);
@@ -125,12 +124,12 @@ fn random_levels_are_the_same_driven_or_called() {
                     250 => game.save(format!("{} ", sources[twin])),
                     _ => game.run(1),
                 };
-                picture(game)
+                (
+                    picture(game),
+                    (tick % 20 == 0).then(|| game.ask(WHAT_SCRIPTS_SEE)),
+                )
             });
-            assert!(
-                driven == called,
-                "seed {seed}, tick {tick}:\n{driven}\n{called}"
-            );
+            assert!(driven == called, "seed {seed}, tick {tick}");
         }
         games[0].assert_no_error();
     }

@@ -56,7 +56,7 @@ prop("crate", {
 pieces.island("grass", vec3(0, 1.6, -92), 10)
 pieces.checkpoint(vec3(0, 1.6, -89.5))
 sparks.place(vec3(0, 1.6, -93))
-pieces.hint(vec3(0, 1.6, -97), "With a spark, jump again in the air")
+pieces.hint(vec3(4, 0.6, -96), "With a spark, jump again in the air")
 pieces.island("grass", vec3(0, 2.4, -108), 8)
 pieces.island("grass", vec3(5, 5, -116), 6)
 pieces.star(vec3(5, 5, -116))

@@ -57,9 +57,12 @@ for i = 1, 3 do
 end
 
 landing(at(0, 0, -97))
+local function wake_with_bridge(self) self.enabled = pieces.is_near(at(0, 0, -106)) end
 local last
 for i = 0, 9 do
-  local plank = prop({ size = vec3(2.4, 0.12, 0.9), position = at(0, -0.06, -101.6 - i), color = "#b9805a" })
+  local plank = prop({
+    size = vec3(2.4, 0.12, 0.9), position = at(0, -0.06, -101.6 - i), color = "#b9805a", update = wake_with_bridge,
+  })
   joint({ kind = "hinge", a = plank, b = last, at = at(0, -0.06, -101.1 - i), axis = vec3(1, 0, 0) })
   last = plank
 end

@@ -7,7 +7,7 @@ local sparks = require("sparks")
 local function at(x, y, z) return vec3(x - 400, y, z) end
 
 pieces.island("ice", at(0, 0, 0), 12)
-pieces.hint(at(0, 0, -5), "Ice: brake early")
+pieces.hint(at(-4, -1, -5), "Ice: brake early")
 for i = 1, 11 do
   local home = at(5 * math.sin(i), 1.4 * i, -4 - 12 * i)
   if i % 4 == 0 then
@@ -24,10 +24,10 @@ end
 pieces.island("ice", at(0, 17, -149), 10)
 pieces.checkpoint(at(0, 17, -146.5))
 sparks.place(at(0, 17, -150))
-pieces.hint(at(0, 17, -154), "Three sparks. Take a long run")
+pieces.hint(at(-4, 15.5, -153), "Three sparks. Take a long run")
 
 local head = platform("comet", {
-  shape = "sphere", size = vec3(26, 26, 26), position = at(0, 24, -196), color = "#39406b", solid = false,
+  shape = "sphere", size = vec3(26, 26, 26), position = at(0, 24, -196), color = "#6674b8", solid = false,
   rotation = motion.spin(vec3(4, 9, 0)),
 })
 pieces.island("ice", at(0, 17, -175), 14)
