@@ -1,7 +1,6 @@
 //! `teacup solve`'s time to an answer, beside random play from the start.
 
 use std::process::Command;
-use std::time::Instant;
 
 use super::run::median;
 
@@ -17,11 +16,11 @@ platform('goal', { size = vec3(3, 1, 3), position = vec3(0, -0.5, -8) })";
 struct Search {
     is_solved: bool,
     seconds: f64,
+    processor_seconds: f64,
     ticks: f64,
 }
 
 fn search(arguments: &[&str], seed: u64) -> Search {
-    let started = Instant::now();
     let output = Command::new(env!("CARGO_BIN_EXE_teacup"))
         .arg("solve")
         .args(arguments)
@@ -29,31 +28,26 @@ fn search(arguments: &[&str], seed: u64) -> Search {
         .output()
         .unwrap();
     let said = String::from_utf8_lossy(&output.stderr);
-    let ticks = said
-        .split_once("searched ")
-        .and_then(|(_, rest)| rest.split(' ').next()?.parse().ok());
+    let (_, effort) = said.split_once("searched ").unwrap_or_default();
+    let mut numbers = effort.split([' ', '(']).flat_map(str::parse::<f64>);
+    let mut next = || numbers.next().unwrap_or_else(|| panic!("{said}"));
     Search {
         is_solved: output.status.success(),
-        seconds: started.elapsed().as_secs_f64(),
-        ticks: ticks.unwrap_or_else(|| panic!("{said}")),
+        ticks: next(),
+        seconds: next(),
+        processor_seconds: next(),
     }
 }
 
 fn summary(searches: &[Search]) -> String {
-    let solved = searches.iter().filter(|search| search.is_solved);
-    let seconds: Vec<_> = solved.map(|search| search.seconds).collect();
-    let rates: Vec<_> = searches
-        .iter()
-        .map(|search| search.ticks / search.seconds)
-        .collect();
-    let times = match seconds.iter().copied().reduce(f64::max) {
-        Some(slowest) => format!(" in {:.1} s (slowest {slowest:.1} s)", median(&seconds)),
-        None => String::new(),
-    };
+    let typical = |figure: fn(&Search) -> f64| median(&Vec::from_iter(searches.iter().map(figure)));
     format!(
-        "{} of {SEEDS}{times}, {:.0} ticks a second",
-        seconds.len(),
-        median(&rates)
+        "{} of {SEEDS} solved; {:.0} ticks in {:.1} s, {:.1} s of processor time, {:.0} ticks in each",
+        searches.iter().filter(|search| search.is_solved).count(),
+        typical(|search| search.ticks),
+        typical(|search| search.seconds),
+        typical(|search| search.processor_seconds),
+        typical(|search| search.ticks / search.processor_seconds),
     )
 }
 

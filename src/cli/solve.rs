@@ -96,9 +96,10 @@ impl Solve {
             solve(&problem, &limits, strategy)
         })?;
         let effort = format!(
-            "searched {} ticks in {:.1} s",
+            "searched {} ticks in {:.1} s ({:.2} s of processor time)",
             limits.progress.ticks.load(Relaxed),
-            started.elapsed().as_secs_f64()
+            started.elapsed().as_secs_f64(),
+            cpu_time::ProcessTime::now().as_duration().as_secs_f64()
         );
         match verdict {
             Verdict::Solved { input, tick } => {
