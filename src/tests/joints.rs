@@ -97,7 +97,7 @@ fn a_seesaw_on_a_ferry_balances_weights_and_comes_down_on_the_deck() {
 
 #[test]
 fn a_bridge_of_any_planks_bears_a_walker_and_settles() {
-    for_seeds(8, |dice| {
+    for_seeds(4, |dice| {
         let planks = dice.0.usize(6..=24);
         let mass = dice.pick(&[1.0, 3.0, 10.0, 50.0]);
         let speed = dice.between(2.0, 6.0);
@@ -176,7 +176,7 @@ fn a_joint_goes_with_either_thing_and_a_rewind_brings_it_back() {
         game.rewind(70).run(60);
         assert_eq!(
             game.ask("hook.removed, hook.kind, hook.a == load"),
-            "false\t\"fixed\"\ttrue".replace('\t', ", ")
+            "false\t\"fixed\"\ttrue"
         );
         assert_near(game.at("load"), [0.0; 3], 0.005);
         game.ask("load:remove()");

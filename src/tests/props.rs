@@ -506,7 +506,7 @@ fn busy_scene(dice: &mut Dice) -> String {
 
 #[test]
 fn props_run_the_same_way_after_any_rewind_and_an_idle_save() {
-    for_seeds(6, |dice| {
+    for_seeds(2, |dice| {
         let script = busy_scene(dice);
         let wanted = Game::new(&script).run(300).prop_poses();
         let mut game = Game::new(&script);

@@ -17,7 +17,7 @@ use crate::tick::DT;
 
 /// Solver steps, beyond Rapier's four, that keep a chain of light links stiff under a heavy walker.
 const JOINT_SOLVER_STEPS: usize = 20;
-/// Joints have no friction of their own. Without this much drag on turning, a bridge would never settle.
+/// Joints have no friction of their own. Without this much drag on turning, a seesaw would never settle.
 const JOINT_DAMPING: f32 = 0.2;
 /// As a thing's `friction`. A crate can rest on a character's head, but is not dragged along.
 const CHARACTER_FRICTION: f32 = 0.5;
@@ -139,7 +139,8 @@ impl Engine {
         body.set_linvel(prop.motion.velocity + prop.motion.spin.cross(offset), false);
         body.set_angvel(prop.motion.spin, false);
         body.reset_forces(false);
-        body.add_force(prop.weight(), false);
+        body.add_force(prop.force(), false);
+        body.set_linear_damping(prop.damping());
         body.enable_ccd(prop.is_bullet);
         body.set_angular_damping(if prop.is_jointed { JOINT_DAMPING } else { 0.0 });
         body.activation_mut().normalized_linear_threshold = prop.sleep_speed();

@@ -13,7 +13,7 @@ use bevy_rapier3d::rapier::math::Pose as RapierPose;
 use super::form::Form;
 use super::nearby::NearPlatform;
 use super::props::{PlannedProp, position_of};
-use super::shapes;
+use super::shapes::Pieces;
 
 /// A prop this near to the surface under it, in metres, rests on it.
 const RESTING_GAP: f32 = 0.02;
@@ -52,6 +52,7 @@ impl Shifts {
             scale,
             ..form.clone()
         };
+        let former = Pieces::of(&former);
         for &at in &platform.boxes {
             let prop = props.get(at).filter(|prop| !prop.is_held);
             if let Some(shift) = prop.and_then(|prop| shift_of(prop, platform, &former)) {
@@ -85,7 +86,8 @@ impl Shifts {
 }
 
 /// All but the result is in the platform's axes at the start of the tick.
-fn shift_of(prop: &PlannedProp, platform: &NearPlatform, former: &Form) -> Option<Vec3> {
+fn shift_of(prop: &PlannedProp, platform: &NearPlatform, pieces: &Pieces) -> Option<Vec3> {
+    let former = pieces.form;
     let body = prop.body();
     let frame = platform.motion;
     let pose = frame.pose_from(frame.position).inverse() * body.motion.pose_from(frame.position);
@@ -97,7 +99,7 @@ fn shift_of(prop: &PlannedProp, platform: &NearPlatform, former: &Form) -> Optio
     let source = bounds.union(bounds.scaled((growth + 1.0).recip().as_dvec3()));
     let reach = (source.size() - bounds.size()).length() as f32 + RESTING_GAP;
     let mut nearest: Option<Contact> = None;
-    shapes::visit_pieces(former, source.grown(RESTING_GAP.into()), |piece| {
+    pieces.visit(source.grown(RESTING_GAP.into()), |piece| {
         if let Ok(Some(found)) = contact(&RapierPose::IDENTITY, piece, &pose, &*body.shape, reach)
             && nearest.is_none_or(|nearest| found.dist < nearest.dist)
         {

@@ -10,6 +10,10 @@ use crate::level::Id;
 
 /// The bit of a collider's user data that marks a character.
 const CHARACTER: u128 = 1 << 64;
+/// At this many metres a second, a prop sinks 2 mm into a soft contact.
+const HARD_IMPACT: f32 = 20.0;
+/// In metres. It is well above the rounding of a contact's points.
+const IMPACT_GAP: f32 = 5e-4;
 
 impl Owner {
     pub fn to_bits(self) -> u128 {
@@ -56,10 +60,24 @@ impl PhysicsHooks for Hooks<'_> {
     }
 
     fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {
-        if self.seams.is_on_seam(context) {
-            context.solver_contacts.clear();
-        }
+        self.seams.smooth(context);
+        harden_impacts(context);
         follow_arc(context, self.dt);
+    }
+}
+
+/// Rapier's contacts are springs once the shapes overlap, and a shot would sink through a thin wall
+/// on one. Across a gap they are rigid, so a hard impact is given a small gap.
+fn harden_impacts(context: &mut ContactModificationContext) {
+    let (Some(first), Some(second)) = (context.rigid_body1, context.rigid_body2) else {
+        return;
+    };
+    for contact in context.solver_contacts.iter_mut() {
+        let velocity = context.bodies[first].velocity_at_point(contact.anchor1)
+            - context.bodies[second].velocity_at_point(contact.anchor2);
+        if velocity.dot(*context.normal) > HARD_IMPACT {
+            contact.dist = contact.dist.max(IMPACT_GAP);
+        }
     }
 }
 

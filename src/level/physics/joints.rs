@@ -1,14 +1,17 @@
 //! The level's joints as Rapier's.
 
-use bevy::math::{DQuat, DVec3};
+use std::collections::BTreeMap;
+
+use bevy::math::{DQuat, DVec3, Vec3};
 use bevy_rapier3d::parry::query::contact;
 use bevy_rapier3d::parry::shape::Shape;
 use bevy_rapier3d::rapier::dynamics::{GenericJoint, JointAxesMask, JointAxis, RopeJoint};
 use bevy_rapier3d::rapier::math::Pose as RapierPose;
 
-use super::form::{Form, Motion};
+use super::form::{Form, Motion, bounded};
 use super::mirror::{JointBody, PropBody};
 use super::shapes;
+use crate::level::bounds::Bounds;
 use crate::level::joint::{Fastening, Freedom, Joint};
 use crate::level::{Id, Kind, Level, Pose};
 
@@ -16,6 +19,11 @@ use crate::level::{Id, Kind, Level, Pose};
 const SHORTEST_ROPE: f32 = 1e-3;
 /// Joined things that are nearer than this at rest, in metres, would rub or jam if they collided.
 const RUBBING: f32 = 0.02;
+
+/// A bridge has at least this many props. They lie within this share of the distance between its
+/// ends from the middle of those, which tells it from a swing that hangs on two chains.
+const SHORTEST_BRIDGE: usize = 3;
+const BRIDGE_REACH: f64 = 0.6;
 
 /// The joints whose things are all in the world, oldest first.
 pub(super) fn active(level: &Level) -> Vec<(Id, &Joint)> {
@@ -30,6 +38,51 @@ pub(super) fn active(level: &Level) -> Vec<(Id, &Joint)> {
         .filter_map(with_joint)
         .filter(is_whole)
         .collect()
+}
+
+/// The props that are strung between two places, as in a bridge. Each comes with the velocity that
+/// it would have if it were fixed to what holds the bridge.
+pub(super) fn spans(level: &Level, joints: &[(Id, &Joint)]) -> BTreeMap<Id, Vec3> {
+    let prop_at_b = |joint: &Joint| joint.b.filter(|&b| level.thing(b).kind == Kind::Prop);
+    let mut unvisited = BTreeMap::<_, Vec<_>>::new();
+    for &(_, joint) in joints {
+        for prop in [Some(joint.a), prop_at_b(joint)].into_iter().flatten() {
+            unvisited.entry(prop).or_default().push(joint);
+        }
+    }
+    let mut spans = BTreeMap::new();
+    while let Some((&first, _)) = unvisited.first_key_value() {
+        let mut props = Vec::new();
+        let mut anchors = Vec::new();
+        let mut waiting = vec![first];
+        while let Some(prop) = waiting.pop() {
+            let Some(joints) = unvisited.remove(&prop) else {
+                continue;
+            };
+            props.push((prop, level.local(prop).position.as_dvec3()));
+            for joint in joints {
+                match prop_at_b(joint) {
+                    Some(b) => waiting.extend([joint.a, b]),
+                    None => anchors.push(anchor_motion(level, joint)),
+                }
+            }
+        }
+        let is_bridge =
+            Bounds::of_points(anchors.iter().map(|one| one.position)).is_some_and(|ends| {
+                let reach = ends.size().length() * BRIDGE_REACH;
+                props
+                    .iter()
+                    .all(|(_, at)| at.distance(ends.middle()) < reach)
+            });
+        if is_bridge && props.len() >= SHORTEST_BRIDGE {
+            spans.extend(
+                props
+                    .iter()
+                    .map(|&(id, at)| (id, bounded(anchors[0].velocity_at(at)))),
+            );
+        }
+    }
+    spans
 }
 
 /// The joint for Rapier. `b` is the body of the prop at its far end, if there is one.
@@ -106,6 +159,6 @@ pub(super) fn passes_through(level: &Level, joint: &Joint, a: &PropBody) -> bool
         .moved(DVec3::from(rest.translation))
         .grown(RUBBING.into());
     let mut is_touching = false;
-    shapes::visit_pieces(&form, bounds, |piece| is_touching |= touches(piece));
+    shapes::Pieces::of(&form).visit(bounds, |piece| is_touching |= touches(piece));
     is_touching
 }

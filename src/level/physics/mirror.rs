@@ -20,6 +20,8 @@ const JOINTED_SLEEP_SPEED: f32 = 0.002;
 const WEIGHTLESS_SLEEP_SPEED: f32 = 1e-5;
 /// The gravity for which the speeds above are chosen.
 const USUAL_GRAVITY: f32 = 9.81;
+/// Joints stretch a little and lose no energy. With this much damping a bridge settles in two seconds.
+const BRIDGE_DAMPING: f32 = 3.0;
 /// A surface bears a prop if the cosine of its slope is above this, which is 60 degrees.
 const STEEPEST_SUPPORT: f32 = 0.5;
 
@@ -44,6 +46,8 @@ pub(super) struct PropBody {
     pub gravity: Vec3,
     pub load: Load,
     pub is_jointed: bool,
+    /// In a bridge, the velocity of what holds it. Its motion is damped toward that.
+    pub rest_velocity: Option<Vec3>,
     /// Whether its path is swept against other moving bodies, and not only against still ones.
     pub is_bullet: bool,
 }
@@ -53,9 +57,15 @@ impl PropBody {
         self.motion.to_world(self.form.bounds())
     }
 
-    /// Gravity is given to each prop as a force, since it may differ from place to place.
-    pub fn weight(&self) -> Vec3 {
-        self.gravity * self.mass + self.load.weight
+    /// Gravity is given to each prop as a force, since it may differ from place to place. Rapier
+    /// damps toward standing still, so the force also makes up for that at the rest velocity.
+    pub fn force(&self) -> Vec3 {
+        let drag = self.rest_velocity.unwrap_or_default() * self.damping();
+        self.gravity * self.mass + self.load.weight + drag * (self.mass + self.load.mass)
+    }
+
+    pub fn damping(&self) -> f32 {
+        self.rest_velocity.map_or(0.0, |_| BRIDGE_DAMPING)
     }
 
     /// Below about twice this speed it may fall asleep. Weak gravity takes long to reach any speed.

@@ -121,6 +121,7 @@ impl<'a> Planner<'a> {
             mirror: self.mirror,
             loads: scenery::loads(self.level, self.characters, &jointed),
             jointed,
+            spans: joints::spans(self.level, &self.joints),
             recent_shapes: Vec::new(),
             met_speed_limit: false,
         };
@@ -392,6 +393,8 @@ fn count_extra_steps(nearby: &Nearby, props: &mut [PlannedProp], reaches: &mut [
     for ((prop, reach), beside) in props.iter_mut().zip(reaches).zip(fastest_beside) {
         if beside > 0.0 {
             *reach = reach.grown(f64::from(beside) * TICKS_AHEAD);
+            // Rapier would wake a sleeping prop one step after it is struck, which is too late.
+            prop.wake();
         }
         let is_bullet = prop.is_awake()
             && beside == 0.0

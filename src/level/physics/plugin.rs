@@ -217,7 +217,7 @@ fn motion(motion: &Motion) -> impl Bundle {
 
 fn forces(body: &PropBody) -> impl Bundle {
     let weight = ExternalForce {
-        force: body.weight(),
+        force: body.force(),
         torque: Vec3::ZERO,
     };
     let sleeping = Sleeping {

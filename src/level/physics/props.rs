@@ -58,6 +58,12 @@ impl PlannedProp<'_> {
         }
     }
 
+    pub fn wake(&mut self) {
+        if !self.is_awake() {
+            self.change(|_| {});
+        }
+    }
+
     pub fn is_changed(&self) -> bool {
         matches!(self.source, Source::Changed(_))
     }
@@ -89,6 +95,8 @@ pub(super) struct PropReader<'a> {
     pub mirror: &'a Mirror,
     pub jointed: BTreeSet<Id>,
     pub loads: BTreeMap<Id, Load>,
+    /// The props of bridges, each with its velocity at rest.
+    pub spans: BTreeMap<Id, Vec3>,
     pub recent_shapes: Vec<(Form, SharedShape)>,
     pub met_speed_limit: bool,
 }
@@ -163,6 +171,10 @@ impl<'a> PropReader<'a> {
         if prop.body().is_jointed != is_jointed {
             prop.change(|body| body.is_jointed = is_jointed);
         }
+        let rest_velocity = self.spans.get(&prop.id).copied();
+        if prop.body().rest_velocity != rest_velocity {
+            prop.change(|body| body.rest_velocity = rest_velocity);
+        }
         let load = self.loads.get(&prop.id).copied().unwrap_or_default();
         let former = prop.body().load;
         if former.mass != load.mass
@@ -184,6 +196,7 @@ impl<'a> PropReader<'a> {
             gravity: Vec3::ZERO,
             load: Load::default(),
             is_jointed: false,
+            rest_velocity: None,
             is_bullet: false,
         }
     }

@@ -3,7 +3,9 @@
 //! Each is built at its final size, since Rapier's own scaling rounds, and turns an unevenly scaled
 //! ball into a coarse polyhedron.
 
+use std::cell::OnceCell;
 use std::f32::consts::{PI, TAU};
+use std::sync::LazyLock;
 
 use bevy::math::Vec3;
 use bevy_rapier3d::parry::partitioning::Bvh;
@@ -24,26 +26,40 @@ const SPHERE_BANDS: usize = 12;
 /// A flat mesh is made this thick as a prop, since a moving body needs a volume.
 const FLAT_PROP_THICKNESS: f32 = 0.01;
 
+/// The corners and triangles of a primitive that fills -1 to 1. Stretching keeps them a hull.
+type UnitHull = LazyLock<(Vec<Vec3>, Vec<[u32; 3]>)>;
+
+static CYLINDER: UnitHull = LazyLock::new(|| unit_hull(ring(1.0, 1.0).chain(ring(1.0, -1.0))));
+static SPHERE: UnitHull = LazyLock::new(|| {
+    let latitude = |band| (PI * band as f32 / SPHERE_BANDS as f32).sin_cos();
+    let rings = (1..SPHERE_BANDS).map(latitude);
+    let points = rings.flat_map(|(radius, y)| ring(radius, y));
+    unit_hull(points.chain([Vec3::Y, Vec3::NEG_Y]))
+});
+static WEDGE: UnitHull = LazyLock::new(|| {
+    let profile = [(-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)];
+    let side = |x| profile.map(|(y, z)| Vec3::new(x, y, z));
+    unit_hull(side(-1.0).into_iter().chain(side(1.0)))
+});
+
+fn unit_hull(points: impl Iterator<Item = Vec3>) -> (Vec<Vec3>, Vec<[u32; 3]>) {
+    try_convex_hull(&points.collect::<Vec<_>>()).unwrap_or_default()
+}
+
 /// A primitive, or the convex hull of a mesh.
 pub(super) fn convex(form: &Form) -> SharedShape {
     let half = form.stretch() / 2.0;
-    let hull = |unit: Vec<Vec3>| hull_of(unit.iter().map(|&point| point * half).collect());
+    let stretched = |hull: &UnitHull| {
+        let (corners, faces) = &**hull;
+        SharedShape::convex_mesh(corners.iter().map(|&at| at * half).collect(), faces)
+    };
     let shape = match &form.shape {
         Shape::Box | Shape::None => None,
         Shape::Cylinder if is_round(form) => Some(SharedShape::cylinder(half.y, half.x)),
-        Shape::Cylinder => hull(ring(1.0, 1.0).chain(ring(1.0, -1.0)).collect()),
+        Shape::Cylinder => stretched(&CYLINDER),
         Shape::Sphere if is_round(form) => Some(SharedShape::ball(half.x)),
-        Shape::Sphere => {
-            let latitude = |band| (PI * band as f32 / SPHERE_BANDS as f32).sin_cos();
-            let rings = (1..SPHERE_BANDS).map(latitude);
-            let points = rings.flat_map(|(radius, y)| ring(radius, y));
-            hull(points.chain([Vec3::Y, Vec3::NEG_Y]).collect())
-        }
-        Shape::Wedge => {
-            let profile = [(-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)];
-            let side = |x| profile.map(|(y, z)| Vec3::new(x, y, z));
-            hull([side(-1.0), side(1.0)].concat())
-        }
+        Shape::Sphere => stretched(&SPHERE),
+        Shape::Wedge => stretched(&WEDGE),
         Shape::Mesh(mesh) => mesh_hull(mesh, form.stretch()),
     };
     shape.unwrap_or_else(|| {
@@ -84,19 +100,32 @@ pub(super) fn count_pieces(form: &Form, bounds: Bounds, most: usize) -> usize {
     }
 }
 
-/// Visits the convex pieces that may meet such a box: a mesh's triangles, or a whole primitive.
-pub(super) fn visit_pieces(form: &Form, bounds: Bounds, mut visit: impl FnMut(&dyn RapierShape)) {
-    let Shape::Mesh(mesh) = &form.shape else {
-        if effort::spend(weight(form)) {
-            visit(&*convex(form));
+/// A platform as convex pieces: a mesh's triangles, or a whole primitive.
+pub(super) struct Pieces<'a> {
+    pub form: &'a Form,
+    primitive: OnceCell<SharedShape>,
+}
+
+impl<'a> Pieces<'a> {
+    pub fn of(form: &'a Form) -> Self {
+        let primitive = OnceCell::new();
+        Self { form, primitive }
+    }
+
+    /// Visits those that may meet a box, which is in the form's axes and in metres.
+    pub fn visit(&self, bounds: Bounds, mut visit: impl FnMut(&dyn RapierShape)) {
+        let Shape::Mesh(mesh) = &self.form.shape else {
+            if effort::spend(weight(self.form)) {
+                visit(&**self.primitive.get_or_init(|| convex(self.form)));
+            }
+            return;
+        };
+        let stretch = self.form.stretch();
+        let triangles = leaves_within(&mesh.tree, self.form, bounds);
+        for triangle in triangles.take_while(|_| effort::spend(BODY_WEIGHT)) {
+            let [a, b, c] = mesh.corners(triangle).map(|corner| corner * stretch);
+            visit(&Triangle::new(a, b, c));
         }
-        return;
-    };
-    let stretch = form.stretch();
-    let triangles = leaves_within(&mesh.tree, form, bounds);
-    for triangle in triangles.take_while(|_| effort::spend(BODY_WEIGHT)) {
-        let [a, b, c] = mesh.corners(triangle).map(|corner| corner * stretch);
-        visit(&Triangle::new(a, b, c));
     }
 }
 
