@@ -132,7 +132,7 @@ fn settings() -> Vec<Field<ModId>> {
         of_settings(
             "orthographic",
             &[Type::Number(0.01, 1e4), Type::False],
-            "A number is the view's height in metres, with no perspective. Obstacles do not move it.",
+            "A number is the view's height in metres, with no perspective. Obstacles do not move it, and with a `focus` it does not tilt with the player.",
             |settings| settings.orthographic.map_or(false.into(), Value::from),
             |settings, value| {
                 settings.orthographic = (value != false.into()).then(|| value.number())
