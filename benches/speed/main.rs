@@ -2,8 +2,10 @@
 //! `cargo run` makes. Words after `--` choose among the parts.
 
 mod drift;
+mod props;
 mod run;
 mod solve;
+mod state;
 mod ways;
 mod window;
 
@@ -185,7 +187,7 @@ fn main() {
         .skip(1)
         .filter(|word| !word.starts_with('-'))
         .collect();
-    let parts: [(&str, fn()); 12] = [
+    let parts: [(&str, fn()); 16] = [
         ("godot", godot),
         ("moving", moving),
         ("still", still),
@@ -193,6 +195,10 @@ fn main() {
         ("garbage", garbage),
         ("reload", reload),
         ("leaks", leaks),
+        ("state", state::state),
+        ("sequence", state::sequence),
+        ("mesh", props::scaling_mesh),
+        ("sleep", props::sleeping),
         ("ghost", ghost),
         ("drift", drift::all),
         ("window", window::window),

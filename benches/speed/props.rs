@@ -32,7 +32,11 @@ const TICKS: usize = 300;
 fn play_and_rewind(scripts: [String; 2]) -> [[f64; 2]; 2] {
     let rewind = [json!({"tick": TICKS + 1, "source": "r", "value": 1})];
     let measure = |script: &String| {
-        let file = tempfile::Builder::new().suffix(".lua").prefix("m").tempfile().unwrap();
+        let file = tempfile::Builder::new()
+            .suffix(".lua")
+            .prefix("m")
+            .tempfile()
+            .unwrap();
         std::fs::write(&file, script).unwrap();
         let run = Run::of_mod(file.path(), (TICKS + TICKS / 2) as u64, &rewind, &[]);
         let costs: Vec<_> = run.lines.iter().map(tick_cost).collect();
@@ -58,5 +62,8 @@ pub fn scaling_mesh() {
 pub fn sleeping() {
     let scripts = [true, false].map(|awake| format!("local AWAKE = {awake}\n{SPREAD_PROPS}"));
     let [[awake, _], [asleep, _]] = play_and_rewind(scripts);
-    println!("1,000 props: awake {awake:.2} ms; asleep {asleep:.3} ms ({:.1}x less)", awake / asleep);
+    println!(
+        "1,000 props: awake {awake:.2} ms; asleep {asleep:.3} ms ({:.1}x less)",
+        awake / asleep
+    );
 }

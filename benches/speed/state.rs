@@ -32,7 +32,10 @@ fn sequences(count: usize) -> String {
 /// The seconds that can be rewound at the end of a long run, and its peak megabytes.
 fn rewind_and_peak(script: &str) -> (f64, f64) {
     let run = Run::of(script, LONG_RUN, &[]);
-    let ticks = run.lines.last().and_then(|line| line["stats"]["rewind_ticks"].as_f64());
+    let ticks = run
+        .lines
+        .last()
+        .and_then(|line| line["stats"]["rewind_ticks"].as_f64());
     let peak = run.memory().last().copied();
     (ticks.unwrap_or(f64::NAN) / 60.0, peak.unwrap_or(f64::NAN))
 }
@@ -46,7 +49,9 @@ pub fn state() {
         );
     }
     let array = |on_tick: &str| {
-        format!("state.cells = table.create(10000, 0) local n = 0 on('tick', function() n += 1 {on_tick} end)")
+        format!(
+            "state.cells = table.create(10000, 0) local n = 0 on('tick', function() n += 1 {on_tick} end)"
+        )
     };
     let (_, idle) = rewind_and_peak(&array(""));
     let (seconds, peak) = rewind_and_peak(&array("state.cells[n * 37 % 10000 + 1] = n"));
