@@ -180,22 +180,31 @@ impl<'a> Lua<'a> {
     #[inline]
     pub fn number(self, index: i32) -> Option<f64> {
         let value = self.raw(index);
-        // SAFETY: the tag says which part of the payload is set.
-        (value.tag() == ffi::LUA_TNUMBER).then(|| unsafe { value.payload.number })
+        match value.tag() {
+            // SAFETY: the tag says which part of the payload is set.
+            ffi::LUA_TNUMBER => Some(unsafe { value.payload.number }),
+            _ => None,
+        }
     }
 
     #[inline]
     pub fn vector(self, index: i32) -> Option<Vec3> {
         let value = self.raw(index);
-        // SAFETY: the tag says which part of the payload is set.
-        (value.tag() == ffi::LUA_TVECTOR).then(|| unsafe { value.payload.vector }.into())
+        match value.tag() {
+            // SAFETY: the tag says which part of the payload is set.
+            ffi::LUA_TVECTOR => Some(unsafe { value.payload.vector }.into()),
+            _ => None,
+        }
     }
 
     #[inline]
     pub fn handle(self, index: i32) -> Option<u64> {
         let value = self.raw(index);
-        // SAFETY: the tag says which part of the payload is set.
-        (value.tag() == ffi::LUA_TLIGHTUSERDATA).then(|| unsafe { value.payload.address } as u64)
+        match value.tag() {
+            // SAFETY: the tag says which part of the payload is set.
+            ffi::LUA_TLIGHTUSERDATA => Some(unsafe { value.payload.address } as u64),
+            _ => None,
+        }
     }
 
     /// An index that Luau may read as an argument, and name in its error.
