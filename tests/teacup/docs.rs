@@ -1,5 +1,6 @@
 //! Every Lua example in the README and docs/ runs.
 
+use super::samples::{Sample, png};
 use super::*;
 
 fn examples(page: &Path) -> Vec<String> {
@@ -8,6 +9,18 @@ fn examples(page: &Path) -> Vec<String> {
         .skip(1)
         .map(|rest| rest.split("```").next().unwrap().to_owned())
         .collect()
+}
+
+/// Puts a model or an image in the mod for each one that an example names.
+fn write_art(scratch: &Scratch, example: &str) {
+    for text in example.split('"').filter(|text| !text.contains(':')) {
+        let path = format!("m/{text}");
+        if text.ends_with(".glb") {
+            scratch.write(&path, Sample::square().with_clip("wave", 1.0).glb());
+        } else if text.ends_with(".png") {
+            scratch.write(&path, png([200; 3]));
+        }
+    }
 }
 
 #[test]
@@ -29,11 +42,12 @@ fn every_example_runs() {
     for page in pages {
         for example in examples(&page) {
             let scratch = Scratch::new();
+            write_art(&scratch, &example);
             let outcome = scratch
                 .write("ground.lua", FLOOR)
-                .write("m.lua", &example)
+                .write("m/main.lua", &example)
                 .write("in.jsonl", &input)
-                .run("sim ground.lua m.lua --brief --every 600 --input in.jsonl");
+                .run("sim ground.lua m --brief --every 600 --input in.jsonl");
             assert_eq!(
                 outcome.status,
                 0,

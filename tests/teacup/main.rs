@@ -8,6 +8,8 @@ mod pictures;
 mod recipes;
 mod released;
 mod released_api;
+#[path = "../../src/mods/model/testing/samples.rs"]
+mod samples;
 mod saving;
 mod solve;
 mod sound;

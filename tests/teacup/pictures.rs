@@ -1,12 +1,9 @@
 //! What the real window draws, read from its pixels. It needs an X display and a Vulkan driver:
 //! `xvfb-run -a cargo test --test teacup pictures -- --ignored --test-threads 1`.
 
-#[path = "../../src/mods/model/testing/samples.rs"]
-mod samples;
-
 use image::RgbImage;
 
-use self::samples::{Sample, png};
+use super::samples::{Sample, png};
 use super::*;
 
 const RED: [u8; 3] = [255, 0, 0];

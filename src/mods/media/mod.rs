@@ -88,11 +88,6 @@ pub(crate) struct Source<'a> {
 }
 
 impl Source<'_> {
-    /// The bytes left of the mod's limit.
-    pub fn room(&self) -> u64 {
-        MOST_BYTES - self.account.spent
-    }
-
     /// Counts bytes against the mod's limit. They stay counted if the file then turns out to be
     /// broken, which bounds the time that a heap of broken files can take.
     pub fn reserve(&mut self, bytes: u64) -> Result<(), String> {

@@ -135,10 +135,9 @@ impl ClipWriter<'_> {
         path: &str,
         target_count: usize,
     ) -> Result<Value, String> {
-        let interpolation = match keyframes.interpolation.as_deref() {
-            Some(known @ ("STEP" | "CUBICSPLINE")) => known,
-            _ => "LINEAR",
-        };
+        let interpolation = (keyframes.interpolation.as_deref())
+            .filter(|name| matches!(*name, "STEP" | "CUBICSPLINE"))
+            .unwrap_or("LINEAR");
         let keys = Keys {
             count: times.len(),
             is_cubic: interpolation == "CUBICSPLINE",

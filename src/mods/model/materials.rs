@@ -186,10 +186,9 @@ fn factors(own: &Value) -> Value {
     let mut color = numbers(&pbr["baseColorFactor"], diffuse).map(|part| part.clamp(0.0, 1.0));
     let default_metallic = if glossy.is_object() { 0.0 } else { 1.0 };
     let default_roughness = 1.0 - share(&glossy["glossinessFactor"], 0.0);
-    let mut alpha_mode = match own["alphaMode"].as_str() {
-        Some(mode @ ("MASK" | "BLEND")) => mode,
-        _ => "OPAQUE",
-    };
+    let mut alpha_mode = (own["alphaMode"].as_str())
+        .filter(|mode| matches!(*mode, "MASK" | "BLEND"))
+        .unwrap_or("OPAQUE");
     let transmission = &extensions["KHR_materials_transmission"]["transmissionFactor"];
     if share(transmission, 0.0) > 0.0 {
         color[3] *= 1.0 - GLASS_CLARITY * share(transmission, 0.0);

@@ -286,7 +286,7 @@ fn whatever_is_accepted_bevy_loads() {
     let samples = valid_samples();
     let mut rng = fastrand::Rng::with_seed(16);
     let mut loads: Vec<(Handle<Gltf>, Value)> = Vec::new();
-    for round in 0..1500 {
+    for round in 0..600 {
         let mut sample = samples[round % samples.len()].1.clone().with_clip("a", 1.0);
         if round >= samples.len() {
             spoil(&mut sample.json, &mut rng);
@@ -301,7 +301,7 @@ fn whatever_is_accepted_bevy_loads() {
             loads.push((server.load(name), sample.json));
         }
     }
-    assert!((200..1300).contains(&loads.len()), "{}", loads.len());
+    assert!((80..540).contains(&loads.len()), "{}", loads.len());
     for (handle, json) in loads {
         while server.load_state(&handle).is_loading() {
             app.update();

@@ -196,6 +196,7 @@ fn length(model: &Model, clip: Option<usize>) -> f32 {
 
 /// A clip so many seconds into its looping, or with no clip the pose at rest.
 fn looped(model: &Model, clip: Option<usize>, weight: f32, seconds: f64) -> Layer {
+    let seconds = clip.map_or(0.0, |_| seconds);
     Layer {
         clip: clip.unwrap_or(model.clips.len()),
         weight,
