@@ -4,7 +4,7 @@ use bevy::math::DVec3;
 
 use super::state::Stride;
 
-/// A step may go this far backward, so that one that is wholly blocked can still go over to a wall.
+/// Gravity-free, a step may go this far backward, so that one that is wholly blocked can still go over to a wall.
 const MOST_RECOIL: f64 = 1e-4;
 /// A step that ends in the air may have risen this much more than its move. More is a hop.
 const MOST_HOP: f64 = 0.01;
@@ -56,7 +56,12 @@ impl Stride<'_> {
             }
             step = step.reject_from_normalized(vertical);
         }
-        let goes_forward = step.dot(own) > -MOST_RECOIL * own.length();
+        let recoil = if self.settings.gravity_free {
+            MOST_RECOIL
+        } else {
+            0.0
+        };
+        let goes_forward = step.dot(own) > -recoil * own.length();
         goes_forward && step.length() <= own.length() + self.settings.leeway()
     }
 }

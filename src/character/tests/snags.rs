@@ -191,3 +191,13 @@ fn nothing_stalls_a_walker_that_meets_nothing() {
         assert!((stage.player.velocity().x - 9.0).abs() < 1e-9)
     });
 }
+
+#[test]
+fn a_step_with_no_headroom_holds_a_walker_dead_still() {
+    let mut stage = Stage::with_floor();
+    stage.add(block([9.0, 0.3, 9.0]), at([0.0, 0.15, -7.0]));
+    stage.add(block([9.0, 1.0, 30.0]), at([0.0, 2.45, 0.0]));
+    stage.player.intent.movement = DVec3::NEG_Z;
+    let rest = stage.run(200).player.position();
+    assert!(stage.greatest(60, |stage| stage.player.position().distance(rest)) < 1e-5);
+}
