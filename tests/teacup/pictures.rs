@@ -12,10 +12,10 @@ const BLUE: [u8; 3] = [0, 0, 255];
 const STUDIO: &str = "camera.orthographic = 4 camera.focus = vec3(0, 0, 0) camera.pitch = 0
     world.sky = 'black' world.sun = { direction = vec3(0, -0.5, -1), color = 'white' }
     world.gravity = vec3(0, 0, 0) player.visible = false player.spawn = vec3(0, 50, 0) ";
-const FLAGS: &str = "--size 320x160 --screenshot end.png";
 
 fn play(scratch: &Scratch, flags: &str) -> Command {
-    let mut command = scratch.command(format!("play m {FLAGS} {flags}").split_whitespace());
+    let mut command =
+        scratch.command(format!("play m --screenshot end.png {flags}").split_whitespace());
     command.env_remove("WAYLAND_DISPLAY");
     command
 }
@@ -27,7 +27,10 @@ fn picture(scratch: &Scratch) -> RgbImage {
 /// The picture after this input and so many ticks.
 fn shoot(scratch: &Scratch, input: &str, ticks: u32) -> RgbImage {
     scratch.write("input.jsonl", input);
-    let mut command = play(scratch, &format!("--input input.jsonl --ticks {ticks}"));
+    let mut command = play(
+        scratch,
+        &format!("--size 320x160 --input input.jsonl --ticks {ticks}"),
+    );
     let outcome = Outcome::of(&mut command).expect(0, "");
     assert!(!outcome.said.contains("ERROR"), "{}", outcome.said);
     picture(scratch)
@@ -36,7 +39,7 @@ fn shoot(scratch: &Scratch, input: &str, ticks: u32) -> RgbImage {
 /// The pixel in front of a point of the studio.
 fn at(picture: &RgbImage, x: f32, y: f32) -> [u8; 3] {
     let column = 160.0 + x * 40.0;
-    let row = 80.0 - y * 40.0;
+    let row = picture.height() as f32 / 2.0 - y * 40.0;
     picture.get_pixel(column as u32, row as u32).0
 }
 
@@ -101,14 +104,16 @@ fn a_clip_plays_with_the_ticks_and_goes_back_in_a_rewind() {
 #[ignore = "needs a display"]
 fn a_saved_texture_changes_on_the_screen_and_a_broken_one_does_not() {
     let scratch = Scratch::new();
-    let level = "platform({ model = 'a.glb', position = vec3(-3.5, -2, 0) })
+    // The window is tall, to leave room between the error above and the hints below.
+    let level = "camera.orthographic = 12
+        platform({ model = 'a.glb', position = vec3(-3.5, -2, 0) })
         platform({ position = vec3(3, -1.5, 0), texture = 'skin.png' })
         on('tick', function() if world.time == 0.5 then print('ready') end end)";
     scratch
         .write("m/main.lua", format!("{STUDIO}{level}"))
         .write("m/a.glb", Sample::square().textured("skin.png").glb())
         .write("m/skin.png", png(RED));
-    let mut game = Running::start(play(&scratch, "--ticks 600"), true);
+    let mut game = Running::start(play(&scratch, "--size 320x480 --ticks 600"), true);
     game.until("ready");
     scratch.write("m/skin.png", png(BLUE));
     game.until("reloaded m");
@@ -129,14 +134,14 @@ fn lamps_glow_fog_and_characters_show() {
         platform({ shape = 'none', position = vec3(-3, 1, 0), light = { color = 'red', range = 3 } })
         platform({ position = vec3(-3, -1, 0), color = 'blue', glow = 1 })
         platform({ position = vec3(-1, -1, -59), color = 'lime', glow = 1 })
-        character({ spawn = vec3(3, -1.9, 0), color = 'red', glow = 1 })";
+        character({ spawn = vec3(3, -0.9, 0), color = 'red', glow = 1 })";
     scratch.write("m/main.lua", format!("{STUDIO}{level}"));
     let picture = shoot(&scratch, "", 2);
     assert_like(at(&picture, -3.0, 1.0), RED);
     assert_like(at(&picture, 1.0, 1.0), [45; 3]);
     assert_like(at(&picture, -3.0, -1.0), BLUE);
     assert!(at(&picture, -1.0, -1.0)[1] < 60, "fog hides nothing");
-    assert_like(at(&picture, 2.9, -1.45), RED);
+    assert_like(at(&picture, 2.9, -0.45), RED);
 }
 
 #[test]
