@@ -83,12 +83,7 @@ impl Play {
         if let Some(path) = &self.screenshot {
             outputs.check(path, Format::Png)?;
         }
-        let suited = match view::probe() {
-            // `--cfg headless` leaves the window's code out, which makes a build much quicker.
-            Ok(_) if cfg!(headless) => Err("this build has no window".into()),
-            probed => probed,
-        };
-        match suited {
+        match view::probe() {
             Ok(suited) => self.open_window(request, playback, suited, is_bare),
             Err(cause) => without_window(request, &cause, is_bare),
         }
