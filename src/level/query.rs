@@ -58,7 +58,6 @@ impl Level {
 
     /// The world velocity, over this tick, of the spot of a thing that is now at `point`.
     /// A conveyor's is included.
-
     pub(crate) fn velocity_at(&self, id: Id, point: DVec3) -> DVec3 {
         let thing = self.thing(id);
         let now = self.pose_at(id, 1.0);

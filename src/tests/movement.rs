@@ -318,10 +318,14 @@ fn props_are_carried_pushed_and_stood_on() {
 }
 
 #[test]
-fn platforms_within_reach_are_rapier_colliders() {
-    let mut game = Game::on_floor(
-        "platform({ position = vec3(100, 0, 0) }) platform({ position = vec3(1, 0.5, 0) })",
-    );
-    let colliders = game.run(2).playthrough.rigid_bodies();
-    assert_eq!(colliders, 3, "the floor, the near box and the player");
+fn rapier_holds_only_what_is_near_a_prop() {
+    let bodies = |source: &str| {
+        let source = format!("platform({{ position = vec3(1, 0.5, 0) }}) {source}");
+        Game::on_floor(&source).run(2).playthrough.rigid_bodies()
+    };
+    let prop = "prop({ position = vec3(2.1, 0.5, 0) })";
+    let far_platform = "platform({ position = vec3(100, 0, 0) })";
+    assert_eq!(bodies(""), 0);
+    assert!(bodies(prop) > 1);
+    assert_eq!(bodies(&format!("{prop} {far_platform}")), bodies(prop));
 }

@@ -12,7 +12,6 @@ use crate::mods::sound::SoundFile;
 use crate::script::bridge::context::{self, caller};
 use crate::script::bridge::types::{self, LARGEST, OPTIONAL_VECTOR, Type};
 use crate::script::model::ids::ModId;
-use crate::script::model::value::Value;
 use crate::script::model::{Model, poses};
 use crate::script::schema::{Field, Function};
 
