@@ -55,7 +55,7 @@ fn measure(script: &str) -> Option<Frames> {
         .stderr(Stdio::null())
         .spawn()
         .unwrap();
-    let lines = BufReader::new(game.stdout.take()?).lines();
+    let lines = BufReader::new(game.stdout.take().unwrap()).lines();
     let mut lines = lines.map_while(Result::ok).skip(WARM_UP).peekable();
     lines.peek();
     let workers_before = workers_ms(game.id());

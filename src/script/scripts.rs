@@ -14,7 +14,7 @@ use super::run::phases;
 use super::run::sensing::PropContacts;
 use super::tools::{self, Status, Usage};
 use crate::game::Game;
-use crate::level::{FileRef, Id};
+use crate::level::Id;
 use crate::mods::Resolved;
 use crate::mods::media::Decode;
 use crate::store::Data;
@@ -37,11 +37,6 @@ impl Scripts {
 
     pub fn game_mut(&self) -> RefMut<'_, Game> {
         RefMut::map(self.runtime.model_mut(), |model| &mut model.game)
-    }
-
-    /// The content of a file that a script has named. After a save it is a new pointer.
-    pub fn media<T: Decode>(&self, file: &FileRef) -> Option<Arc<T>> {
-        self.runtime.model().mods.media(file)
     }
 
     /// Every file of a kind that the mods have loaded, by name.

@@ -64,7 +64,7 @@ fn says(word: &str) -> String {
 
 #[test]
 fn a_dependency_is_noticed_however_it_arrives() {
-    let prepare = |scratch: &Scratch| drop(scratch.write("m/main.lua", FLOOR));
+    let prepare = |scratch: &Scratch| _ = scratch.write("m/main.lua", FLOOR);
     both_ways(prepare, "m", |scratch, game| {
         let needs = "[dependencies]\nkit = '*'\n[optional_dependencies]\nhat = '*'";
         scratch.write("m/mod.toml", needs);
@@ -90,7 +90,7 @@ fn a_dependency_is_noticed_however_it_arrives() {
 
 #[test]
 fn a_parent_folder_that_is_rebuilt_or_swapped_is_still_watched() {
-    let prepare = |scratch: &Scratch| drop(scratch.write("out/deep/m/main.lua", FLOOR));
+    let prepare = |scratch: &Scratch| _ = scratch.write("out/deep/m/main.lua", FLOOR);
     both_ways(prepare, "out/deep/m", |scratch, game| {
         let save = |game: &mut Running, word: &str| {
             scratch.write("out/deep/m/main.lua", says(word));
@@ -132,14 +132,14 @@ fn a_link_that_is_repointed_is_followed_and_the_mod_stays_itself() {
 
 #[test]
 fn models_images_and_sounds_reload_and_so_does_a_single_script() {
-    let prepare = |scratch: &Scratch| drop(scratch.write("m/main.lua", FLOOR));
+    let prepare = |scratch: &Scratch| _ = scratch.write("m/main.lua", FLOOR);
     both_ways(prepare, "m", |scratch, game| {
         for file in ["a.gltf", "a.bin", "art/a.PNG", "art/a.PNG", "a.ogg"] {
             scratch.write(&format!("m/{file}"), game.seen.len().to_string());
             game.until("\"reload\"");
         }
     });
-    let prepare = |scratch: &Scratch| drop(scratch.write("m.lua", FLOOR));
+    let prepare = |scratch: &Scratch| _ = scratch.write("m.lua", FLOOR);
     both_ways(prepare, "m.lua", |scratch, game| {
         for word in ["once", "twice"] {
             scratch.write("m.tmp", says(word));

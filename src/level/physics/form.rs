@@ -114,7 +114,7 @@ impl Motion {
     }
 
     /// The world box around a box in its own axes.
-    pub fn to_world(&self, own: Bounds) -> Bounds {
+    pub fn to_world(self, own: Bounds) -> Bounds {
         own.turned(self.exact_rotation()).moved(self.position)
     }
 }

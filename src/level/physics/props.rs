@@ -159,6 +159,7 @@ impl<'a> PropReader<'a> {
     }
 
     fn read_forces(&self, prop: &mut PlannedProp, thing: &Thing) {
+        #[expect(clippy::manual_clamp, reason = "`clamp` would let a NaN through")]
         let mass = thing.mass.max(MASSES[0]).min(MASSES[1]);
         if prop.body().mass != mass {
             prop.change(|body| body.mass = mass);

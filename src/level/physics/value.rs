@@ -84,11 +84,6 @@ impl Physics {
         self.world.body_count()
     }
 
-    /// About what a clone holds.
-    pub fn bytes(&self) -> usize {
-        self.world.bytes()
-    }
-
     /// The present, to come back to. It is cheap if it is asked for on every tick.
     pub fn moment(&mut self) -> Moment {
         let moment = self.moment.get_or_insert_with(|| {

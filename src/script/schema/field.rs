@@ -113,6 +113,7 @@ pub struct Field<W> {
     /// What to do in place of assigning it.
     pub advice: Option<&'static str>,
     /// What the reference gives as its default, where the getter would mislead.
+    #[cfg_attr(not(test), expect(dead_code, reason = "a test writes the reference"))]
     pub shown_default: Option<&'static str>,
 }
 
