@@ -40,7 +40,8 @@ fn texture_color(game: &Game, name: &str) -> [u8; 3] {
     let Finish::Texture(file) = &thing.looks().finish else {
         panic!("{name} has no texture");
     };
-    let texture = game.playthrough.scripts().media::<Texture>(file).unwrap();
+    let loaded = game.playthrough.scripts().all_media::<Texture>();
+    let (_, texture) = loaded.iter().find(|(name, _)| *name == file.name).unwrap();
     let pixels = crate::mods::image::decode(&texture.image.bytes).unwrap();
     pixels.to_rgb8().get_pixel(0, 0).0
 }

@@ -253,7 +253,7 @@ fn structure(lua: Lua, table: i32, entries: &[(&'static str, &[Type])]) -> Resul
         lua.get_field(table, name);
         let value = read(lua, lua.top(), types);
         lua.pop(1);
-        let value = value.map_err(|cause| format!("has a {name} that {cause}"))?;
+        let value = value.map_err(|cause| format!("has a field `{name}` that {cause}"))?;
         given.extend(value.given().map(|value| (name, value)));
     }
     Ok(Value::Struct(given.into()))
