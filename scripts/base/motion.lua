@@ -1,6 +1,7 @@
 -- Pose functions. Each depends on its clock alone, so it costs a rewind nothing and can be previewed.
 -- Given "describe" in place of a time, most return what they are made of. The host then works out the same
 -- values itself, and only when something looks.
+---@diagnostic disable: redundant-return-value, return-type-mismatch
 local check = require("check")
 local easing = require("ease")
 local plane = require("plane")

@@ -1,6 +1,6 @@
 -- Grumps walk their rounds, and some give chase. Landing on one sends it away.
 local patrol = require("base:patrol")
-local pieces = require("pieces")
+local parts = require("parts")
 
 local grumps = {}
 
@@ -30,14 +30,14 @@ local function on_touch(self, normal, who)
 end
 
 ---Walks from point to point. With `on`, they are in that world's space, and it chases a player who stands there.
----@param round { [integer]: vector, on?: Platform }
+---@param round table The fields of a patrol.
 function grumps.add(round)
   local home, walk_round = round.on, patrol(round)
   character({
     spawn = home and home:to_world(round[1]) or round[1], gravity_free = home ~= nil,
     model = "models/grump.glb", radius = 0.5, height = 1.1, speed = temper.speed, on_touch = on_touch,
     update = function(self, dt)
-      self.enabled = pieces.is_near(self.position)
+      self.enabled = parts.is_near(self.position)
       if not self.enabled then return end
       local is_in_sight = vector.magnitude(player.position - self.position) < temper.sight
       if home and player.ground == home and is_in_sight then return self:walk_to(player.position, home) end

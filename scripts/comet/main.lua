@@ -1,6 +1,6 @@
 -- A comet has gone out, and shed its three sparks. Gather them, and carry them to its heart.
 local journey = require("journey")
-local pieces = require("pieces")
+local parts = require("parts")
 local sparks = require("sparks")
 
 world.gravity = vec3(0, -16, 0)
@@ -46,7 +46,7 @@ on("tick", function(dt)
   if has_begun and not state.finished then state.time = state.time + dt end
   world.hud = {
     headline(),
-    { text = ("★ %d of %d"):format(state.stars, pieces.stars), anchor = "top_left" },
+    { text = ("★ %d of %d"):format(state.stars, parts.stars), anchor = "top_left" },
     { text = ("Sparks %d of 3    %s"):format(sparks.count(), clock(state.time)), anchor = "top_right" },
   }
 end)

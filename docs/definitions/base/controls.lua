@@ -21,4 +21,9 @@ function controls.world() end
 ---@return fun(dt: number): vector, vector
 function controls.tank(fields) end
 
+---A click on the ground walks there and shows a marker, unless what is clicked has an `on_click`. The keys still work.
+---It frees the pointer, and binds the action `tap` to the left button.
+---@return fun(dt: number): vector
+function controls.tap() end
+
 return controls

@@ -29,4 +29,10 @@ function motion.path(fields) end
 ---@return fun(t: number): any
 function motion.keyframes(fields) end
 
+---The rotation that turns -Z to `forward`, and +Y as near to `up` as it then can. `up` is +Y by default.
+---@param forward vector
+---@param up? vector
+---@return vector
+function motion.aim(forward, up) end
+
 return motion

@@ -71,9 +71,9 @@ class Model:
         normals = self.accessor([normal(*triangle) for triangle in triangles for _ in range(3)])
         return {"attributes": {"POSITION": positions, "NORMAL": normals}, "material": material}
 
-    def node(self, name, pieces, at=(0, 0, 0)):
+    def node(self, name, parts, at=(0, 0, 0)):
         """Each piece is triangles, a colour and perhaps a glow. The node turns about `at`."""
-        mesh = self.add("meshes", {"primitives": [self.primitive(*piece) for piece in pieces]})
+        mesh = self.add("meshes", {"primitives": [self.primitive(*piece) for piece in parts]})
         return self.add("nodes", {"name": name, "mesh": mesh, "translation": at})
 
     def clip(self, name, seconds, swings):
@@ -97,9 +97,9 @@ class Model:
         (FOLDER / f"{name}.glb").write_bytes(struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks)
 
 
-def still(name, *pieces):
+def still(name, *parts):
     model = Model()
-    model.node(name, pieces)
+    model.node(name, parts)
     model.write(name)
 
 

@@ -2,36 +2,36 @@
 local grumps = require("grumps")
 local journey = require("journey")
 local motion = require("base:motion")
-local pieces = require("pieces")
+local parts = require("parts")
 local plate = require("base:plate")
 local sparks = require("sparks")
 
-pieces.island("grass", vec3(0, 0, 0), 16)
+parts.island("grass", vec3(0, 0, 0), 16)
 for _, spot in ipairs({ vec3(-5, 0, -3), vec3(5.5, 0, -1), vec3(-4, 0, 4), vec3(5, 1.6, -37), vec3(-3, 1.6, -94) }) do
-  pieces.tree(spot)
+  parts.tree(spot)
 end
-pieces.hint(vec3(-4.5, -1, -9), "The comet has gone out\nFind its three sparks")
+parts.hint(vec3(-4.5, -1, -9), "The comet has gone out\nFind its three sparks")
 for i, stone in ipairs({ vec3(0, 0, -12), vec3(3, 0.8, -18), vec3(0, 1.6, -24) }) do
-  pieces.island("grass", stone, 4.4)
-  if i > 1 then pieces.star(stone) end
+  parts.island("grass", stone, 4.4)
+  if i > 1 then parts.star(stone) end
 end
 
-pieces.island("grass", vec3(0, 1.6, -35), 14)
-pieces.checkpoint(vec3(0, 1.6, -30))
-pieces.hint(vec3(0, 1.6, -36), "Grumps hate to be landed on")
+parts.island("grass", vec3(0, 1.6, -35), 14)
+parts.checkpoint(vec3(0, 1.6, -30))
+parts.hint(vec3(0, 1.6, -36), "Grumps hate to be landed on")
 grumps.add({ vec3(-4, 1.6, -36), vec3(3, 1.6, -36) })
-pieces.island("grass", vec3(-12, 2.8, -36), 4)
-pieces.star(vec3(-12, 2.8, -36))
+parts.island("grass", vec3(-12, 2.8, -36), 4)
+parts.star(vec3(-12, 2.8, -36))
 
 local ferry = platform("ferry", {
   size = vec3(4, 0.4, 4), color = "#e2a566",
   position = motion.path({ vec3(0, 1.4, -44.3), vec3(0, 1.4, -58.7), speed = 3.5, wait = 1.5, ease = "sine" }),
 })
-pieces.star(vec3(1, 1.6, 1), ferry)
+parts.star(vec3(1, 1.6, 1), ferry)
 
 -- The bridge is out for as long as something holds the plate down.
-pieces.island("grass", vec3(0, 1.6, -67), 12)
-pieces.checkpoint(vec3(0, 1.6, -62.5))
+parts.island("grass", vec3(0, 1.6, -67), 12)
+parts.checkpoint(vec3(0, 1.6, -62.5))
 local bridge = platform("bridge", {
   size = vec3(2.6, 0.4, 14.4), position = vec3(0, 1.39, -80), color = "#e2a566", rate = 0,
   scale = function(t) return vec3(math.clamp(t, 0, 1), 1, 1) end,
@@ -53,15 +53,15 @@ prop("crate", {
   end,
 })
 
-pieces.island("grass", vec3(0, 1.6, -92), 10)
-pieces.checkpoint(vec3(0, 1.6, -89.5))
+parts.island("grass", vec3(0, 1.6, -92), 10)
+parts.checkpoint(vec3(0, 1.6, -89.5))
 sparks.place(vec3(0, 1.6, -93))
-pieces.hint(vec3(4, 0.6, -96), "With a spark, jump again in the air")
-pieces.island("grass", vec3(0, 2.4, -108), 8)
-pieces.island("grass", vec3(5, 5, -116), 6)
-pieces.star(vec3(5, 5, -116))
-pieces.island("grass", vec3(-2, 5, -126), 7)
-pieces.checkpoint(vec3(-2, 5, -124.5))
+parts.hint(vec3(4, 0.6, -96), "With a spark, jump again in the air")
+parts.island("grass", vec3(0, 2.4, -108), 8)
+parts.island("grass", vec3(5, 5, -116), 6)
+parts.star(vec3(5, 5, -116))
+parts.island("grass", vec3(-2, 5, -126), 7)
+parts.checkpoint(vec3(-2, 5, -124.5))
 platform("spring", {
   shape = "cylinder", size = vec3(2.2, 0.3, 2.2), position = vec3(-2, 5.15, -127.5), color = "#ff7b9c", glow = 0.4,
   on_enter = function()
@@ -69,8 +69,8 @@ platform("spring", {
     world.play("base:sounds/jump.wav", { pitch = 0.6 })
   end,
 })
-pieces.star(vec3(-2, 13, -129))
-pieces.island("grass", vec3(-2, 12, -138), 10)
+parts.star(vec3(-2, 13, -129))
+parts.island("grass", vec3(-2, 12, -138), 10)
 journey.gate("harbour gate", vec3(-2, 12, -140))
 
 return {

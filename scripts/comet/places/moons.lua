@@ -2,7 +2,7 @@
 local grumps = require("grumps")
 local journey = require("journey")
 local motion = require("base:motion")
-local pieces = require("pieces")
+local parts = require("parts")
 
 local ORIGIN = vec3(0, 60, 500)
 local MOONS = {
@@ -36,11 +36,11 @@ for i, about in ipairs(MOONS) do
   local function patch(tilt, turn)
     return platform({ parent = moon, shape = "none", rotation = vec3(tilt, turn, 0) })
   end
-  pieces.star(vec3(0, r, 0), patch(100, 70 * i))
-  pieces.star(vec3(0, r, 0), patch(160, 40 * i))
+  parts.star(vec3(0, r, 0), patch(100, 70 * i))
+  parts.star(vec3(0, r, 0), patch(160, 40 * i))
   if about.beacon then
     local top = patch(130, 200)
-    pieces.lantern(vec3(0, r, 0), light_beacon, top)
+    parts.lantern(vec3(0, r, 0), light_beacon, top)
     platform({
       parent = top, shape = "cylinder", size = vec3(0.25, 9, 0.25), position = vec3(0, r + 7, 0),
       color = "#ffd27a60", glow = 2, solid = false,
@@ -51,7 +51,7 @@ for i, about in ipairs(MOONS) do
     grumps.add({ vec3(side, 0, 0), vec3(0, 0, side), vec3(0, -r, 0), on = moon })
   end
 end
-pieces.hint(ORIGIN + vec3(0, 5, -4), "Light three beacons\nJump toward a moon, and it pulls you over")
+parts.hint(ORIGIN + vec3(0, 5, -4), "Light three beacons\nJump toward a moon, and it pulls you over")
 
 return {
   name = "The Moons", start = ORIGIN + vec3(0, 6, 0), sky = "#1f1d4d", music = "sounds/night.ogg", gravity_free = true,

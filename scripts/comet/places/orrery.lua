@@ -2,7 +2,7 @@
 local grumps = require("grumps")
 local journey = require("journey")
 local motion = require("base:motion")
-local pieces = require("pieces")
+local parts = require("parts")
 local sparks = require("sparks")
 
 local function at(x, y, z) return vec3(400 + x, y, z) end
@@ -19,18 +19,18 @@ local function disc(parent, position, width, color)
 end
 
 local function landing(position)
-  pieces.island("brass", position, 8)
-  pieces.checkpoint(position)
+  parts.island("brass", position, 8)
+  parts.checkpoint(position)
 end
 
-pieces.island("brass", at(0, 0, 0), 10)
+parts.island("brass", at(0, 0, 0), 10)
 local saucer = disc(nil, at(0, -0.2, -16), 18, "#f6e3c0")
 saucer.rotation = motion.spin(22)
 for i = 1, 3 do
   local spoke = platform({ parent = saucer, shape = "none", rotation = vec3(0, 120 * i, 0) })
   local cup = disc(spoke, vec3(5.5, 0.9, 0), 5, "#e8734a")
   cup.rotation = motion.spin(-90)
-  pieces.star(vec3(1.6, 0.2, 0), cup)
+  parts.star(vec3(1.6, 0.2, 0), cup)
 end
 
 landing(at(0, 0, -31))
@@ -52,12 +52,12 @@ for i = 1, 3 do
   for side = -1, 1, 2 do
     local pod = disc(elbow, vec3(2.2 * side, 0, 0), 3.4, side < 0 and "#b79cf0" or "#7fd6c2")
     pod.scale = motion.wave({ center = vector.one, amplitude = vec3(0.2, 0, 0.2), period = 3, phase = side / 4 })
-    if side > 0 then pieces.star(vec3(0, 0.2, 0), pod) end
+    if side > 0 then parts.star(vec3(0, 0.2, 0), pod) end
   end
 end
 
 landing(at(0, 0, -97))
-local function wake_with_bridge(self) self.enabled = pieces.is_near(at(0, 0, -106)) end
+local function wake_with_bridge(self) self.enabled = parts.is_near(at(0, 0, -106)) end
 local last
 for i = 0, 9 do
   local plank = prop({
@@ -67,11 +67,11 @@ for i = 0, 9 do
   last = plank
 end
 joint({ kind = "hinge", a = last, at = at(0, -0.06, -111.1), axis = vec3(1, 0, 0) })
-pieces.island("brass", at(0, 0, -116.2), 10)
+parts.island("brass", at(0, 0, -116.2), 10)
 grumps.add({ at(-3, 0, -115), at(3, 0, -115), at(0, 0, -119) })
 local seesaw = prop("seesaw", { size = vec3(2.6, 0.3, 9), position = at(0, 0, -127), mass = 160, color = "#e8734a" })
 joint({ kind = "hinge", a = seesaw, axis = vec3(1, 0, 0), limits = { -14, 14 } })
-pieces.star(at(0, 2, -127))
+parts.star(at(0, 2, -127))
 
 landing(at(0, 1, -137))
 local wheel = platform("wheel", { shape = "none", position = at(0, 8, -144), rotation = motion.spin(vec3(0, 0, 18)) })
@@ -81,8 +81,8 @@ for i = 1, 6 do
   -- Each car turns back by as much as the wheel and its spoke have turned it, and so stays level.
   disc(spoke, vec3(7, 0, 0), 3.6, "#f6e3c0").rotation = function(t) return vec3(0, 0, -18 * t - 60 * i) end
 end
-pieces.island("brass", at(0, 15, -154), 12)
-pieces.checkpoint(at(0, 15, -150))
+parts.island("brass", at(0, 15, -154), 12)
+parts.checkpoint(at(0, 15, -150))
 local gate = journey.gate("orrery gate", at(0, 15, -158))
 gate.enabled = false
 sparks.place(at(0, 15, -153), function() gate.enabled = true end)

@@ -1,36 +1,36 @@
 -- Up the comet's tail, over drifting ice. The last leap takes all three sparks.
 local grumps = require("grumps")
 local motion = require("base:motion")
-local pieces = require("pieces")
+local parts = require("parts")
 local sparks = require("sparks")
 
 local function at(x, y, z) return vec3(x - 400, y, z) end
 
-pieces.island("ice", at(0, 0, 0), 12)
-pieces.hint(at(-4, -1, -5), "Ice: brake early")
+parts.island("ice", at(0, 0, 0), 12)
+parts.hint(at(-4, -1, -5), "Ice: brake early")
 for i = 1, 11 do
   local home = at(5 * math.sin(i), 1.4 * i, -4 - 12 * i)
   if i % 4 == 0 then
-    pieces.island("ice", home, 11)
-    pieces.checkpoint(home + vec3(0, 0, 3.5))
+    parts.island("ice", home, 11)
+    parts.checkpoint(home + vec3(0, 0, 3.5))
     grumps.add({ home + vec3(-3, 0, -2), home + vec3(3, 0, -2) })
   else
     local sway = vec3(2 + i / 4, i % 2, 0)
-    local floe = pieces.island("ice", motion.wave({ center = home, amplitude = sway, period = 7, phase = i / 5 }), 6.5)
-    pieces.star(vector.zero, floe)
+    local floe = parts.island("ice", motion.wave({ center = home, amplitude = sway, period = 7, phase = i / 5 }), 6.5)
+    parts.star(vector.zero, floe)
   end
 end
 
-pieces.island("ice", at(0, 17, -149), 10)
-pieces.checkpoint(at(0, 17, -146.5))
+parts.island("ice", at(0, 17, -149), 10)
+parts.checkpoint(at(0, 17, -146.5))
 sparks.place(at(0, 17, -150))
-pieces.hint(at(-4, 15.5, -153), "Three sparks. Take a long run")
+parts.hint(at(-4, 15.5, -153), "Three sparks. Take a long run")
 
 local head = platform("comet", {
   shape = "sphere", size = vec3(26, 26, 26), position = at(0, 24, -196), color = "#6674b8", solid = false,
   rotation = motion.spin(vec3(4, 9, 0)),
 })
-pieces.island("ice", at(0, 17, -175), 14)
+parts.island("ice", at(0, 17, -175), 14)
 
 local firework = platform("firework", {
   shape = "sphere", size = vec3(0.6, 0.6, 0.6), glow = 3, solid = false, enabled = false, state = { way = vector.zero },

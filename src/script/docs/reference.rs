@@ -134,7 +134,7 @@ fn library_row(library: &str, item: &Item) -> Option<String> {
         .and_then(|stub| stub.split_once('('))
     {
         Some((name, _)) => format!("{name}({})", parameters.join(", ")),
-        None => format!("{library}{{ ... }}"),
+        None => format!("{library}(...)"),
     };
     (!doc.is_empty()).then(|| format!("| `{}` | {} |\n", cell(&call), doc.join(" ")))
 }

@@ -1,7 +1,7 @@
 -- What every place is built from.
 local motion = require("base:motion")
 
-local pieces = { stars = 0 }
+local parts = { stars = 0 }
 
 state.stars = state.stars or 0
 
@@ -10,7 +10,7 @@ state.stars = state.stars or 0
 ---@param position vector|fun(t: number): vector
 ---@param width number
 ---@return Platform
-function pieces.island(kind, position, width)
+function parts.island(kind, position, width)
   return platform({
     shape = "models/" .. kind .. ".glb", position = position, size = vec3(width, 1 + width / 2, width),
     friction = kind == "ice" and 0.3 or 1,
@@ -20,25 +20,25 @@ end
 ---Whether the player is near. What is busy, such as a walker or a rope bridge, need not be enabled until then.
 ---@param position vector
 ---@return boolean
-function pieces.is_near(position)
+function parts.is_near(position)
   return vector.magnitude(player.position - position) < 55
 end
 
 ---@param position vector
-function pieces.tree(position)
+function parts.tree(position)
   platform({ shape = "models/tree.glb", position = position, scale = 0.8 + math.random() / 2, blocks_camera = false })
 end
 
 ---@param position vector
 ---@param text string
-function pieces.hint(position, text)
+function parts.hint(position, text)
   platform({ shape = "none", position = position + vec3(0, 2.4, 0), label = text })
 end
 
 ---@param position vector
 ---@param parent? Platform
-function pieces.star(position, parent)
-  pieces.stars = pieces.stars + 1
+function parts.star(position, parent)
+  parts.stars = parts.stars + 1
   platform({
     parent = parent, position = position + vec3(0, 1, 0), size = vec3(1.2, 1.2, 1.2), solid = false,
     model = "models/star.glb", rotation = motion.spin(120),
@@ -54,7 +54,7 @@ end
 ---@param position vector
 ---@param when_lit fun()
 ---@param parent? Platform
-function pieces.lantern(position, when_lit, parent)
+function parts.lantern(position, when_lit, parent)
   local post = platform({ parent = parent, shape = "none", model = "models/lantern.glb", position = position })
   local flame = platform({
     parent = post, shape = "sphere", size = vec3(0.4, 0.5, 0.4), position = vec3(0, 1.95, 0),
@@ -73,8 +73,8 @@ end
 
 ---After a fall, the player starts again from the last of these that was lit.
 ---@param position vector
-function pieces.checkpoint(position)
-  pieces.lantern(position + vec3(1.6, 0, 0), function() player.spawn = position end)
+function parts.checkpoint(position)
+  parts.lantern(position + vec3(1.6, 0, 0), function() player.spawn = position end)
 end
 
-return pieces
+return parts
