@@ -14,6 +14,7 @@ use serde_json::json;
 use self::run::{Run, median, percentile};
 
 const FIELD: &str = include_str!("field.lua");
+const LIBRARY: &str = include_str!("library.lua");
 const CASTS: &str = "on('tick', function()
   for i = 1, 200 do
     local from = vec3((i * 37 + world.time * 60) % 600, 3, i * 53 % 600)
@@ -104,6 +105,15 @@ fn still() {
     );
 }
 
+fn library() {
+    let scenes = [(10_000, false), (200_000, false), (1_000, true)];
+    let script = |(count, walkers)| format!("local COUNT, WALKERS = {count}, {walkers}\n{LIBRARY}");
+    let [few, many, walkers] = compare(scenes.map(script), 200);
+    println!(
+        "on base:motion: 10,000 {few:.3} ms; 200,000 {many:.3} ms; 1,000 with walkers {walkers:.2} ms"
+    );
+}
+
 fn casts() {
     let [without, with] = compare(["", CASTS].map(|more| field(10_000, true, more)), 200);
     println!(
@@ -187,10 +197,11 @@ fn main() {
         .skip(1)
         .filter(|word| !word.starts_with('-'))
         .collect();
-    let parts: [(&str, fn()); 16] = [
+    let parts: [(&str, fn()); 17] = [
         ("godot", godot),
         ("moving", moving),
         ("still", still),
+        ("library", library),
         ("casts", casts),
         ("garbage", garbage),
         ("reload", reload),

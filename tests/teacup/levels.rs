@@ -74,6 +74,14 @@ fn stress() {
     reaches("stress", "Reached the post");
 }
 
+/// The solver found this input, and it leaves no margin for a nudge.
+#[test]
+fn comet() {
+    let events = play(&Scratch::new(), "comet", "comet").events();
+    let says = |text: &str| events.iter().any(|event| event["text"] == text);
+    assert!(says("The comet shines again"));
+}
+
 #[test]
 fn double_jump() {
     let scratch = Scratch::new();
