@@ -11,7 +11,7 @@ use super::stage::Stage;
 const TICKS: usize = 600;
 /// How often a still scene is checked for a way out.
 const ESCAPE_EVERY: usize = 100;
-/// The contract lets two characters be this deep in each other,
+/// Two characters may be this deep in each other,
 const DEEPEST_OVERLAP: f64 = 0.05;
 /// for this many ticks.
 const LONGEST_OVERLAP: f64 = 15.0;
