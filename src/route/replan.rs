@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::math::DVec3;
 
-use super::ground::{Spot, Stance, Terrain};
+use super::ground::{Line, Spot, Stance, Terrain};
 use super::plan::{Corner, Outcome, Search, Way};
 use super::state::{Need, Purpose, Route, Watch};
 use super::upkeep::{FoundGround, straight_walk};
@@ -115,6 +115,12 @@ impl Route {
             1
         });
         let ahead: Vec<_> = ahead.map(|corner| terrain.stance(&corner.spot)).collect();
+        if self.trail.len() > 1
+            && let Some(index) = cut_across(stance, &ahead, terrain)
+        {
+            let here = Corner::at(terrain.spot(stance));
+            return [here].iter().chain(&chain[index..]).copied().collect();
+        }
         let mut joined = Vec::new();
         let mut skipped = 1;
         for spot in [terrain.spot(stance)].iter().chain(self.trail.iter().rev()) {
@@ -193,6 +199,23 @@ fn boards_far_off(way: &Way, start: &Stance, terrain: &Terrain) -> bool {
         .filter_map(|corner| terrain.stance(&corner.spot));
     let across = stances.find(|stance| terrain.frame(stance) != terrain.frame(start));
     across.is_some_and(|across| across.centre.distance(start.centre) > FEW_STEPS)
+}
+
+/// One of a chain's stances that a walker who has left its start can walk straight to: the nearest, or
+/// better one that is as far again along the chain.
+fn cut_across(from: &Stance, chain: &[Option<Stance>], terrain: &mut Terrain) -> Option<usize> {
+    let distance =
+        |index: usize| chain[index].map_or(f64::INFINITY, |to| to.centre.distance(from.centre));
+    let nearest = (0..chain.len()).min_by_key(|&index| distance(index).to_bits())?;
+    let onward =
+        (nearest..chain.len()).rfind(|&index| distance(index) <= distance(nearest) * 2.0)?;
+    [onward, nearest].into_iter().find(|&index| {
+        chain[index].is_some_and(|to| {
+            terrain
+                .line(from, &to, distance(index) * Line::MOST_DETOUR)
+                .is_some()
+        })
+    })
 }
 
 /// The last of some stances that is a short straight walk from a spot.

@@ -23,7 +23,7 @@ use crate::level::{Id, Level, Pose};
 /// No piece of work is begun in a tick that has done this much.
 const TICK_WORK: usize = 30_000;
 /// What the savings gain in a tick, and the most that they hold or owe.
-const SAVED_EACH_TICK: i64 = 2000;
+const SAVED_EACH_TICK: i64 = 1000;
 const MOST_SAVED: i64 = 300_000;
 const MOST_OWED: i64 = 30_000;
 /// Searches take turns up to each of these totals, so that a long one never holds up a short one.
@@ -214,11 +214,12 @@ impl Routes {
                 movers: &self.movers,
                 work: &work,
             },
+            spared: 0,
             spare: (MOST_SAVED - self.spent).clamp(0, TICK_WORK as i64) as usize,
             active: pair_up(&mut self.routes, &walkers),
         };
         tick.think(&walkers);
-        let thought = work.get() as i64;
+        let thought = tick.spared as i64;
         let moves = tick.follow(&walkers);
         self.spent = (self.spent + thought - SAVED_EACH_TICK).clamp(0, MOST_SAVED + MOST_OWED);
         self.work = work.get();
@@ -263,8 +264,9 @@ fn pair_up<'a>(
 /// The routes' part in one tick.
 struct Tick<'a> {
     scene: Scene<'a>,
-    /// The count of work up to which the savings pay.
+    /// How much work the savings can pay for, and how much they have.
     spare: usize,
+    spared: usize,
     active: Vec<(&'a mut Route, &'a Walker)>,
 }
 
@@ -285,14 +287,13 @@ impl Tick<'_> {
         });
         self.straighten(TICK_WORK * 2 / 3);
         self.search(Need::Urgent, TICK_WORK, &mut found);
-        self.each_until(
-            self.spare.min(scene.work.get() + self.spare / 2),
-            |route, walker| {
-                route.improve(walker, &mut route.terrain(scene, walker));
-            },
-        );
-        self.search(Need::Spare, self.spare, &mut found);
+        let urgent = scene.work.get();
+        self.each_until(TICK_WORK.min(urgent + self.spare / 2), |route, walker| {
+            route.improve(walker, &mut route.terrain(scene, walker));
+        });
+        self.search(Need::Spare, TICK_WORK.min(urgent + self.spare), &mut found);
         self.straighten(TICK_WORK);
+        self.spared = scene.work.get() - urgent;
     }
 
     /// Does something for each walker that has not arrived, until the count of work reaches `deadline`.
