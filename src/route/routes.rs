@@ -23,7 +23,7 @@ use crate::level::{Id, Level, Pose};
 /// No piece of work is begun in a tick that has done this much.
 const TICK_WORK: usize = 30_000;
 /// What the savings gain in a tick, and the most that they hold or owe.
-const SAVED_EACH_TICK: i64 = 1000;
+const SAVED_EACH_TICK: i64 = 1500;
 const MOST_SAVED: i64 = 300_000;
 const MOST_OWED: i64 = 30_000;
 /// Searches take turns up to each of these totals, so that a long one never holds up a short one.
