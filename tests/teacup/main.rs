@@ -195,6 +195,16 @@ impl Running {
     fn interrupt(&mut self) -> Option<i32> {
         let kill = format!("kill -INT {}", self.child.id());
         Command::new("sh").args(["-c", &kill]).status().unwrap();
+        self.exit_code()
+    }
+
+    /// Waits for the program to end. One that never does fails the test instead of hanging it.
+    fn exit_code(&mut self) -> Option<i32> {
+        let deadline = std::time::Instant::now() + 3 * PATIENCE;
+        while self.child.try_wait().unwrap().is_none() {
+            assert!(std::time::Instant::now() < deadline, "it never ended");
+            std::thread::sleep(std::time::Duration::from_millis(20));
+        }
         self.child.wait().unwrap().code()
     }
 

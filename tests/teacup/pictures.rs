@@ -119,7 +119,7 @@ fn a_saved_texture_changes_on_the_screen_and_a_broken_one_does_not() {
     game.until("reloaded m");
     scratch.write("m/skin.png", &png(RED)[..45]);
     game.until("is truncated");
-    assert_eq!(game.child.wait().unwrap().code(), Some(1));
+    assert_eq!(game.exit_code(), Some(1));
     let picture = picture(&scratch);
     assert_like(at(&picture, -3.3, -1.8), BLUE);
     assert_like(at(&picture, 3.3, -1.8), BLUE);

@@ -57,7 +57,7 @@ fn a_key_moves_the_player_and_a_save_changes_the_picture() {
     game.until("reloaded m");
     scratch.write("m/main.lua", level("red") + "\nlocal = 1");
     game.until("m/main.lua:8:");
-    assert_eq!(game.child.wait().unwrap().code(), Some(1));
+    assert_eq!(game.exit_code(), Some(1));
 
     let picture = image::open(scratch.path("end.png")).unwrap().to_rgb8();
     let [red, green, blue] = picture.get_pixel(80, 180).0;
@@ -111,9 +111,9 @@ fn typing_in_the_console_does_not_move_the_player_and_the_menu_quits() {
     xdotool(&["key", "Return"]);
     assert!(game.until("wasd").ends_with("wasd\t0\t0"));
     xdotool(&[
-        "key", "--delay", "2000", "Escape", "Escape", "Down", "Down", "Return",
+        "key", "--delay", "2000", "Escape", "Escape", "Right", "Right", "Return",
     ]);
-    assert_eq!(game.child.wait().unwrap().code(), Some(0));
+    assert_eq!(game.exit_code(), Some(0));
 }
 
 /// Moves the pointer to a pixel of the window, and clicks there.
@@ -160,7 +160,7 @@ fn a_setting_and_a_binding_from_the_menu_outlast_a_restart_and_replay_anywhere()
     // Four rows of sensitivity and five of `move` come before `jump`.
     press(&format!("Up Tab {}Return k", "Down ".repeat(10)));
     press(&format!("{}Return", "Up ".repeat(11)));
-    assert_eq!(game.child.wait().unwrap().code(), Some(0));
+    assert_eq!(game.exit_code(), Some(0));
 
     let mut game = open(&scratch, "--record keys.jsonl");
     assert!(
@@ -171,7 +171,7 @@ fn a_setting_and_a_binding_from_the_menu_outlast_a_restart_and_replay_anywhere()
     press("k");
     let jump = game.until("jumped at");
     press("Escape Down Down Return");
-    assert_eq!(game.child.wait().unwrap().code(), Some(0));
+    assert_eq!(game.exit_code(), Some(0));
 
     std::fs::remove_dir_all(scratch.path("data")).unwrap();
     let prints = replayed_prints(&scratch, 6000);
@@ -221,6 +221,6 @@ fn a_click_walks_the_player_there_unless_it_is_on_the_menu_or_the_timeline() {
         1
     );
     press("Escape Down Down Return");
-    assert_eq!(game.child.wait().unwrap().code(), Some(0));
+    assert_eq!(game.exit_code(), Some(0));
     assert!(replayed_prints(&scratch, 6000).contains(&arrival));
 }
