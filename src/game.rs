@@ -1,7 +1,7 @@
 //! The native state of a game: all that scripts work on, and all that the window draws.
 
 use crate::camera::OrbitCamera;
-use crate::character::{Character, Crowd, PLAYER, Player};
+use crate::character::{Character, Crowd, PLAYER};
 use crate::input::actions::Actions;
 use crate::level::{Id, Level};
 use crate::log::Log;
@@ -10,7 +10,7 @@ use crate::route::Routes;
 #[derive(Clone, Default)]
 pub(crate) struct Game {
     pub level: Level,
-    pub player: Player,
+    pub player: Character,
     pub crowd: Crowd,
     pub routes: Routes,
     pub camera: OrbitCamera,

@@ -4,62 +4,80 @@ use bevy::math::DVec3;
 use bevy::prelude::*;
 
 use super::neighbour::PLAYER;
-use super::walker::Character;
+use super::settings::CharacterSettings;
+use super::walker::{Character, Intent};
 use crate::level::{Id, Level};
 
 /// The character that the camera follows. Write its `intent` in [`TickSet::Control`](crate::TickSet::Control).
-#[derive(Resource, Clone, Default, Deref, DerefMut)]
-pub struct Player(pub Character);
+///
+/// It dereferences to a [`Character`] for reading, and [`Player::edit`] lends that for writing.
+#[derive(Resource, Clone, Default, Deref)]
+pub struct Player {
+    /// How it moves.
+    pub settings: CharacterSettings,
+    /// What it is asked to do this tick.
+    pub intent: Intent,
+    /// Its own `settings` and `intent` are copies of the two above, which each edit brings up to date.
+    #[deref]
+    character: Character,
+}
 
 impl Player {
     /// Stands for the player in another character's [`SensorEvent`](crate::SensorEvent)s.
     pub const ID: Id = PLAYER;
-}
 
-// `Deref` does not reach paths such as `Player::position`, which released programs may name.
-impl Player {
+    /// Does to the player whatever can be done to a [`Character`].
+    pub fn edit<T>(&mut self, change: impl FnOnce(&mut Character) -> T) -> T {
+        self.character.settings = self.settings;
+        self.character.intent = self.intent;
+        let result = change(&mut self.character);
+        self.settings = self.character.settings;
+        self.intent = self.character.intent;
+        result
+    }
+
     /// See [`Character::position`].
     pub fn position(&self) -> DVec3 {
-        self.0.position()
+        self.character.position()
     }
 
     /// See [`Character::velocity`].
     pub fn velocity(&self) -> DVec3 {
-        self.0.velocity()
+        self.character.velocity()
     }
 
     /// See [`Character::up`].
     pub fn up(&self) -> DVec3 {
-        self.0.up()
+        self.character.up()
     }
 
     /// See [`Character::forward`].
     pub fn forward(&self) -> DVec3 {
-        self.0.forward()
+        self.character.forward()
     }
 
     /// See [`Character::ground`].
     pub fn ground(&self) -> Option<Id> {
-        self.0.ground()
+        self.character.ground()
     }
 
     /// See [`Character::can_jump`].
     pub fn can_jump(&self) -> bool {
-        self.0.can_jump()
+        self.character.body.can_jump(&self.settings)
     }
 
     /// See [`Character::launch`].
     pub fn launch(&mut self, velocity: DVec3) {
-        self.0.launch(velocity);
+        self.edit(|character| character.launch(velocity));
     }
 
     /// See [`Character::teleport`].
     pub fn teleport(&mut self, position: DVec3) {
-        self.0.teleport(position);
+        self.edit(|character| character.teleport(position));
     }
 
     /// See [`Character::respawn`].
     pub fn respawn(&mut self, level: &Level) {
-        self.0.respawn(level);
+        self.edit(|character| character.respawn(level));
     }
 }

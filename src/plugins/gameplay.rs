@@ -35,11 +35,11 @@ fn begin_tick(
     mut collider: ResMut<CharacterCollider>,
     level: Res<Level>,
 ) {
-    *collider = player.begin_tick(&level);
+    *collider = player.edit(|character| character.begin_tick(&level));
 }
 
 fn advance(mut player: ResMut<Player>, mut walkers: Walkers, mut level: ResMut<Level>) {
-    walkers.advance(Some(&mut player), &mut level, DT);
+    player.edit(|character| walkers.advance(Some(character), &mut level, DT));
 }
 
 fn follow(mut camera: ResMut<OrbitCamera>, player: Res<Player>, mut level: ResMut<Level>) {

@@ -37,7 +37,7 @@ use crate::level::Id;
 use crate::log::Entry;
 use crate::mods::{Request, Search};
 use crate::simulation::{Command, Playthrough, Watch};
-use crate::{Level, OrbitCamera, Player};
+use crate::{Character, Level, OrbitCamera};
 
 const FLOOR: &str = "platform('floor', { size = vec3(400, 1, 400), position = vec3(0, -0.5, 0) }) ";
 const LIBRARY: &str = "local motion, sequence = require('base:motion'), require('base:sequence') \
@@ -100,7 +100,7 @@ impl Game {
         &self.now.level
     }
 
-    fn player(&self) -> &Player {
+    fn player(&self) -> &Character {
         &self.now.player
     }
 

@@ -132,6 +132,21 @@ fn the_player_obeys_intents_and_commands() {
 }
 
 #[test]
+fn the_players_fields_can_be_matched_and_borrowed_together() {
+    let mut app = start();
+    let walk = |player: ResMut<Player>| {
+        let Player {
+            settings, intent, ..
+        } = player.into_inner();
+        settings.speed = 2.0;
+        intent.movement = DVec3::NEG_Z;
+    };
+    app.add_systems(Tick, walk.in_set(TickSet::Control));
+    run(&mut app, 30);
+    assert!((player(&mut app).velocity().z + 2.0).abs() < 0.01);
+}
+
+#[test]
 fn the_level_holds_meshes_children_and_props() {
     let mut app = start();
     let mut level = app.world_mut().resource_mut::<Level>();

@@ -37,7 +37,7 @@ pub fn tell(runtime: &Runtime, props: PropContacts) {
 }
 
 fn take_events(model: &mut Model) -> Vec<(Id, SensorEvent)> {
-    let player = std::iter::once((PLAYER, &mut *model.game.player));
+    let player = std::iter::once((PLAYER, &mut model.game.player));
     let mut events = Vec::new();
     for (who, character) in player.chain(model.game.crowd.iter_mut()) {
         events.extend(character.sensor_events.drain(..).map(|event| (who, event)));

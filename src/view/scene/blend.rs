@@ -4,7 +4,7 @@ use bevy::math::DVec3;
 use bevy::prelude::*;
 
 use crate::camera::OrbitCamera;
-use crate::character::Player;
+use crate::character::Character;
 use crate::game::Game;
 use crate::simulation::Playthrough;
 use crate::tick::DT;
@@ -21,7 +21,7 @@ pub(super) fn plugin(app: &mut App) {
 /// The player and the camera as the last tick found them.
 #[derive(Resource, Default)]
 pub(super) struct Previous {
-    pub player: Player,
+    pub player: Character,
     pub camera: OrbitCamera,
     tick: u64,
 }

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::blend::Moment;
 use super::surface::{Coat, Paint, Pattern, tag};
-use crate::character::Player;
+use crate::character::Character;
 use crate::game::Game;
 use crate::level::Level;
 use crate::level::solid::Contact;
@@ -54,7 +54,7 @@ fn spawn(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut paint: Pa
 /// Follows the fall, as seen from the thing below: on a moving deck, the ring stays where the deck will be.
 fn landing(
     level: &Level,
-    player: &Player,
+    player: &Character,
     from: DVec3,
     below: Option<&Contact>,
 ) -> Option<Contact> {
