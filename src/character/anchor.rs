@@ -19,6 +19,8 @@ pub(crate) struct Anchor {
     pub(super) rotation: DQuat,
     /// Where that put the lower sphere's centre, in the world.
     pub(super) seat: DVec3,
+    /// How far another solid keeps the centre from its seat, in the ground's axes.
+    pub(super) held_off: DVec3,
 }
 
 impl Anchor {
@@ -38,6 +40,7 @@ impl Anchor {
             size,
             rotation: pose.rotation,
             seat: contact.point + contact.normal * standoff,
+            held_off: DVec3::ZERO,
         }
     }
 
@@ -62,6 +65,11 @@ impl Anchor {
     /// Where the lower sphere's centre belongs while the ground has this pose.
     pub(super) fn seat_at(&self, pose: &Pose, standoff: f64) -> DVec3 {
         self.point(pose) + self.normal(pose) * standoff
+    }
+
+    /// Where the ground carries the centre, which is its seat unless it is held off that.
+    pub(super) fn centre_at(&self, pose: &Pose, standoff: f64) -> DVec3 {
+        self.seat_at(pose, standoff) + pose.rotation * self.held_off
     }
 }
 

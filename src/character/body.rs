@@ -51,6 +51,9 @@ pub(crate) struct Body {
     pub(super) air_time: Option<f64>,
     /// Seconds since a jump was asked for that has not happened yet.
     pub(super) jump_age: Option<f64>,
+    pub(super) stumble: Option<Stumble>,
+    /// Seconds for which it has been deep inside another character.
+    pub(super) overlap_time: f64,
     /// How long its last tick was.
     pub(super) dt: f64,
     /// The speed into the ground at the last landing.
@@ -73,6 +76,14 @@ pub(crate) struct Body {
     pub spawns: u32,
     /// How many times it has been moved without travelling.
     pub warps: u32,
+}
+
+/// Where a walker last lost the ground, while it is still there and going the same way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Stumble {
+    pub from: DVec3,
+    pub heading: DVec3,
+    pub has_landed: bool,
 }
 
 /// What the last tick did that the camera follows.

@@ -78,7 +78,7 @@ pub(crate) fn advance_together(members: &mut [Member], level: &mut Level, dt: f6
         };
         ways[index] = Neighbour::new(member.id, start, end, character.velocity());
     }
-    separate(members, &nearby, level, shared);
+    separate(members, &nearby, &ways, level, shared);
     report_touches(members, &nearby, &touches);
     cut_short
 }
@@ -94,7 +94,7 @@ fn carried_way(member: &Member, level: &Level, dt: f64) -> Neighbour {
                 && level.is_moving(anchor.id)
                 && !level.has_teleported(anchor.id) =>
         {
-            anchor.seat_at(&level.pose_at(anchor.id, 1.0), start.radius + SKIN) - start.low
+            anchor.centre_at(&level.pose_at(anchor.id, 1.0), start.radius + SKIN) - start.low
         }
         Some(_) => DVec3::ZERO,
     };

@@ -7,7 +7,7 @@
 use bevy::math::{DQuat, DVec3};
 
 use super::directions::flatten;
-use super::neighbour::Member;
+use super::neighbour::{Member, Neighbour};
 use super::stride::{Stride, Terms};
 use super::tolerances::SKIN;
 use super::walker::Character;
@@ -25,6 +25,12 @@ const MOST_PASSES: usize = 16;
 const MOST_MOVES: usize = 20_000;
 /// In a tick nobody is moved farther than this many times the deepest overlap, or a jam would fling them.
 const MOST_LEVERAGE: f64 = 4.0;
+/// Metres a second at which a few characters are eased apart, on top of what the fastest has travelled.
+const EASING_APART: f64 = 7.0;
+/// Seconds of deep overlap, two thirds of the most that is promised, after which easing is given up.
+const PATIENCE: f64 = 0.16;
+/// A character with this many others around it is in a heap, which easing would not spread in time.
+const HEAP: usize = 6;
 /// A character that makes less than this share of the room asked of it is held by a solid.
 const HELD: f64 = 0.5;
 /// Radians. Each multiple of the golden angle points a new way, so a heap spreads evenly.
@@ -41,24 +47,41 @@ struct Separation<'a, 'b> {
 }
 
 /// `nearby` has, for each member, the places of the others that it may overlap.
-pub(super) fn separate(members: &mut [Member], nearby: &[Vec<usize>], level: &Level, terms: Terms) {
-    let gap = |a: usize, b: usize| {
-        members[a]
-            .character
-            .capsule()
-            .approach(&members[b].character.capsule())
-            .gap
-    };
-    let pairs = nearby
-        .iter()
-        .enumerate()
-        .flat_map(|(a, others)| others.iter().map(move |&b| (a, b)));
-    let deepest = pairs.map(|(a, b)| -gap(a, b)).fold(0.0, f64::max);
-    if deepest <= ALLOWED_OVERLAP {
+/// `ways` has where each has gone in this tick.
+pub(super) fn separate(
+    members: &mut [Member],
+    nearby: &[Vec<usize>],
+    ways: &[Neighbour],
+    level: &Level,
+    terms: Terms,
+) {
+    let mut deepest = 0.0f64;
+    let mut farthest_travel = 0.0f64;
+    let mut is_urgent = false;
+    for ((member, others), way) in members.iter_mut().zip(nearby).zip(ways) {
+        let overlap = |&other: &usize| -way.end.approach(&ways[other].end).gap;
+        let depth = others.iter().map(overlap).fold(0.0, f64::max);
+        let time = &mut member.character.body.overlap_time;
+        *time = if depth > DEEP_OVERLAP {
+            *time + terms.dt
+        } else {
+            0.0
+        };
+        if depth > ALLOWED_OVERLAP {
+            deepest = deepest.max(depth);
+            farthest_travel = farthest_travel.max(way.start.low.distance(way.end.low));
+            is_urgent |= *time > PATIENCE || others.len() >= HEAP;
+        }
+    }
+    if deepest == 0.0 {
         return;
     }
+    let mut range = deepest * MOST_LEVERAGE;
+    if !is_urgent {
+        range = range.min(EASING_APART * terms.dt + farthest_travel);
+    }
     let mut separation = Separation {
-        range: vec![deepest * MOST_LEVERAGE; members.len()],
+        range: vec![range; members.len()],
         pinned: vec![false; members.len()],
         members,
         level,

@@ -22,6 +22,7 @@ mod senses;
 mod slide;
 mod state;
 mod steer;
+mod stumble;
 mod walk;
 mod wriggle;
 
@@ -47,7 +48,9 @@ impl Stride<'_> {
         self.bounce();
         self.steer();
         self.jump();
+        let was_standing = self.body.ground.is_some();
         self.travel();
+        self.note_stumble(was_standing);
         if !self.outcome.crushed {
             if !self.wriggle() {
                 self.align_up();
@@ -111,11 +114,7 @@ impl Stride<'_> {
 
     /// Takes everything on to a `share` of the tick, which is `seconds` away.
     fn sub_step(&mut self, share: f64, seconds: f64, is_hurried: bool) {
-        // A solid may be holding the body off its seat. Being put back there is no progress.
-        let held_off = self
-            .body
-            .ground
-            .map_or(DVec3::ZERO, |anchor| self.body.centre - anchor.seat);
+        let on_prop = self.body_on_prop();
         self.ride_among_others(share, seconds);
         let own = self.own_move(seconds);
         let carried = self.body.centre;
@@ -123,12 +122,16 @@ impl Stride<'_> {
             self.body.velocity += self.gravity * seconds;
         }
         if !self.climb_step(own) && !self.make_move(own, is_hurried) {
-            self.outcome.crushed = true;
+            match on_prop {
+                Some(before) => self.stay_behind(before),
+                None => self.outcome.crushed = true,
+            }
             return;
         }
+        self.slip_through(self.body.centre - carried, own);
         self.slide(seconds);
         let made = self.body.centre - carried;
-        self.travelled += made - held_off;
+        self.travelled += made;
         self.stall(made, own, seconds);
     }
 

@@ -46,6 +46,7 @@ impl Stride<'_> {
             self.make_way(self.body.centre);
         }
         self.ride_to(share);
+        self.sink_to_seat(seconds);
         if self.body.ground.is_some() && !self.space.neighbours.is_empty() {
             let pushed = self.push_out_of_platforms(self.body.centre);
             self.make_way(pushed.unwrap_or(self.body.centre));
@@ -60,13 +61,42 @@ impl Stride<'_> {
             return;
         };
         let pose = self.space.pose(anchor.id);
-        self.body.centre = self.seat(&anchor, &pose);
+        self.body.centre = anchor.centre_at(&pose, self.standoff());
         if pose.rotation != anchor.rotation {
             self.turn_with_ground((pose.rotation * anchor.rotation.inverse()).normalize());
         }
         anchor.rotation = pose.rotation;
-        anchor.seat = self.body.centre;
+        anchor.seat = self.seat(&anchor, &pose);
         self.body.ground = Some(anchor);
+    }
+
+    /// Puts a standing character's centre at a place on or off its seat, which the ground then carries.
+    pub(super) fn rest_at(&mut self, centre: DVec3) {
+        self.body.centre = centre;
+        if let Some(anchor) = &mut self.body.ground {
+            anchor.held_off = anchor.rotation.inverse() * (centre - anchor.seat);
+        }
+    }
+
+    /// Brings a body that is held off its seat nearer to it, as room allows. It never goes the other
+    /// way, so it cannot shake.
+    fn sink_to_seat(&mut self, seconds: f64) {
+        let Some(anchor) = self.body.ground.filter(|one| one.held_off != DVec3::ZERO) else {
+            return;
+        };
+        // A walker finds its seat anew with each step.
+        if self.body.velocity != DVec3::ZERO {
+            return;
+        }
+        let centre = self.body.centre;
+        let aim = centre.move_towards(anchor.seat, self.settings.leeway() * seconds / self.dt);
+        let is_nearer = |room: &DVec3| {
+            room.distance(anchor.seat) < anchor.held_off.length() - ROUNDING
+                && room.distance(centre) <= self.settings.leeway() + ROUNDING
+        };
+        if let Some(room) = self.push_out(aim).filter(is_nearer) {
+            self.rest_at(room);
+        }
     }
 
     fn turn_with_ground(&mut self, turn: DQuat) {
@@ -88,7 +118,7 @@ impl Stride<'_> {
             return self.capsule();
         };
         let pose = self.space.end_pose(anchor.id);
-        let mut capsule = self.capsule_at(self.seat(anchor, &pose));
+        let mut capsule = self.capsule_at(anchor.centre_at(&pose, self.standoff()));
         if self.settings.gravity_free {
             let turn = pose.rotation * anchor.rotation.inverse();
             capsule.high = capsule.low + turn * (capsule.high - capsule.low);
@@ -134,7 +164,8 @@ impl Stride<'_> {
         }
         let level = self.space.level;
         let pose = self.space.pose(anchor.id);
-        let astray = self.seat(&anchor, &pose).distance(self.body.centre);
+        let carried = anchor.centre_at(&pose, self.standoff());
+        let astray = carried.distance(self.body.centre);
         let has_jumped = level.has_teleported(anchor.id) || astray > LEFT_BEHIND + self.standoff();
         let stays = if has_jumped {
             self.stand_on(anchor.id, self.body.centre, STILL_UNDERFOOT)

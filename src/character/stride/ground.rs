@@ -184,8 +184,16 @@ impl Stride<'_> {
     pub(super) fn stand(&mut self, ground: &Contact, face: DVec3) {
         let before = self.body.centre;
         self.anchor_to(ground, face);
-        if before.distance(self.body.centre) > ROUNDING {
-            self.body.centre = self.push_out(self.body.centre).unwrap_or(before);
+        let seat = self.body.centre;
+        if before.distance(seat) <= ROUNDING {
+            return;
         }
+        // Under gravity a stair is taken at once. Gravity-free, ground can be as far off on any side.
+        let aim = if self.settings.gravity_free {
+            before.move_towards(seat, self.settings.leeway())
+        } else {
+            seat
+        };
+        self.rest_at(self.push_out(aim).unwrap_or(before));
     }
 }

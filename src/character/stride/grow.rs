@@ -41,7 +41,7 @@ impl Stride<'_> {
         self.settings.radius = radius;
         self.body.resize(radius, self.settings.height);
         if let Some(anchor) = &self.body.ground {
-            self.body.centre = anchor.seat_at(&self.space.pose(anchor.id), self.standoff());
+            self.body.centre = anchor.centre_at(&self.space.pose(anchor.id), self.standoff());
         }
         self.space
             .cover(self.capsule().bounds().grown(self.margin()));

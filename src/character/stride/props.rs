@@ -1,10 +1,10 @@
 //! Pushing props, and being pushed by them.
 
 use bevy::math::DVec3;
-
 use smallvec::SmallVec;
 
 use super::state::Stride;
+use crate::character::body::Body;
 use crate::character::tolerances::{SKIN, TOUCH};
 use crate::level::Kind;
 use crate::level::solid::Contact;
@@ -52,6 +52,20 @@ impl Stride<'_> {
                 self.space.solids[index].give += push;
             }
         }
+    }
+
+    /// A copy of a body that stands on a prop, to go back to if that carries it where there is no room.
+    pub(super) fn body_on_prop(&self) -> Option<Body> {
+        let ground = self.body.ground?;
+        (!self.space.is_platform(ground.id)).then(|| self.body.clone())
+    }
+
+    /// Lets a prop go on without its rider, since a prop never crushes.
+    pub(super) fn stay_behind(&mut self, before: Body) {
+        *self.body = before;
+        self.body.release();
+        self.body.velocity = DVec3::ZERO;
+        self.body.inherited = DVec3::ZERO;
     }
 
     /// Pushes a prop that is walked into, up to walking pace.

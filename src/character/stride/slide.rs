@@ -56,7 +56,10 @@ impl Stride<'_> {
             least_change(&walls.iter().map(plane).collect::<Planes>())
         };
         self.body.velocity += change(self.body.velocity, 0.0);
-        let held_back = change(self.body.velocity, f64::MAX);
+        // Closing jaws would take any speed at all. They take no more than they have.
+        let speed = |contact| self.contact_velocity(contact).distance(self.body.inherited);
+        let fastest = contacts.iter().map(speed).fold(0.0, f64::max);
+        let held_back = change(self.body.velocity, f64::MAX).clamp_length_max(fastest);
         let free = self.body.velocity + self.body.inherited;
         let slows = (free + held_back).length() < free.length();
         self.body.held_back = if slows { held_back } else { DVec3::ZERO };
@@ -135,7 +138,7 @@ impl Stride<'_> {
         }
         self.body.cliffs = cliffs.iter().map(|&(_, normal)| normal).collect();
         if self.is_wedged(contacts) {
-            self.allow_jump();
+            self.allow_jump(self.contact_velocity(&contacts[0]));
         }
     }
 
@@ -153,9 +156,11 @@ impl Stride<'_> {
         }
     }
 
-    /// Wedged between steep faces there is no ground, but a jump must still get out.
-    fn allow_jump(&mut self) {
+    /// Wedged between steep faces there is no ground, but a jump must still get out. It starts from
+    /// the velocity of what holds the character, and not from that of the ground that was last left.
+    fn allow_jump(&mut self, holder_velocity: DVec3) {
         if !self.jumped {
+            self.body.inherited = holder_velocity;
             self.body.air_time = Some(-self.dt);
         }
     }
@@ -186,7 +191,7 @@ impl Stride<'_> {
                 && own.dot(self.vertical) < 0.0
                 && self.body.velocity == DVec3::ZERO
             {
-                self.allow_jump();
+                self.allow_jump(DVec3::ZERO);
             }
         }
     }

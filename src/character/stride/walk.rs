@@ -51,7 +51,7 @@ impl Stride<'_> {
     fn is_sound_step(&self, mut step: DVec3, own: DVec3, vertical: DVec3) -> bool {
         if !self.settings.gravity_free {
             let hop = step.dot(vertical) - own.dot(vertical).max(0.0);
-            if self.body.ground.is_none() && hop > MOST_HOP {
+            if self.body.ground.is_none() && (hop > MOST_HOP || self.has_stumbled()) {
                 return false;
             }
             step = step.reject_from_normalized(vertical);

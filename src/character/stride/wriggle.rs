@@ -1,7 +1,11 @@
-//! Getting out of a gap, gravity-free.
+//! Getting out of a gap.
 //!
-//! Up lags behind the ground, so a body can pass a narrow place at a slant and straighten beyond it,
-//! where no straight move leads out. A body that is boxed in leans whichever way lets its feet go on.
+//! A runner passes a neck that is a little too narrow within one sub-step, and could not return from a
+//! standstill. So a held walker tries a whole sub-step too.
+//!
+//! Gravity-free, up lags behind the ground, so a body can pass a narrow place at a slant and straighten
+//! beyond it, where no straight move leads out. A body that is boxed in leans whichever way lets its
+//! feet go on.
 
 use std::f64::consts::TAU;
 
@@ -20,11 +24,39 @@ const OPEN_STEPS: usize = 6;
 const WAYS: u32 = 8;
 /// A sub-step counts as taken if it makes this share of its way.
 const TAKEN: f64 = 0.5;
+/// One that makes this share has gone through a neck, and has not merely slid round a post.
+const THROUGH: f64 = 0.75;
 
 /// A lean that gains less than this is not made, so that a body at a dead end does not writhe.
 const LEAST_GAIN: f64 = 0.001;
 
 impl Stride<'_> {
+    /// Takes a walker through a neck, if its move `own` was held to `made` by one.
+    pub(super) fn slip_through(&mut self, made: DVec3, own: DVec3) {
+        let is_held = made.dot(own) < own.length_squared() * HELD;
+        let is_walking = self.body.ground.is_some() && self.body.wish.dot(own) > 0.0;
+        // Two of these in one tick would be a leap.
+        let has_gone_far = self.travelled.length() > self.settings.leeway();
+        if !is_held || !is_walking || has_gone_far {
+            return;
+        }
+        let from = self.body.centre;
+        let heading = own.normalize();
+        let usual = self.settings.sub_step();
+        // Being pushed out adds to a runner's sub-step, so the way in may have been this long.
+        let longest = usual + self.settings.leeway();
+        for length in [usual, longest] {
+            let is_through = |end: &DVec3| (*end - from).dot(heading) > usual * THROUGH;
+            let step = heading * length;
+            if let Some(end) = self.press_on(from, step).filter(is_through)
+                && (length == usual || self.is_boxed_in(heading))
+                && self.walk_to(end, step)
+            {
+                return;
+            }
+        }
+    }
+
     /// Leans to let a held walker go on. While this gives `true`, up must not be straightened.
     pub(super) fn wriggle(&mut self) -> bool {
         if !self.settings.gravity_free || self.body.wish == DVec3::ZERO {

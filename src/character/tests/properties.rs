@@ -87,6 +87,17 @@ fn first_fault(seed: u64) -> Option<String> {
     })
 }
 
+/// Each of these has a rare kind of nook, which the usual seeds lack.
+const RARE_SEEDS: [u64; 16] = [
+    799, 1198, 1488, 1538, 2880, 2925, 2973, 3464, 3550, 4472, 6015, 6334, 6579, 6816, 7232, 8868,
+];
+
+#[test]
+fn rare_nooks_give_no_fault() {
+    let faults: Vec<_> = RARE_SEEDS.into_iter().filter_map(first_fault).collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
 #[test]
 fn random_play_in_cluttered_scenes_finds_no_fault() {
     let faults: Vec<_> = seeds().filter_map(first_fault).collect();

@@ -201,3 +201,37 @@ fn a_step_with_no_headroom_holds_a_walker_dead_still() {
     let rest = stage.run(200).player.position();
     assert!(stage.greatest(60, |stage| stage.player.position().distance(rest)) < 1e-5);
 }
+
+#[test]
+fn a_neck_is_passed_from_a_standstill_as_it_is_at_a_run() {
+    for (width, is_passed) in [(0.79, true), (0.75, false)] {
+        let mut stage = Stage::with_floor();
+        for side in [-1.0, 1.0] {
+            let x = side * (2.0 + width / 2.0);
+            stage.add(block([4.0, 4.0, 0.001]), at([x, 2.0, -1.0]));
+        }
+        stage.player.intent.movement = DVec3::NEG_Z * 0.1;
+        let z = stage.run(300).player.position().z;
+        assert_eq!(z < -1.5, is_passed, "at {z} in a gap of {width}");
+    }
+}
+
+#[test]
+fn a_jump_out_of_a_crack_has_nothing_of_the_ride_before_it() {
+    let mut stage = Stage::default();
+    for side in [-1.0, 1.0] {
+        stage.add(
+            block([0.1, 4.0, 9.0]),
+            pose([0.44 * side, 0.0, 0.0], [0.0, 0.0, -20.0 * side]),
+        );
+    }
+    let lift = stage.add_moving(block([0.3, 0.1, 0.3]), |time| {
+        at([0.0, 2.0 + 3.0 * time, 0.0])
+    });
+    stage.player.settings.spawn.y = 2.1;
+    assert_eq!(stage.run(10).player.ground(), Some(lift));
+    stage.level.get_mut(lift).unwrap().solid = false;
+    stage.run(180).player.jump();
+    let rise = stage.run(1).player.velocity().y;
+    assert!((4.7..5.0).contains(&rise), "{rise}");
+}
