@@ -122,10 +122,7 @@ impl Stride<'_> {
             self.body.velocity += self.gravity * seconds;
         }
         if !self.climb_step(own) && !self.make_move(own, is_hurried) {
-            match on_prop {
-                Some(before) => self.stay_behind(before),
-                None => self.outcome.crushed = true,
-            }
+            self.outcome.crushed = !on_prop.is_some_and(|before| self.stay_behind(before));
             return;
         }
         self.slip_through(self.body.centre - carried, own);

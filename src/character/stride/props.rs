@@ -60,12 +60,17 @@ impl Stride<'_> {
         (!self.space.is_platform(ground.id)).then(|| self.body.clone())
     }
 
-    /// Lets a prop go on without its rider, since a prop never crushes.
-    pub(super) fn stay_behind(&mut self, before: Body) {
+    /// Lets a prop go on without its rider, since a prop never crushes. Gives `false` if platforms do.
+    pub(super) fn stay_behind(&mut self, before: Body) -> bool {
         *self.body = before;
+        let Some(room) = self.push_out_of_platforms(self.body.centre) else {
+            return false;
+        };
+        self.body.centre = room;
         self.body.release();
         self.body.velocity = DVec3::ZERO;
         self.body.inherited = DVec3::ZERO;
+        true
     }
 
     /// Pushes a prop that is walked into, up to walking pace.

@@ -40,6 +40,8 @@ impl Stride<'_> {
         }
         *self.body = before;
         self.vertical = vertical;
+        // The step may have been what took the body clear of a moving solid.
+        let still = self.push_out(still).unwrap_or(still);
         if still != carried {
             self.body.centre = still;
             self.keep_ground(still, DVec3::ZERO);

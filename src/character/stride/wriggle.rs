@@ -13,6 +13,7 @@ use bevy::math::{DQuat, DVec3};
 
 use super::state::Stride;
 use crate::character::directions::swing;
+use crate::character::tolerances::ROUNDING;
 
 /// Seconds for which leaning goes on after the body was last boxed in, so that it gets well clear.
 const WRIGGLE_TIME: f64 = 0.5;
@@ -35,8 +36,8 @@ impl Stride<'_> {
     pub(super) fn slip_through(&mut self, made: DVec3, own: DVec3) {
         let is_held = made.dot(own) < own.length_squared() * HELD;
         let is_walking = self.body.ground.is_some() && self.body.wish.dot(own) > 0.0;
-        // Two of these in one tick would be a leap.
-        let has_gone_far = self.travelled.length() > self.settings.leeway();
+        // On top of a push, or twice in a tick, this would be a leap.
+        let has_gone_far = (self.travelled + made).length() > self.settings.leeway() / 2.0;
         if !is_held || !is_walking || has_gone_far {
             return;
         }
@@ -46,7 +47,10 @@ impl Stride<'_> {
         // Being pushed out adds to a runner's sub-step, so the way in may have been this long.
         let longest = usual + self.settings.leeway();
         for length in [usual, longest] {
-            let is_through = |end: &DVec3| (*end - from).dot(heading) > usual * THROUGH;
+            let is_through = |end: &DVec3| {
+                (*end - from).dot(heading) > usual * THROUGH
+                    && end.distance(from) <= longest + ROUNDING
+            };
             let step = heading * length;
             if let Some(end) = self.press_on(from, step).filter(is_through)
                 && (length == usual || self.is_boxed_in(heading))
