@@ -40,12 +40,10 @@ pub(super) fn open(path: &Path) -> io::Result<Opened> {
         axes: BTreeMap::new(),
     };
     let mut state = Vec::new();
-    if description.is_gamepad() {
-        for (code, axis) in device.get_absinfo()? {
-            let range = (axis.minimum(), axis.maximum());
-            description.axes.insert(code.0, range);
-            state.push(InputEvent::new(EventType::ABSOLUTE.0, code.0, axis.value()));
-        }
+    for (code, axis) in device.get_absinfo()? {
+        let range = (axis.minimum(), axis.maximum());
+        description.axes.insert(code.0, range);
+        state.push(InputEvent::new(EventType::ABSOLUTE.0, code.0, axis.value()));
     }
     // When the kernel's queue overflows, `fetch_events` makes up the events that were dropped.
     let read = move || Ok(device.fetch_events()?.collect());

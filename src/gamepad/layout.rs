@@ -2,6 +2,7 @@
 //!
 //! The codes are those of the Linux Gamepad Specification (`Documentation/input/gamepad.rst`).
 //! Xbox pads and plain Bluetooth pads depart from it, and are told by the codes that they have.
+//! Many cheap USB pads say that they are joysticks, and only number their buttons.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,6 +11,24 @@ use evdev::{AbsoluteAxisCode as Abs, EventSummary, InputEvent, KeyCode as Key};
 
 const MICROSOFT: u16 = 0x045e;
 const VALVE: u16 = 0x28de;
+/// A pad that says it is a joystick gives each axis in one byte. A flight stick or a wheel is finer.
+/// Those are left alone, since a throttle or a pedal at rest would read as a stick that is held.
+const WIDEST_JOYSTICK_AXIS: i64 = 255;
+/// What a joystick's buttons count as, from `BTN_TRIGGER` on. Pads differ in the order of the first four.
+const NUMBERED_BUTTONS: [GamepadButton; 12] = [
+    GamepadButton::South,
+    GamepadButton::East,
+    GamepadButton::West,
+    GamepadButton::North,
+    GamepadButton::LeftTrigger,
+    GamepadButton::RightTrigger,
+    GamepadButton::LeftTrigger2,
+    GamepadButton::RightTrigger2,
+    GamepadButton::Select,
+    GamepadButton::Start,
+    GamepadButton::LeftThumb,
+    GamepadButton::RightThumb,
+];
 
 /// What a device says of itself.
 #[derive(Clone, Default)]
@@ -23,9 +42,17 @@ pub(super) struct Description {
 }
 
 impl Description {
-    /// The specification's test. Keyboards, and a pad's touchpad and motion sensors, fail it.
+    /// Keyboards, and a pad's touchpad and motion sensors, are not.
     pub fn is_gamepad(&self) -> bool {
-        self.has_key(Key::BTN_SOUTH)
+        self.has_key(Key::BTN_SOUTH) || self.is_joystick_pad()
+    }
+
+    fn is_joystick_pad(&self) -> bool {
+        let is_coarse =
+            |&(low, high): &(i32, i32)| i64::from(high) - i64::from(low) <= WIDEST_JOYSTICK_AXIS;
+        self.has_key(Key::BTN_TRIGGER)
+            && !self.has_key(Key::BTN_SOUTH)
+            && self.axes.get(&Abs::ABS_X.0).is_some_and(is_coarse)
     }
 
     fn has_key(&self, key: Key) -> bool {
@@ -124,6 +151,9 @@ impl Axis {
 
 fn key_roles(device: &Description) -> BTreeMap<u16, GamepadButton> {
     use GamepadButton::*;
+    if device.is_joystick_pad() {
+        return (Key::BTN_TRIGGER.0..).zip(NUMBERED_BUTTONS).collect();
+    }
     // Some drivers go by an Xbox pad's letters, and the code for X is also the code for north.
     let has_xbox_triggers = device.has_axis(Abs::ABS_Z) && !device.has_key(Key::BTN_TL2);
     let goes_by_letters = [MICROSOFT, VALVE].contains(&device.vendor)
@@ -167,8 +197,18 @@ fn key_roles(device: &Description) -> BTreeMap<u16, GamepadButton> {
 fn axis_roles(device: &Description) -> Vec<(Abs, Role)> {
     use GamepadAxis::*;
     use GamepadButton::*;
+    let mut roles = vec![
+        (Abs::ABS_X, Role::Stick(LeftStickX, 1.0)),
+        (Abs::ABS_Y, Role::Stick(LeftStickY, -1.0)),
+        (Abs::ABS_HAT0X, Role::DPad(DPadLeft, DPadRight)),
+        (Abs::ABS_HAT0Y, Role::DPad(DPadUp, DPadDown)),
+    ];
     // A plain Bluetooth pad has its right stick on the Z axes, which others use for triggers.
     let has_stick_on_z = !device.has_axis(Abs::ABS_RX) && device.has_axis(Abs::ABS_RZ);
+    // A joystick's other axes mean something different on each model.
+    if device.is_joystick_pad() && !(has_stick_on_z && device.has_axis(Abs::ABS_Z)) {
+        return roles;
+    }
     let [right_x, right_y] = if has_stick_on_z {
         [Abs::ABS_Z, Abs::ABS_RZ]
     } else {
@@ -181,18 +221,14 @@ fn axis_roles(device: &Description) -> Vec<(Abs, Role)> {
     } else {
         [Abs::ABS_HAT2Y, Abs::ABS_HAT2X]
     };
-    let mut roles = vec![
-        (Abs::ABS_X, Role::Stick(LeftStickX, 1.0)),
-        (Abs::ABS_Y, Role::Stick(LeftStickY, -1.0)),
+    roles.extend([
         (right_x, Role::Stick(RightStickX, 1.0)),
         (right_y, Role::Stick(RightStickY, -1.0)),
-        (Abs::ABS_HAT0X, Role::DPad(DPadLeft, DPadRight)),
-        (Abs::ABS_HAT0Y, Role::DPad(DPadUp, DPadDown)),
         (Abs::ABS_HAT1Y, Role::Trigger(LeftTrigger)),
         (Abs::ABS_HAT1X, Role::Trigger(RightTrigger)),
         (left_lower, Role::Trigger(LeftTrigger2)),
         (right_lower, Role::Trigger(RightTrigger2)),
-    ];
+    ]);
     // A trigger starts at 0. An axis on its code that goes below is a touchpad or a second hat.
     let starts_at_zero = |code: &Abs| device.axes.get(&code.0).is_some_and(|(low, _)| *low >= 0);
     roles.retain(|(code, role)| !matches!(role, Role::Trigger(_)) || starts_at_zero(code));

@@ -135,6 +135,34 @@ fn xbox_and_bluetooth_pads_are_put_right() {
     assert_eq!(changes(&device(0x130..=0x13e, &axes), &stream), wanted);
 }
 
+#[test]
+fn a_pad_that_says_it_is_a_joystick_is_mapped_and_a_flight_stick_is_not() {
+    let joystick = |codes: &[u16], range| {
+        let axes: Vec<_> = codes.iter().map(|&code| (code, range)).collect();
+        device(0x120..=0x12b, &axes)
+    };
+    let stream = [
+        (EV_KEY, 0x120, 1),
+        (EV_KEY, 0x126, 1),
+        (EV_KEY, 0x129, 1),
+        (EV_ABS, 0x01, 0),
+        (EV_ABS, 0x02, 255),
+    ];
+    let wanted = [
+        Change::Button(South, 1.0),
+        Change::Button(LeftTrigger2, 1.0),
+        Change::Button(Start, 1.0),
+        Change::Axis(LeftStickY, 1.0),
+        Change::Axis(RightStickX, 1.0),
+    ];
+    let two_sticks = joystick(&[0x00, 0x01, 0x02, 0x05], BYTE);
+    assert!(two_sticks.is_gamepad());
+    assert_eq!(changes(&two_sticks, &stream), wanted);
+    let unknown_axes = joystick(&[0x00, 0x01, 0x02, 0x03, 0x05], BYTE);
+    assert_eq!(changes(&unknown_axes, &stream), wanted[..4]);
+    assert!(!joystick(&[0x00, 0x01, 0x05, 0x06], (0, 1023)).is_gamepad());
+}
+
 /// A device that gives what is sent to it, and is unplugged when the sender is dropped.
 fn plug_in(description: Description) -> (Sender<Vec<InputEvent>>, Opened) {
     let (sender, receiver) = mpsc::channel();
