@@ -63,10 +63,11 @@ pub(crate) struct ModelFile<'a> {
 
 impl<'a> ModelFile<'a> {
     pub fn open(bytes: &'a [u8], package: &'a Package, path: &'a str) -> Result<Self, String> {
-        let (json, binary) = split(bytes)?;
+        let (mut json, binary) = split(bytes)?;
         if memchr::memchr_iter(b',', &json).count() > MOST_JSON_VALUES {
             return Err("has a scene description of more than 4 million values".into());
         }
+        blank_zero_fractions(&mut json);
         let summary: Summary = parse(&json)?;
         if summary.nodes.len() > MOST_NODES {
             return Err(format!(
@@ -192,6 +193,32 @@ fn split(bytes: &[u8]) -> Result<Chunks<'_>, String> {
     }
     let glb = gltf::Glb::from_slice(bytes).map_err(|error| format!("is damaged: {error}"))?;
     Ok((glb.json, glb.bin))
+}
+
+/// glTF lets a whole number be written as `2.0`, which serde refuses for an index or a count.
+/// The fraction becomes spaces, so that an error's column is still true.
+fn blank_zero_fractions(json: &mut Cow<[u8]>) {
+    let mut is_in_string = false;
+    let mut at = 0;
+    while let Some(next) = json
+        .get(at..)
+        .and_then(|rest| memchr::memchr3(b'"', b'\\', b'.', rest))
+    {
+        at += next;
+        match json[at] {
+            b'"' => is_in_string = !is_in_string,
+            b'\\' => at += 1,
+            _ if is_in_string => {}
+            _ => {
+                let zeros = json[at + 1..].iter().take_while(|&&byte| byte == b'0');
+                let end = at + 1 + zeros.count();
+                if !matches!(json.get(end), Some(b'1'..=b'9' | b'e' | b'E')) {
+                    json.to_mut()[at..end].fill(b' ');
+                }
+            }
+        }
+        at += 1;
+    }
 }
 
 fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T, String> {

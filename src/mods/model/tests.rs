@@ -167,6 +167,22 @@ fn files_are_found_beside_the_model_and_only_inside_the_mod() {
 }
 
 #[test]
+fn whole_numbers_may_be_written_with_a_point() {
+    let name = r#"a "2.0" \"#;
+    let mut sample = Sample::square().with_clip(name, 1.0);
+    sample.json["accessors"][0]["count"] = 4.0.into();
+    sample.json["scenes"][0]["nodes"] = json!([0.0]);
+    sample.json["nodes"][0]["scale"] = json!([1.0, 2.05, 1.0]);
+    let model = model_in(&alone(&sample), "a.glb").unwrap();
+    assert_eq!(model.bounds[1].y, 2.05);
+    assert_eq!(model.clips[0].name, name);
+
+    sample.json["accessors"][0]["count"] = 4.5.into();
+    let fault = model_in(&alone(&sample), "a.glb").unwrap_err();
+    assert!(fault.contains("4.5"), "{fault}");
+}
+
+#[test]
 fn a_required_extension_is_named_and_only_one_that_hides_the_triangles_stops_a_shape() {
     for (extension, has_shape) in [
         ("KHR_draco_mesh_compression", false),
