@@ -60,7 +60,9 @@ impl ExportedGame {
     fn read(folder: &Path) -> Result<Self, String> {
         let path = folder.join(Self::DESCRIPTION);
         let fault = |cause: &dyn std::fmt::Display| format!("{}: {cause}", path.display());
-        let source = std::fs::read_to_string(&path).map_err(|error| fault(&error))?;
+        let bytes = std::fs::read(&path).map_err(|error| fault(&error))?;
+        let bytes = text::normalize(&bytes).map_err(|cause| fault(&cause))?;
+        let source = String::from_utf8(bytes).map_err(|_| fault(&text::NOT_UTF8))?;
         let mut game: Self = toml::from_str(&source).map_err(|error| {
             let offset = error.span().map_or(0, |span| span.start);
             let line = text::line_at(source.as_bytes(), offset);

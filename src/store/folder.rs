@@ -170,7 +170,9 @@ fn read(path: &Path) -> Result<Data, Unreadable> {
     match (format, file.remove("data")) {
         (Some(FORMAT), Some(Value::Object(data))) => Ok(data),
         (Some(format), _) if format > FORMAT => Err(Unreadable::Newer(format)),
-        _ => Err(damaged(&"it has no \"format\" and \"data\"")),
+        _ => Err(damaged(
+            &"it needs a \"format\" such as 1, and a \"data\" object",
+        )),
     }
 }
 

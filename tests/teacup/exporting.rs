@@ -52,6 +52,8 @@ fn a_game_stands_alone_with_its_licences_and_takes_a_players_mods() {
     assert!(licenses("third-party.txt").contains("Roblox Corporation"));
     assert!(licenses("fonts.txt").contains("Open Font License"));
 
+    let description = String::from_utf8(scratch.read("game/game.data/game.toml")).unwrap();
+    scratch.write("game/game.data/game.toml", description.replace('\n', "\r"));
     std::fs::remove_file(scratch.path("game/game.data/2-hop.zip")).unwrap();
     run_game(&scratch, "sim").expect(2, "2-hop.zip is part of this game");
 }
