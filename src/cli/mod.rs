@@ -100,7 +100,7 @@ fn dispatch(cli: Cli) -> Outcome {
         Some(Command::Play(play)) => play.run(search, false),
         Some(Command::Sim(sim)) => sim.run(search),
         Some(Command::Check(check)) => check.run(search),
-        Some(Command::Solve(solve)) => solve.run(search),
+        Some(Command::Solve(solve)) => solve.run(search, &cli.folders),
         Some(Command::New(new)) => new.run(&search),
         Some(Command::Pack(pack)) => pack.run(search),
         Some(Command::Export(export)) => export.run(search),

@@ -78,7 +78,8 @@ fn parse_seconds(text: &str) -> Result<f64, String> {
 }
 
 impl Solve {
-    pub fn run(self, search: Search) -> Outcome {
+    /// `folders` are those of `--mods`, which a command that replays an attempt needs too.
+    pub fn run(self, search: Search, folders: &[PathBuf]) -> Outcome {
         let started = Instant::now();
         let problem = self.problem(search)?;
         let limits = self.limits(started);
@@ -110,15 +111,19 @@ impl Solve {
                 ));
                 return Ok(true);
             }
-            Verdict::ScriptError { input, report } => self.report_error(&input, &report)?,
-            Verdict::NotFound(miss) => self.report_miss(&miss, &effort)?,
+            Verdict::ScriptError { input, report } => {
+                self.report_error(&input, &report, folders)?
+            }
+            Verdict::NotFound(miss) => self.report_miss(&miss, &effort, folders)?,
         }
         Ok(false)
     }
 
     fn problem(&self, search: Search) -> Result<Problem, String> {
         let playback = self.input.as_deref().map(Playback::open).transpose()?;
-        let request = (self.choices).request(search, &self.mods, playback.as_ref())?;
+        let request = self
+            .choices
+            .request(search, &self.mods, playback.as_ref())?;
         let mut outputs = Outputs::new(&request, self.input.as_deref());
         for path in self.output.iter().chain(&self.best) {
             outputs.check(path, Format::Recording)?;
@@ -168,7 +173,12 @@ impl Solve {
     }
 
     /// The input never goes to the answer's file, where it could be taken for an answer.
-    fn report_error(&self, input: &InputFile, report: &str) -> Result<(), String> {
+    fn report_error(
+        &self,
+        input: &InputFile,
+        report: &str,
+        folders: &[PathBuf],
+    ) -> Result<(), String> {
         tell(report);
         if input.ticks == 0 {
             return Ok(());
@@ -182,11 +192,11 @@ impl Solve {
             "the search met this error at {}; to see it:",
             moment(input.ticks)
         ));
-        tell(self.command_to_replay("sim --brief", &path, input));
+        tell(self.command_to_replay("sim --brief", folders, &path, input));
         Ok(())
     }
 
-    fn report_miss(&self, miss: &Miss, effort: &str) -> Result<(), String> {
+    fn report_miss(&self, miss: &Miss, effort: &str, folders: &[PathBuf]) -> Result<(), String> {
         let opening = if interrupt::is_requested() {
             "stopped"
         } else {
@@ -227,16 +237,25 @@ impl Solve {
         if let Some(path) = &self.best {
             disk::write_whole(path, miss.input.text.as_bytes())?;
             tell("to watch that attempt:");
-            tell(self.command_to_replay("play", path, &miss.input));
+            tell(self.command_to_replay("play", folders, path, &miss.input));
         }
         Ok(())
     }
 
-    fn command_to_replay(&self, command: &str, path: &Path, input: &InputFile) -> String {
-        let mods: Vec<_> = self.mods.iter().map(|path| shell_word(path)).collect();
+    fn command_to_replay(
+        &self,
+        command: &str,
+        folders: &[PathBuf],
+        path: &Path,
+        input: &InputFile,
+    ) -> String {
+        let mut words: Vec<_> = self.mods.iter().map(|path| shell_word(path)).collect();
+        for folder in folders {
+            words.push(format!("--mods {}", shell_word(folder)));
+        }
         format!(
             "  teacup {command} {} --input {} --ticks {}",
-            mods.join(" "),
+            words.join(" "),
             shell_word(path),
             input.ticks
         )

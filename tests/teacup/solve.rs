@@ -67,11 +67,11 @@ fn a_failure_writes_no_answer_and_tells_how_near_it_came() {
 fn an_error_is_reported_with_a_command_that_shows_it() {
     let scratch = Scratch::new();
     scratch.write(
-        "m.lua",
+        "levels/m.lua",
         ISLANDS.replace("print('near')", "error('trapped')"),
     );
     let outcome = scratch
-        .run("solve m.lua --reach far -o way.jsonl --best bad.jsonl")
+        .run("solve m --mods levels --reach far -o way.jsonl --best bad.jsonl")
         .expect(1, "m.lua:3");
     let (_, command) = outcome.said.rsplit_once("  teacup ").unwrap();
     scratch.run(command).expect(1, "trapped");
