@@ -19,10 +19,9 @@ fn a_new_mod_checks_packs_reproducibly_and_plays_the_same() {
         scratch.run("pack level -o level/b.zip").expect(0, "Wrote");
         assert_eq!(scratch.read("a.zip"), scratch.read("level/b.zip"));
     }
-    assert_eq!(
-        scratch.run("sim a.zip --ticks 90").out,
-        scratch.run("sim level --ticks 90").out
-    );
+    let [zipped, loose] = ["sim a.zip --ticks 90", "sim level --ticks 90"]
+        .map(|arguments| scratch.run(arguments).expect(0, "").out);
+    assert_eq!(zipped, loose);
 }
 
 #[test]
@@ -148,14 +147,14 @@ fn the_trace_has_the_lines_and_fields_asked_for() {
 #[test]
 fn a_recording_plays_back_byte_for_byte() {
     let scratch = Scratch::new();
-    scratch.run("new copy --from squadron");
-    let first = scratch
-        .run("sim copy --input copy/walkthrough.jsonl --record again.jsonl --every 20")
-        .out;
-    assert_eq!(
-        first,
-        scratch.run("sim copy --input again.jsonl --every 20").out
-    );
+    let trace = |flags: &str| {
+        let outcome = scratch.run(&format!("sim copy --every 20 {flags}"));
+        outcome.expect(0, "").out
+    };
+    scratch.run("new copy --from squadron").expect(0, "");
+    let first = trace("--input copy/walkthrough.jsonl --record again.jsonl");
+    assert_eq!(first, trace("--input again.jsonl"));
+    assert_ne!(first, trace(""));
 }
 
 #[test]

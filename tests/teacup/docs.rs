@@ -1,11 +1,23 @@
-//! Every Lua example in the README and docs/ runs.
+//! Every Lua example in the README and docs/ runs, and every link leads somewhere.
 
 use super::samples::{Sample, png};
 use super::*;
 
+fn pages() -> impl Iterator<Item = PathBuf> {
+    let entries = std::fs::read_dir(checkout().join("docs")).unwrap();
+    entries
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
+        .chain([checkout().join("README.md")])
+}
+
+fn text_of(page: &Path) -> String {
+    std::fs::read_to_string(page).unwrap().replace("\r\n", "\n")
+}
+
 fn examples(page: &Path) -> Vec<String> {
-    let text = std::fs::read_to_string(page).unwrap().replace("\r\n", "\n");
-    text.split("```lua\n")
+    text_of(page)
+        .split("```lua\n")
         .skip(1)
         .map(|rest| rest.split("```").next().unwrap().to_owned())
         .collect()
@@ -25,12 +37,6 @@ fn write_art(scratch: &Scratch, example: &str) {
 
 #[test]
 fn every_example_runs() {
-    let pages = std::fs::read_dir(checkout().join("docs"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    let pages = pages
-        .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
-        .chain([checkout().join("README.md")]);
     // Walking and jumping about makes the callbacks run too.
     let press = |(tick, source): (u32, &str)| {
         format!("{{\"tick\": {tick}, \"source\": \"{source}\", \"value\": 1}}\n")
@@ -39,7 +45,7 @@ fn every_example_runs() {
         .map(press)
         .concat();
     let mut count = 0;
-    for page in pages {
+    for page in pages() {
         for example in examples(&page) {
             let scratch = Scratch::new();
             write_art(&scratch, &example);
@@ -90,4 +96,43 @@ fn the_tutorial_goes_from_new_to_a_game_and_its_jump_misses_and_then_lands() {
     scratch
         .run("export my_level -o my_game")
         .expect(0, "Wrote my_game");
+}
+
+/// What a link calls each heading of a page.
+fn anchors(page: &Path) -> Vec<String> {
+    let anchor = |heading: &str| {
+        let mut words = heading.trim_start_matches('#').trim().to_lowercase();
+        words.retain(|letter| letter.is_alphanumeric() || " -_".contains(letter));
+        words.replace(' ', "-")
+    };
+    let text = text_of(page);
+    let headings = text.lines().filter(|line| line.starts_with('#'));
+    headings.map(anchor).collect()
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let mut count = 0;
+    for page in pages() {
+        let text = text_of(&page);
+        let links = text
+            .split("](")
+            .skip(1)
+            .flat_map(|rest| rest.split_once(')'));
+        for (link, _) in links.filter(|(link, _)| !link.starts_with("http")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = match file {
+                "" => page.clone(),
+                file => page.with_file_name(file),
+            };
+            let place = format!("{}: {link}", page.display());
+            assert!(target.exists(), "{place}");
+            assert!(
+                anchor.is_empty() || anchors(&target).contains(&anchor.into()),
+                "{place}"
+            );
+            count += 1;
+        }
+    }
+    assert!(count > 50);
 }
