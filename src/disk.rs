@@ -231,17 +231,22 @@ fn move_entries(from: &Path, to: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Whether a folder can be written at this path: it is new, or empty but for these names.
-pub(crate) fn is_free(path: &Path, harmless: &[&str]) -> bool {
+/// Passes a path for a folder that is new, or empty but for these names.
+pub(crate) fn check_free(path: &Path, harmless: &[&str]) -> Result<(), String> {
     let is_harmless = |entry: fs::DirEntry| {
         let name = entry.file_name();
         let name = name.to_string_lossy();
         name.starts_with(DRAFT_PREFIX) || harmless.contains(&&*name)
     };
-    path.symlink_metadata().is_err()
-        || path
-            .read_dir()
-            .is_ok_and(|mut entries| entries.all(|entry| entry.is_ok_and(is_harmless)))
+    let is_new = path.symlink_metadata().is_err();
+    let is_empty = |mut entries: fs::ReadDir| entries.all(|entry| entry.is_ok_and(is_harmless));
+    if is_new || path.read_dir().is_ok_and(is_empty) {
+        return Ok(());
+    }
+    let shown = path.display();
+    Err(format!(
+        "{shown} is already there; choose a new or empty folder"
+    ))
 }
 
 #[cfg(test)]

@@ -39,11 +39,7 @@ pub(super) struct Export {
 impl Export {
     pub fn run(self, search: Search) -> Outcome {
         let shown = self.output.display();
-        if !disk::is_free(&self.output, &[]) {
-            return Err(format!(
-                "{shown} is already there; choose a new or empty folder"
-            ));
-        }
+        disk::check_free(&self.output, &[])?;
         let request = Request::new(search, &self.mods)?;
         let mut executable = self.executable()?;
         let mods = request.resolve();

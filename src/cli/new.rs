@@ -26,11 +26,7 @@ pub(super) struct New {
 impl New {
     pub fn run(self, search: &Search) -> Outcome {
         let shown = self.dir.display();
-        if !disk::is_free(&self.dir, &[".git"]) {
-            return Err(format!(
-                "{shown} is already there; choose a new or empty folder"
-            ));
-        }
+        disk::check_free(&self.dir, &[".git"])?;
         let source = match &self.from {
             Some(from) => Some(search.locate(from)?.read(Reading::Whole)?),
             None => None,

@@ -8,14 +8,13 @@ use super::choices::Choices;
 use super::outcome::{Outcome, show};
 use super::outputs::{Format, Outputs};
 use crate::input::recording::{Playback, Recorder};
-use crate::mods::{Request, Search};
+use crate::mods::{DEFAULT_LEVEL, Request, Search};
 use crate::simulation::Watch;
 use crate::store::Beginning;
 use crate::text::tell;
 use crate::view::{self, Quality};
 use crate::{disk, interrupt};
 
-const DEFAULT_LEVEL: &str = "playground";
 const DEFAULT_SIZE: (u32, u32) = (1280, 720);
 const SIDES: RangeInclusive<u32> = 64..=8192;
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::Metadata;
-use std::hash::{DefaultHasher, Hasher};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
@@ -10,6 +10,13 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 /// The steps that file times move in: a tick of the kernel's clock, or two seconds on FAT.
 const FINE_TIME_STEP: Duration = Duration::from_millis(20);
 const COARSE_TIME_STEP: Duration = Duration::from_secs(2);
+
+/// A hash that tells contents apart within one run.
+pub(super) fn fingerprint(content: &(impl Hash + ?Sized)) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    content.hash(&mut hasher);
+    hasher.finish()
+}
 
 /// Cheap to clone.
 #[derive(Clone)]
@@ -29,9 +36,7 @@ impl Contents {
 
 impl From<Vec<u8>> for Contents {
     fn from(bytes: Vec<u8>) -> Self {
-        let mut hasher = DefaultHasher::new();
-        hasher.write(&bytes);
-        let fingerprint = hasher.finish();
+        let fingerprint = fingerprint(&bytes);
         Self(Arc::new(Hashed { bytes, fingerprint }))
     }
 }

@@ -1,10 +1,11 @@
 //! PNG and JPEG files: checked without a window, and decoded again by whoever draws them.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Cursor;
 use std::sync::Arc;
 
 use image::{DynamicImage, ImageError, ImageFormat, ImageReader};
+
+use super::contents::fingerprint;
 
 /// The largest texture that every desktop GPU takes.
 const LONGEST_SIDE: u32 = 8192;
@@ -54,12 +55,6 @@ impl Texture {
     }
 }
 
-pub(super) fn fingerprint(content: &(impl Hash + ?Sized)) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    content.hash(&mut hasher);
-    hasher.finish()
-}
-
 /// The width and height that the header claims. An error reads on from the file's name.
 pub(super) fn measure(bytes: &[u8]) -> Result<(u32, u32), String> {
     let (width, height) = reader(bytes)?.into_dimensions().map_err(damaged)?;
@@ -80,13 +75,13 @@ pub(super) fn decoded_size((width, height): (u32, u32)) -> u64 {
 
 impl Image {
     /// Decodes the whole of an image that has been measured, to find any damage.
-    pub(super) fn check(bytes: &[u8]) -> Result<Self, String> {
+    pub(super) fn check(bytes: &[u8], fingerprint: u64) -> Result<Self, String> {
         let pixels = decode(bytes)?;
         Ok(Self {
             bytes: Arc::new(bytes.into()),
             width: pixels.width(),
             height: pixels.height(),
-            fingerprint: fingerprint(bytes),
+            fingerprint,
         })
     }
 }

@@ -32,7 +32,7 @@ pub(crate) use self::files::{MAIN, MANIFEST, Reading};
 pub(crate) use self::manifest::API;
 pub(crate) use self::origin::{Origin, name_from};
 pub(crate) use self::package::Package;
-pub(crate) use self::request::{BASE, Request, TOOLS};
+pub(crate) use self::request::{BASE, DEFAULT_LEVEL, Request, TOOLS};
 pub(crate) use self::resolve::Resolved;
 pub(crate) use self::search::Search;
 pub(crate) use self::settings::{Setting, SettingValue};

@@ -9,6 +9,8 @@ use super::versions;
 use crate::store::{Beginning, Data, Store};
 
 pub(crate) const BASE: &str = "base";
+/// What is played when no mod is named.
+pub(crate) const DEFAULT_LEVEL: &str = "playground";
 /// The setting of `base` that binds the keys of the editing tools.
 pub(crate) const TOOLS: &str = "tools";
 

@@ -15,14 +15,12 @@ use symphonia::core::packet::Packet;
 use symphonia::core::units::Timestamp;
 
 use super::contents::Contents;
-use super::media::{Decode, Source};
+use super::media::{Decode, MOST_BYTES, Source};
 
 /// Frames in a second of the mix.
 pub(crate) const MIX_RATE: u32 = 48_000;
 
 const SAMPLE_RATES: std::ops::RangeInclusive<u32> = 1_000..=384_000;
-/// What all of a mod's decoded images and sounds may take, so one file cannot take more.
-const MOST_BYTES: u64 = 1 << 30;
 /// A sound up to this long decodes in a few milliseconds, so it is decoded as it is checked.
 const SHORT_SECONDS: u64 = 3;
 /// Reading through a file larger than this would hold up a tick, so only its two ends are checked.

@@ -5,11 +5,12 @@ use std::any::{Any, TypeId};
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Weak};
 
-use super::image::{self, Image, Sampling, Texture, Wrap, fingerprint};
+use super::contents::fingerprint;
+use super::image::{self, Image, Sampling, Texture, Wrap};
 use super::package::Package;
 
 /// Of decoded images, sounds and models together.
-const MOST_BYTES: u64 = 1 << 30;
+pub(super) const MOST_BYTES: u64 = 1 << 30;
 /// An image this small on both sides is taken for pixel art, which blurring would spoil.
 const PIXEL_ART_SIDE: u32 = 64;
 
@@ -124,7 +125,7 @@ impl Source<'_> {
         })?;
         let image = match self.images.get(&content).and_then(Weak::upgrade) {
             Some(image) => image,
-            None => Arc::new(Image::check(bytes)?),
+            None => Arc::new(Image::check(bytes, content)?),
         };
         self.images.insert(content, Arc::downgrade(&image));
         Ok(Texture { image, sampling })

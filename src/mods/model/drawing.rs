@@ -15,7 +15,8 @@ use super::meshes::{MeshWriter, Usage};
 use super::scene::{Placed, Scene};
 use super::writer::{Writer, finite};
 use crate::level::TriangleMesh;
-use crate::mods::image::{Texture, fingerprint};
+use crate::mods::contents::fingerprint;
+use crate::mods::image::Texture;
 use crate::mods::media::{Decode, Source};
 
 /// Each node and each primitive is an entity in every copy that is drawn.

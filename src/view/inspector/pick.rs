@@ -7,13 +7,13 @@ use bevy::window::PrimaryWindow;
 use crate::character::Character;
 use crate::game::Game;
 use crate::level::bounds::Bounds;
-use crate::level::joint::Joint;
 use crate::level::solid::{RAY, Solid};
-use crate::level::{Id, Level, Pose};
+use crate::level::{Id, Level};
 use crate::simulation::Playthrough;
 use crate::view::devices::PointerLock;
 use crate::view::frame::Frame;
 use crate::view::mode::Inspector;
+use crate::view::scene::PlacedJoint;
 
 /// Metres from the player within which things are drawn.
 const RANGE: f64 = 25.0;
@@ -42,37 +42,15 @@ pub(super) fn characters_near(game: &Game) -> impl Iterator<Item = (Id, &Charact
     game.crowd.iter().filter(is_near).take(MOST_NEAR)
 }
 
-/// A joint, with the world poses of its two fastenings.
-pub(super) struct PlacedJoint<'a> {
-    pub id: Id,
-    pub joint: &'a Joint,
-    pub on_a: Pose,
-    pub on_b: Pose,
-}
-
 pub(super) fn joints_near(
     level: &Level,
     centre: DVec3,
     share: f64,
 ) -> impl Iterator<Item = PlacedJoint<'_>> {
-    let pose = move |id| level.is_enabled(id).then(|| level.pose_at(id, share));
-    let place = move |id| {
-        let joint = level.thing(id).joint.as_deref()?;
-        let on_a = joint.on_a.in_world(&pose(joint.a)?);
-        let on_b = joint
-            .on_b
-            .in_world(&joint.b.map_or(Some(Pose::IDENTITY), pose)?);
-        Some(PlacedJoint {
-            id,
-            joint,
-            on_a,
-            on_b,
-        })
-    };
     let is_near = move |placed: &PlacedJoint| placed.on_a.position.distance(centre) < RANGE;
     level
         .joints()
-        .filter_map(place)
+        .filter_map(move |id| PlacedJoint::of(level, id, share))
         .filter(is_near)
         .take(MOST_NEAR)
 }

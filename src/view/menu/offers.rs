@@ -1,10 +1,7 @@
 //! The levels and mods that the menu offers.
 
-use crate::mods::{BASE, Origin, Reading};
+use crate::mods::{BASE, DEFAULT_LEVEL, Origin, Reading};
 use crate::simulation::Playthrough;
-
-/// It is listed first.
-const DEFAULT_LEVEL: &str = "playground";
 
 pub(super) struct Offer {
     pub origin: Origin,

@@ -9,6 +9,7 @@ mod bodies;
 mod budget;
 mod figure;
 mod gait;
+mod joints;
 mod lamps;
 mod lens;
 mod library;
@@ -29,6 +30,7 @@ mod things;
 use bevy::prelude::*;
 
 pub(super) use self::blend::Moment;
+pub(super) use self::joints::PlacedJoint;
 pub(super) use self::library::Textures;
 pub(super) use self::sight::Drawn;
 pub(super) use self::source::asset_source;

@@ -5,10 +5,11 @@ use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
 use super::blend::Moment;
+use super::joints::PlacedJoint;
 use super::sight::Drawn;
 use super::surface::{Coat, Paint, Pattern, tag};
 use crate::level::joint::Freedom;
-use crate::level::{Id, Level, Pose};
+use crate::level::{Id, Level};
 use crate::simulation::Playthrough;
 use crate::view::frame::Frame;
 
@@ -27,13 +28,11 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component)]
 struct Piece;
 
-type Looks = (Mesh3d, MeshTag);
-
 fn draw(
     mut commands: Commands,
     mut pieces: Query<(Entity, &mut Transform), With<Piece>>,
     (mut meshes, mut paint): (ResMut<Assets<Mesh>>, Paint),
-    mut looks: Local<Option<Looks>>,
+    mut cylinder: Local<Option<(Mesh3d, MeshTag)>>,
     playthrough: NonSend<Playthrough>,
     drawn: Res<Drawn>,
     moment: Res<Moment>,
@@ -51,27 +50,30 @@ fn draw(
         }
     }
     for transform in wanted {
-        let looks = looks.get_or_insert_with(|| {
+        let cylinder = cylinder.get_or_insert_with(|| {
             let mesh = Cylinder::new(0.5, 1.0).mesh().resolution(8);
             (Mesh3d(meshes.add(mesh)), tag(HEMP, Vec3::ONE))
         });
         let material = paint.material(Coat::new(Pattern::Plain, 1.0));
-        commands.spawn((Piece, looks.clone(), material, transform));
+        commands.spawn((Piece, cylinder.clone(), material, transform));
     }
 }
 
 fn points_of(level: &Level, id: Id, share: f64) -> Option<Vec<DVec3>> {
-    let joint = level.get(id)?.joint.as_deref()?;
+    let PlacedJoint {
+        joint, on_a, on_b, ..
+    } = PlacedJoint::of(level, id, share)?;
     let Freedom::Rope(length) = joint.freedom else {
         return None;
     };
-    let pose_of = |id| level.is_enabled(id).then(|| level.pose_at(id, share));
-    let start = joint.on_a.in_world(&pose_of(joint.a)?).position;
-    let holder = joint.b.map_or(Some(Pose::IDENTITY), pose_of)?;
-    let end = joint.on_b.in_world(&holder).position;
     let gravity = level.thing(joint.a).motion.gravity;
     let down = gravity.map_or(level.gravity, DVec3::from);
-    Some(curve(start, end, length.into(), down.normalize_or_zero()))
+    Some(curve(
+        on_a.position,
+        on_b.position,
+        length.into(),
+        down.normalize_or_zero(),
+    ))
 }
 
 /// Points along a parabola that is about `length` long.

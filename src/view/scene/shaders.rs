@@ -2,6 +2,8 @@
 
 use bevy::asset::uuid_handle;
 use bevy::prelude::*;
+use bevy::render::render_resource::RenderPipelineDescriptor;
+use bevy::shader::ShaderDefVal;
 
 const LIGHT: Handle<Shader> = uuid_handle!("0b5e8c14-62f7-4d39-a1c8-93d7e25f4a60");
 pub(super) const MODEL: Handle<Shader> = uuid_handle!("c47a90d3-1e58-4f62-b7a4-2d80f6c1e935");
@@ -27,5 +29,13 @@ pub(super) fn plugin(app: &mut App) {
         shaders
             .insert(&handle, shader)
             .expect("a fixed id is always free to fill");
+    }
+}
+
+/// Gives both stages of a pipeline these values for their `#if` lines.
+pub(super) fn define(descriptor: &mut RenderPipelineDescriptor, values: &[ShaderDefVal]) {
+    descriptor.vertex.shader_defs.extend_from_slice(values);
+    if let Some(fragment) = &mut descriptor.fragment {
+        fragment.shader_defs.extend_from_slice(values);
     }
 }

@@ -79,10 +79,7 @@ impl Material for Sky {
             ShaderDefVal::Bool("CLOUDS".into(), sky.has_clouds),
             ShaderDefVal::Bool("STARS".into(), sky.has_stars),
         ];
-        descriptor.vertex.shader_defs.extend(choices.clone());
-        if let Some(fragment) = &mut descriptor.fragment {
-            fragment.shader_defs.extend(choices);
-        }
+        shaders::define(descriptor, &choices);
         Ok(())
     }
 }

@@ -98,10 +98,7 @@ impl Material for Surface {
             ShaderDefVal::UInt("PATTERN".into(), variant.pattern as u32),
             ShaderDefVal::Bool("TEXTURED".into(), variant.is_textured),
         ];
-        descriptor.vertex.shader_defs.extend(choices.clone());
-        if let Some(fragment) = &mut descriptor.fragment {
-            fragment.shader_defs.extend(choices);
-        }
+        shaders::define(descriptor, &choices);
         if matches!(
             variant.pattern,
             Pattern::Mesh | Pattern::PlainMesh | Pattern::Unlit
