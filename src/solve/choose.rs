@@ -6,8 +6,8 @@ use bevy::math::{DVec2, DVec3};
 use bevy::platform::collections::HashSet;
 use fastrand::Rng;
 
-use super::goal::{distance_to, own_box};
-use super::moves::{Aim, AtEdge, Heading, Move, jump_length};
+use super::boxes::{distance_to, own_box};
+use super::moves::{Aim, AtEdge, FULL_PRESS_TICKS, Heading, Move, jump_length};
 use super::observe::nearby_characters;
 use super::pad::Stick;
 use crate::game::Game;
@@ -101,7 +101,11 @@ pub(super) fn vary(game: &Game, heading: Heading, extra_count: usize, rng: &mut 
     let mut plan = Move {
         heading,
         ticks: rng.u32(15..=60),
-        hold: if chance(rng, 0.8) { 30 } else { rng.u32(1..15) },
+        hold: if chance(rng, 0.8) {
+            FULL_PRESS_TICKS
+        } else {
+            rng.u32(1..15)
+        },
         brakes: chance(rng, 0.8),
         falls_to_the_end: chance(rng, 0.05),
         ..Move::default()

@@ -1,13 +1,11 @@
 //! What the search is after.
 
-use bevy::math::DVec3;
-
+use super::script_text::scripts_contain;
 use crate::character::SensorEvent;
 use crate::game::Game;
-use crate::level::bounds::Bounds;
 use crate::level::{Id, Kind, Level, Shape};
 use crate::log::Entry;
-use crate::mods::{BASE, Resolved};
+use crate::mods::Resolved;
 use crate::text::{quoted, suggest};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -101,22 +99,6 @@ pub(super) fn entered(game: &Game) -> impl Iterator<Item = Id> {
     })
 }
 
-/// The box around a thing's shape, in its own space.
-pub(super) fn own_box(level: &Level, id: Id) -> Bounds {
-    let thing = level.thing(id);
-    let bounds = thing.shape.own_bounds();
-    let stretch = thing.shape.stretch(thing.size);
-    Bounds::between(bounds.min * stretch, bounds.max * stretch)
-}
-
-/// From a point to a thing's box, which it has even while it is disabled.
-pub(super) fn distance_to(level: &Level, id: Id, point: DVec3) -> Option<f64> {
-    let pose = level.pose(id)?;
-    let bounds = own_box(level, id);
-    let nearest = pose.to_local(point).max(bounds.min).min(bounds.max);
-    Some(pose.to_world(nearest).distance(point))
-}
-
 fn own_name(id: &str) -> &str {
     id.split_once(':').map_or(id, |(_, name)| name)
 }
@@ -130,20 +112,5 @@ fn may_be_made_in_play(wanted: &str, mods: &[Resolved]) -> bool {
     let owner = wanted.split_once(':').map(|(owner, _)| owner);
     let name = own_name(wanted);
     let calls = [format!("platform(\"{name}\""), format!("platform('{name}'")];
-    calls.iter().any(|call| mention(mods, owner, call))
-}
-
-/// Whether a script that these mods can run, or that one of them can, holds the text.
-pub(super) fn mention(mods: &[Resolved], owner: Option<&str>, text: &str) -> bool {
-    let mods = mods
-        .iter()
-        .filter(|one| owner.is_none_or(|owner| one.name == owner));
-    let packages = mods
-        .flat_map(|one| &one.packages)
-        .flat_map(|reachable| reachable.values());
-    let mut scripts = packages
-        .filter(|package| package.name != BASE)
-        .flat_map(|package| &package.files)
-        .filter(|(path, _)| path.ends_with(".lua"));
-    scripts.any(|(_, script)| memchr::memmem::find(script, text.as_bytes()).is_some())
+    calls.iter().any(|call| scripts_contain(mods, owner, call))
 }

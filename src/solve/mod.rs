@@ -8,6 +8,7 @@
 //! 4. On meeting the goal, [`tidy`] the way there, and replay it in a fresh run ([`problem`]).
 
 mod archive;
+mod boxes;
 mod choose;
 mod explore;
 mod goal;
@@ -19,6 +20,7 @@ mod pad;
 mod path;
 mod problem;
 mod runner;
+mod script_text;
 mod search;
 mod snapshots;
 mod steering;

@@ -13,6 +13,8 @@ use crate::level::solid::RAY;
 use crate::level::{Id, Level};
 use crate::tick::DT;
 
+/// A press of jump that is held this long gives the whole jump, also in a level that cuts short ones off.
+pub(super) const FULL_PRESS_TICKS: u32 = 30;
 /// Metres from its aim at which a walk has arrived.
 const ARRIVED: f64 = 0.45;
 /// The stick moves this often at most, and only for a real change, which keeps the answer short.

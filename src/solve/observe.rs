@@ -6,7 +6,7 @@ use bevy::math::{DVec3, I64Vec3, Vec3};
 use bevy::platform::collections::{HashMap, HashSet};
 use bevy::platform::hash::FixedHasher;
 
-use super::goal::distance_to;
+use super::boxes::{distance_to, own_box};
 use super::moves::Aim;
 use super::variables::Fact;
 use crate::game::Game;
@@ -20,6 +20,8 @@ const REGION_SIZE: f64 = 4.0;
 /// The things that move within this many metres make up the phase, the nearest few of them.
 const PHASE_RANGE: f64 = 9.0;
 const PHASE_THINGS: usize = 2;
+/// On a grid this coarse, a direction of travel counts only along the axes that it mostly follows.
+const DIRECTION_STEP: f64 = 1.5;
 const MOST_EXAMINED: usize = 32;
 /// Of a level's things, the fields of this many are watched.
 const MOST_WATCHED: usize = 5_000;
@@ -94,18 +96,18 @@ fn phase(game: &Game) -> u64 {
     let level = &game.level;
     let feet = game.player.position();
     let around = Bounds::around(feet, DVec3::splat(PHASE_RANGE));
-    let mut moving: Vec<_> = (level
-        .near_where(around, MOST_EXAMINED, |thing| thing.solid)
-        .iter())
-    .filter(|solid| level.is_moving(solid.id) || solid.thing.kind == Kind::Prop)
-    .filter_map(|solid| Some((distance_to(level, solid.id, feet)?, solid.id)))
-    .collect();
+    let near = level.near_where(around, MOST_EXAMINED, |thing| thing.solid);
+    let mut moving: Vec<_> = near
+        .iter()
+        .filter(|solid| level.is_moving(solid.id) || solid.thing.kind == Kind::Prop)
+        .filter_map(|solid| Some((distance_to(level, solid.id, feet)?, solid.id)))
+        .collect();
     moving.sort_by(|one, other| one.0.total_cmp(&other.0));
     let phases = moving.iter().take(PHASE_THINGS).map(|&(_, id)| {
-        let corner = super::goal::own_box(level, id).max;
+        let corner = own_box(level, id).max;
         let now = level.pose_at(id, 1.0).to_world(corner);
         let way = (now - level.pose_at(id, 0.0).to_world(corner)).normalize_or_zero();
-        hash((id, grid(now, SPOT_SIZE), grid(way, 1.5)))
+        hash((id, grid(now, SPOT_SIZE), grid(way, DIRECTION_STEP)))
     });
     let walker = nearby_characters(game, PHASE_RANGE).first().map(|&id| {
         let feet = level.pose_at(id, 1.0).position;

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use bevy::math::DVec2;
 
-use super::goal::{Goal, mention};
+use super::goal::Goal;
 use super::pad::{Pad, Wiring};
 use super::path::Step;
+use super::script_text::scripts_contain;
 use crate::input::control::{Axis, Button};
 use crate::input::devices::Change;
 use crate::input::recording::{Playback, format_line, header};
@@ -44,7 +45,7 @@ impl InputFile {
         let beginning = request.beginning();
         let has_settings = beginning.settings.keys().any(|name| name != BASE);
         let mut file = Self::default();
-        if has_settings || mention(&request.resolve(), None, "saved") {
+        if has_settings || scripts_contain(&request.resolve(), None, "saved") {
             file.text = header(&beginning);
         }
         file

@@ -6,8 +6,9 @@ use bevy::math::DVec2;
 use bevy::platform::collections::HashSet;
 use fastrand::Rng;
 
+use super::boxes::distance_to;
 use super::choose::{Surroundings, choose};
-use super::goal::{Goal, distance_to, entered};
+use super::goal::{Goal, entered};
 use super::limits::Budget;
 use super::moves::{Aim, Decision, Move, Pilot};
 use super::observe::{Observer, Place};

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::choose::{spread, vary};
-use super::moves::{AtEdge, Heading, Move, jump_length};
+use super::moves::{AtEdge, FULL_PRESS_TICKS, Heading, Move, jump_length};
 use super::path::Step;
 use super::runner::{End, Runner};
 use super::variables::Variables;
@@ -31,6 +31,11 @@ const BOARDING_DISTANCES: [f64; 3] = [8.0, 5.5, 3.5];
 /// Random tries at a leg that fails when it is begun sooner.
 const VARIATIONS: u32 = 24;
 const MOST_PASSES: usize = 6;
+/// Passes come in rounds. The first of a round may leave out any detour, and the others keep those
+/// that made progress, such as fetching a key.
+const PASSES_IN_A_ROUND: usize = 3;
+/// Tidying ends with a round whose last pass saves less than one part in this many of the effort.
+const LEAST_GAIN: u64 = 50;
 /// A player who stands this many ticks after the goal with no harm is safe.
 const SAFE_TICKS: u32 = 120;
 const RESCUES: usize = 60;
@@ -38,21 +43,20 @@ const RESCUES: usize = 60;
 pub(super) fn tidy(
     runner: &mut Runner,
     variables: &Variables,
-    way: Arc<Step>,
+    mut way: Arc<Step>,
     rng: &mut Rng,
 ) -> Arc<Step> {
-    let mut way = way;
-    // The first pass leaves out any detour. If one was for a key, that pass gains little.
     for pass in 0..MOST_PASSES {
         let before = way.effort;
         let mut shortening = Pass {
             runner,
             rng,
-            progress: (pass % 3 != 0).then_some(variables),
+            progress: (pass % PASSES_IN_A_ROUND != 0).then_some(variables),
             waypoints: waypoints(&way),
         };
         way = shortening.run();
-        if pass % 3 == 2 && way.effort + way.effort / 50 > before {
+        let ends_round = (pass + 1) % PASSES_IN_A_ROUND == 0;
+        if ends_round && way.effort + way.effort / LEAST_GAIN > before {
             break;
         }
     }
@@ -174,7 +178,7 @@ impl Pass<'_, '_> {
             ticks: SHORTCUT_TICKS,
             at_edge: AtEdge::Jump(0.0),
             jumps_at_walls: true,
-            hold: 30,
+            hold: FULL_PRESS_TICKS,
             brakes: true,
             ..Move::default()
         }

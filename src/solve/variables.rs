@@ -10,6 +10,8 @@ use bevy::platform::collections::HashMap;
 const MOST_COUNTS: usize = 32;
 /// The same for values that are not whole numbers.
 const MOST_VALUES: usize = 6;
+/// A gate may open and shut once by itself. What changes more often while the player waits is a timer.
+const MOST_IDLE_CHANGES: u32 = 2;
 /// Variables past this many are ignored, which bounds the memory that they take.
 const MOST_VARIABLES: usize = 100_000;
 
@@ -65,7 +67,7 @@ impl Variables {
             } else {
                 MOST_VALUES
             };
-            if variable.values.len() > most || variable.idle_changes > 2 {
+            if variable.values.len() > most || variable.idle_changes > MOST_IDLE_CHANGES {
                 variable.is_ignored = true;
                 variable.values = Vec::new();
                 self.revision += 1;

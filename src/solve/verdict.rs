@@ -5,7 +5,8 @@ use std::sync::Arc;
 use bevy::math::DVec3;
 use bevy::platform::collections::HashSet;
 
-use super::goal::{Goal, distance_to};
+use super::boxes::distance_to;
+use super::goal::Goal;
 use super::path::Step;
 use super::problem::InputFile;
 use super::runner::Approach;
