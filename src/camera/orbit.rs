@@ -42,7 +42,7 @@ pub struct OrbitCamera {
     pub(crate) rig: Rig,
 }
 
-/// All that a rewind restores, with the three settings that looking changes.
+/// Where the camera is. A rewind restores this, and also the yaw, the pitch and the distance.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Rig {
     /// Its Y is the player's up. It is carried along as up turns and never worked out afresh, which
@@ -53,7 +53,7 @@ pub(crate) struct Rig {
     panned: DVec2,
     /// What is left of the steps that the target has not followed yet.
     lag: f64,
-    /// How much nearer than its distance an obstacle has it, if any.
+    /// The boom's length, while an obstacle has made it shorter than the camera's distance.
     pub pulled_to: Option<f64>,
     pub target: DVec3,
     pub eye: DVec3,

@@ -4,7 +4,7 @@ use bevy::math::{DVec2, DVec3};
 
 /// An orthographic picture starts at least this many of its heights before the target. Its lower edge
 /// would otherwise start under the ground, at any pitch below about 45 degrees.
-const ORTHOGRAPHIC_DEPTH: f64 = 2.0;
+const ORTHOGRAPHIC_SETBACK: f64 = 2.0;
 
 /// Metres, seconds and degrees. Looking and zooming change `yaw`, `pitch` and `distance`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,7 +67,7 @@ impl Default for CameraSettings {
 impl CameraSettings {
     /// How far behind the eye the picture starts. It is zero unless the view is orthographic.
     pub fn setback(&self) -> f64 {
-        let depth = self.orthographic.unwrap_or(0.0) * ORTHOGRAPHIC_DEPTH;
+        let depth = self.orthographic.unwrap_or(0.0) * ORTHOGRAPHIC_SETBACK;
         (depth - self.distance).max(0.0)
     }
 }

@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use super::choices::Choices;
 use super::outcome::Outcome;
+use super::store_options::StoreOptions;
 use crate::input::recording::Playback;
 use crate::interrupt;
 use crate::level::{Id, Kind, Level};
@@ -30,12 +30,12 @@ pub(super) struct Check {
     #[arg(value_name = "MOD")]
     mods: Vec<PathBuf>,
     #[command(flatten)]
-    choices: Choices,
+    store_options: StoreOptions,
 }
 
 impl Check {
     pub fn run(self, search: Search) -> Outcome {
-        let request = self.choices.request(search, &self.mods, None)?;
+        let request = self.store_options.request(search, &self.mods, None)?;
         // An exported game's own mods come first, and are checked only if no other is named.
         let first = match self.mods.len() {
             0 => 0,

@@ -1,7 +1,6 @@
 //! The command line. Each command has a file.
 
 mod check;
-mod choices;
 mod executable;
 mod export;
 mod list;
@@ -12,6 +11,7 @@ mod pack;
 mod play;
 mod sim;
 mod solve;
+mod store_options;
 mod trace;
 
 use std::path::PathBuf;

@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use super::check;
-use super::choices::Choices;
 use super::outcome::{Outcome, show};
 use super::outputs::{Format, Outputs};
+use super::store_options::StoreOptions;
 use crate::input::recording::{Playback, Recorder};
 use crate::mods::{DEFAULT_LEVEL, Request, Search};
 use crate::simulation::Watch;
@@ -48,7 +48,7 @@ pub(super) struct Play {
     #[arg(long)]
     stats: bool,
     #[command(flatten)]
-    choices: Choices,
+    store_options: StoreOptions,
 }
 
 fn parse_size(text: &str) -> Result<(u32, u32), &'static str> {
@@ -65,15 +65,15 @@ impl Play {
         if self.mods.is_empty() && search.game.is_none() {
             self.mods.push(DEFAULT_LEVEL.into());
         }
-        if self.choices.saves.is_none() {
-            self.choices.saves = search.data_folder().map(|data| data.join("saves"));
+        if self.store_options.saves.is_none() {
+            self.store_options.saves = search.data_folder().map(|data| data.join("saves"));
             // A file that does not say what it began with is played from the defaults.
             if let Some(playback) = &mut playback {
                 playback.beginning.get_or_insert_default();
             }
         }
         let request = self
-            .choices
+            .store_options
             .request(search, &self.mods, playback.as_ref())?;
         let mut outputs = Outputs::new(&request, self.input.as_deref());
         if let Some(path) = &self.record {

@@ -4,9 +4,9 @@ use std::io::{BufWriter, ErrorKind, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::choices::Choices;
 use super::outcome::Outcome;
 use super::outputs::{Format, Outputs};
+use super::store_options::StoreOptions;
 use super::trace;
 use crate::disk::Draft;
 use crate::input::recording::{Playback, Recorder};
@@ -42,7 +42,7 @@ pub(super) struct Sim {
     /// Print every Nth tick, and the first and the last
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
     every: u64,
-    /// Leave out platforms, props and options
+    /// Leave out platforms, props, options and characters
     #[arg(long)]
     brief: bool,
     /// While paused after a rewind, add where the undone input would now lead
@@ -58,14 +58,14 @@ pub(super) struct Sim {
     #[arg(long)]
     poll: bool,
     #[command(flatten)]
-    choices: Choices,
+    store_options: StoreOptions,
 }
 
 impl Sim {
     pub fn run(self, search: Search) -> Outcome {
         let playback = self.input.as_deref().map(Playback::open).transpose()?;
         let request = self
-            .choices
+            .store_options
             .request(search, &self.mods, playback.as_ref())?;
         let mut outputs = Outputs::new(&request, self.input.as_deref());
         if let Some(path) = &self.record {

@@ -8,9 +8,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
-use super::choices::Choices;
 use super::outcome::Outcome;
 use super::outputs::{Format, Outputs};
+use super::store_options::StoreOptions;
 use crate::input::recording::Playback;
 use crate::mods::Search;
 use crate::solve::{Goal, InputFile, Limits, Miss, Problem, Progress, Strategy, Verdict, solve};
@@ -67,7 +67,7 @@ pub(super) struct Solve {
     #[arg(long, hide = true)]
     random_play: bool,
     #[command(flatten)]
-    choices: Choices,
+    store_options: StoreOptions,
 }
 
 fn parse_seconds(text: &str) -> Result<f64, String> {
@@ -122,7 +122,7 @@ impl Solve {
     fn problem(&self, search: Search) -> Result<Problem, String> {
         let playback = self.input.as_deref().map(Playback::open).transpose()?;
         let request = self
-            .choices
+            .store_options
             .request(search, &self.mods, playback.as_ref())?;
         let mut outputs = Outputs::new(&request, self.input.as_deref());
         for path in self.output.iter().chain(&self.best) {

@@ -9,14 +9,14 @@ use std::thread::JoinHandle;
 
 use evdev::{Device, EventType, InputEvent};
 
-use super::layout::{Change, Description, Layout};
+use super::layout::{Description, Layout, PadChange};
 
 /// Tells one connection from every other, those of the same device too.
 pub(super) type PadId = u64;
 
 pub(super) enum Report {
     Connected(Description),
-    Changed(Change),
+    Changed(PadChange),
     Disconnected,
 }
 

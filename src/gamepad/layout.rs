@@ -66,7 +66,7 @@ impl Description {
 
 /// A control's new value: from 0 to 1 for a button, and from -1 to 1 with up positive for an axis.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Change {
+pub(super) enum PadChange {
     Button(GamepadButton, f32),
     Axis(GamepadAxis, f32),
 }
@@ -118,11 +118,11 @@ impl Layout {
         Self { keys, axes }
     }
 
-    pub fn translate(&self, event: InputEvent) -> Vec<Change> {
+    pub fn translate(&self, event: InputEvent) -> Vec<PadChange> {
         match event.destructure() {
             EventSummary::Key(_, key, value) => {
                 // A value of 2 is the key repeating.
-                let change = |&button| Change::Button(button, f32::from(value != 0));
+                let change = |&button| PadChange::Button(button, f32::from(value != 0));
                 self.keys.get(&key.0).map(change).into_iter().collect()
             }
             EventSummary::AbsoluteAxis(_, code, value) => {
@@ -135,15 +135,15 @@ impl Layout {
 }
 
 impl Axis {
-    fn translate(&self, value: i32) -> Vec<Change> {
+    fn translate(&self, value: i32) -> Vec<PadChange> {
         let share = ((value as f32 - self.low) / (self.high - self.low)).clamp(0.0, 1.0);
         let centred = 2.0 * share - 1.0;
         match self.role {
-            Role::Stick(axis, sign) => vec![Change::Axis(axis, sign * centred)],
-            Role::Trigger(button) => vec![Change::Button(button, share)],
+            Role::Stick(axis, sign) => vec![PadChange::Axis(axis, sign * centred)],
+            Role::Trigger(button) => vec![PadChange::Button(button, share)],
             Role::DPad(low, high) => vec![
-                Change::Button(low, (-centred).max(0.0)),
-                Change::Button(high, centred.max(0.0)),
+                PadChange::Button(low, (-centred).max(0.0)),
+                PadChange::Button(high, centred.max(0.0)),
             ],
         }
     }

@@ -20,7 +20,7 @@ use bevy::input::gamepad::{
 use bevy::prelude::*;
 
 use self::devices::{PadId, Report, Scanner};
-use self::layout::Change;
+use self::layout::PadChange;
 use crate::text::tell;
 
 const DEVICES: &str = "/dev/input";
@@ -69,11 +69,11 @@ fn forward(
             .entry(id)
             .or_insert_with(|| commands.spawn_empty().id());
         let connection = match report {
-            Report::Changed(Change::Button(button, value)) => {
+            Report::Changed(PadChange::Button(button, value)) => {
                 raw.write(RawGamepadButtonChangedEvent::new(entity, button, value).into());
                 continue;
             }
-            Report::Changed(Change::Axis(axis, value)) => {
+            Report::Changed(PadChange::Axis(axis, value)) => {
                 raw.write(RawGamepadAxisChangedEvent::new(entity, axis, value).into());
                 continue;
             }

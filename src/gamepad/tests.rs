@@ -42,7 +42,7 @@ fn events(stream: &[(u16, u16, i32)]) -> Vec<InputEvent> {
     stream.iter().chain(&[(EV_SYN, 0, 0)]).map(event).collect()
 }
 
-fn changes(device: &Description, stream: &[(u16, u16, i32)]) -> Vec<Change> {
+fn changes(device: &Description, stream: &[(u16, u16, i32)]) -> Vec<PadChange> {
     let layout = Layout::of(device);
     let events = events(stream).into_iter();
     events.flat_map(|event| layout.translate(event)).collect()
@@ -64,7 +64,7 @@ fn buttons_go_by_their_place() {
         (0x13e, RightThumb),
     ] {
         let stream = [(EV_MSC, 4, 9), (EV_KEY, code, 1), (EV_KEY, code, 0)];
-        let wanted = [1.0, 0.0].map(|value| Change::Button(button, value));
+        let wanted = [1.0, 0.0].map(|value| PadChange::Button(button, value));
         assert_eq!(changes(&standard(), &stream), wanted);
     }
 }
@@ -78,33 +78,39 @@ fn sticks_fill_their_range_with_up_positive() {
         (EV_ABS, 0x04, 99999),
     ];
     let wanted = [
-        Change::Axis(LeftStickX, -1.0),
-        Change::Axis(LeftStickY, 1.0),
-        Change::Axis(RightStickX, 1.0),
-        Change::Axis(RightStickY, -1.0),
+        PadChange::Axis(LeftStickX, -1.0),
+        PadChange::Axis(LeftStickY, 1.0),
+        PadChange::Axis(RightStickX, 1.0),
+        PadChange::Axis(RightStickY, -1.0),
     ];
     assert_eq!(changes(&standard(), &stream), wanted);
     let unsigned = device([0x130], &[(0x00, (0, 200)), (0x01, (5, 5))]);
     let stream = [(EV_ABS, 0x00, 150), (EV_ABS, 0x01, 5)];
-    assert_eq!(changes(&unsigned, &stream), [Change::Axis(LeftStickX, 0.5)]);
+    assert_eq!(
+        changes(&unsigned, &stream),
+        [PadChange::Axis(LeftStickX, 0.5)]
+    );
 }
 
 #[test]
 fn a_control_that_is_reported_in_two_ways_counts_once() {
     let stream = [(EV_KEY, 0x138, 1), (EV_ABS, 0x15, 51), (EV_ABS, 0x14, 255)];
     let wanted = [
-        Change::Button(LeftTrigger2, 0.2),
-        Change::Button(RightTrigger2, 1.0),
+        PadChange::Button(LeftTrigger2, 0.2),
+        PadChange::Button(RightTrigger2, 1.0),
     ];
     assert_eq!(changes(&standard(), &stream), wanted);
     let digital = device(0x130..=0x13e, &[]);
     assert_eq!(
         changes(&digital, &stream),
-        [Change::Button(LeftTrigger2, 1.0)]
+        [PadChange::Button(LeftTrigger2, 1.0)]
     );
 
     let up = [(EV_ABS, 0x11, -1), (EV_KEY, 0x220, 1)];
-    let wanted = [Change::Button(DPadUp, 1.0), Change::Button(DPadDown, 0.0)];
+    let wanted = [
+        PadChange::Button(DPadUp, 1.0),
+        PadChange::Button(DPadDown, 0.0),
+    ];
     assert_eq!(changes(&standard(), &up[..1]), wanted);
     let mut both = standard();
     both.keys.extend(0x220..=0x223);
@@ -117,20 +123,20 @@ fn xbox_and_bluetooth_pads_are_put_right() {
     let axes = [&sticks[..], &[(0x02, BYTE), (0x05, BYTE)]].concat();
     let stream = [(EV_KEY, 0x133, 1), (EV_ABS, 0x02, 255), (EV_ABS, 0x09, 255)];
     let xbox = device([0x130, 0x131, 0x133, 0x134], &axes);
-    let trigger = Change::Button(LeftTrigger2, 1.0);
+    let trigger = PadChange::Button(LeftTrigger2, 1.0);
     assert_eq!(
         changes(&xbox, &stream),
-        [Change::Button(West, 1.0), trigger]
+        [PadChange::Button(West, 1.0), trigger]
     );
     let playstation = device(0x130..=0x13e, &axes);
-    let wanted = [Change::Button(North, 1.0), trigger];
+    let wanted = [PadChange::Button(North, 1.0), trigger];
     assert_eq!(changes(&playstation, &stream), wanted);
 
     let axes = [0x00, 0x01, 0x02, 0x05, 0x09, 0x0a].map(|code| (code, BYTE));
     let wanted = [
-        Change::Button(West, 1.0),
-        Change::Axis(RightStickX, 1.0),
-        Change::Button(RightTrigger2, 1.0),
+        PadChange::Button(West, 1.0),
+        PadChange::Axis(RightStickX, 1.0),
+        PadChange::Button(RightTrigger2, 1.0),
     ];
     assert_eq!(changes(&device(0x130..=0x13e, &axes), &stream), wanted);
 }
@@ -149,11 +155,11 @@ fn a_pad_that_says_it_is_a_joystick_is_mapped_and_a_flight_stick_is_not() {
         (EV_ABS, 0x02, 255),
     ];
     let wanted = [
-        Change::Button(South, 1.0),
-        Change::Button(LeftTrigger2, 1.0),
-        Change::Button(Start, 1.0),
-        Change::Axis(LeftStickY, 1.0),
-        Change::Axis(RightStickX, 1.0),
+        PadChange::Button(South, 1.0),
+        PadChange::Button(LeftTrigger2, 1.0),
+        PadChange::Button(Start, 1.0),
+        PadChange::Axis(LeftStickY, 1.0),
+        PadChange::Axis(RightStickX, 1.0),
     ];
     let two_sticks = joystick(&[0x00, 0x01, 0x02, 0x05], BYTE);
     assert!(two_sticks.is_gamepad());

@@ -15,7 +15,7 @@ use symphonia::core::packet::Packet;
 use symphonia::core::units::Timestamp;
 
 use super::contents::Contents;
-use super::media::{Decode, MOST_BYTES, Source};
+use super::media::{Decode, DecodeContext, MOST_BYTES};
 
 /// Frames in a second of the mix.
 pub(crate) const MIX_RATE: u32 = 48_000;
@@ -49,10 +49,10 @@ pub(crate) struct Samples {
 
 impl Decode for SoundFile {
     /// It shares the mod's own copy of the bytes, since copying a long file would hold up a tick.
-    fn decode(_: &[u8], source: &mut Source) -> Result<Self, String> {
-        let (_, contents) = source.package.file(source.path)?;
+    fn decode(_: &[u8], context: &mut DecodeContext) -> Result<Self, String> {
+        let (_, contents) = context.package.file(context.path)?;
         let file = Self::open(contents.clone())?;
-        source.reserve(file.decoded_bytes())?;
+        context.reserve(file.decoded_bytes())?;
         Ok(file)
     }
 }

@@ -23,7 +23,7 @@ pub(super) fn load(app: &mut App, store: &Store) {
     app.insert_resource(Controls(Arc::new(store.preferences(CONTROLS))))
         .insert_resource(store.preferences::<Volumes>(VOLUMES))
         .insert_resource(store.preferences::<Screen>(SCREEN))
-        .insert_resource(Kept(store.clone()))
+        .insert_resource(PreferenceStore(store.clone()))
         .add_systems(
             PostUpdate,
             fit_window.run_if(resource_changed::<Screen>.and_then(not(resource_added::<Screen>))),
@@ -58,7 +58,7 @@ fn fit_window(screen: Res<Screen>, mut window: Single<&mut Window, With<PrimaryW
 
 /// Where the preferences are kept.
 #[derive(Resource)]
-struct Kept(Store);
+struct PreferenceStore(Store);
 
 /// A preference that is a number.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -99,7 +99,7 @@ pub(super) struct PlayerPreferences<'w> {
     volumes: ResMut<'w, Volumes>,
     screen: ResMut<'w, Screen>,
     quality: ResMut<'w, Quality>,
-    kept: Res<'w, Kept>,
+    store: Res<'w, PreferenceStore>,
 }
 
 impl PlayerPreferences<'_> {
@@ -109,17 +109,17 @@ impl PlayerPreferences<'_> {
 
     pub fn change_controls(&mut self, change: impl FnOnce(&mut Preferences)) {
         change(Arc::make_mut(&mut self.controls.0));
-        self.kept.0.set_preferences(CONTROLS, self.controls());
+        self.store.0.set_preferences(CONTROLS, self.controls());
     }
 
     fn change_volumes(&mut self, change: impl FnOnce(&mut Volumes)) {
         change(&mut self.volumes);
-        self.kept.0.set_preferences(VOLUMES, &*self.volumes);
+        self.store.0.set_preferences(VOLUMES, &*self.volumes);
     }
 
     fn change_screen(&mut self, change: impl FnOnce(&mut Screen)) {
         change(&mut self.screen);
-        self.kept.0.set_preferences(SCREEN, &*self.screen);
+        self.store.0.set_preferences(SCREEN, &*self.screen);
     }
 
     pub fn dial(&self, dial: Dial) -> f64 {

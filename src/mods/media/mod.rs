@@ -17,11 +17,11 @@ const PIXEL_ART_SIDE: u32 = 64;
 /// What a file can be read as.
 pub(crate) trait Decode: Any + Send + Sync + Sized {
     /// An error reads on from the file's name, as in "is truncated".
-    fn decode(bytes: &[u8], source: &mut Source) -> Result<Self, String>;
+    fn decode(bytes: &[u8], context: &mut DecodeContext) -> Result<Self, String>;
 }
 
 type Content = Arc<dyn Any + Send + Sync>;
-type Decoder = fn(&[u8], &mut Source) -> Result<Content, String>;
+type Decoder = fn(&[u8], &mut DecodeContext) -> Result<Content, String>;
 
 /// One mod's decoded files, by their names of the form `"mod/path"`.
 #[derive(Clone, Default)]
@@ -77,7 +77,7 @@ impl Account {
 }
 
 /// What a decoder may use: the mod's other files, and its share of memory.
-pub(crate) struct Source<'a> {
+pub(crate) struct DecodeContext<'a> {
     pub(super) package: &'a Package,
     /// The file that is being decoded.
     pub(super) path: &'a str,
@@ -88,7 +88,7 @@ pub(crate) struct Source<'a> {
     has_bad_image: bool,
 }
 
-impl Source<'_> {
+impl DecodeContext<'_> {
     /// Counts bytes against the mod's limit. They stay counted if the file then turns out to be
     /// broken, which bounds the time that a heap of broken files can take.
     pub fn reserve(&mut self, bytes: u64) -> Result<(), String> {
@@ -138,14 +138,14 @@ fn fingerprint_of(package: &Package, path: &str) -> Option<u64> {
 }
 
 impl Decode for Texture {
-    fn decode(bytes: &[u8], source: &mut Source) -> Result<Self, String> {
+    fn decode(bytes: &[u8], context: &mut DecodeContext) -> Result<Self, String> {
         let (width, height) = image::measure(bytes)?;
         let sampling = Sampling {
             wrap: [Wrap::Repeat; 2],
             is_pixelated: width.max(height) <= PIXEL_ART_SIDE,
             is_color: true,
         };
-        source.texture(bytes, sampling)
+        context.texture(bytes, sampling)
     }
 }
 
@@ -169,7 +169,7 @@ impl Media {
     ) -> Result<(Arc<str>, Arc<T>), String> {
         let (path, _) = package.file(path)?;
         let name = format!("{}/{path}", package.name);
-        let decoder: Decoder = |bytes, source| Ok(Arc::new(T::decode(bytes, source)?));
+        let decoder: Decoder = |bytes, context| Ok(Arc::new(T::decode(bytes, context)?));
         let kind = TypeId::of::<T>();
         let known = self.entries.entry(kind).or_default().remove_entry(&*name);
         let (name, mut entry) = known.unwrap_or_else(|| {
@@ -294,7 +294,7 @@ impl Media {
                 .find_map(|&cost| self.account.spend(cost).err());
             return;
         }
-        let mut source = Source {
+        let mut context = DecodeContext {
             package,
             path,
             account: &mut self.account,
@@ -303,13 +303,13 @@ impl Media {
             costs: Vec::new(),
             has_bad_image: false,
         };
-        source.depend_on(path);
+        context.depend_on(path);
         let decoded = package
             .file(path)
-            .and_then(|(_, bytes)| (entry.decoder)(bytes, &mut source));
-        entry.inputs = source.inputs;
-        entry.costs = source.costs;
-        entry.has_bad_image = source.has_bad_image;
+            .and_then(|(_, bytes)| (entry.decoder)(bytes, &mut context));
+        entry.inputs = context.inputs;
+        entry.costs = context.costs;
+        entry.has_bad_image = context.has_bad_image;
         entry.fault = decoded.as_ref().err().cloned();
         entry.content = decoded.ok().or(entry.content.take());
     }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use image::ImageFormat;
 
-use super::{Decode, Media, Source};
+use super::{Decode, DecodeContext, Media};
 use crate::mods::image::Texture;
 use crate::mods::model::Model;
 use crate::mods::model::testing::{Sample, image_file, package, png};
@@ -46,8 +46,8 @@ fn an_oversized_image_is_refused_from_its_header() {
 struct Heavy;
 
 impl Decode for Heavy {
-    fn decode(bytes: &[u8], source: &mut Source) -> Result<Self, String> {
-        source.reserve(u64::from(bytes[0]) << 28).map(|()| Self)
+    fn decode(bytes: &[u8], context: &mut DecodeContext) -> Result<Self, String> {
+        context.reserve(u64::from(bytes[0]) << 28).map(|()| Self)
     }
 }
 

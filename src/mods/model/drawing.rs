@@ -17,7 +17,7 @@ use super::writer::{Writer, finite};
 use crate::level::TriangleMesh;
 use crate::mods::contents::fingerprint;
 use crate::mods::image::Texture;
-use crate::mods::media::{Decode, Source};
+use crate::mods::media::{Decode, DecodeContext};
 
 /// Each node and each primitive is an entity in every copy that is drawn.
 const MOST_PARTS: usize = 20_000;
@@ -48,15 +48,15 @@ pub(crate) struct Model {
 }
 
 impl Decode for Model {
-    fn decode(bytes: &[u8], source: &mut Source) -> Result<Self, String> {
-        source.reserve(bytes.len() as u64)?;
-        let file = ModelFile::open(bytes, source.package, source.path)?;
-        let model = rewrite(&file, source);
+    fn decode(bytes: &[u8], context: &mut DecodeContext) -> Result<Self, String> {
+        context.reserve(bytes.len() as u64)?;
+        let file = ModelFile::open(bytes, context.package, context.path)?;
+        let model = rewrite(&file, context);
         for path in file.neighbours.borrow().iter() {
-            source.depend_on(path);
+            context.depend_on(path);
         }
         let written = model.as_ref().map_or(FAILURE_COST, |model| model.glb.len());
-        let counted = source.reserve(written.max(file.bytes_read.get()) as u64);
+        let counted = context.reserve(written.max(file.bytes_read.get()) as u64);
         model.and_then(|model| counted.map(|()| model))
     }
 }
@@ -73,7 +73,7 @@ impl Model {
     }
 }
 
-fn rewrite(file: &ModelFile, source: &mut Source) -> Result<Model, String> {
+fn rewrite(file: &ModelFile, context: &mut DecodeContext) -> Result<Model, String> {
     if let Some(extension) = &file.unsupported {
         return Err(needs(extension));
     }
@@ -93,7 +93,7 @@ fn rewrite(file: &ModelFile, source: &mut Source) -> Result<Model, String> {
     let mut writer = Writer::default();
     let mut meshes = MeshWriter {
         file,
-        source,
+        context,
         writer: &mut writer,
         materials: Materials::new(file, &appearance),
         morph_offsets: 0,

@@ -8,7 +8,7 @@ use super::document::{Appearance, index_in, item};
 use super::file::ModelFile;
 use super::writer::{Writer, finite};
 use crate::mods::image::{Sampling, Texture, Wrap};
-use crate::mods::media::Source;
+use crate::mods::media::DecodeContext;
 use crate::text::quoted;
 
 const NEAREST: u64 = 9728;
@@ -49,7 +49,7 @@ impl<'a> Materials<'a> {
     pub fn write(
         &mut self,
         index: Option<usize>,
-        source: &mut Source,
+        context: &mut DecodeContext,
         writer: &mut Writer,
     ) -> Result<usize, String> {
         if let Some(&written) = self.written.get(&index) {
@@ -59,7 +59,7 @@ impl<'a> Materials<'a> {
             Some(index) => {
                 let own = item(&self.appearance.materials, index, "a material")?;
                 let mut material = factors(own);
-                self.add_textures(own, &mut material, source, writer)?;
+                self.add_textures(own, &mut material, context, writer)?;
                 material
             }
             // The format's default is bare metal, which is rarely what such a file means.
@@ -77,7 +77,7 @@ impl<'a> Materials<'a> {
         &mut self,
         own: &Value,
         material: &mut Value,
-        source: &mut Source,
+        context: &mut DecodeContext,
         writer: &mut Writer,
     ) -> Result<(), String> {
         const PBR: &str = "pbrMetallicRoughness";
@@ -85,7 +85,7 @@ impl<'a> Materials<'a> {
             Value::Null => &glossy(own)["diffuseTexture"],
             base => base,
         };
-        if let Some(mut written) = self.reference(base, true, source, writer)? {
+        if let Some(mut written) = self.reference(base, true, context, writer)? {
             let transform = &base["extensions"]["KHR_texture_transform"];
             written["extensions"] = json!({ "KHR_texture_transform": {
                 "offset": numbers(&transform["offset"], [0.0; 2]),
@@ -95,7 +95,7 @@ impl<'a> Materials<'a> {
             material[PBR]["baseColorTexture"] = written;
         }
         let roughness = &own[PBR]["metallicRoughnessTexture"];
-        if let Some(written) = self.reference(roughness, false, source, writer)? {
+        if let Some(written) = self.reference(roughness, false, context, writer)? {
             material[PBR]["metallicRoughnessTexture"] = written;
         }
         for (name, is_color) in [
@@ -103,7 +103,7 @@ impl<'a> Materials<'a> {
             ("occlusionTexture", false),
             ("emissiveTexture", true),
         ] {
-            if let Some(written) = self.reference(&own[name], is_color, source, writer)? {
+            if let Some(written) = self.reference(&own[name], is_color, context, writer)? {
                 material[name] = written;
             }
         }
@@ -115,7 +115,7 @@ impl<'a> Materials<'a> {
         &mut self,
         reference: &Value,
         is_color: bool,
-        source: &mut Source,
+        context: &mut DecodeContext,
         writer: &mut Writer,
     ) -> Result<Option<Value>, String> {
         let Some(index) = index_in(&reference["index"]) else {
@@ -130,7 +130,7 @@ impl<'a> Materials<'a> {
         let position = match self.positions.get(&(image, sampling)) {
             Some(&position) => position,
             None => {
-                let texture = self.check_image(image, sampling, source)?;
+                let texture = self.check_image(image, sampling, context)?;
                 write_texture(&texture, writer);
                 self.positions
                     .insert((image, sampling), self.textures.len());
@@ -148,7 +148,7 @@ impl<'a> Materials<'a> {
         &self,
         index: usize,
         sampling: Sampling,
-        source: &mut Source,
+        context: &mut DecodeContext,
     ) -> Result<Texture, String> {
         let image = item(&self.appearance.images, index, "an image")?;
         let linked = image
@@ -162,7 +162,7 @@ impl<'a> Materials<'a> {
             (None, None) => return Err("has an image with no data".into()),
         };
         self.file.spend(bytes.len())?;
-        source.texture(bytes, sampling).map_err(|fault| {
+        context.texture(bytes, sampling).map_err(|fault| {
             match image.uri.as_ref().filter(|uri| !uri.starts_with("data:")) {
                 Some(uri) => format!("uses the image {}, which {fault}", quoted(uri)),
                 None => format!("holds an image that {fault}"),

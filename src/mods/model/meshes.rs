@@ -8,7 +8,7 @@ use super::file::ModelFile;
 use super::geometry::{Geometry, Mode};
 use super::materials::Materials;
 use super::writer::{Writer, finite};
-use crate::mods::media::Source;
+use crate::mods::media::DecodeContext;
 
 /// Bevy's limit.
 const MOST_TARGETS: usize = 256;
@@ -34,7 +34,7 @@ pub(super) struct Written {
 
 pub(super) struct MeshWriter<'a, 'b> {
     pub file: &'a ModelFile<'a>,
-    pub source: &'a mut Source<'b>,
+    pub context: &'a mut DecodeContext<'b>,
     pub writer: &'a mut Writer,
     pub materials: Materials<'a>,
     pub morph_offsets: usize,
@@ -157,7 +157,7 @@ impl MeshWriter<'_, '_> {
             "attributes": attributes,
             "indices": self.writer.indices(&layout.indices)?,
             "mode": mode as u32,
-            "material": self.materials.write(material, self.source, self.writer)?,
+            "material": self.materials.write(material, self.context, self.writer)?,
         });
         if target_count > 0 {
             primitive["targets"] = self.targets(geometry, &layout, target_count)?.into();

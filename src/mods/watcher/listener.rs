@@ -14,7 +14,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(30);
 
 /// What a listener has heard of.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Change {
+pub(super) enum FileChange {
     Contents,
     /// A folder came or went, so the listener may now be deaf to part of a mod.
     Folders,
@@ -28,7 +28,7 @@ impl Listener {
     pub fn start(
         roots: Vec<PathBuf>,
         polls: bool,
-        report: impl Fn(Change) + Send + 'static,
+        report: impl Fn(FileChange) + Send + 'static,
     ) -> notify::Result<Self> {
         let filter = Filter {
             roots: roots.clone(),
@@ -93,12 +93,12 @@ struct Filter {
 }
 
 impl Filter {
-    fn change(&self, event: notify::Result<Event>) -> Option<Change> {
+    fn change(&self, event: notify::Result<Event>) -> Option<FileChange> {
         let event = match event {
             Ok(event) if !event.need_rescan() => event,
             // A poll fails again on each round for as long as a path is missing.
             Err(_) if self.polls => return None,
-            _ => return Some(Change::Folders),
+            _ => return Some(FileChange::Folders),
         };
         let is_write = match event.kind {
             EventKind::Modify(ModifyKind::Name(_)) => false,
@@ -109,12 +109,12 @@ impl Filter {
         changes.max()
     }
 
-    fn change_at(&self, path: &Path, is_write: bool) -> Option<Change> {
+    fn change_at(&self, path: &Path, is_write: bool) -> Option<FileChange> {
         if self.roots.iter().any(|root| root == path) {
             return Some(if is_write {
-                Change::Contents
+                FileChange::Contents
             } else {
-                Change::Folders
+                FileChange::Folders
             });
         }
         let inner = self
@@ -127,12 +127,12 @@ impl Filter {
         } else if is_write {
             // A poll reports a link that was repointed as a write.
             let matters = Reading::Playable.wants(&name) || path.is_symlink();
-            matters.then_some(Change::Contents)
+            matters.then_some(FileChange::Contents)
         } else if self.polls && path.is_dir() {
-            Some(Change::Folders)
+            Some(FileChange::Folders)
         } else {
             // What was moved or removed may have been a folder of scripts, whatever its name.
-            Some(Change::Contents)
+            Some(FileChange::Contents)
         }
     }
 }

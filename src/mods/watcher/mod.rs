@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-use self::listener::{Change, Listener};
+use self::listener::{FileChange, Listener};
 use self::places::{Neighbours, Roots};
 use super::request::Request;
 use super::resolve::Resolved;
@@ -28,7 +28,7 @@ const ROOTS_INTERVAL: Duration = Duration::from_millis(50);
 const NEIGHBOURS_INTERVAL: Duration = Duration::from_millis(250);
 
 enum Signal {
-    Changed(Change),
+    Changed(FileChange),
     Stop,
 }
 
@@ -172,7 +172,7 @@ impl Worker {
         while let Some(left) = time.checked_sub(start.elapsed()) {
             match self.inbox.recv_timeout(left.min(ROOTS_INTERVAL)) {
                 Ok(Signal::Changed(change)) => {
-                    self.must_listen_again |= change == Change::Folders;
+                    self.must_listen_again |= change == FileChange::Folders;
                     return Ok(true);
                 }
                 Ok(Signal::Stop) | Err(RecvTimeoutError::Disconnected) => return Err(Stopped),

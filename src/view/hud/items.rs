@@ -21,7 +21,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// The items that are on the screen, and the entities at the top of their trees.
 #[derive(Default)]
-struct Drawn {
+struct OnScreen {
     items: Vec<HudItem>,
     roots: Vec<Entity>,
 }
@@ -31,15 +31,15 @@ fn draw(
     status: Res<ModStatus>,
     layout: Res<Layout>,
     textures: Res<Textures>,
-    mut drawn: Local<Drawn>,
+    mut on_screen: Local<OnScreen>,
 ) {
-    if drawn.items == status.huds && !textures.is_changed() {
+    if on_screen.items == status.huds && !textures.is_changed() {
         return;
     }
-    for root in drawn.roots.drain(..) {
+    for root in on_screen.roots.drain(..) {
         commands.entity(root).despawn();
     }
-    drawn.items.clone_from(&status.huds);
+    on_screen.items.clone_from(&status.huds);
 
     let mut items: Vec<_> = status.huds.iter().collect();
     items.sort_by_key(|item| item.anchor.index());
@@ -54,7 +54,7 @@ fn draw(
         commands
             .entity(layout.at(line[0].anchor))
             .insert_child(0, root);
-        drawn.roots.push(root);
+        on_screen.roots.push(root);
     }
 }
 

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::model::{Choice, Gesture, Gestures, Menu, Page, Prompt, Spot, Widget};
 use super::offers::{self, Offer};
 use super::pages;
-use super::session::{Memory, Session};
+use super::session::{Session, SessionState};
 use crate::input::control::{Axis, Button, Control};
 use crate::input::preferences::{Device, Part, Slot};
 use crate::view::devices::{MenuPress, MenuPresses};
@@ -18,7 +18,7 @@ use crate::view::style;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Gestures>()
         .init_resource::<Offers>()
-        .init_resource::<Memory>()
+        .init_resource::<SessionState>()
         .add_systems(OnEnter(Mode::Menu), open)
         .add_systems(OnExit(Mode::Menu), close)
         .add_systems(

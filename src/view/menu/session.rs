@@ -18,7 +18,7 @@ const UNRECORDED: &str = "The recording does not hold this change, and will not 
 
 /// What the session knows between frames.
 #[derive(Resource, Default)]
-pub(super) struct Memory {
+pub(super) struct SessionState {
     /// The settings of each mod that is on, by the mod's name.
     settings: Vec<(String, Vec<Setting>)>,
     notice: Option<String>,
@@ -28,7 +28,7 @@ pub(super) struct Memory {
 pub(super) struct Session<'w> {
     pub playthrough: NonSendMut<'w, Playthrough>,
     pub preferences: PlayerPreferences<'w>,
-    memory: ResMut<'w, Memory>,
+    state: ResMut<'w, SessionState>,
     next_mode: ResMut<'w, NextState<Mode>>,
     exit: MessageWriter<'w, AppExit>,
 }
@@ -40,7 +40,7 @@ impl Session<'_> {
     }
 
     pub fn take_notice(&mut self) -> Option<String> {
-        self.memory.notice.take()
+        self.state.notice.take()
     }
 
     pub fn choose(&mut self, choice: &Choice) {
@@ -87,7 +87,7 @@ impl Session<'_> {
     fn obey(&mut self, command: Command) {
         self.playthrough.obey(command);
         if self.playthrough.recorder.is_some() {
-            self.memory.notice = Some(UNRECORDED.into());
+            self.state.notice = Some(UNRECORDED.into());
             self.playthrough
                 .request()
                 .store
@@ -117,11 +117,11 @@ impl Session<'_> {
     /// This reads the mods' files.
     pub fn read_settings(&mut self) {
         let mods = self.playthrough.request().resolve().into_iter();
-        self.memory.settings = mods.map(|one| (one.name, one.settings)).collect();
+        self.state.settings = mods.map(|one| (one.name, one.settings)).collect();
     }
 
     pub fn settings(&self) -> &[(String, Vec<Setting>)] {
-        &self.memory.settings
+        &self.state.settings
     }
 
     fn setting(&self, wanted: &SettingName) -> Option<&Setting> {
@@ -145,7 +145,7 @@ impl Session<'_> {
         };
         match setting.parse(text) {
             Ok(value) => self.set(name, value),
-            Err(cause) => self.memory.notice = Some(format!("{} {cause}", setting.name)),
+            Err(cause) => self.state.notice = Some(format!("{} {cause}", setting.name)),
         }
     }
 
@@ -180,7 +180,7 @@ impl Session<'_> {
 
     pub fn bind(&mut self, action: &Arc<str>, slot: Slot, control: Option<Control>) {
         if control.is_none() && **action == *"menu" {
-            self.memory.notice =
+            self.state.notice =
                 Some("The menu needs a button, or it could not be opened again".into());
             return;
         }

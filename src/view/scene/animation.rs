@@ -26,13 +26,13 @@ const SHORTEST_CLIP: f32 = 1e-3;
 
 /// A clip's part in a pose. The position past the model's last clip is its pose at rest.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Layer {
+pub(super) struct WeightedClip {
     pub clip: usize,
     pub weight: f32,
     pub seconds: f32,
 }
 
-type Layers = SmallVec<[Layer; 4]>;
+type Mix = SmallVec<[WeightedClip; 4]>;
 
 /// The clips that a body plays by itself.
 struct Repertoire {
@@ -46,7 +46,7 @@ struct Repertoire {
 /// The animation of one copy of a model.
 pub(super) struct Animator {
     repertoire: Repertoire,
-    pub layers: Layers,
+    pub mix: Mix,
     /// The clip that the script has named, and the time from which it has been playing.
     chosen: Option<usize>,
     chosen_at: f64,
@@ -68,7 +68,7 @@ impl Animator {
                 jump: named("jump"),
                 fall: named("fall"),
             },
-            layers: Layers::new(),
+            mix: Mix::new(),
             chosen: None,
             chosen_at: 0.0,
             stride: 0.0,
@@ -102,22 +102,22 @@ impl Animator {
         self.fade_to(&wanted, step);
     }
 
-    fn in_the_air(&self, model: &Model, gait: &Gait) -> Option<Layers> {
+    fn in_the_air(&self, model: &Model, gait: &Gait) -> Option<Mix> {
         let flight = gait.flight?;
         let Repertoire { jump, fall, .. } = self.repertoire;
-        let layer = match jump.filter(|_| gait.falling <= 0.0 || fall.is_none()) {
+        let part = match jump.filter(|_| gait.falling <= 0.0 || fall.is_none()) {
             // A jump plays once, and holds its last pose.
-            Some(clip) => Layer {
+            Some(clip) => WeightedClip {
                 clip,
                 weight: 1.0,
                 seconds: flight.min(model.clips[clip].seconds),
             },
             None => looped(model, Some(fall?), 1.0, flight.into()),
         };
-        Some(smallvec![layer])
+        Some(smallvec![part])
     }
 
-    fn on_the_ground(&mut self, model: &Model, gait: &Gait, walked: f64) -> Layers {
+    fn on_the_ground(&mut self, model: &Model, gait: &Gait, walked: f64) -> Mix {
         let Repertoire {
             idle, walk, run, ..
         } = self.repertoire;
@@ -138,52 +138,50 @@ impl Animator {
             let seconds = self.stride * f64::from(length(model, clip));
             looped(model, clip, moving * weight, seconds)
         };
-        let mut layers: Layers = smallvec![
+        let mut mix: Mix = smallvec![
             looped(model, idle, 1.0 - moving, gait.time),
             striding(walk, 1.0 - running),
             striding(run, running),
         ];
-        layers.retain(|layer| layer.weight > 0.0);
-        layers
+        mix.retain(|part| part.weight > 0.0);
+        mix
     }
 
     /// Moves each weight toward the wanted one by `step` at most. A clip that is fading out holds its pose.
-    fn fade_to(&mut self, wanted: &Layers, step: f32) {
-        for layer in wanted {
-            match self.layers.iter_mut().find(|old| old.clip == layer.clip) {
-                Some(old) => old.seconds = layer.seconds,
-                None => self.layers.push(Layer {
+    fn fade_to(&mut self, wanted: &Mix, step: f32) {
+        for part in wanted {
+            match self.mix.iter_mut().find(|old| old.clip == part.clip) {
+                Some(old) => old.seconds = part.seconds,
+                None => self.mix.push(WeightedClip {
                     weight: 0.0,
-                    ..*layer
+                    ..*part
                 }),
             }
         }
-        for layer in &mut self.layers {
-            let goal = wanted.iter().find(|new| new.clip == layer.clip);
-            let change = goal.map_or(0.0, |goal| goal.weight) - layer.weight;
-            layer.weight += change.clamp(-step, step);
+        for part in &mut self.mix {
+            let goal = wanted.iter().find(|new| new.clip == part.clip);
+            let change = goal.map_or(0.0, |goal| goal.weight) - part.weight;
+            part.weight += change.clamp(-step, step);
         }
-        self.layers.retain(|layer| layer.weight > 0.0);
+        self.mix.retain(|part| part.weight > 0.0);
     }
 
     /// Hands the pose to Bevy. It goes by a command, since a new copy has no entity yet.
     pub fn apply(&self, commands: &mut Commands, instance: &Instance) {
         let nodes = &instance.template.clip_nodes;
-        let layers: SmallVec<[_; 4]> = (self.layers.iter())
-            .filter_map(|layer| Some((*nodes.get(layer.clip)?, *layer)))
+        let mix: SmallVec<[_; 4]> = (self.mix.iter())
+            .filter_map(|part| Some((*nodes.get(part.clip)?, *part)))
             .collect();
-        if layers.is_empty() {
+        if mix.is_empty() {
             return;
         }
         let mut root = commands.entity(instance.root);
         root.entry::<AnimationPlayer>()
             .and_modify(move |mut player| {
                 player.stop_all();
-                for (node, layer) in layers {
+                for (node, part) in mix {
                     let playing = player.play(node).pause();
-                    playing
-                        .set_weight(layer.weight)
-                        .set_seek_time(layer.seconds);
+                    playing.set_weight(part.weight).set_seek_time(part.seconds);
                 }
             });
     }
@@ -195,9 +193,9 @@ fn length(model: &Model, clip: Option<usize>) -> f32 {
 }
 
 /// A clip so many seconds into its looping, or with no clip the pose at rest.
-fn looped(model: &Model, clip: Option<usize>, weight: f32, seconds: f64) -> Layer {
+fn looped(model: &Model, clip: Option<usize>, weight: f32, seconds: f64) -> WeightedClip {
     let seconds = clip.map_or(0.0, |_| seconds);
-    Layer {
+    WeightedClip {
         clip: clip.unwrap_or(model.clips.len()),
         weight,
         seconds: seconds.rem_euclid(length(model, clip).into()) as f32,

@@ -278,9 +278,8 @@ impl Actor {
         (self.animator).advance(&self.model, chosen, Some(gait), gait.time);
         let name = |clip: usize| self.model.clips.get(clip).map_or("rest", |clip| &clip.name);
         let round = |number: f32| (number * 1000.0).round() / 1000.0;
-        let layers = self.animator.layers.iter();
-        layers
-            .map(|layer| (name(layer.clip), round(layer.weight), round(layer.seconds)))
+        let mix = self.animator.mix.iter();
+        mix.map(|part| (name(part.clip), round(part.weight), round(part.seconds)))
             .collect()
     }
 }

@@ -191,8 +191,8 @@ impl Entry {
         let is_present = thing.visible && level.is_enabled(id) && pose.has_volume();
         let wanted = choose(thing, &stage.models).filter(|_| is_present);
         let cost = match (&wanted, &thing.shape) {
-            (Some(Choice::Model(template, _)), _) => Cost::of(&template.model),
-            (Some(Choice::Shape), Shape::Mesh(mesh)) => Cost {
+            (Some(DrawnAs::Model(template, _)), _) => Cost::of(&template.model),
+            (Some(DrawnAs::Shape), Shape::Mesh(mesh)) => Cost {
                 triangles: mesh.triangles.len(),
                 parts: 0,
             },
@@ -211,10 +211,10 @@ impl Entry {
                 .clamp(Vec3::splat(SCALE_RANGE[0]), Vec3::splat(SCALE_RANGE[1])),
         };
         match wanted {
-            Some(Choice::Model(template, stretch)) => {
+            Some(DrawnAs::Model(template, stretch)) => {
                 self.draw_model(thing, &template, transform(stretch), stage);
             }
-            Some(Choice::Shape) => {
+            Some(DrawnAs::Shape) => {
                 self.draw_shape(thing, transform(thing.shape.stretch(thing.size)), stage);
             }
             None => self.form.replace(Form::Nothing, &mut stage.commands),
@@ -291,23 +291,23 @@ impl Entry {
     }
 }
 
-enum Choice {
+enum DrawnAs {
     Shape,
     /// With the factor on its own size.
     Model(Arc<Template>, DVec3),
 }
 
 /// What a thing is drawn as. A `model` that is still loading is nothing yet.
-fn choose(thing: &Thing, models: &Models) -> Option<Choice> {
+fn choose(thing: &Thing, models: &Models) -> Option<DrawnAs> {
     let looks = thing.looks();
     if let Some(file) = &looks.model {
-        return Some(Choice::Model(models.get(file)?.clone(), DVec3::ONE));
+        return Some(DrawnAs::Model(models.get(file)?.clone(), DVec3::ONE));
     }
     let keeps_its_materials = !thing.has_chosen_color() && looks.finish == Finish::Chequer;
     let own = looks.shape_model.as_ref().and_then(|file| models.get(file));
     match own.filter(|own| keeps_its_materials && own.model.has_colors) {
-        Some(own) => Some(Choice::Model(own.clone(), thing.shape.stretch(thing.size))),
-        None => (thing.color.alpha > 0.0).then_some(Choice::Shape),
+        Some(own) => Some(DrawnAs::Model(own.clone(), thing.shape.stretch(thing.size))),
+        None => (thing.color.alpha > 0.0).then_some(DrawnAs::Shape),
     }
 }
 

@@ -9,7 +9,7 @@ use crate::store::Store;
 use crate::text::{quoted, suggest};
 
 #[derive(clap::Args, Default, PartialEq)]
-pub(super) struct Choices {
+pub(super) struct StoreOptions {
     /// Change a mod's setting for this run
     #[arg(long, value_name = "MOD.NAME=VALUE")]
     set: Vec<String>,
@@ -21,7 +21,7 @@ pub(super) struct Choices {
     tools: bool,
 }
 
-impl Choices {
+impl StoreOptions {
     /// The request to play these mods. In an exported game they go on top of its own.
     pub fn request(
         &self,
