@@ -23,7 +23,14 @@ const FARTHEST: f64 = 45.0;
 const DETAILED: f64 = 32.0;
 /// Metres between a thing's top and its label.
 const CLEARANCE: f64 = 0.3;
+/// Pixels: the widest card, a usual card's height, its padding at both sides, and a usual letter's width.
 const WIDTH: f32 = 420.0;
+const USUAL_HEIGHT: f32 = 48.0;
+const PADDING: f32 = 28.0;
+const LETTER_WIDTH: f32 = 8.4;
+/// A label has its full size up to this many metres away, and would shrink to nothing over this many more.
+const FULL_SIZE_UNTIL: f64 = 16.5;
+const SHRINKING_DISTANCE: f64 = 110.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn)
@@ -142,11 +149,11 @@ impl Label<'_> {
             .take(MOST_LINES)
             .map(|line| line.chars().count())
             .max();
-        let half_width = (14.0 + 4.2 * widest.unwrap_or(0) as f32).min(WIDTH / 2.0);
+        let half_width = (PADDING + LETTER_WIDTH * widest.unwrap_or(0) as f32).min(WIDTH) / 2.0;
         let foot = self.pixel / scale;
         Rect::new(
             foot.x - half_width,
-            foot.y - 48.0,
+            foot.y - USUAL_HEIGHT,
             foot.x + half_width,
             foot.y,
         )
@@ -197,7 +204,7 @@ fn draw(
         let Some(label) = label else { continue };
         node.left = px(label.pixel.x / scale.0 - WIDTH / 2.0);
         node.top = px(label.pixel.y / scale.0);
-        let size = (1.15 - label.distance / 110.0).min(1.0) as f32;
+        let size = (1.0 - (label.distance - FULL_SIZE_UNTIL) / SHRINKING_DISTANCE).min(1.0) as f32;
         transform.translation = Val2::percent(0.0, -50.0 - 50.0 * size);
         transform.scale = Vec2::splat(size);
         let (title, details) = label.text.split_once('\n').unwrap_or((label.text, ""));

@@ -18,6 +18,10 @@ pub(super) const TEAL: Color = Color::srgb(0.20, 0.58, 0.62);
 pub(super) const MARGIN: Val = Val::Px(12.0);
 /// Sizes are written for a window of this size, and scaled to the real one.
 const DESIGN_SIZE: Vec2 = Vec2::new(1100.0, 720.0);
+/// Text cannot be read below the first of these scales.
+const SCALE_RANGE: [f32; 2] = [0.625, 3.0];
+/// Each size of a font is rasterised anew, so the scale goes in steps.
+const SCALE_STEP: f32 = 0.125;
 const LONGEST_LINE: usize = 300;
 
 pub(super) fn plugin(app: &mut App) {
@@ -116,9 +120,9 @@ pub(super) fn first_lines(text: &str, most: usize) -> String {
 }
 
 fn scale(mut scale: ResMut<UiScale>, window: Single<&Window, With<PrimaryWindow>>) {
-    // The scale goes in eighths, since each size of a font is rasterised anew.
     let fit = (window.size() / DESIGN_SIZE).min_element();
-    let wanted = ((fit * 8.0).round() / 8.0).clamp(0.625, 3.0);
+    let [least, most] = SCALE_RANGE;
+    let wanted = ((fit / SCALE_STEP).round() * SCALE_STEP).clamp(least, most);
     if scale.0 != wanted {
         scale.0 = wanted;
     }

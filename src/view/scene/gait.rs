@@ -12,6 +12,13 @@ const FULL_PACE: f32 = 4.0;
 const FASTEST_STRIDE: f32 = 14.0;
 /// The height that those speeds are for. A smaller body takes more steps to the metre.
 pub(super) const USUAL_HEIGHT: f32 = 1.8;
+/// How quickly each of these values nears its goal, as the rate of an exponential decay.
+const SQUASH_RATE: f32 = 9.0;
+const PACE_RATE: f32 = 14.0;
+const AIRBORNE_RATE: f32 = 18.0;
+/// A landing at this many metres a second would squash the body flat, were there no limit.
+const FLATTENING_SPEED: f32 = 22.0;
+const DEEPEST_SQUASH: f32 = 0.35;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Gait {
@@ -54,11 +61,12 @@ impl Gait {
         // This velocity is relative to the ground, so a rider stands still.
         let velocity = character.body.velocity;
         let falling = -velocity.dot(character.up()) as f32;
-        self.squash = self.squash.lerp(0.0, ease(9.0));
+        self.squash = self.squash.lerp(0.0, ease(SQUASH_RATE));
         if is_standing {
             let scale = USUAL_HEIGHT / character.height() as f32;
             if seconds > 0.0 {
-                self.squash = self.squash.max((self.falling / 22.0).min(0.35));
+                let landing = (self.falling / FLATTENING_SPEED).min(DEEPEST_SQUASH);
+                self.squash = self.squash.max(landing);
             }
             self.speed = (velocity.length() as f32 * scale).min(FASTEST_STRIDE);
             self.falling = 0.0;
@@ -71,9 +79,10 @@ impl Gait {
             self.flight = Some(lost.max(0.0) / pull.max(1.0));
         }
         self.distance += f64::from(self.speed) * seconds;
-        self.pace = self
-            .pace
-            .lerp((self.speed / FULL_PACE).min(1.0), ease(14.0));
-        self.airborne = self.airborne.lerp(f32::from(!is_standing), ease(18.0));
+        let pace = (self.speed / FULL_PACE).min(1.0);
+        self.pace = self.pace.lerp(pace, ease(PACE_RATE));
+        self.airborne = self
+            .airborne
+            .lerp(f32::from(!is_standing), ease(AIRBORNE_RATE));
     }
 }

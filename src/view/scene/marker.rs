@@ -8,8 +8,8 @@ use super::blend::Moment;
 use super::surface::{Coat, Paint, Pattern, tag};
 use crate::character::Character;
 use crate::game::Game;
-use crate::level::Level;
 use crate::level::solid::Contact;
+use crate::level::{Level, Thing};
 use crate::simulation::Playthrough;
 use crate::tick::TICK_RATE;
 use crate::view::frame::Frame;
@@ -19,6 +19,12 @@ const STEP: f64 = 0.08;
 const STEPS: usize = 40;
 /// Off the surface, so that the two never fight for a pixel.
 const LIFT: f64 = 0.02;
+/// The blot is drawn on ground up to this many metres below.
+const DEEPEST: f64 = 60.0;
+/// The blot's line is this thick, so that it does not fall through the seam between two tiles.
+const BLOT_CAST_RADIUS: f64 = 0.01;
+/// The fall is followed with this share of the player's radius, so that a wall beside it is no landing.
+const FALL_CAST_SHARE: f64 = 0.9;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn)
@@ -63,19 +69,13 @@ fn landing(
         let now = level.pose_at(below.id, 1.0);
         (below.point - before.to_world(now.to_local(below.point))) * TICK_RATE
     });
+    let radius = player.radius() * FALL_CAST_SHARE;
     let fall = |velocity: DVec3| {
         let at = |step: usize| {
-            from + (velocity + player.body.pull * (step as f64 * STEP / 2.0)) * (step as f64 * STEP)
+            let seconds = step as f64 * STEP;
+            from + (velocity + player.body.pull * (seconds / 2.0)) * seconds
         };
-        (0..STEPS).find_map(|step| {
-            level.cast(
-                at(step),
-                at(step + 1),
-                player.radius() * 0.9,
-                false,
-                |thing| thing.solid,
-            )
-        })
+        (0..STEPS).find_map(|step| level.cast(at(step), at(step + 1), radius, false, is_solid))
     };
     let on_the_same = |hit: &Contact| below.is_some_and(|below| below.id == hit.id);
     fall(player.velocity() - drift)
@@ -89,42 +89,42 @@ fn place(
     moment: Res<Moment>,
 ) {
     let Game { level, player, .. } = &*playthrough.game();
-    let from = player.body.centre
-        + (moment.centre - player.body.centre) * f64::from(player.ground().is_none());
-    let below = level.cast(from, from - moment.up * 60.0, 0.01, false, |thing| {
-        thing.solid
-    });
+    let is_standing = player.ground().is_some();
+    // The casts see the last tick, so for a rider they start from where it stood in that tick.
+    let from = if is_standing {
+        player.body.centre
+    } else {
+        moment.centre
+    };
+    let deepest = from - moment.up * DEEPEST;
+    let below = level.cast(from, deepest, BLOT_CAST_RADIUS, false, is_solid);
     for (marker, mut transform, mut visibility) in &mut markers {
         let spot = match marker {
+            _ if !level.scenery.player_is_visible => None,
             Marker::Below => below,
-            Marker::Landing => player
-                .ground()
-                .is_none()
-                .then(|| landing(level, player, from, below.as_ref()))
-                .flatten(),
+            Marker::Landing if is_standing => None,
+            Marker::Landing => landing(level, player, from, below.as_ref()),
         };
-        let spot = spot.filter(|_| level.scenery.player_is_visible);
-        visibility.set_if_neq(if spot.is_some() {
-            Visibility::Inherited
+        let Some(spot) = spot else {
+            visibility.set_if_neq(Visibility::Hidden);
+            continue;
+        };
+        visibility.set_if_neq(Visibility::Inherited);
+        let shown = if is_standing {
+            moment.centre + spot.point - from
         } else {
-            Visibility::Hidden
-        });
-        if let Some(Contact {
-            id, point, normal, ..
-        }) = spot
-        {
-            let shown = match player.ground() {
-                Some(_) => moment.centre + point - from,
-                None => level
-                    .pose_at(id, moment.share)
-                    .to_world(level.pose_at(id, 1.0).to_local(point)),
-            };
-            *transform = Transform::from_translation((shown + normal * LIFT).as_vec3())
-                .with_rotation(Quat::from_rotation_arc(
-                    Vec3::Z,
-                    normal.as_vec3().normalize_or(Vec3::Y),
-                ))
-                .with_scale(Vec3::splat(player.radius() as f32));
-        }
+            let on_thing = level.pose_at(spot.id, 1.0).to_local(spot.point);
+            level.pose_at(spot.id, moment.share).to_world(on_thing)
+        };
+        let normal = spot.normal.as_vec3().normalize_or(Vec3::Y);
+        *transform = Transform {
+            translation: (shown + spot.normal * LIFT).as_vec3(),
+            rotation: Quat::from_rotation_arc(Vec3::Z, normal),
+            scale: Vec3::splat(player.radius() as f32),
+        };
     }
+}
+
+fn is_solid(thing: &Thing) -> bool {
+    thing.solid
 }
