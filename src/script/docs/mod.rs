@@ -4,5 +4,7 @@ mod definitions;
 mod library;
 #[cfg(test)]
 mod reference;
+#[cfg(test)]
+mod tables;
 
 pub(crate) use self::definitions::definitions;
