@@ -34,7 +34,8 @@ const LEAST_GAIN: f64 = 0.001;
 impl Stride<'_> {
     /// Takes a walker through a neck, if its move `own` was held to `made` by one.
     pub(super) fn slip_through(&mut self, made: DVec3, own: DVec3) {
-        let is_held = made.dot(own) < own.length_squared() * HELD;
+        // The last sub-step of a tick may be so short that all of it is lost to rounding.
+        let is_held = own.length() > ROUNDING && made.dot(own) < own.length_squared() * HELD;
         let is_walking = self.body.ground.is_some() && self.body.wish.dot(own) > 0.0;
         // On top of a push, or twice in a tick, this would be a leap.
         let has_gone_far = (self.travelled + made).length() > self.settings.leeway() / 2.0;

@@ -5,6 +5,7 @@ use bevy::math::{DVec3, Vec3, vec3};
 use super::oracle::clearance;
 use super::stage::{Stage, at, block, mesh, pose, prop};
 use crate::character::CharacterEvent;
+use crate::tick::DT;
 
 /// How high a default jump goes.
 const JUMP: f64 = 5.0 * 5.0 / (2.0 * 9.81);
@@ -213,6 +214,28 @@ fn a_neck_is_passed_from_a_standstill_as_it_is_at_a_run() {
         stage.player.intent.movement = DVec3::NEG_Z * 0.1;
         let z = stage.run(300).player.position().z;
         assert_eq!(z < -1.5, is_passed, "at {z} in a gap of {width}");
+    }
+}
+
+#[test]
+fn a_walker_that_meets_nothing_goes_no_farther_than_its_speed() {
+    let mut dice = fastrand::Rng::with_seed(0);
+    let mut stage = Stage::with_floor();
+    for index in 0..40 {
+        let sway = move |time: f32| at([index as f32 - 20.0, 3.0, 20.0 * (time * 2.0).sin()]);
+        stage.add_moving(block([0.5, 0.5, 9.0]), sway);
+    }
+    let mut before = stage.run(5).player.position();
+    for _ in 0..300 {
+        stage.player.intent.movement = DVec3::new(dice.f64() - 0.5, 0.0, dice.f64() - 0.5) / 9.0;
+        stage.each(4, |stage| {
+            let step = stage.player.position().distance(before);
+            assert!(
+                step <= stage.player.velocity().length() * DT + 1e-6,
+                "{step}"
+            );
+            before = stage.player.position();
+        });
     }
 }
 
