@@ -183,7 +183,7 @@ impl Actions {
                 let way = DVec2::new(right - left, up - down).clamp_length_max(1.0);
                 sum.hold(Reading::vector(way * rate), way != DVec2::ZERO);
             }
-            Source::Function(_) => {}
+            Source::Function(_) | Source::Taken(_) => {}
         }
     }
 }

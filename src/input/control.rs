@@ -154,6 +154,23 @@ impl From<Control> for &str {
     }
 }
 
+/// The way in which a control works an action.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Part {
+    Button,
+    Up,
+    Down,
+    Left,
+    Right,
+    Axis,
+}
+
+impl Part {
+    /// In the order of `Source::Direction`.
+    pub(super) const SIDES: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
+}
+
 /// One of the things that work an action. `F` is however the binder refers to a function of its own.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Source<F> {
@@ -161,9 +178,43 @@ pub(crate) enum Source<F> {
     /// Up, down, left and right.
     Direction([Option<Button>; 4]),
     Function(F),
+    /// The place of a button that another action has taken. It does nothing, but the player may fill it.
+    Taken(Part),
+}
+
+/// Takes these buttons away from an action's sources.
+pub(crate) fn take_buttons<F>(sources: &mut Vec<Source<F>>, taken: &[Button]) {
+    let mut emptied = Vec::new();
+    for source in sources.iter_mut() {
+        match source {
+            Source::Control(Control::Button(button)) if taken.contains(button) => {
+                *source = Source::Taken(Part::Button);
+            }
+            Source::Direction(buttons) => {
+                for (button, side) in buttons.iter_mut().zip(Part::SIDES) {
+                    if button.take_if(|button| taken.contains(button)).is_some() {
+                        emptied.push(Source::Taken(side));
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+    sources.retain(|source| !matches!(source, Source::Direction([None, None, None, None])));
+    sources.extend(emptied);
 }
 
 impl<F> Source<F> {
+    /// The same source, without the binder's own function.
+    pub fn bare(&self) -> Source<()> {
+        match *self {
+            Self::Control(control) => Source::Control(control),
+            Self::Direction(buttons) => Source::Direction(buttons),
+            Self::Function(_) => Source::Function(()),
+            Self::Taken(part) => Source::Taken(part),
+        }
+    }
+
     pub fn buttons(&self) -> impl Iterator<Item = Button> + use<F> {
         match *self {
             Self::Control(Control::Button(button)) => [Some(button), None, None, None],

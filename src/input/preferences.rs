@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use bevy::math::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::control::{Axis, Control, Physical, Source};
+use super::control::{Axis, Control, Part, Physical, Source};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -75,22 +75,7 @@ impl Device {
     }
 }
 
-/// The way in which a control works an action.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Part {
-    Button,
-    Up,
-    Down,
-    Left,
-    Right,
-    Axis,
-}
-
 impl Part {
-    /// In the order of `Source::Direction`.
-    const SIDES: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
-
     /// The parts that the player may bind, given what the mods have bound. So no preference brings back
     /// a jump or a side that a level has taken away.
     pub fn all_of<F>(declared: &[Source<F>]) -> Vec<Self> {
@@ -99,6 +84,7 @@ impl Part {
             parts.extend(controls_of(source).map(|(part, _)| part));
             match source {
                 Source::Function(_) => parts.push(Self::Button),
+                Source::Taken(part) => parts.push(*part),
                 Source::Control(Control::Axis(Axis::Pointer)) => {}
                 Source::Control(Control::Axis(Axis::Wheel)) => parts.extend([Self::Up, Self::Down]),
                 Source::Control(Control::Axis(_)) => parts.extend(Self::SIDES),
@@ -140,7 +126,7 @@ impl Slot {
                 }
                 true
             }
-            Source::Function(()) => true,
+            Source::Function(()) | Source::Taken(_) => true,
         });
     }
 
@@ -188,7 +174,7 @@ pub(crate) fn controls_of<F>(source: &Source<F>) -> impl Iterator<Item = (Part, 
                 Some((Part::SIDES[side], Control::Button(buttons[side]?)))
             });
         }
-        Source::Function(_) => {}
+        Source::Function(_) | Source::Taken(_) => {}
     }
     controls.into_iter().flatten()
 }
@@ -220,12 +206,7 @@ impl Preferences {
     pub fn rebind<F>(&self, action: &str, declared: &[Source<F>]) -> Option<Vec<Source<()>>> {
         let devices = self.bindings.get(action)?;
         let allowed = Part::all_of(declared);
-        let bare = |source: &Source<F>| match *source {
-            Source::Control(control) => Source::Control(control),
-            Source::Direction(buttons) => Source::Direction(buttons),
-            Source::Function(_) => Source::Function(()),
-        };
-        let mut sources = declared.iter().map(bare).collect();
+        let mut sources = declared.iter().map(Source::bare).collect();
         for (&device, parts) in devices {
             for (&part, &control) in parts.iter().filter(|(part, _)| allowed.contains(part)) {
                 let slot = Slot { device, part };

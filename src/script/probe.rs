@@ -49,7 +49,7 @@ impl Probe<'_> {
         let plain = |source: &Source<_>| match *source {
             Source::Control(control) => Some(Source::Control(control)),
             Source::Direction(buttons) => Some(Source::Direction(buttons)),
-            Source::Function(_) => None,
+            Source::Function(_) | Source::Taken(_) => None,
         };
         let bindings = self.0.model_mut().resolved_bindings();
         let each = bindings.iter().map(|binding| {

@@ -11,7 +11,7 @@ use super::api::{SKY, catalog};
 use super::bridge::types::parse_color;
 use super::bridge::{Runtime, inspect};
 use super::model::bindings::Binding;
-use super::model::value::{Callback, Value};
+use super::model::value::Value;
 use super::model::{Model, poses};
 use super::run::{movers, routes};
 use crate::input::control::Source;
@@ -40,15 +40,10 @@ pub(crate) struct Usage {
 }
 
 pub fn status(model: &mut Model) -> Status {
-    let bare = |source: &Source<Callback>| match *source {
-        Source::Control(control) => Source::Control(control),
-        Source::Direction(buttons) => Source::Direction(buttons),
-        Source::Function(_) => Source::Function(()),
-    };
     let listed = |binding: &Binding| {
         (
             binding.action.clone(),
-            binding.sources.iter().map(bare).collect(),
+            binding.sources.iter().map(Source::bare).collect(),
         )
     };
     let bindings = model.resolved_bindings().iter().map(listed).collect();

@@ -61,7 +61,7 @@ impl ModStatus {
                 let buttons = [up, left, down, right].into_iter().flatten();
                 direction_caps(buttons.map(Control::Button).map(key_cap).collect())
             }
-            Source::Function(()) => None,
+            Source::Function(()) | Source::Taken(_) => None,
         })
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::ids::ModId;
 use super::value::Callback;
-use crate::input::control::{Control, Source};
+use crate::input::control::{Source, take_buttons};
 
 #[derive(Clone, PartialEq)]
 pub struct Binding {
@@ -38,13 +38,6 @@ pub fn take_buttons_from_base(all: &mut [Binding], is_base: impl Fn(ModId) -> bo
         .flat_map(Source::buttons)
         .collect();
     for binding in all.iter_mut().filter(|binding| is_base(binding.owner)) {
-        binding.sources.retain_mut(|source| match source {
-            Source::Control(Control::Button(button)) => !taken.contains(button),
-            Source::Direction(buttons) => {
-                *buttons = buttons.map(|button| button.filter(|button| !taken.contains(button)));
-                buttons.iter().any(Option::is_some)
-            }
-            _ => true,
-        });
+        take_buttons(&mut binding.sources, &taken);
     }
 }

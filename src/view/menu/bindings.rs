@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::model::{Cell, Choice, Row, Widget};
-use crate::input::control::{Control, Source};
-use crate::input::preferences::{Device, Part, Preferences, Slot};
+use crate::input::control::{Control, Part, Source};
+use crate::input::preferences::{Device, Preferences, Slot};
 use crate::view::status::key_cap;
 
 pub(super) const SECTION: &str = "Bindings: keyboard and mouse, then gamepad";

@@ -5,7 +5,8 @@ use bevy::state::app::StatesPlugin;
 
 use super::model::{Menu, Row};
 use super::operate;
-use crate::input::control::Control;
+use crate::input::control::{Button, Control};
+use crate::input::devices::Change;
 use crate::mods::{Request, Search};
 use crate::simulation::{Playthrough, Watch};
 use crate::sound::Volumes;
@@ -19,10 +20,14 @@ const MANIFEST: &str = "[settings.jumps]\nlabel = 'Jumps'\ndefault = 1\nmin = 0\
 
 /// Opens the menu over a mod that has one setting.
 fn open(folder: &std::path::Path, store: &Store) -> App {
+    open_with_script(folder, store, "")
+}
+
+fn open_with_script(folder: &std::path::Path, store: &Store, script: &str) -> App {
     let level = folder.join("m");
     std::fs::create_dir_all(&level).unwrap();
     std::fs::write(level.join("mod.toml"), MANIFEST).unwrap();
-    std::fs::write(level.join("main.lua"), "").unwrap();
+    std::fs::write(level.join("main.lua"), script).unwrap();
     let mut request = Request::new(Search::default(), &[level]).unwrap();
     request.store = store.clone();
 
@@ -103,6 +108,30 @@ fn a_pad_alone_rebinds_and_both_sides_of_a_clash_are_shown() {
     app.update();
     assert!(app.world().resource::<Controls>().0.bindings.is_empty());
     assert_eq!(*app.world().resource::<State<Mode>>(), Mode::Playing);
+}
+
+#[test]
+fn an_action_whose_only_key_a_mod_took_can_be_rebound_and_one_that_it_unbound_cannot() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = "input.bind('punch', 'p', 'up') input.bind('rewind')";
+    let mut app = open_with_script(folder.path(), &Store::default(), script);
+    press(&mut app, "tab tab");
+    for (label, key) in [("pan up", "i"), ("pause", "k")] {
+        go_to(&mut app, label);
+        assert_eq!(selected(&app).cells[0].text, "–");
+        press(&mut app, &format!("enter {key}"));
+    }
+    let rows = &app.world().resource::<Menu>().rows;
+    assert!(rows.iter().all(|row| row.label != "rewind"));
+
+    let hold = |key| Change::Button(Button::of_key(key).unwrap(), 1.0);
+    let preferences = Change::Preferences(app.world().resource::<Controls>().0.clone());
+    let mut playthrough = app.world_mut().non_send_mut::<Playthrough>();
+    playthrough.step(vec![preferences, hold(KeyCode::KeyP), hold(KeyCode::KeyI)]);
+    assert_eq!(playthrough.game().actions.get("pan").reading.vector.y, 1.0);
+    assert!(!playthrough.timeline().paused);
+    playthrough.step(vec![hold(KeyCode::KeyK)]);
+    assert!(playthrough.timeline().paused);
 }
 
 #[test]
