@@ -160,6 +160,9 @@ fn counts_are_limited() {
     Game::new("for i = 1, 200001 do platform({ shape = 'none' }) end").assert_error(&["200,000"]);
     Game::new("local t = {} for i = 1, 70 do t = { t } end platform({ state = t })")
         .assert_error(&["64"]);
+    let actions = "for i = 1, 500 do input.bind('a' .. i, 'k') end";
+    Game::new(format!("{actions} input.bind('one more', 'k')")).assert_error(&["500"]);
+    Game::new(format!("{actions} input.bind('a1', 'j')")).assert_no_error();
     let game = Game::new("for i = 1, 150 do print(string.rep('x', 9000)) end");
     assert_eq!((game.prints().len(), game.prints()[0].len()), (101, 4096));
     assert!(game.prints()[100].contains("50 more"));

@@ -55,6 +55,7 @@ fn declaration_of(model: &Model, original: Id, parent: Option<Id>) -> Declaratio
     Declaration {
         name: None,
         thing,
+        // If the original has no shape, that has been reported once already.
         has_broken_shape: true,
         parent,
         state: None,

@@ -1,5 +1,6 @@
 //! `input`.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use crate::input::actions::Action;
@@ -145,13 +146,11 @@ fn add_binding(model: &mut Model, binding: Binding) -> Result<(), String> {
     const RECENT_STEPS: usize = 16;
     let declared = &mut model.mods[binding.owner].declared.bindings;
     let rebound = &mut model.bindings.rebound;
-    if declared.len()
-        + rebound
-            .iter()
-            .filter(|old| old.owner == binding.owner)
-            .count()
-        >= MOST_ACTIONS
-    {
+    let is_own = |old: &&Binding| old.owner == binding.owner;
+    let bound = || declared.iter().chain(rebound.iter().filter(is_own));
+    let is_new = bound().all(|old| old.action != binding.action);
+    let actions = || bound().map(|old| &old.action).collect::<HashSet<_>>();
+    if is_new && bound().count() >= MOST_ACTIONS && actions().len() >= MOST_ACTIONS {
         return Err(format!("a mod may bind {MOST_ACTIONS} actions at most"));
     }
     if model.loading.is_some() {

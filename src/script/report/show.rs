@@ -4,11 +4,15 @@ use bevy::math::Vec3;
 
 /// A table that is wider than this is written over several lines.
 const WIDTH: usize = 72;
+/// A greater number has too many digits to read, and is written with an exponent.
+const LARGEST_PLAIN: f64 = 1e12;
+/// A number nearer to zero than this is rounding error, and is written as 0.
+const NOISE: f64 = 1e-12;
 
 /// Rounded to four places, unless that would hide it.
 pub fn number(value: f64) -> String {
     let rounded = (value * 1e4).round() / 1e4;
-    if value.abs() > 1e12 || (rounded == 0.0 && value.abs() > 1e-12) {
+    if value.abs() > LARGEST_PLAIN || (rounded == 0.0 && value.abs() > NOISE) {
         format!("{value:.3e}")
     } else {
         (rounded + 0.0).to_string()
