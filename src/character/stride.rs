@@ -72,6 +72,8 @@ impl Stride<'_> {
                 .bounds()
                 .grown(self.margin() + shift.length()),
         );
+        // Coming out of a prop that has been forced into the body is left to the next stride.
+        self.soften_props(0.0);
         let steps = (shift.length() / self.settings.sub_step()).ceil();
         let step = shift / steps;
         for _ in 0..steps as usize {

@@ -88,9 +88,9 @@ fn first_fault(seed: u64) -> Option<String> {
 }
 
 /// Each of these has a rare kind of nook, which the usual seeds lack.
-const RARE_SEEDS: [u64; 18] = [
-    799, 1117, 1198, 1488, 1538, 2880, 2925, 2973, 3464, 3550, 4472, 6015, 6334, 6579, 6816, 7205,
-    7232, 8868,
+const RARE_SEEDS: [u64; 19] = [
+    799, 1117, 1198, 1488, 1538, 1853, 2880, 2925, 2973, 3464, 3550, 4472, 6015, 6334, 6579, 6816,
+    7205, 7232, 8868,
 ];
 
 #[test]
