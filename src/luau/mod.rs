@@ -14,6 +14,7 @@ mod bytecode;
 mod calls;
 mod collector;
 mod error;
+mod faults;
 mod guards;
 mod heap;
 mod layout;

@@ -6,9 +6,12 @@
 
 use std::cell::{Cell, RefCell};
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicU64, compiler_fence};
 
 use smallvec::SmallVec;
+
+use super::faults;
 
 /// A fault costs as much as reading many pages, so a page that is written again within this many
 /// rounds of being protected waits twice as long as before for its next turn.
@@ -97,7 +100,7 @@ impl WriteWatch {
     /// The range is an arena's and outlives this. Apart from the word at `alarm`, it is written to
     /// only by this thread, within [`Self::while_writing`].
     pub unsafe fn new(start: *mut u8, length: usize, alarm: usize) -> Option<Self> {
-        let page_size = system::start()?;
+        let page_size = faults::start()?;
         let words = (length / page_size).div_ceil(64);
         Some(Self {
             start,
@@ -113,7 +116,7 @@ impl WriteWatch {
 
     /// Runs a job that may write to the arena.
     pub fn while_writing<T>(&self, job: impl FnOnce() -> T) -> T {
-        system::with_watch(self, job)
+        faults::with_watch(self, job)
     }
 
     fn page_at(&self, address: usize) -> Option<usize> {
@@ -135,6 +138,7 @@ impl WriteWatch {
 
     /// Notes that the pages have been read in this round.
     pub fn seal(&self, pages: PageSet) -> Seal {
+        compiler_fence(SeqCst);
         for &(word, bits) in &pages.0 {
             let protected = self.words.get(word as usize);
             let open = protected.map_or(0, |word| bits & !word.protected.load(Relaxed));
@@ -148,6 +152,8 @@ impl WriteWatch {
 
     /// Whether every page has been protected ever since the seal was made.
     pub fn is_unbroken(&self, seal: &Seal) -> bool {
+        // The compiler cannot see that a write to the arena may clear a page's bit.
+        compiler_fence(SeqCst);
         let is_old = |page: usize| self.histories.borrow()[page].moment <= seal.moment;
         seal.pages.0.iter().all(|&(index, bits)| {
             self.words.get(index as usize).is_some_and(|word| {
@@ -214,13 +220,13 @@ impl WriteWatch {
     fn set_writable(&self, pages: Range<usize>, is_writable: bool) -> bool {
         let start = self.start.wrapping_add(pages.start * self.page_size);
         // SAFETY: the pages are the arena's, and a write to a protected one comes to `on_fault`.
-        unsafe { system::set_writable(start, pages.len() * self.page_size, is_writable) }
+        unsafe { faults::set_writable(start, pages.len() * self.page_size, is_writable) }
     }
 
     /// Lets the write to an address go on, if its page is protected. A signal handler calls this, so
     /// it takes no lock and allocates nothing.
     #[cfg(unix)]
-    fn on_fault(&self, address: usize) -> bool {
+    pub fn on_fault(&self, address: usize) -> bool {
         let Some(page) = self.page_at(address) else {
             return false;
         };
@@ -238,98 +244,5 @@ impl WriteWatch {
             end = end.max(last.map_or(0, |last| last + 1));
         }
         self.set_writable(0..end, true)
-    }
-}
-
-#[cfg(unix)]
-mod system {
-    use std::cell::Cell;
-    use std::ffi::c_void;
-    use std::sync::OnceLock;
-
-    use super::WriteWatch;
-
-    /// Linux raises the first for a write to a protected page, and macOS the second.
-    const SIGNALS: [i32; 2] = [libc::SIGSEGV, libc::SIGBUS];
-
-    static EARLIER_HANDLERS: OnceLock<[libc::sigaction; 2]> = OnceLock::new();
-
-    thread_local! {
-        static WATCH: Cell<*const WriteWatch> = const { Cell::new(std::ptr::null()) };
-    }
-
-    /// Installs the fault handler, and gives the size of a page.
-    pub fn start() -> Option<usize> {
-        // SAFETY: all zeros is a valid `sigaction`, and the handler has the form that the flags say.
-        let install = |signal| unsafe {
-            let mut action: libc::sigaction = std::mem::zeroed();
-            let mut earlier = action;
-            action.sa_sigaction = handle_fault as *const () as usize;
-            action.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK;
-            libc::sigaction(signal, &raw const action, &raw mut earlier);
-            earlier
-        };
-        EARLIER_HANDLERS.get_or_init(|| SIGNALS.map(install));
-        // SAFETY: this only asks for a number.
-        unsafe { libc::sysconf(libc::_SC_PAGESIZE) }.try_into().ok()
-    }
-
-    pub fn with_watch<T>(watch: &WriteWatch, job: impl FnOnce() -> T) -> T {
-        struct Restore(*const WriteWatch);
-        impl Drop for Restore {
-            fn drop(&mut self) {
-                WATCH.set(self.0);
-            }
-        }
-        let _restore = Restore(WATCH.replace(watch));
-        job()
-    }
-
-    pub unsafe fn set_writable(start: *mut u8, length: usize, is_writable: bool) -> bool {
-        let write = if is_writable { libc::PROT_WRITE } else { 0 };
-        // SAFETY: the caller owns the range.
-        unsafe { libc::mprotect(start.cast(), length, libc::PROT_READ | write) == 0 }
-    }
-
-    type Handler = unsafe extern "C" fn(i32, *mut libc::siginfo_t, *mut c_void);
-
-    unsafe extern "C" fn handle_fault(
-        signal: i32,
-        info: *mut libc::siginfo_t,
-        context: *mut c_void,
-    ) {
-        // SAFETY: the system describes the fault, and `with_watch` clears the pointer in time.
-        let (address, watch) = unsafe { ((*info).si_addr().addr(), WATCH.get().as_ref()) };
-        if watch.is_some_and(|watch| watch.on_fault(address)) {
-            return;
-        }
-        // Any other fault, such as a stack overflow, goes where it would have gone.
-        let Some(handlers) = EARLIER_HANDLERS.get() else {
-            return;
-        };
-        let earlier = &handlers[usize::from(signal == SIGNALS[1])];
-        // SAFETY: a handler with this flag has this form. Any other is put back, and the fault comes again.
-        unsafe {
-            if earlier.sa_flags & libc::SA_SIGINFO != 0 && earlier.sa_sigaction > libc::SIG_IGN {
-                std::mem::transmute::<usize, Handler>(earlier.sa_sigaction)(signal, info, context);
-            } else {
-                libc::sigaction(signal, earlier, std::ptr::null_mut());
-            }
-        }
-    }
-}
-
-#[cfg(not(unix))]
-mod system {
-    pub fn start() -> Option<usize> {
-        None
-    }
-
-    pub fn with_watch<T>(_: &super::WriteWatch, job: impl FnOnce() -> T) -> T {
-        job()
-    }
-
-    pub unsafe fn set_writable(_: *mut u8, _: usize, _: bool) -> bool {
-        false
     }
 }
