@@ -22,6 +22,7 @@ pub(super) struct Index {
 }
 
 impl Index {
+    #[inline]
     pub fn mark_stale(&mut self, id: Id) {
         if self.stale.last() != Some(&id) {
             self.stale.push(id);

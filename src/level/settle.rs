@@ -58,7 +58,7 @@ impl Level {
             node.moved_in = self.settles;
             node.revision = self.revision;
             // Most movers stand alone and stay in their box, and need no world pose at all.
-            let reach = node.radius * node.now.scale.max(node.before.scale).max_element();
+            let reach = node.reach();
             let low = node.before.position.min(node.now.position) - reach;
             let high = node.before.position.max(node.now.position) + reach;
             let inside = |[min, max]: [Vec3; 2]| min.cmple(low).all() && max.cmpge(high).all();
@@ -91,16 +91,29 @@ impl Level {
 
     /// `above` is the parent's world pose at the start and at the end of the tick.
     fn refresh_family(&mut self, id: Id, above: [Pose; 2]) {
-        let poses = [0, 1].map(|end| above[end].child(&self.own_pose_at(id, end as f64)));
+        let before = self.local_at_end(id, 0.0);
+        let now = self.local_at_end(id, 1.0);
+        let end = above[1].child(&now.widen());
+        let is_still = before == now && above[0] == above[1];
+        let start = if is_still {
+            end
+        } else {
+            above[0].child(&before.widen())
+        };
+        let poses = [start, end];
         let thing = &self.things[id.index()];
         let own = thing.shape.own_bounds();
         let stretch = thing.shape.stretch(thing.size);
         let node = &mut self.nodes[id.index()];
         node.revision = self.revision;
-        node.radius = (own.min.abs().max(own.max.abs()) * stretch).length() as f32;
+        let extent = own.min.abs().max(own.max.abs()) * stretch;
+        node.radius = extent.length() as f32;
+        node.extent = extent.abs().as_vec3();
+        let travel = self.travel(id, &above);
+        let node = &mut self.nodes[id.index()];
         if node.removed || !thing.has_surface() {
             self.index.remove(id, &mut node.indexed);
-        } else if let Some(travel) = self.travel(id, &above) {
+        } else if let Some(travel) = travel {
             self.fit_box(id, travel, 0.0);
         } else {
             self.fit_box(
@@ -109,7 +122,7 @@ impl Level {
                 poses[0].position.distance(poses[1].position),
             );
         }
-        self.index_drawing(id, &poses, self.travel(id, &above));
+        self.index_drawing(id, &poses, travel);
         for child in 0..self.children[id.index()].len() {
             self.refresh_family(self.children[id.index()][child], poses);
         }
@@ -126,7 +139,11 @@ impl Level {
             Bounds::around(parent.to_world(low.midpoint(high)), half)
                 .grown(reach * parent.scale.abs().max_element())
         };
-        let [before, now] = above.each_ref().map(under);
+        let now = under(&above[1]);
+        if above[0] == above[1] {
+            return Some(now);
+        }
+        let before = under(&above[0]);
         // The parent may carry it on an arc, which bulges from its chord by less than the chord.
         Some(
             before.union(now).grown(
@@ -140,7 +157,9 @@ impl Level {
 
     /// A box around everywhere that a thing is during this tick.
     pub(super) fn sweep(&self, id: Id, [before, now]: &[Pose; 2]) -> Bounds {
-        let swept = if before.rotation == now.rotation {
+        let swept = if before == now {
+            self.bounds_at(id, now)
+        } else if before.rotation == now.rotation {
             self.bounds_at(id, before).union(self.bounds_at(id, now))
         } else {
             let reach = f64::from(self.nodes[id.index()].radius)

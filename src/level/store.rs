@@ -64,12 +64,29 @@ pub(super) struct Node {
     pub revision: u32,
     /// How far the shape reaches from its origin, unscaled.
     pub radius: f32,
+    /// The same, along each of its own axes.
+    pub extent: Vec3,
     /// Its box in the index, which is loose so that small moves need no update.
     pub indexed: Option<[Vec3; 2]>,
     pub has_children: bool,
     /// Whether it is in the level's `placed`.
     pub is_placed: bool,
     pub removed: bool,
+}
+
+impl Node {
+    /// How far the shape reaches from its origin in this tick, along each of its parent's axes.
+    #[inline]
+    pub fn reach(&self) -> Vec3 {
+        /// This covers the rounding of single precision.
+        const MARGIN: f32 = 0.01;
+        let by_radius = self.radius * self.now.scale.max(self.before.scale).max_element();
+        if self.now.rotation != Vec3::ZERO || self.before.rotation != Vec3::ZERO {
+            return Vec3::splat(by_radius);
+        }
+        let scale = self.now.scale.abs().max(self.before.scale.abs());
+        (self.extent * scale + MARGIN).min(Vec3::splat(by_radius))
+    }
 }
 
 impl Default for Level {
@@ -285,6 +302,7 @@ impl Level {
             .is_some_and(|node| node.serial == id.serial && !node.removed)
     }
 
+    #[inline]
     pub(crate) fn thing(&self, id: Id) -> &Thing {
         &self.things[id.index()]
     }
@@ -333,6 +351,7 @@ impl Level {
         node.revision = self.revision;
     }
 
+    #[inline]
     pub(crate) fn parent(&self, id: Id) -> Option<Id> {
         self.nodes[id.index()].parent
     }

@@ -129,7 +129,7 @@ impl Lua<'_> {
     pub fn raise(self, error: Error) -> ! {
         if let Some(place) = &error.place {
             // The handler recognises a place by its file.
-            self.shared().file_name(&place.file);
+            self.shared().file_name(place.file.as_bytes());
         }
         self.raise_text(&error.to_string())
     }

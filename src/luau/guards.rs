@@ -67,11 +67,19 @@ fn optional_number(lua: Lua, index: i32) -> Option<f64> {
     (lua.kind(index) != LuaType::Nil).then(|| lua.number_argument(index))
 }
 
+/// Whether the byte makes a pattern more than plain text.
+fn is_special(byte: u8) -> bool {
+    matches!(
+        byte,
+        b'^' | b'$' | b'*' | b'+' | b'?' | b'.' | b'(' | b'[' | b'%' | b'-'
+    )
+}
+
 /// Luau's plain search is quadratic. This one is linear.
 fn find(lua: Lua) -> Result<i32, String> {
     let text = lua.string_argument(1);
     let pattern = lua.string_argument(2);
-    if !lua.truthy(4) && pattern.iter().any(|byte| b"^$*+?.([%-".contains(byte)) {
+    if !lua.truthy(4) && pattern.iter().any(|&byte| is_special(byte)) {
         return with_pattern(lua);
     }
     let start = optional_number(lua, 3).unwrap_or(1.0).trunc();

@@ -7,6 +7,7 @@ use bevy::math::Vec3;
 use mlua::ffi;
 
 use super::layout::{RawString, RawTable, RawValue};
+use super::refs::Key;
 use super::stack::{Lua, LuaType};
 use super::writes::{PageSet, Seal};
 
@@ -69,6 +70,36 @@ impl Heap<'_> {
         })
     }
 
+    /// A kept value, if it is a table. Luau keeps a list with no gaps wholly in its array part.
+    #[inline]
+    pub fn kept_table(&self, key: Key) -> Option<HeapTable<'_>> {
+        let shared = self.lua.shared();
+        let registry = HeapTable {
+            raw: shared.registry.get() as *mut RawTable,
+            heap: PhantomData,
+        };
+        shared.refs.holds(key).then_some(())?;
+        registry.item(key.registry_index() as usize)?.table()
+    }
+
+    /// Puts a number in place of the one under a name. Says whether there was one, in a table that can be changed.
+    #[inline]
+    pub fn replace_number(&self, table: HeapTable, name: &str, number: f64) -> bool {
+        let Some((slot, HeapValue::Number(_))) = table.find(name).filter(|_| !table.is_frozen())
+        else {
+            return false;
+        };
+        let node = table.header().nodes.cast_mut();
+        // SAFETY: the slot is in the hash part of a live table. The collector need not hear of a number.
+        unsafe {
+            (*node.add(slot - table.hash_slots().start))
+                .value
+                .payload
+                .number = number
+        };
+        true
+    }
+
     /// Makes loops over the table, and `next`, go in the order of its keys from now on.
     #[inline]
     pub fn sort_loops_over(&self, table: HeapTable) {
@@ -114,6 +145,24 @@ impl Heap<'_> {
     pub fn is_unbroken(&self, seal: &Seal) -> bool {
         let writes = self.lua.shared().writes.get();
         writes.is_some_and(|writes| writes.is_unbroken(seal))
+    }
+}
+
+impl<'h> HeapValue<'h> {
+    #[inline]
+    pub fn number(self) -> Option<f64> {
+        match self {
+            Self::Number(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn table(self) -> Option<HeapTable<'h>> {
+        match self {
+            Self::Table(table) => Some(table),
+            _ => None,
+        }
     }
 }
 
@@ -165,6 +214,43 @@ impl<'h> HeapTable<'h> {
     #[inline]
     pub fn has_sorted_loops(self) -> bool {
         self.header().is_sorted != 0
+    }
+
+    #[inline]
+    pub fn is_frozen(self) -> bool {
+        self.header().is_frozen != 0
+    }
+
+    #[inline]
+    pub fn has_metatable(self) -> bool {
+        self.header().metatable != 0
+    }
+
+    /// The value at a position in the array part, counted from 1.
+    #[inline(always)]
+    pub fn item(self, position: usize) -> Option<HeapValue<'h>> {
+        let is_in_array = (1..=self.hash_slots().start).contains(&position);
+        is_in_array
+            .then(|| self.entry(position - 1))?
+            .map(|(_, value)| value)
+    }
+
+    /// The value under a name. This looks through the whole hash part, so it is for small tables.
+    #[inline(always)]
+    pub fn field(self, name: &str) -> Option<HeapValue<'h>> {
+        self.find(name).map(|(_, value)| value)
+    }
+
+    #[inline(always)]
+    fn find(self, name: &str) -> Option<(usize, HeapValue<'h>)> {
+        for slot in self.hash_slots() {
+            if let Some((HeapValue::String(key), value)) = self.entry(slot)
+                && key == name.as_bytes()
+            {
+                return Some((slot, value));
+            }
+        }
+        None
     }
 
     #[inline]

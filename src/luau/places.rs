@@ -15,18 +15,22 @@ const DEEPEST_CALLER: i32 = 64;
 /// Luau cuts a file's name to this many bytes in its messages.
 const LONGEST_NAME: usize = 255;
 
-/// What Luau knows of a function.
-enum Function {
-    Native,
-    Script { running: Place, first_line: u32 },
+/// What Luau knows of a function that is written in Lua.
+struct Script<'a> {
+    file: &'a [u8],
+    running_line: u32,
+    first_line: u32,
 }
 
 impl Lua<'_> {
-    /// The function at a level of the call stack, or with -1 the one on top of the value stack.
-    fn function(self, level: i32) -> Option<Function> {
+    /// Looks at the function at a level of the call stack, or with -1 the one on top of the value stack.
+    /// Gives nothing if there is no such level, and `Some(None)` for a native function.
+    #[inline]
+    fn look_at<T>(self, level: i32, look: impl FnOnce(Script) -> T) -> Option<Option<T>> {
         let mut info = MaybeUninit::<ffi::lua_Debug>::uninit();
-        // SAFETY: Luau checks the level. "sl" fills in the fields that are read, and the name is
-        // copied before anything can be collected.
+        let _no_collection = self.heap();
+        // SAFETY: Luau checks the level. "sl" fills in the fields that are read, and nothing is
+        // collected while the name is in use.
         let (source, line, first_line) = unsafe {
             if ffi::lua_getinfo(self.state, level, c"sl".as_ptr(), info.as_mut_ptr()) == 0 {
                 return None;
@@ -38,27 +42,35 @@ impl Lua<'_> {
                 (*info).linedefined,
             )
         };
-        let file = source.to_str().ok().and_then(|name| name.strip_prefix('='));
-        Some(match file {
-            Some(file) if first_line >= 0 => Function::Script {
-                running: Place {
-                    file: self.shared().file_name(file),
-                    line: line.max(1).cast_unsigned(),
-                },
+        let file = source.to_bytes().strip_prefix(b"=");
+        Some(file.filter(|_| first_line >= 0).map(|file| {
+            look(Script {
+                file,
+                running_line: line.max(1).cast_unsigned(),
                 first_line: first_line.max(1).cast_unsigned(),
-            },
-            _ => Function::Native,
-        })
+            })
+        }))
+    }
+
+    /// Looks at each function being run that is written in Lua, the innermost first.
+    fn look_at_callers<T>(self, look: impl Fn(Script) -> T) -> impl Iterator<Item = T> {
+        let levels = (0..DEEPEST_CALLER).map_while(move |level| self.look_at(level, &look));
+        levels.flatten()
+    }
+
+    fn look_at_top<T>(self, look: impl FnOnce(Script) -> T) -> Option<T> {
+        (self.kind(-1) == LuaType::Function).then_some(())?;
+        self.look_at(-1, look)?
+    }
+
+    fn place(self, file: &[u8], line: u32) -> Place {
+        let file = self.shared().file_name(file);
+        Place { file, line }
     }
 
     /// The lines being run, the innermost first.
     pub fn callers(self) -> impl Iterator<Item = Place> {
-        (0..DEEPEST_CALLER)
-            .map_while(move |level| self.function(level))
-            .filter_map(|function| match function {
-                Function::Script { running, .. } => Some(running),
-                Function::Native => None,
-            })
+        self.look_at_callers(move |script| self.place(script.file, script.running_line))
     }
 
     fn is_in_library(self, place: &Place) -> bool {
@@ -79,9 +91,9 @@ impl Lua<'_> {
 
     /// Whether the innermost line being run is the library's.
     pub(super) fn is_running_library(self) -> bool {
-        self.callers()
-            .next()
-            .is_some_and(|place| self.is_in_library(&place))
+        let prefix = self.shared().library_prefix.as_bytes();
+        let mut callers = self.look_at_callers(|script| script.file.starts_with(prefix));
+        callers.next() == Some(true)
     }
 
     /// A function's first line.
@@ -93,17 +105,12 @@ impl Lua<'_> {
     }
 
     pub(super) fn definition_on_top(self) -> Option<Place> {
-        (self.kind(-1) == LuaType::Function).then_some(())?;
-        match self.function(-1)? {
-            Function::Script {
-                running,
-                first_line,
-            } => Some(Place {
-                line: first_line,
-                ..running
-            }),
-            Function::Native => None,
-        }
+        self.look_at_top(|script| self.place(script.file, script.first_line))
+    }
+
+    /// Whether the value on top is a function that is written in this file.
+    pub fn is_function_from(self, file: &str) -> bool {
+        self.look_at_top(|script| script.file == file.as_bytes()) == Some(true)
     }
 
     /// The `file:line:` that Luau puts in front of a message, and the rest.

@@ -27,6 +27,8 @@ pub(super) struct Shared {
     /// How many views of the heap there are. The collector waits until there is none.
     pub heap_views: Cell<usize>,
     pub refs: Refs,
+    /// The address of the table that holds the kept values.
+    pub registry: Cell<usize>,
     pub status: RefCell<Status>,
     /// Set when the arena has grown, so that the next interrupt steps the collector.
     pub has_grown: Cell<bool>,
@@ -43,6 +45,8 @@ pub(super) struct Status {
     pub overrun: Option<Error>,
     /// The names of the scripts, by which a place at the start of a message is recognised.
     pub files: Rc<BTreeSet<Arc<str>>>,
+    /// The one of those that was last asked for. A loop that makes things asks for it each time.
+    pub last_file: Option<Arc<str>>,
     /// Set once a script may have replaced a built-in function, which Luau must then look up each time.
     pub looks_up_built_ins: bool,
     /// Whether `next` has kept a place in some table during this job.
@@ -74,12 +78,21 @@ impl Shared {
     }
 
     /// The one copy of a script's name.
-    pub fn file_name(&self, file: &str) -> Arc<str> {
-        let files = &mut self.status.borrow_mut().files;
-        files.get(file).cloned().unwrap_or_else(|| {
+    pub fn file_name(&self, file: &[u8]) -> Arc<str> {
+        let status = &mut *self.status.borrow_mut();
+        if let Some(last) = status
+            .last_file
+            .as_ref()
+            .filter(|last| last.as_bytes() == file)
+        {
+            return last.clone();
+        }
+        let file = String::from_utf8_lossy(file);
+        let name = status.files.get(&*file).cloned().unwrap_or_else(|| {
             let name = Arc::<str>::from(file);
-            Rc::make_mut(files).insert(name.clone());
+            Rc::make_mut(&mut status.files).insert(name.clone());
             name
-        })
+        });
+        status.last_file.insert(name).clone()
     }
 }

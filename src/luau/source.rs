@@ -165,6 +165,12 @@ pub(crate) fn check_syntax(file: &str, bytes: &[u8]) -> Result<(), Error> {
 }
 
 impl Lua<'_> {
+    /// Whether a call such as `vector.magnitude(v)` is sure to be Luau's own function.
+    #[inline]
+    pub fn has_own_built_ins(self) -> bool {
+        !self.shared().status.borrow().looks_up_built_ins
+    }
+
     /// Pushes a script as a function.
     pub fn push_script(self, file: &str, bytes: &[u8]) -> Result<(), Error> {
         let name = CString::new(format!("={file}"))
@@ -175,7 +181,7 @@ impl Lua<'_> {
             shared.status.borrow().looks_up_built_ins || may_replace_a_built_in(&source);
         let bytecode = compile(file, source)?;
         shared.status.borrow_mut().looks_up_built_ins = looks_up_built_ins;
-        shared.file_name(file);
+        shared.file_name(file.as_bytes());
         self.push_copy(Self::GLOBALS);
         let globals = self.top();
         if self.get_field(Self::HIDDEN, loops::LOADER) != LuaType::Table {

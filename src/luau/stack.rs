@@ -134,15 +134,19 @@ impl<'a> Lua<'a> {
     /// Drops what is above `top`.
     #[inline]
     pub fn truncate(self, top: i32) {
-        // SAFETY: the new top is within the stack.
-        unsafe { ffi::lua_settop(self.state, top.clamp(0, self.top())) }
+        if top < self.top() {
+            // SAFETY: the new top is within the stack. Luau's own `lua_settop` does no more to lower it.
+            unsafe {
+                let thread = self.state.cast::<RawThread>();
+                (*thread).top = (*thread).base.add(top.max(0) as usize);
+            }
+        }
     }
 
     #[inline]
     pub fn pop(self, count: i32) {
         self.require(count);
-        // SAFETY: there are that many values.
-        unsafe { ffi::lua_pop(self.state, count) }
+        self.truncate(self.top() - count);
     }
 
     /// Pops the top value into a place below it.

@@ -5,6 +5,7 @@ use std::ops::Deref;
 use mlua::ffi;
 use smallvec::SmallVec;
 
+use super::heap::HeapValue;
 use super::refs::Ref;
 use super::stack::{Lua, LuaType};
 
@@ -50,7 +51,9 @@ impl<'a> Lua<'a> {
     }
 
     pub fn text(self, index: i32) -> Option<String> {
-        Some(String::from_utf8_lossy(&self.bytes(index)?).into_owned())
+        let bytes = self.bytes(index)?;
+        let valid = str::from_utf8(&bytes).map(str::to_owned);
+        Some(valid.unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into_owned()))
     }
 
     /// The length of a string, without the cost of its bytes.
@@ -62,6 +65,15 @@ impl<'a> Lua<'a> {
     /// An argument read as the standard library reads a string or a number, with its errors.
     #[inline]
     pub fn string_argument(self, index: i32) -> Bytes<'a> {
+        if let Some(HeapValue::String(bytes)) = self.heap().value(index)
+            && bytes.len() <= LONGEST_COPIED
+        {
+            return Bytes(Storage::Copied(SmallVec::from_slice(bytes)));
+        }
+        self.long_or_converted_string(index)
+    }
+
+    fn long_or_converted_string(self, index: i32) -> Bytes<'a> {
         let mut length = 0;
         // SAFETY: Luau raises an error or gives the bytes of a string on the stack. Strings never move,
         // and this one is copied or kept before it can leave the stack.

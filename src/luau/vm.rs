@@ -88,6 +88,7 @@ impl Vm {
             wants_write_watch: Cell::new(false),
             heap_views: Cell::new(0),
             refs: Refs::default(),
+            registry: Cell::new(0),
             status: RefCell::default(),
             has_grown: Cell::new(false),
             caught: Cell::new(None),
@@ -104,6 +105,8 @@ impl Vm {
         unsafe {
             (*ffi::lua_callbacks(state)).userdata = pointer;
             shared.alarm.attach(state, interrupt);
+            let registry = ffi::lua_topointer(state, ffi::LUA_REGISTRYINDEX);
+            shared.registry.set(registry as usize);
             ffi::lua_gc(state, ffi::LUA_GCSTOP, 0);
             // Printed addresses count from the arena's start.
             ffi::lua_setpointerencodekey(state, 0, 1, 0, start.wrapping_neg());

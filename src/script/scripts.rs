@@ -175,6 +175,11 @@ impl Scripts {
         tools::usage(&self.runtime, &self.spent)
     }
 
+    #[cfg(test)]
+    pub fn count_followed_sequences(&self) -> usize {
+        self.runtime.model().things.updates.count_followed()
+    }
+
     pub fn describe(&self, id: Id) -> Option<String> {
         tools::describe(&self.runtime.model(), id)
     }

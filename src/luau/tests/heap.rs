@@ -55,6 +55,36 @@ fn the_heap_shows_what_the_stack_does() {
 }
 
 #[test]
+fn a_kept_table_is_read_and_its_numbers_replaced_in_place() {
+    let vm = new_vm();
+    run(
+        &vm,
+        "open = { 'one', n = 1, word = 'w' } frozen = table.freeze(setmetatable({ n = 1 }, {}))",
+    );
+    let job = |lua: Lua| {
+        let kept = ["open", "frozen"].map(|name| {
+            lua.get_field(Lua::GLOBALS, name);
+            lua.keep(-1)
+        });
+        let heap = lua.heap();
+        let [open, frozen] = [0, 1].map(|at| heap.kept_table(kept[at].key()).unwrap());
+        assert_eq!(open.address(), lua.identity(-2));
+        assert!(frozen.has_metatable() && !open.has_metatable());
+        assert_eq!(open.item(1).map(describe).as_deref(), Some("one"));
+        assert!(open.item(0).is_none() && open.item(2).is_none());
+        assert!(heap.replace_number(open, "n", 2.0));
+        assert!(!heap.replace_number(open, "word", 2.0));
+        assert!(!heap.replace_number(open, "missing", 2.0));
+        assert!(!heap.replace_number(frozen, "n", 2.0));
+    };
+    vm.enter(Allowance::Host, job).unwrap();
+    run(
+        &vm,
+        "assert(open.n == 2 and open.word == 'w' and frozen.n == 1)",
+    );
+}
+
+#[test]
 fn nothing_is_collected_under_a_view() {
     let vm = new_vm();
     run(

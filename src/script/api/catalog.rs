@@ -41,6 +41,7 @@ pub fn kind(kind: Kind) -> &'static ThingKind {
         .unwrap_or(&platform::PLATFORM)
 }
 
+#[inline]
 pub fn kind_of(model: &Model, id: Id) -> &'static ThingKind {
     kind(model.game.level.thing(id).kind)
 }

@@ -8,7 +8,7 @@ use crate::luau::{Key, Lua, LuaType};
 
 const LIBRARY: &str = "base/motion.lua";
 /// Given this in place of a time, one of the library's functions returns its kind and its numbers.
-const QUESTION: &str = "describe";
+pub const QUESTION: &str = "describe";
 /// A shorter period, times a long clock, would overflow.
 const SHORTEST_PERIOD: f64 = 1e-6;
 const MOST_LEGS: usize = 256;
@@ -18,10 +18,10 @@ const TRIALS: [f64; 2] = [0.317, 11.093];
 /// None for any other function, and for one that does not give what its curve does: `base` may be an
 /// edited copy, and a mod may have replaced `math.sin`.
 pub fn curve_of(lua: Lua, function: Key) -> Option<Curve> {
-    lua.definition(function)
-        .filter(|place| *place.file == *LIBRARY)?;
     let top = lua.top();
-    let curve = ask(lua, function).filter(|curve| {
+    lua.push_key(function);
+    let described = lua.is_function_from(LIBRARY).then(|| ask(lua)).flatten();
+    let curve = described.filter(|curve| {
         TRIALS
             .iter()
             .all(|&time| agrees(lua, function, curve, time))
@@ -30,9 +30,9 @@ pub fn curve_of(lua: Lua, function: Key) -> Option<Curve> {
     curve
 }
 
-fn ask(lua: Lua, function: Key) -> Option<Curve> {
-    let kind = lua.top() + 1;
-    lua.push_key(function);
+/// Calls the function on top.
+fn ask(lua: Lua) -> Option<Curve> {
+    let kind = lua.top();
     lua.push_bytes(QUESTION);
     lua.try_call(1, Lua::ALL_RESULTS).ok()?;
     let vector = |place: i32| lua.vector(kind + place).filter(|vector| vector.is_finite());

@@ -18,6 +18,7 @@ pub fn push_object(lua: Lua, object: Object) {
     lua.push_handle((object as u64 + 1) << 32);
 }
 
+#[inline]
 pub fn thing_at(lua: Lua, index: i32) -> Option<Id> {
     let bits = lua.handle(index)?;
     let id = Id {
@@ -27,6 +28,7 @@ pub fn thing_at(lua: Lua, index: i32) -> Option<Id> {
     (id.serial != 0).then_some(id)
 }
 
+#[inline]
 pub fn object_at(lua: Lua, index: i32) -> Option<Object> {
     let bits = lua.handle(index).filter(|&bits| bits as u32 == 0)?;
     Object::ALL
@@ -50,6 +52,7 @@ pub fn describe(lua: Lua, index: i32) -> String {
 }
 
 /// The thing that the first argument stands for, which must still be there.
+#[inline]
 pub fn live_thing(lua: Lua, model: &Model) -> Result<Id, String> {
     let id = thing_at(lua, 1).ok_or("call it with a colon, as in self:remove()")?;
     let level = &model.game.level;
@@ -57,17 +60,22 @@ pub fn live_thing(lua: Lua, model: &Model) -> Result<Id, String> {
     if (level.is_live(id) || is_departing) && model.things.has(id) {
         return Ok(id);
     }
+    Err(removed(model, id))
+}
+
+#[cold]
+fn removed(model: &Model, id: Id) -> String {
+    let level = &model.game.level;
     let name = if level.knows(id) {
         &level.thing(id).name
     } else {
         "this thing"
     };
-    Err(format!(
-        "{name} has been removed; only its `removed` field can be read"
-    ))
+    format!("{name} has been removed; only its `removed` field can be read")
 }
 
 /// The same, for a thing that the running code may change.
+#[inline]
 pub fn own_thing(lua: Lua, model: &Model) -> Result<Id, String> {
     let id = live_thing(lua, model)?;
     let name = &model.game.level.thing(id).name;

@@ -20,8 +20,9 @@ struct Returned {
     is_uneven: bool,
 }
 
-#[inline]
-fn active(model: &Model, id: Id, channel: Channel) -> Option<Key> {
+/// The function of a channel, unless it has been switched off.
+#[inline(always)]
+pub fn active(model: &Model, id: Id, channel: Channel) -> Option<Key> {
     let function = model.things.motor(id).function(channel)?;
     (!model.mods.is_off(function)).then(|| function.key())
 }
@@ -40,7 +41,7 @@ fn switch_off(lua: Lua, id: Id, channel: Channel, failure: Failure) {
 }
 
 #[cold]
-fn read_unusual(lua: Lua, id: Id, channel: Channel) -> Result<Returned, Error> {
+fn read_unusual(lua: Lua, id: Id, channel: Channel) -> Result<Returned, Box<Error>> {
     let is_option = context::peek(lua).game.level.thing(id).kind == Kind::Satellite;
     let (name, types) = match channel {
         _ if is_option => ("orbit", VECTOR),
@@ -53,24 +54,28 @@ fn read_unusual(lua: Lua, id: Id, channel: Channel) -> Result<Returned, Error> {
             vector: value.vector(),
             is_uneven: lua.vector(-1).is_some(),
         }),
-        Err(cause) => Err(Error::new(
-            None,
-            format!("what the {name} function returns {cause}"),
-        )),
+        Err(cause) => {
+            let cause = format!("what the {name} function returns {cause}");
+            Err(Error::new(None, cause).into())
+        }
     }
 }
 
-/// Runs the call of a pose function that has been pushed.
-#[inline]
-fn call_pose(lua: Lua, id: Id, channel: Channel) -> Result<Returned, Error> {
+/// What nearly every pose function returns, if that is what is on top.
+#[inline(always)]
+fn read_usual(lua: Lua) -> Option<Returned> {
+    let is_in_range = |vector: &Vec3| vector.abs().cmplt(Vec3::splat(LARGEST as f32)).all();
+    Some(Returned {
+        vector: lua.vector(-1).filter(is_in_range)?,
+        is_uneven: true,
+    })
+}
+
+/// Runs the call of a pose function that has been pushed. An error is boxed to keep the result small.
+#[inline(always)]
+fn call_pose(lua: Lua, id: Id, channel: Channel) -> Result<Returned, Box<Error>> {
     lua.try_call(2, 1)?;
-    let returned = match lua.vector(-1) {
-        Some(vector) if vector.abs().cmplt(Vec3::splat(LARGEST as f32)).all() => Ok(Returned {
-            vector,
-            is_uneven: true,
-        }),
-        _ => read_unusual(lua, id, channel),
-    };
+    let returned = read_usual(lua).map_or_else(|| read_unusual(lua, id, channel), Ok);
     lua.pop(1);
     returned
 }
@@ -89,11 +94,14 @@ pub fn pose(lua: Lua, id: Id, time: Option<f64>, journals: bool) {
     model.effects.is_impure = false;
     let before = *model.game.level.local(id);
     let made = model.things.newborn.len();
+    let mut clock = None;
     for channel in Channel::POSE {
         let Some(function) = active(&model, id, channel) else {
             continue;
         };
-        let time = time.unwrap_or_else(|| clocks::time(&model, id));
+        // Only an impure function can have moved the clock.
+        clock = clock.filter(|_| !model.effects.is_impure);
+        let time = time.unwrap_or_else(|| *clock.get_or_insert_with(|| clocks::time(&model, id)));
         lua.push_pose_call(function, time, handles::bits(id));
         drop(model);
         let returned = call_pose(lua, id, channel);
@@ -109,7 +117,7 @@ pub fn pose(lua: Lua, id: Id, time: Option<f64>, journals: bool) {
                     channel,
                     Failure {
                         function,
-                        error,
+                        error: *error,
                         made,
                     },
                 );
@@ -125,7 +133,7 @@ pub fn pose(lua: Lua, id: Id, time: Option<f64>, journals: bool) {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn apply(model: &mut Model, id: Id, channel: Channel, function: Key, returned: Returned) {
     // The function may have removed its thing, or put a value in its own place.
     let is_current =
@@ -168,6 +176,13 @@ pub fn update(lua: Lua, id: Id) {
     }
 }
 
+/// Whether the thing, or one above it, has yet to be posed for the first time.
+#[inline]
+pub fn is_any_unposed(model: &Model, id: Id) -> bool {
+    let mut lineage = model.game.level.lineage(id);
+    lineage.any(|link| model.things.is_unposed(link))
+}
+
 /// Runs the pose functions of a platform that has only just been made, and of its parents.
 pub fn pose_if_new(lua: Lua, id: Id) {
     let model = context::peek(lua);
@@ -177,6 +192,9 @@ pub fn pose_if_new(lua: Lua, id: Id) {
             && model.things.record(link).owner == caller(lua)
             && model.game.level.thing(link).kind == Kind::Platform
     };
+    if !is_any_unposed(&model, id) {
+        return;
+    }
     let due: Vec<_> = model.game.level.lineage(id).filter(is_due).collect();
     let was_impure = model.effects.is_impure;
     drop(model);

@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use super::scalars::is_same;
-use crate::luau::{Heap, HeapTable, HeapValue, Lua};
+use crate::luau::{Heap, HeapTable, HeapValue, Key, Lua};
 use crate::script::model::plain::{Content, Plain, Table};
 
 /// A state with more entries is captured in the ordinary way, which can skip what is unchanged.
@@ -35,14 +35,14 @@ impl<'a> Path<'a> {
 }
 
 impl ChangedNumbers {
-    /// Says whether the table on top differs from the copy in nothing but numbers, and finds those.
+    /// Says whether a kept table differs from the copy in nothing but numbers, and finds those.
     #[inline]
-    pub fn find(&mut self, lua: Lua, copy: &Table) -> bool {
+    pub fn find(&mut self, lua: Lua, table: Key, copy: &Table) -> bool {
         self.found.clear();
         let heap = lua.heap();
         copy.whole.weight <= HEAVIEST
             && heap
-                .table(-1)
+                .kept_table(table)
                 .is_some_and(|table| self.compare(&heap, table, copy, None))
     }
 

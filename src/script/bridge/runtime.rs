@@ -26,6 +26,7 @@ pub struct Snapshot {
 
 impl Runtime {
     /// It must be let go before any Lua code runs.
+    #[inline]
     pub fn model(&self) -> Ref<'_, Model> {
         self.model.borrow()
     }

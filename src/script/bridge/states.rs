@@ -46,7 +46,7 @@ pub fn capture(lua: Lua, model: &mut Model, allowance: usize) -> Result<Vec<Faul
     let mut faults = Vec::new();
     let owners: Vec<_> = owners(model, mod_id).collect();
     for owner in owners {
-        if push_table(lua, model, owner) && !capture_numbers(lua, &mut numbers, model, owner) {
+        if !capture_numbers(lua, &mut numbers, model, owner) && push_table(lua, model, owner) {
             capture_one(&mut reader, top + 1, model, owner)?;
             let room = MOST_FAULTS - faults.len();
             let found = reader.faults.drain(..);
@@ -73,7 +73,7 @@ fn owners(model: &Model, mod_id: ModId) -> impl Iterator<Item = Owner> {
     std::iter::once(Owner::Mod(mod_id)).chain(things.map(Owner::Thing))
 }
 
-/// The quick way for a thing's small state, which is on top: it works if only numbers have changed.
+/// The quick way for a thing's small state: it works if only numbers have changed.
 #[inline]
 fn capture_numbers(
     lua: Lua,
@@ -84,10 +84,11 @@ fn capture_numbers(
     let Owner::Thing(id) = owner else {
         return false;
     };
-    let Some(copy) = model.things.record(id).state.as_ref() else {
+    let record = model.things.record(id);
+    let Some((table, copy)) = record.state_table.as_ref().zip(record.state.as_ref()) else {
         return false;
     };
-    if !numbers.find(lua, copy) {
+    if !numbers.find(lua, table.key(), copy) {
         return false;
     }
     for (path, before, now) in numbers.found.drain(..) {

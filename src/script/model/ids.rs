@@ -8,8 +8,9 @@ pub type ModId = usize;
 /// A field's class, and its place there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct FieldId {
-    pub class: &'static str,
+    /// It comes first so that most comparisons end before they come to the text.
     pub index: usize,
+    pub class: &'static str,
 }
 
 /// A field of a particular thing, or a setting.

@@ -79,6 +79,7 @@ impl Undo {
     }
 
     /// What it holds beyond its own size.
+    #[inline]
     fn bytes(&self) -> usize {
         match self {
             Self::Removed(_) => REMOVED_THING_BYTES,
@@ -107,6 +108,7 @@ pub struct Journal {
 }
 
 impl Journal {
+    #[inline]
     pub fn push(&mut self, step: Undo) {
         self.bytes += step.bytes();
         // These two also say when a thing can be let go, so they are never dropped.

@@ -18,6 +18,7 @@ mod root;
 pub mod saved;
 pub mod signature;
 pub mod turns;
+pub mod updates;
 pub mod value;
 
 pub use self::root::Model;

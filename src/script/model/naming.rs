@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use super::ids::ModId;
-use super::names::{NameKey, name_key, own_name};
+use super::names::{NameKey, name_key};
 use super::root::Model;
 use crate::level::{Id, Kind, Thing};
 use crate::text::quoted;
@@ -40,11 +40,8 @@ fn next_in_line(model: &Model, owner: ModId, name: &str, kind: Kind) -> Option<I
         return None;
     }
     let former = model.game.level.thing(id);
-    let is_same_mod = former
-        .name
-        .strip_prefix(&model.mods[owner].name)
-        .is_some_and(|rest| rest.starts_with(':'));
-    (is_same_mod && own_name(former) == name && former.kind == kind).then_some(id)
+    let after_mod = former.name.strip_prefix(&model.mods[owner].name)?;
+    (after_mod.strip_prefix(':') == Some(name) && former.kind == kind).then_some(id)
 }
 
 /// The old thing that the plan has for the next unnamed one, if there is a plan.

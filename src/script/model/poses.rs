@@ -37,6 +37,7 @@ pub fn world_pose(model: &Model, id: Id) -> Pose {
 }
 
 /// A channel's function, or else its value.
+#[inline]
 pub fn get(model: &Model, id: Id, channel: Channel) -> Value {
     match model.things.motor(id).function(channel) {
         Some(function) => function.clone().into(),
@@ -45,6 +46,7 @@ pub fn get(model: &Model, id: Id, channel: Channel) -> Value {
 }
 
 /// What a channel has come to, whether it has a function or not.
+#[inline]
 pub fn value(model: &Model, id: Id, channel: Channel) -> Value {
     let pose = turns::local(model, id);
     match channel {
@@ -59,11 +61,12 @@ pub fn value(model: &Model, id: Id, channel: Channel) -> Value {
 pub fn set(model: &mut Model, id: Id, channel: Channel, value: Value) {
     turns::take_back(model, id);
     // Only a new platform is offered, so that a function assigned on every tick is not examined on every tick.
-    let offer = (id, model.things.record(id).owner);
-    let is_new =
-        model.things.motor(id).unposed && model.game.level.thing(id).kind == Kind::Platform;
-    if is_new && value.is_function() && model.things.newly_moving.last() != Some(&offer) {
-        model.things.newly_moving.push(offer);
+    let is_new = || model.things.motor(id).unposed;
+    if value.is_function() && is_new() && model.game.level.thing(id).kind == Kind::Platform {
+        let offer = (id, model.things.record(id).owner);
+        if model.things.newly_moving.last() != Some(&offer) {
+            model.things.newly_moving.push(offer);
+        }
     }
     let motor = model.things.motor_mut(id);
     match &value {

@@ -9,6 +9,7 @@ use bevy::platform::collections::HashMap;
 use super::ids::{FieldId, ModId};
 use super::plain::Table;
 use super::signature::Signature;
+use super::updates::KnownUpdates;
 use super::value::{Callback, Stored, Value};
 use crate::level::drive::Clock;
 use crate::level::{Id, Kind};
@@ -89,6 +90,7 @@ pub struct Record {
 
 impl Record {
     /// What was declared for a field that has been assigned since.
+    #[inline]
     pub fn declared(&self, field: FieldId) -> Option<&Value> {
         let found = self.overridden.iter().find(|(known, _)| *known == field);
         found.map(|(_, value)| value)
@@ -114,6 +116,7 @@ pub struct Things {
     pub movers: Rc<Vec<(Id, ModId)>>,
     pub movers_changed: bool,
     pub turn: Turn,
+    pub updates: KnownUpdates,
     /// Platforms that the level has stopped driving in this tick, whose turn is still to come, by that turn.
     pub late: BTreeMap<(usize, u32), Id>,
     /// Platforms that have been given functions, and that the level may be able to drive.
@@ -134,7 +137,9 @@ impl Things {
             self.records.resize(id.index() + 1, Record::default());
             self.motors.resize(id.index() + 1, Motor::default());
         }
-        self.set_tags(id, Vec::new());
+        if !self.records[id.index()].tags.is_empty() {
+            self.set_tags(id, Vec::new());
+        }
         self.records[id.index()] = record;
         self.motors[id.index()] = motor;
     }
@@ -142,6 +147,7 @@ impl Things {
     pub fn take(&mut self, id: Id) -> Record {
         self.set_tags(id, Vec::new());
         self.occupants.remove(&id);
+        self.updates.forget(id);
         self.motors[id.index()] = Motor::default();
         std::mem::take(&mut self.records[id.index()])
     }
@@ -159,6 +165,7 @@ impl Things {
         &self.records[id.index()]
     }
 
+    #[inline]
     pub fn record_mut(&mut self, id: Id) -> &mut Record {
         &mut self.records[id.index()]
     }
@@ -171,6 +178,12 @@ impl Things {
     #[inline]
     pub fn motor_mut(&mut self, id: Id) -> &mut Motor {
         &mut self.motors[id.index()]
+    }
+
+    #[inline]
+    pub fn is_unposed(&self, id: Id) -> bool {
+        let motor = self.motors.get(id.index());
+        motor.is_some_and(|motor| motor.unposed)
     }
 
     /// The things of a kind that are not removed, oldest first, each with its mod. Platforms are too many to list.

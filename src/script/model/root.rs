@@ -70,6 +70,7 @@ impl Model {
     }
 
     /// Whether a load is in progress, and the thing is left from before it.
+    #[inline]
     pub fn predates_load(&self, id: Id) -> bool {
         self.loading.is_some() && !self.is_declared(id)
     }
@@ -82,6 +83,7 @@ impl Model {
     }
 
     /// Keeps a step for a rewind. What a top level does is no part of play.
+    #[inline]
     pub fn record_undo(&mut self, step: Undo) {
         if self.loading.is_none() {
             self.journal.push(step);

@@ -20,7 +20,7 @@ fn place_in_turn(model: &Model, id: Id) -> (usize, u32) {
 }
 
 /// The tick that a platform has come to: the one before, if its turn in this one is still to come.
-#[inline]
+#[inline(always)]
 pub fn tick_of(model: &Model, id: Id) -> u64 {
     let is_newborn = || {
         model
@@ -41,6 +41,7 @@ pub fn tick_of(model: &Model, id: Id) -> u64 {
 }
 
 /// A thing's pose in its parent's space, as far as its turn has come.
+#[inline]
 pub fn local(model: &Model, id: Id) -> LocalPose {
     let level = &model.game.level;
     match level.drive(id) {
@@ -51,10 +52,14 @@ pub fn local(model: &Model, id: Id) -> LocalPose {
 
 /// Makes a platform that the level drives move by its Lua functions again. Whatever changes its pose, its
 /// clock or its children calls this first.
+#[inline]
 pub fn take_back(model: &mut Model, id: Id) {
-    if model.game.level.drive(id).is_none() {
-        return;
+    if model.game.level.drive(id).is_some() {
+        stop_driving(model, id);
     }
+}
+
+fn stop_driving(model: &mut Model, id: Id) {
     let tick = tick_of(model, id);
     model.game.level.stop_drive(id, tick);
     // This tick's list of movers was taken without it.
@@ -64,6 +69,7 @@ pub fn take_back(model: &mut Model, id: Id) {
     list_if_moving(model, id);
 }
 
+#[inline]
 pub fn list_if_moving(model: &mut Model, id: Id) {
     let level = &model.game.level;
     let motor = model.things.motor_mut(id);
@@ -91,14 +97,14 @@ pub fn movers(model: &mut Model) -> Rc<Vec<(Id, ModId)>> {
             motor.listed = level.is_live(id) && motor.has_functions() && level.drive(id).is_none();
             motor.listed
         });
-        movers.sort_by_key(|&(id, _)| place_in_turn(model, id));
+        movers.sort_by_cached_key(|&(id, _)| place_in_turn(model, id));
         model.things.movers = Rc::new(movers);
     }
     model.things.movers.clone()
 }
 
 /// The platform whose turn is next: the first of `listed`, or one that was taken back and comes before it.
-#[inline]
+#[inline(always)]
 pub fn next(model: &Model, listed: &[(Id, ModId)]) -> Option<(Id, ModId)> {
     let first = listed.first().copied();
     match model.things.late.first_key_value() {

@@ -58,6 +58,7 @@ impl Value {
     }
 
     /// A number is taken on every axis.
+    #[inline]
     pub fn vector(&self) -> Vec3 {
         match self {
             Self::Vector(value) => *value,
@@ -86,6 +87,7 @@ impl Value {
         }
     }
 
+    #[inline]
     pub fn function(self) -> Option<Callback> {
         if let Self::Function(value) = self {
             Some(value)
@@ -116,6 +118,7 @@ impl Value {
         found.map_or(Self::Nil, |(_, value)| value.clone())
     }
 
+    #[inline]
     pub fn is_function(&self) -> bool {
         matches!(self, Self::Function(_))
     }
@@ -125,17 +128,21 @@ impl Value {
     }
 
     /// What it holds beyond its own size.
+    #[inline]
     pub fn bytes(&self) -> usize {
         const FUNCTION: usize = 128;
-        let whole = |value: &Value| size_of::<Value>() + value.bytes();
         match self {
             Self::Text(text) => text.len(),
             Self::File(file) => file.written.len(),
             Self::Function(_) => FUNCTION,
-            Self::List(items) => items.iter().map(whole).sum(),
-            Self::Struct(entries) => entries.iter().map(|(_, value)| whole(value)).sum(),
+            Self::List(items) => items.iter().map(Self::whole_bytes).sum(),
+            Self::Struct(entries) => entries.iter().map(|(_, value)| value.whole_bytes()).sum(),
             _ => 0,
         }
+    }
+
+    fn whole_bytes(&self) -> usize {
+        size_of::<Self>() + self.bytes()
     }
 }
 

@@ -103,6 +103,9 @@ fn unnamed(model: &Model, mod_id: ModId) -> HashMap<Kind, Unnamed> {
 
 /// Which old thing each of the new unnamed ones is, unless the load has them all right already.
 pub fn plan(model: &Model, mod_id: ModId, old: &Model) -> Option<Plan> {
+    if old.mods[mod_id].names.unnamed.is_empty() {
+        return None;
+    }
     let before = unnamed(old, mod_id);
     let mut plan = Plan::new();
     let mut is_needed = false;

@@ -12,3 +12,4 @@ pub mod movers;
 pub mod phases;
 pub mod routes;
 pub mod sensing;
+mod sequences;

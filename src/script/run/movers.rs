@@ -1,6 +1,6 @@
 //! Running the things' own functions: `update`, poses and orbits.
 
-use super::characters;
+use super::{characters, sequences};
 use crate::level::{Id, Kind};
 use crate::luau::Lua;
 use crate::script::bridge::{Runtime, motion};
@@ -15,7 +15,9 @@ pub fn move_platforms(runtime: &Runtime) {
         let take_turns = |lua: Lua| {
             while let Some((id, _)) = next(listed).filter(|&(_, next_owner)| next_owner == owner) {
                 turns::begin(&mut runtime.model_mut(), &mut listed, id);
-                motion::update(lua, id);
+                if !sequences::carry_on(lua, id) {
+                    motion::update(lua, id);
+                }
                 motion::pose(lua, id, None, true);
             }
         };
