@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::run::{Run, median, tick_cost};
+use super::{in_turn, medians};
 
 /// A square of `CELLS` by `CELLS` that is 100 m wide, with two triangles to a cell and a crate on it.
 const SCALING_MESH: &str = "local vertices, triangles = {}, {}
@@ -24,11 +25,9 @@ const SPREAD_PROPS: &str = "platform({ size = vec3(400, 1, 400), position = vec3
   conveyor = vec3(AWAKE and 0.1 or 0, 0, 0) })
 for i = 0, 999 do prop({ position = vec3(5 + i % 32 * 3, 0.5, 5 + i // 32 * 3) }) end";
 
-const ROUNDS: usize = 5;
 const TICKS: usize = 300;
 
-/// For each script, the median tick of the second half of some play, and of rewinding it. The
-/// scripts are run in turn, so that a busy moment hits both alike.
+/// For each script, the median tick of the second half of some play, and of rewinding it.
 fn play_and_rewind(scripts: [String; 2]) -> [[f64; 2]; 2] {
     let rewind = [json!({"tick": TICKS + 1, "source": "r", "value": 1})];
     let measure = |script: &String| {
@@ -42,8 +41,9 @@ fn play_and_rewind(scripts: [String; 2]) -> [[f64; 2]; 2] {
         let costs: Vec<_> = run.lines.iter().map(tick_cost).collect();
         [&costs[TICKS / 2..TICKS], &costs[TICKS + 1..]].map(median)
     };
-    let rounds = [(); ROUNDS].map(|()| scripts.each_ref().map(measure));
-    [0, 1].map(|script| [0, 1].map(|part| median(&rounds.map(|round| round[script][part]))))
+    let rounds = in_turn(&scripts, measure);
+    let [playing, rewinding] = [0, 1].map(|part| medians(&rounds, |costs| costs[part]));
+    [0, 1].map(|script| [playing[script], rewinding[script]])
 }
 
 pub fn scaling_mesh() {
@@ -51,7 +51,7 @@ pub fn scaling_mesh() {
     let [small, large] = play_and_rewind(scripts);
     for (part, what) in ["playing", "rewinding"].into_iter().enumerate() {
         println!(
-            "{what} with a prop on a scaling mesh: 20,000 triangles {:.3} ms; 200,000 {:.3} ms ({:.2}x)",
+            "mesh: {what} with a prop on a scaling mesh: 20,000 triangles {:.3} ms; 200,000 {:.3} ms ({:.2}x)",
             small[part],
             large[part],
             large[part] / small[part]
@@ -63,7 +63,7 @@ pub fn sleeping() {
     let scripts = [true, false].map(|awake| format!("local AWAKE = {awake}\n{SPREAD_PROPS}"));
     let [[awake, _], [asleep, _]] = play_and_rewind(scripts);
     println!(
-        "1,000 props: awake {awake:.2} ms; asleep {asleep:.3} ms ({:.1}x less)",
+        "sleep: 1,000 props awake {awake:.2} ms; asleep {asleep:.3} ms ({:.1}x less)",
         awake / asleep
     );
 }

@@ -10,11 +10,11 @@ use serde_json::Value;
 /// Ticks at the start that are left out, while the index and the caches settle.
 const WARM_UP: usize = 30;
 
-#[derive(Default)]
 pub struct Run {
     pub lines: Vec<Value>,
     /// When each line was read.
     pub arrivals: Vec<Instant>,
+    started: Instant,
     peaks: Vec<f64>,
 }
 
@@ -66,12 +66,17 @@ impl Run {
         command
             .args(flags.iter().filter(|flag| **flag != "--whole"))
             .args((!flags.contains(&"--whole")).then_some("--brief"));
+        let mut run = Self {
+            lines: Vec::new(),
+            arrivals: Vec::new(),
+            started: Instant::now(),
+            peaks: Vec::new(),
+        };
         let mut child = command
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn()
             .unwrap();
-        let mut run = Self::default();
         for (tick, line) in BufReader::new(child.stdout.take().unwrap())
             .lines()
             .enumerate()
@@ -87,12 +92,28 @@ impl Run {
             run.peaks.extend(fresh.or(run.peaks.last().copied()));
             on_line(tick);
         }
-        assert!(child.wait().unwrap().success(), "the mod had an error");
+        let lines = run.lines.iter();
+        let mut events = lines.map(|line| line["events"].to_string());
+        assert!(
+            child.wait().unwrap().success(),
+            "the mod had an error: {:?}",
+            events.find(|events| events.contains("error"))
+        );
         run
     }
 
     pub fn tick_costs(&self) -> Vec<f64> {
         self.lines[WARM_UP..].iter().map(tick_cost).collect()
+    }
+
+    /// From the program's start to its first line, which follows the load.
+    pub fn seconds_to_start(&self) -> f64 {
+        (self.arrivals[0] - self.started).as_secs_f64()
+    }
+
+    /// The peak resident megabytes of the whole run.
+    pub fn peak(&self) -> f64 {
+        self.peaks.last().copied().unwrap_or(f64::NAN)
     }
 
     /// The peak resident megabytes by each line. Only Linux tells.

@@ -15,7 +15,7 @@ fn records(count: usize, on_tick: &str) -> String {
 }
 
 /// Each goes out, waits, comes back and waits, and no two neighbours are in step.
-fn sequences(count: usize) -> String {
+pub fn sequences(count: usize) -> String {
     format!(
         "local sequence = require('base:sequence')
          local side = math.ceil(math.sqrt({count}))
@@ -36,15 +36,14 @@ fn rewind_and_peak(script: &str) -> (f64, f64) {
         .lines
         .last()
         .and_then(|line| line["stats"]["rewind_ticks"].as_f64());
-    let peak = run.memory().last().copied();
-    (ticks.unwrap_or(f64::NAN) / 60.0, peak.unwrap_or(f64::NAN))
+    (ticks.unwrap_or(f64::NAN) / 60.0, run.peak())
 }
 
 pub fn state() {
     for (what, on_tick) in [("an empty listener", ""), ("a counter", "state.clock += 1")] {
         let [few, many] = compare([10, 30_000].map(|count| records(count, on_tick)), 600);
         println!(
-            "unchanged records beside {what}: 10 {few:.4} ms; 30,000 {many:.4} ms ({:.2}x)",
+            "state: unchanged records beside {what}: 10 {few:.4} ms; 30,000 {many:.4} ms ({:.2}x)",
             many / few
         );
     }
@@ -56,7 +55,8 @@ pub fn state() {
     let (_, idle) = rewind_and_peak(&array(""));
     let (seconds, peak) = rewind_and_peak(&array("state.cells[n * 37 % 10000 + 1] = n"));
     println!(
-        "one write a tick to an array of 10,000: {seconds:.1} s of rewind, peak {peak:.1} MB, against {idle:.1} MB with none"
+        "state: one write a tick to an array of 10,000: {seconds:.1} s of rewind, peak {peak:.1} MB, against {idle:.1} MB with none ({:.2}x)",
+        peak / idle
     );
 }
 
@@ -64,7 +64,7 @@ pub fn sequence() {
     let [poses, steps] = compare([field(10_000, true, ""), sequences(10_000)], 400);
     let (seconds, peak) = rewind_and_peak(&sequences(10_000));
     println!(
-        "10,000 sequences: {steps:.2} ms, against {poses:.2} ms for pose functions ({:.1}x); {seconds:.1} s of rewind, peak {peak:.0} MB",
+        "sequence: 10,000 {steps:.2} ms, against {poses:.2} ms for pose functions ({:.1}x); {seconds:.1} s of rewind, peak {peak:.0} MB",
         steps / poses
     );
 }

@@ -28,17 +28,19 @@ struct Frames {
 }
 
 pub fn window() {
-    for (is_moving, fog) in [(false, 60), (true, 60), (false, 1000)] {
-        for count in [1_000, 10_000, 100_000] {
+    for (what, is_moving) in [("still", false), ("moving", true)] {
+        let mut first = None;
+        // The last has more in view, and is the control.
+        for (count, fog) in [(1_000, 60), (10_000, 60), (100_000, 60), (10_000, 180)] {
             let script = format!("local COUNT, MOVING, FOG = {count}, {is_moving}, {fog}\n{LEVEL}");
             let Some(frames) = measure(&script) else {
                 return println!("window: skipped, since none can open");
             };
             println!(
-                "window: {count} {}, fog at {fog} m: {} meshes; main thread {:.2} ms a frame, workers {:.2} ms",
-                if is_moving { "moving" } else { "still" },
+                "window: {count} {what}, fog at {fog} m: {} meshes; main thread {:.2} ms a frame ({:.2}x), workers {:.2} ms",
                 frames.meshes,
                 frames.main_ms,
+                frames.main_ms / *first.get_or_insert(frames.main_ms),
                 frames.workers_ms,
             );
         }
