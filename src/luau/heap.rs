@@ -169,7 +169,7 @@ impl<'h> HeapValue<'h> {
 impl RawValue {
     /// # Safety
     /// If it refers to an object, that object is live for `'h`.
-    #[inline]
+    #[inline(always)]
     unsafe fn decode<'h>(self) -> Option<HeapValue<'h>> {
         let payload = self.payload;
         // SAFETY: the tag says which part of the payload is set. A string's bytes follow its header,
@@ -229,10 +229,10 @@ impl<'h> HeapTable<'h> {
     /// The value at a position in the array part, counted from 1.
     #[inline(always)]
     pub fn item(self, position: usize) -> Option<HeapValue<'h>> {
-        let is_in_array = (1..=self.hash_slots().start).contains(&position);
-        is_in_array
-            .then(|| self.entry(position - 1))?
-            .map(|(_, value)| value)
+        if !(1..=self.hash_slots().start).contains(&position) {
+            return None;
+        }
+        Some(self.entry(position - 1)?.1)
     }
 
     /// The value under a name. This looks through the whole hash part, so it is for small tables.

@@ -64,14 +64,7 @@ mod system {
                     libc::munmap(wide, lead);
                 }
                 libc::munmap(wide.add(lead + length), alignment - lead);
-                let start = wide.add(lead).cast::<u8>();
-                // Large pages make a large state quicker to fill and to read. A small one stays small.
-                #[cfg(target_os = "linux")]
-                libc::madvise(
-                    start.add(super::COMMIT_STEP).cast(),
-                    length - super::COMMIT_STEP,
-                    libc::MADV_HUGEPAGE,
-                );
+                let start = wide.add(lead).cast();
                 Some(Self { start, length })
             }
         }

@@ -41,7 +41,7 @@ fn switch_off(lua: Lua, id: Id, channel: Channel, failure: Failure) {
 }
 
 #[cold]
-fn read_unusual(lua: Lua, id: Id, channel: Channel) -> Result<Returned, Box<Error>> {
+fn pop_unusual(lua: Lua, id: Id, channel: Channel) -> Result<Returned, Error> {
     let is_option = context::peek(lua).game.level.thing(id).kind == Kind::Satellite;
     let (name, types) = match channel {
         _ if is_option => ("orbit", VECTOR),
@@ -49,35 +49,21 @@ fn read_unusual(lua: Lua, id: Id, channel: Channel) -> Result<Returned, Box<Erro
         Channel::Rotation => ("rotation", VECTOR),
         _ => ("position", VECTOR),
     };
-    match types::read(lua, lua.top(), types) {
-        Ok(value) => Ok(Returned {
-            vector: value.vector(),
-            is_uneven: lua.vector(-1).is_some(),
-        }),
-        Err(cause) => {
-            let cause = format!("what the {name} function returns {cause}");
-            Err(Error::new(None, cause).into())
-        }
-    }
+    let value = types::read(lua, lua.top(), types);
+    let is_uneven = lua.vector(-1).is_some();
+    lua.pop(1);
+    let wrong = |cause| Error::new(None, format!("what the {name} function returns {cause}"));
+    Ok(Returned {
+        vector: value.map_err(wrong)?.vector(),
+        is_uneven,
+    })
 }
 
 /// What nearly every pose function returns, if that is what is on top.
 #[inline(always)]
-fn read_usual(lua: Lua) -> Option<Returned> {
+fn read_usual(lua: Lua) -> Option<Vec3> {
     let is_in_range = |vector: &Vec3| vector.abs().cmplt(Vec3::splat(LARGEST as f32)).all();
-    Some(Returned {
-        vector: lua.vector(-1).filter(is_in_range)?,
-        is_uneven: true,
-    })
-}
-
-/// Runs the call of a pose function that has been pushed. An error is boxed to keep the result small.
-#[inline(always)]
-fn call_pose(lua: Lua, id: Id, channel: Channel) -> Result<Returned, Box<Error>> {
-    lua.try_call(2, 1)?;
-    let returned = read_usual(lua).map_or_else(|| read_unusual(lua, id, channel), Ok);
-    lua.pop(1);
-    returned
+    lua.vector(-1).filter(is_in_range)
 }
 
 /// Runs a thing's pose functions at `time`, or else at its clock. If one fails, the pose is left as
@@ -104,23 +90,36 @@ pub fn pose(lua: Lua, id: Id, time: Option<f64>, journals: bool) {
         let time = time.unwrap_or_else(|| *clock.get_or_insert_with(|| clocks::time(&model, id)));
         lua.push_pose_call(function, time, handles::bits(id));
         drop(model);
-        let returned = call_pose(lua, id, channel);
+        let called = lua.try_call(2, 1);
+        // The usual result is kept out of a `Result`, which is slow to copy.
+        if called.is_ok()
+            && let Some(vector) = read_usual(lua)
+        {
+            lua.pop(1);
+            model = cell.borrow_mut();
+            let is_uneven = true;
+            apply(
+                &mut model,
+                id,
+                channel,
+                function,
+                Returned { vector, is_uneven },
+            );
+            continue;
+        }
+        let returned = called.and_then(|()| pop_unusual(lua, id, channel));
         model = cell.borrow_mut();
         match returned {
             Ok(returned) => apply(&mut model, id, channel, function, returned),
             Err(error) => {
                 *model.game.level.place(id) = before;
                 drop(model);
-                return switch_off(
-                    lua,
-                    id,
-                    channel,
-                    Failure {
-                        function,
-                        error: *error,
-                        made,
-                    },
-                );
+                let failure = Failure {
+                    function,
+                    error,
+                    made,
+                };
+                return switch_off(lua, id, channel, failure);
             }
         }
     }

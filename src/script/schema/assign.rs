@@ -19,6 +19,8 @@ pub fn to_thing(model: &mut Model, id: Id, field: &Field<Id>, value: Value) {
         let record = model.things.record_mut(id);
         let has_declaration = record.declared_in.is_some() || record.copy_of.is_some();
         if has_declaration && record.declared(field.id).is_none() {
+            // Most things have one, and it is looked at on each assignment, so these are kept small.
+            record.overridden.reserve_exact(1);
             record.overridden.push((field.id, before.clone()));
         }
         journal(model, id.field_ref(field), before);
