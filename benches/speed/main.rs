@@ -91,11 +91,10 @@ fn library() {
 /// Each peak is also given less that of a level of one platform.
 fn memory() {
     type Scene = fn(usize) -> String;
-    let scenes: [(&str, Scene); 4] = [
+    let scenes: [(&str, Scene); 3] = [
         ("still", |count| field(count, false, "")),
         ("own functions", |count| field(count, true, "")),
         ("base:motion", |count| on_motion(count, false)),
-        ("base:sequence", state::sequences),
     ];
     for (name, scene) in scenes {
         let peak = |count| Run::of(&scene(count), 100, &[]).peak();

@@ -15,7 +15,7 @@ fn records(count: usize, on_tick: &str) -> String {
 }
 
 /// Each goes out, waits, comes back and waits, and no two neighbours are in step.
-pub fn sequences(count: usize) -> String {
+fn sequences(count: usize) -> String {
     format!(
         "local sequence = require('base:sequence')
          local side = math.ceil(math.sqrt({count}))

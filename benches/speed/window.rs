@@ -8,8 +8,8 @@ use serde_json::Value;
 use super::run::median;
 
 /// Frames at the start that are left out, while shaders compile.
-const WARM_UP: usize = 30;
-const FRAMES: usize = 60;
+const WARM_UP: usize = 20;
+const FRAMES: usize = 30;
 /// A square of platforms 4 m apart, seen from its middle.
 const LEVEL: &str = "local motion = require('base:motion')
 local side = math.ceil(math.sqrt(COUNT))

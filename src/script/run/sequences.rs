@@ -155,8 +155,9 @@ fn has_own_source(lua: Lua) -> bool {
 fn learn_update(lua: Lua, id: Id, function: Key) {
     let answer = lua.top() + 1;
     lua.push_key(function);
+    let is_known_code = lua.is_function_from(LIBRARY) && has_own_source(lua);
     let is_sequence =
-        has_own_source(lua) && describe(lua).is_some() && lua.kind(answer) == LuaType::Table;
+        is_known_code && describe(lua).is_some() && lua.kind(answer) == LuaType::Table;
     let known = KnownUpdate {
         function,
         steps: is_sequence.then(|| lua.keep(answer)),
