@@ -109,10 +109,10 @@ fn gap_ahead(walker: &Walker, stance: &Stance, heading: DVec3, other: &Walker) -
 impl Walker {
     pub fn patience_with(&self, stuck: &Walker, heading: DVec3) -> u32 {
         const ONCOMING: f64 = -0.5;
-        if self.is_going && self.facing.dot(heading) > ONCOMING {
+        if self.is_going() && self.facing.dot(heading) > ONCOMING {
             return PATIENCE_IN_A_QUEUE;
         }
-        match (self.is_going, self.id < stuck.id) {
+        match (self.is_going(), self.id < stuck.id) {
             (false, _) => PATIENCE_WITH_IDLE,
             (true, true) => PATIENCE_WITH_OLDER,
             (true, false) => PATIENCE_WITH_YOUNGER,
@@ -177,7 +177,7 @@ impl Route {
         for _ in 1..MOST_IN_A_ROW {
             let next = others.in_the_way(walker, stance, round, walker.agent.radius);
             // Those who are on their way too will move, and are queued behind.
-            match next.filter(|next| !next.is_going) {
+            match next.filter(|next| !next.is_going()) {
                 Some(next) => round = tangent(walker, stance, next, side),
                 None => break,
             }

@@ -11,26 +11,34 @@ const FARTHEST: f64 = 30.0;
 /// Moving ground must still be there after this many times the time that it takes to get to it.
 const TIME_TO_SPARE: f64 = 1.5;
 const LONGEST_FORESIGHT: f64 = 0.5;
+/// About the time that a body takes to fall a step.
+const HOP_SECONDS: f64 = 0.25;
 
 /// Where a walker would come to rest.
+#[derive(PartialEq, Eq)]
 pub(super) enum Ahead {
     Ground,
     OtherFrame,
+    /// The feet may leave the ground for a moment, and at speed that would carry the body far down.
+    Brink,
     Fall,
 }
 
-/// Where a walker comes to rest if it asks for a velocity in this tick, and brakes after that.
+/// Where a walker comes to rest if it asks for a velocity for some ticks, and brakes after that.
 pub(super) fn what_lies_ahead(
     walker: &Walker,
     stance: &Stance,
     wanted: DVec3,
+    ticks: u32,
     terrain: &mut Terrain,
 ) -> Ahead {
     let radius = walker.agent.radius;
     let now = (walker.velocity + walker.belt).reject_from_normalized(stance.up);
-    let next = now.move_towards(wanted, walker.acceleration * DT);
+    let held = DT * f64::from(ticks);
+    let next = now.move_towards(wanted, walker.acceleration * held);
     let (heading, speed) = next.normalize_and_length();
-    let distance = (speed * DT * 1.5 + walker.stopping_distance(speed)).min(radius * FARTHEST);
+    let walked = speed * (held + DT / 2.0);
+    let distance = (walked + walker.stopping_distance(speed)).min(radius * FARTHEST);
     if speed == 0.0 || walker.agent.gravity_free || terrain.room_on_face(stance) > distance {
         return Ahead::Ground;
     }
@@ -43,7 +51,18 @@ pub(super) fn what_lies_ahead(
             (1..=probes as usize).map(|probe| heading * (distance * probe as f64 / probes));
         let is_safe = offsets.all(|offset| terrain.has_gentle_floor(stance, offset))
             || terrain.walk(stance, heading, distance) != Err(Stop::Drop);
-        return if is_safe { Ahead::Ground } else { Ahead::Fall };
+        if !is_safe {
+            return Ahead::Fall;
+        }
+        let distance = distance.max(radius);
+        let landing = heading * (distance + speed * HOP_SECONDS);
+        let is_a_brink = terrain.falls_away(stance, landing)
+            && terrain.may_lose_footing(stance, heading, distance);
+        return if is_a_brink {
+            Ahead::Brink
+        } else {
+            Ahead::Ground
+        };
     }
     let seconds = distance / speed.max(walker.crossing_speed()) * TIME_TO_SPARE;
     let mut later = terrain.at(When::Ahead(seconds.min(LONGEST_FORESIGHT)));

@@ -9,7 +9,7 @@ use bevy::math::{DQuat, DVec3};
 
 use super::avoid::Bystanders;
 use super::edges::{Ahead, what_lies_ahead};
-use super::ground::{Obstacle, Stance, Terrain, heading_to};
+use super::ground::{Frame, Obstacle, Stance, Terrain, heading_to};
 use super::state::{ARRIVED, Need, Pin, Purpose, Route, Status};
 use super::walker::Walker;
 use crate::tick::DT;
@@ -18,6 +18,8 @@ use crate::tick::DT;
 const CORNER_RADII: f64 = 0.25;
 /// How far a walker may swing wide at a corner, in radii.
 const SWING_RADII: f64 = 0.3;
+/// Both are this many times as tight on a way that has no room for error.
+const CARE: f64 = 4.0;
 /// Braking is planned at this share of the acceleration, which leaves some for steering.
 const BRAKING_SHARE: f64 = 0.7;
 /// A walker this near to a place where it is to stand stops steering.
@@ -36,30 +38,54 @@ const STILL_TICKS: u64 = 900;
 const STRAYED_TICKS: u64 = 180;
 const NEW_TICKS: u64 = 1800;
 
+/// The flat velocity over the ground that a walker wants, and the ticks for which that holds.
+pub(super) struct Course {
+    pub velocity: DVec3,
+    pub ticks: u32,
+}
+
+impl Course {
+    const STAND: Self = Self::for_one_tick(DVec3::ZERO);
+
+    const fn for_one_tick(velocity: DVec3) -> Self {
+        Self { velocity, ticks: 1 }
+    }
+}
+
 impl Route {
-    /// The flat velocity over the ground that the walker wants in this tick.
-    pub fn follow(&mut self, walker: &Walker, terrain: &mut Terrain, others: &Bystanders) -> DVec3 {
+    /// The walker's course. On plain ground it holds for `most_ticks`, and elsewhere for one.
+    pub fn follow(
+        &mut self,
+        walker: &Walker,
+        terrain: &mut Terrain,
+        others: &Bystanders,
+        most_ticks: u32,
+    ) -> Course {
         let Some(stance) = walker.stance else {
-            return self.steer_in_the_air(walker, terrain);
+            return Course::for_one_tick(self.steer_in_the_air(walker, terrain));
         };
+        self.is_on_a_brink = false;
         self.walk_meanwhile(&stance, terrain);
         let corner = self.next_corner(walker, &stance, terrain);
         self.status = self.status_on_the_ground(&stance, corner, terrain);
         let Some(corner) = corner.filter(|_| !self.is_held && self.status != Status::Arrived)
         else {
-            return DVec3::ZERO;
+            return Course::STAND;
         };
         let (heading, distance) = heading_to(&stance, &corner, walker.agent.gravity_free);
         if corner.centre.distance(stance.centre) < IN_PLACE && stance.is_upright_like(&corner) {
             // At the goal, the count goes on, so that a body that cannot straighten up still arrives.
             let is_settling = self.status == Status::Walking && self.purpose == Purpose::Goal;
             self.stalled = if is_settling { self.stalled + 1 } else { 0 };
-            return DVec3::ZERO;
+            return Course::STAND;
         }
         let speed = self.speed_toward(walker, &stance, &corner, distance, terrain);
         let blocker = others.in_the_way(walker, &stance, heading, distance);
         let heading = match blocker {
-            Some(other) if !self.is_at_the_end(other, walker, terrain) => {
+            Some(other)
+                if !self.is_at_the_end(other, walker, terrain)
+                    && !self.closes_up_behind(other, walker, &stance) =>
+            {
                 self.heading_round(other, walker, &stance, heading, others, terrain)
             }
             _ => {
@@ -67,18 +93,55 @@ impl Route {
                 heading
             }
         };
-        if !self.makes_progress(walker, &stance, &corner, terrain) {
+        if walker.can_move() && !self.makes_progress(walker, &stance, &corner, terrain) {
             let blocker = blocker.or_else(|| others.beside(walker, &stance, heading));
             self.note_stall(walker, &stance, heading, blocker, terrain);
         }
-        match what_lies_ahead(walker, &stance, heading * speed, terrain) {
-            Ahead::Ground => heading * speed,
-            Ahead::OtherFrame => heading * speed.min(walker.crossing_speed()),
+        let velocity = heading * speed;
+        if most_ticks > 1
+            && self.is_far_from_a_turn(walker, &stance, distance, most_ticks, terrain)
+            && what_lies_ahead(walker, &stance, velocity, most_ticks, terrain) == Ahead::Ground
+        {
+            if self.stalled > 0 {
+                self.stalled += most_ticks - 1;
+            }
+            return Course {
+                velocity,
+                ticks: most_ticks,
+            };
+        }
+        match what_lies_ahead(walker, &stance, velocity, 1, terrain) {
+            Ahead::Ground => Course::for_one_tick(velocity),
+            Ahead::OtherFrame => Course::for_one_tick(heading * speed.min(walker.crossing_speed())),
+            Ahead::Brink => {
+                self.is_on_a_brink = true;
+                Course::for_one_tick(heading * speed.min(walker.brink_speed()))
+            }
             Ahead::Fall => {
+                self.is_on_a_brink = true;
                 self.due.check = 0;
-                DVec3::ZERO
+                Course::STAND
             }
         }
+    }
+
+    /// Whether nothing will call for another heading or speed within some ticks. `distance` is to the next corner.
+    fn is_far_from_a_turn(
+        &self,
+        walker: &Walker,
+        stance: &Stance,
+        distance: f64,
+        ticks: u32,
+        terrain: &Terrain,
+    ) -> bool {
+        let walked = walker.speed * DT * f64::from(ticks);
+        let braking = walker.stopping_distance(walker.speed) / BRAKING_SHARE;
+        let keeps_its_up = !walker.agent.gravity_free || terrain.room_on_face(stance) > walked;
+        distance > walked + braking + walker.agent.radius * CORNER_RADII
+            && keeps_its_up
+            && self.need != Need::Urgent
+            && walker.belt == DVec3::ZERO
+            && terrain.frame(stance) == Frame::World
     }
 
     /// After a step down or a jump, the walker keeps heading for its corner.
@@ -88,10 +151,20 @@ impl Route {
         let next = self.way.as_ref().and_then(|way| way.corners().front());
         let corner = next.and_then(|next| terrain.stance(&next.spot));
         let offset = corner.map_or(DVec3::ZERO, |corner| corner.centre - walker.centre);
-        offset
-            .reject_from_normalized(walker.axis)
-            .clamp_length_max(1.0)
-            * walker.speed
+        let flat = offset.reject_from_normalized(walker.axis);
+        let velocity = flat.clamp_length_max(1.0) * walker.speed;
+        if self.is_on_a_brink {
+            velocity.clamp_length_max(walker.brink_speed())
+        } else {
+            velocity
+        }
+    }
+
+    /// The radius that corners are measured by. It is less on a bold way, and after getting stuck.
+    fn leeway(&self, walker: &Walker) -> f64 {
+        let is_bold = self.way.as_ref().is_some_and(|way| way.is_bold);
+        let has_stuck = self.obstacles.iter().any(|obstacle| obstacle.who.is_none());
+        walker.agent.radius / if is_bold || has_stuck { CARE } else { 1.0 }
     }
 
     /// Drops the corners that have been reached, and gives the next. If its ground is gone, so is the way.
@@ -109,8 +182,9 @@ impl Route {
             self.boarding = None;
             self.want(Need::Urgent);
         }
+        let leeway = self.leeway(walker);
         let way = self.way.as_mut()?;
-        let mut range = walker.agent.radius * CORNER_RADII + walker.velocity.length() * DT;
+        let mut range = leeway * CORNER_RADII + walker.velocity.length() * DT;
         if self.passing.is_some() && self.stalled > PATIENCE / 4 {
             // Someone may be standing on the corner.
             range += walker.agent.radius * 2.0;
@@ -175,8 +249,10 @@ impl Route {
                 && stance.is_upright_like(&end)
                 && stance.axis.dot(end.axis) > STRAIGHT
         };
-        let is_there =
-            next.is_some_and(is_settled) || (distance < ARRIVED && self.stalled >= PATIENCE - 1);
+        let gets_no_nearer = |end: Stance| {
+            distance < ARRIVED && stance.is_upright_like(&end) && self.stalled >= PATIENCE - 1
+        };
+        let is_there = next.is_some_and(|end| is_settled(end) || gets_no_nearer(end));
         let is_at_the_end = is_there && way.corners().len() == 1 && !way.is_rough();
         if is_at_the_end && self.is_outdated {
             self.want(Need::Urgent);
@@ -218,7 +294,11 @@ impl Route {
             let inward =
                 DQuat::from_rotation_arc(from.up, to.up) * heading_to(&from, &to, gravity_free).0;
             let (outward, length) = heading_to(&to, &after, gravity_free);
-            let turning = corner_speed(walker, inward.dot(outward));
+            let turning = corner_speed(
+                walker,
+                self.leeway(walker) * SWING_RADII,
+                inward.dot(outward),
+            );
             speed = speed.min((turning * turning + 2.0 * braking * distance).sqrt());
             distance += length.max(IN_PLACE);
             leg = (to, after);
@@ -236,6 +316,16 @@ impl Route {
             .into_iter()
             .flatten()
             .any(|end| end.distance(other.feet()) < range)
+    }
+
+    /// Whether going round has brought the walker no nearer in a pack that has one goal. It would
+    /// otherwise run in circles about the pack.
+    fn closes_up_behind(&self, other: &Walker, walker: &Walker, stance: &Stance) -> bool {
+        let range = other.agent.radius + walker.agent.radius;
+        let has_the_same_goal = other
+            .going_to
+            .is_some_and(|goal| goal.distance(self.goal) < range);
+        has_the_same_goal && self.stalled > PATIENCE && self.is_crowded(stance)
     }
 
     /// Whether the walker has moved on, to nearer its corner than ever or toward a new one.
@@ -274,7 +364,7 @@ impl Route {
         self.stalled += 1;
         let corners_left = self.way.as_ref().map_or(0, |way| way.corners().len());
         let is_queueing =
-            |other: &Walker| other.is_going && corners_left == 1 && self.is_crowded(stance);
+            |other: &Walker| other.is_going() && corners_left == 1 && self.is_crowded(stance);
         let patience = match blocker {
             Some(other) if self.is_at_the_end(other, walker, terrain) || is_queueing(other) => {
                 u32::MAX
@@ -303,9 +393,9 @@ impl Route {
                 }
             }
         };
+        self.stalled = 0;
         let kept = self.obstacles.iter().copied().take(MOST_OBSTACLES - 1);
         self.obstacles = [obstacle].into_iter().chain(kept).collect();
-        self.stalled = 0;
         self.want(Need::Urgent);
     }
 
@@ -316,11 +406,10 @@ impl Route {
     }
 }
 
-/// The speed at which a turn by an angle with this cosine swings no wider than is allowed.
-fn corner_speed(walker: &Walker, cosine: f64) -> f64 {
+/// The speed at which a turn by an angle with this cosine swings no wider than `swing` metres.
+fn corner_speed(walker: &Walker, swing: f64, cosine: f64) -> f64 {
     let cosine = cosine.clamp(-1.0, 1.0);
     let sideways = (1.0 - cosine.max(0.0).powi(2)).sqrt();
     let half_sine = ((1.0 - cosine) / 2.0).sqrt();
-    let swing = walker.agent.radius * SWING_RADII;
     (swing * walker.acceleration / (sideways * half_sine).max(f64::EPSILON)).sqrt()
 }

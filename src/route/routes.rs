@@ -11,8 +11,9 @@ use std::sync::Arc;
 use bevy::math::DVec3;
 
 use super::avoid::Bystanders;
+use super::errand::Errand;
 use super::ground::{Gravity, Movers, Scene, TICKS_APART};
-use super::state::{ARRIVED, GOAL_JUMP, Goal, Need, Purpose, Route, Status};
+use super::state::{Goal, Need, Purpose, Route, Status};
 use super::upkeep::FoundGround;
 use super::walker::Walker;
 use crate::character::{Character, Crowd, PLAYER};
@@ -30,10 +31,14 @@ const MOST_OWED: i64 = 30_000;
 const ROUNDS: [usize; 3] = [4000, 120_000, usize::MAX];
 /// Moving platforms are looked for around this many walkers.
 const MOST_PLACES: usize = 8;
+/// More walkers than this are a crowd, in which one on plain ground thinks only once in so many ticks.
+const CROWD: usize = 8;
+const TICKS_BETWEEN_TURNS: usize = 4;
 
 #[derive(Clone, Default)]
 pub(crate) struct Routes {
-    routes: BTreeMap<Id, Route>,
+    /// In order of id.
+    errands: Vec<Errand>,
     declared: Arc<BTreeMap<Id, Goal>>,
     movers: Movers,
     /// How far the savings are below [`MOST_SAVED`].
@@ -59,20 +64,26 @@ pub(crate) struct Forecast {
 
 impl Routes {
     pub fn is_empty(&self) -> bool {
-        self.routes.is_empty()
+        self.errands.is_empty()
+    }
+
+    /// The place of a character's errand, or else the place for one.
+    fn index_of(&self, who: Id) -> Result<usize, usize> {
+        self.errands.binary_search_by_key(&who, |errand| errand.who)
+    }
+
+    pub(super) fn route(&self, who: Id) -> Option<&Route> {
+        Some(&self.errands[self.index_of(who).ok()?].route)
     }
 
     pub fn status(&self, who: Id) -> Option<Status> {
-        self.routes.get(&who).map(|route| route.status)
+        self.route(who).map(|route| route.status)
     }
 
     /// Those who have a route and have not arrived, or whose goal may move.
     pub fn under_way(&self) -> impl Iterator<Item = Id> {
-        let is_over = |route: &Route| {
-            route.status == Status::Arrived && route.pin.is_none() && !route.is_renewed
-        };
-        let routes = self.routes.iter().filter(move |(_, route)| !is_over(route));
-        routes.map(|(&id, _)| id)
+        let errands = self.errands.iter().filter(|errand| !errand.is_over());
+        errands.map(|errand| errand.who)
     }
 
     /// Notes where a level sends a character as it loads, and says whether that is news.
@@ -87,47 +98,38 @@ impl Routes {
     }
 
     /// Sends a character to the ground nearest to a goal.
-    pub fn walk_to(&mut self, who: Id, Goal { point: goal, pin }: Goal) {
-        if self.routes.is_empty() {
+    pub fn walk_to(&mut self, who: Id, goal: Goal) {
+        if self.is_empty() {
             // Nothing has been watched since the last route ended.
             self.movers = Movers::default();
         }
-        let route = self
-            .routes
-            .entry(who)
-            .or_insert_with(|| Route::new(goal, pin));
-        let moved = route.goal.distance(goal);
-        route.goal = goal;
-        route.pin = pin;
-        route.is_renewed = true;
-        let is_another_goal = match route.status {
-            Status::Arrived => moved > ARRIVED,
-            Status::Blocked | Status::Waiting => moved > GOAL_JUMP,
-            Status::Walking => false,
-        };
-        if is_another_goal {
-            route.start_over();
+        match self.index_of(who) {
+            Ok(index) => self.errands[index].renew(goal),
+            Err(index) => self.errands.insert(index, Errand::new(who, goal)),
         }
     }
 
     pub fn stop(&mut self, who: Id) {
-        self.routes.remove(&who);
+        if let Ok(index) = self.index_of(who) {
+            self.errands.remove(index);
+        }
     }
 
     /// Has every walker find a new way, as after a save. How platforms moved before it no longer counts.
     pub fn start_over(&mut self) {
         self.movers = Movers::default();
-        for route in self.routes.values_mut() {
-            if route.status != Status::Arrived {
-                route.start_over();
+        for errand in &mut self.errands {
+            if errand.route.status != Status::Arrived {
+                errand.start_over();
             }
         }
     }
 
     /// The platforms whose poses to come would help a walker that has found no way.
     pub fn forecast_wanted(&self, tick: u64) -> Option<Forecast> {
-        self.routes.values().find(|route| route.is_stranded())?;
         let (platforms, count) = self.movers.forecast_wanted(tick)?;
+        let mut errands = self.errands.iter();
+        errands.find(|errand| errand.route.is_stranded())?;
         Some(Forecast {
             platforms,
             count,
@@ -138,8 +140,10 @@ impl Routes {
     /// Takes the answer: the world poses of each platform in turn.
     pub fn set_forecast(&mut self, paths: &[Vec<Pose>], tick: u64) {
         self.movers.set_forecast(paths, tick);
-        for route in self.routes.values_mut().filter(|route| route.is_stranded()) {
-            route.want(Need::Urgent);
+        for errand in &mut self.errands {
+            if errand.route.is_stranded() {
+                Arc::make_mut(&mut errand.route).want(Need::Urgent);
+            }
         }
     }
 
@@ -147,13 +151,13 @@ impl Routes {
     pub fn bytes(&self) -> usize {
         /// Ways and searches are shared until they are worked on.
         const BYTES_FOR_WORK: usize = 4;
-        let routes: usize = self.routes.values().map(Route::bytes).sum();
+        let routes: usize = self.errands.iter().map(Errand::bytes).sum();
         routes + self.movers.bytes() + self.work * BYTES_FOR_WORK
     }
 
     /// What is left of a character's way, from its feet on.
     pub fn legs<'a>(&'a self, who: Id, feet: DVec3, level: &'a Level) -> impl Iterator<Item = Leg> {
-        let route = self.routes.get(&who).filter(|route| !route.is_stranded());
+        let route = self.route(who).filter(|route| !route.is_stranded());
         let corners = route
             .iter()
             .flat_map(|route| &route.way)
@@ -186,22 +190,18 @@ impl Routes {
                 crowd.get(id)
             }
         };
-        self.routes.retain(|&id, _| {
-            (id == PLAYER || level.is_live(id))
-                && character(id).is_some_and(|character| character.intent.movement == DVec3::ZERO)
+        self.errands.retain(|&Errand { who, .. }| {
+            (who == PLAYER || level.is_live(who))
+                && character(who).is_some_and(|character| character.intent.movement == DVec3::ZERO)
         });
-        if self.routes.is_empty() {
+        if self.is_empty() {
             self.work = 0;
             return Vec::new();
         }
         self.move_goals(level, |id| character(id).map(Character::position));
         let present = crowd.iter().filter(|(id, _)| level.is_enabled(*id));
-        let walkers: Vec<_> = ([(PLAYER, player)].into_iter().chain(present))
-            .map(|(id, character)| Walker {
-                is_going: self.status(id) == Some(Status::Walking),
-                ..Walker::new(id, character, level)
-            })
-            .collect();
+        let present: Vec<_> = [(PLAYER, player)].into_iter().chain(present).collect();
+        let walkers = self.walkers(&present, level);
         self.movers.record(level);
         let places = self.places_of_search(&walkers);
         self.movers.scan(level, &places);
@@ -216,49 +216,83 @@ impl Routes {
             },
             spared: 0,
             spare: (MOST_SAVED - self.spent).clamp(0, TICK_WORK as i64) as usize,
-            active: pair_up(&mut self.routes, &walkers),
+            is_crowded: self.errands.len() > CROWD,
+            active: begin_turns(&mut self.errands, &walkers),
         };
         tick.think(&walkers);
         let thought = tick.spared as i64;
-        let moves = tick.follow(&walkers);
+        for (id, movement, ticks) in tick.follow(&walkers) {
+            if let (Ok(index), Some(character)) = (self.index_of(id), character(id)) {
+                self.errands[index].hold(movement, level.tick + u64::from(ticks), character);
+            }
+        }
         self.spent = (self.spent + thought - SAVED_EACH_TICK).clamp(0, MOST_SAVED + MOST_OWED);
         self.work = work.get();
-        moves
+        let steered = self.errands.iter().filter(|errand| {
+            errand.route.status != Status::Arrived
+                && (errand.who == PLAYER || level.is_enabled(errand.who))
+        });
+        steered
+            .map(|errand| (errand.who, errand.movement))
+            .collect()
+    }
+
+    /// Decides whose turn it is, and describes each character. Only one who has a turn is told its ground.
+    fn walkers(&mut self, present: &[(Id, &Character)], level: &Level) -> Vec<Walker> {
+        let mut walkers = Vec::with_capacity(present.len());
+        for &(id, character) in present {
+            let Ok(index) = self.index_of(id) else {
+                walkers.push(Walker::as_seen(id, character));
+                continue;
+            };
+            let errand = &mut self.errands[index];
+            errand.decide_turn(character, level);
+            let mut walker = if errand.has_turn {
+                Walker::new(id, character, level)
+            } else {
+                Walker::as_seen(id, character)
+            };
+            walker.going_to = (errand.route.status == Status::Walking).then_some(errand.goal.point);
+            walkers.push(walker);
+        }
+        walkers
     }
 
     fn move_goals(&mut self, level: &Level, feet_of: impl Fn(Id) -> Option<DVec3>) {
-        for route in self.routes.values_mut() {
-            let moved = route.pin.and_then(|pin| match feet_of(pin.thing) {
+        for Errand { goal, .. } in &mut self.errands {
+            let moved = goal.pin.and_then(|pin| match feet_of(pin.thing) {
                 Some(feet) => Some(feet + pin.point),
                 None => pin.point(level),
             });
-            route.goal = moved.unwrap_or(route.goal);
+            goal.point = moved.unwrap_or(goal.point);
         }
     }
 
     /// Boxes from some of the walkers that have no straight way, to their goals.
     fn places_of_search(&self, walkers: &[Walker]) -> Vec<Bounds> {
         let place = |walker: &Walker| {
-            let route = self.routes.get(&walker.id)?;
+            let Errand { route, goal, .. } = &self.errands[self.index_of(walker.id).ok()?];
             let is_looking = route.need == Need::Urgent
                 || route.purpose != Purpose::Goal
                 || matches!(route.status, Status::Waiting | Status::Blocked);
-            is_looking.then(|| Bounds::between(walker.centre, route.goal))
+            is_looking.then(|| Bounds::between(walker.centre, goal.point))
         };
         walkers.iter().filter_map(place).take(MOST_PLACES).collect()
     }
 }
 
-/// The route of each walker that has one. Both lists are in order of id.
-fn pair_up<'a>(
-    routes: &'a mut BTreeMap<Id, Route>,
+/// The route of each walker whose turn it is. Both lists are in order of id.
+fn begin_turns<'a>(
+    errands: &'a mut [Errand],
     walkers: &'a [Walker],
 ) -> Vec<(&'a mut Route, &'a Walker)> {
-    let pair = |(id, route): (&Id, &'a mut Route)| {
-        let index = walkers.binary_search_by_key(id, |walker| walker.id).ok()?;
-        Some((route, &walkers[index]))
+    let pair = |errand: &'a mut Errand| {
+        let index = walkers.binary_search_by_key(&errand.who, |walker| walker.id);
+        let walker = &walkers[index.ok()?];
+        Some((errand.begin_turn(), walker))
     };
-    routes.iter_mut().filter_map(pair).collect()
+    let errands = errands.iter_mut().filter(|errand| errand.has_turn);
+    errands.filter_map(pair).collect()
 }
 
 /// The routes' part in one tick.
@@ -267,6 +301,7 @@ struct Tick<'a> {
     /// How much work the savings can pay for, and how much they have.
     spare: usize,
     spared: usize,
+    is_crowded: bool,
     active: Vec<(&'a mut Route, &'a Walker)>,
 }
 
@@ -353,14 +388,25 @@ impl Tick<'_> {
         }
     }
 
-    fn follow(mut self, walkers: &[Walker]) -> Vec<(Id, DVec3)> {
+    /// The move of each walker, and the ticks until its next turn.
+    fn follow(mut self, walkers: &[Walker]) -> Vec<(Id, DVec3, u32)> {
         let scene = self.scene;
         let _effort = Effort::of(effort::PHASE);
         let others = Bystanders::new(walkers);
+        let between_turns = if self.is_crowded {
+            TICKS_BETWEEN_TURNS
+        } else {
+            1
+        };
         let mut moves = Vec::with_capacity(self.active.len());
         self.each_until(usize::MAX, |route, walker| {
-            let velocity = route.follow(walker, &mut route.terrain(scene, walker), &others);
-            moves.push((walker.id, walker.intent_for(velocity)));
+            // Turns are spread evenly over the ticks.
+            let rank = walkers.partition_point(|other| other.id < walker.id);
+            let phase = (scene.level.tick as usize + rank) % between_turns;
+            let most_ticks = (between_turns - phase) as u32;
+            let mut terrain = route.terrain(scene, walker);
+            let course = route.follow(walker, &mut terrain, &others, most_ticks);
+            moves.push((walker.id, walker.intent_for(course.velocity), course.ticks));
         });
         moves
     }

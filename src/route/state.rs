@@ -136,12 +136,12 @@ pub(super) struct Due {
 
 #[derive(Clone)]
 pub(super) struct Route {
-    /// Where the goal is, or last was.
+    /// Where the goal was at the walker's last turn.
     pub goal: DVec3,
     /// What it moves with.  A pin to a character is a plain offset from its feet.
     pub pin: Option<Pin>,
     pub status: Status,
-    /// Whether it has been asked for again since the last tick.
+    /// Whether it has been asked for again since the turn before.
     pub is_renewed: bool,
     /// The body that the way is for, and how many times that had been teleported.
     pub planned_for: Option<(Agent, u32)>,
@@ -167,6 +167,8 @@ pub(super) struct Route {
     /// Where the walker last made progress, and how many ticks it has tried since.
     pub progress: Option<Pin>,
     pub stalled: u32,
+    /// Whether it had slowed for a drop when it was last on the ground.
+    pub is_on_a_brink: bool,
     pub obstacles: Arc<[Obstacle]>,
     /// The character that it is going round, and on which side: 1 is left, -1 right, and 0 neither.
     pub passing: Option<(Id, f64)>,
@@ -195,6 +197,7 @@ impl Route {
             is_held: false,
             progress: None,
             stalled: 0,
+            is_on_a_brink: false,
             obstacles: Arc::default(),
             passing: None,
         }

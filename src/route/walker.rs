@@ -27,14 +27,15 @@ pub(super) struct Walker {
     /// On this ground.
     pub acceleration: f64,
     pub warps: u32,
-    /// Whether it is on its way somewhere, and so will not stay in another's way.
-    pub is_going: bool,
+    /// Its goal while it is on its way there, and so will not stay in another's way.
+    pub going_to: Option<DVec3>,
 }
 
 impl Walker {
-    pub fn new(id: Id, character: &Character, level: &Level) -> Self {
+    /// All that others need to know in order to go round it, which leaves out its ground.
+    pub fn as_seen(id: Id, character: &Character) -> Self {
         let settings = &character.settings;
-        let mut walker = Self {
+        Self {
             id,
             agent: Agent::new(character),
             stance: None,
@@ -46,8 +47,13 @@ impl Walker {
             speed: settings.speed.max(LEAST),
             acceleration: settings.acceleration.max(LEAST),
             warps: character.body.warps,
-            is_going: false,
-        };
+            going_to: None,
+        }
+    }
+
+    pub fn new(id: Id, character: &Character, level: &Level) -> Self {
+        let settings = &character.settings;
+        let mut walker = Self::as_seen(id, character);
         if let Some(anchor) = &character.body.ground
             && let Some(ground) = level.solid(anchor.id)
         {
@@ -75,6 +81,15 @@ impl Walker {
         walker
     }
 
+    /// A script may hold a character still by taking away its speed.
+    pub fn can_move(&self) -> bool {
+        self.speed > LEAST && self.acceleration > LEAST
+    }
+
+    pub fn is_going(&self) -> bool {
+        self.going_to.is_some()
+    }
+
     pub fn feet(&self) -> DVec3 {
         self.centre - self.axis * self.agent.radius
     }
@@ -87,6 +102,12 @@ impl Walker {
     pub fn crossing_speed(&self) -> f64 {
         let room = self.agent.overhang().max(self.agent.radius / 4.0);
         (2.0 * self.acceleration * room).sqrt().min(self.speed)
+    }
+
+    /// The speed at which a body that loses its footing comes down where it was.
+    pub fn brink_speed(&self) -> f64 {
+        const RADII_A_SECOND: f64 = 2.5;
+        self.agent.radius * RADII_A_SECOND
     }
 
     /// How long it takes to walk a distance from rest, to another frame.

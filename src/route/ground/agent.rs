@@ -8,6 +8,8 @@ const SLOPE_ROUNDING: f64 = 1e-6;
 /// The share of its radius that a body may hang out over a drop, of the share at which it would slip.
 const SAFE_OVERHANG: f64 = 0.85;
 const BOLD_OVERHANG: f64 = 0.99;
+/// A character looks for the next stair down this many `ground_distance`s below an edge.
+const STAIR_REACH: f64 = 1.2;
 /// Kilograms. A character can shift a little more than this.
 const HEAVIEST_PUSHED: f32 = 80.0;
 
@@ -17,6 +19,8 @@ pub(crate) struct Agent {
     /// The distance between the centres of the capsule's two spheres.
     pub spine: f64,
     pub step_height: f64,
+    /// How far below an edge the next stair can be, if the feet are to keep to the ground.
+    pub stair_reach: f64,
     /// The cosine of the steepest slope.
     pub gentlest: f64,
     pub gravity_free: bool,
@@ -32,6 +36,7 @@ impl Agent {
             radius: character.radius(),
             spine: (character.height() - 2.0 * character.radius()).max(0.0),
             step_height: settings.step_height,
+            stair_reach: settings.ground_distance * STAIR_REACH,
             gentlest: settings.max_slope.min(89.0).to_radians().cos() - SLOPE_ROUNDING,
             gravity_free: settings.gravity_free,
             is_bold: false,
@@ -68,11 +73,16 @@ impl Agent {
         self.radius * self.steepest() * share
     }
 
-    /// How much the ground can rise or fall over a level distance, with one step on the way.
-    pub fn rise_over(&self, distance: f64) -> f64 {
+    /// How much the steepest slope rises over a level distance.
+    pub fn slope_over(&self, distance: f64) -> f64 {
         const STEEPEST_GRADE: f64 = 4.0;
         let grade = self.steepest() / self.gentlest.max(SLOPE_ROUNDING);
-        self.step_height + distance * grade.min(STEEPEST_GRADE)
+        distance * grade.min(STEEPEST_GRADE)
+    }
+
+    /// How much the ground can rise or fall over a level distance, with one step on the way.
+    pub fn rise_over(&self, distance: f64) -> f64 {
+        self.step_height + self.slope_over(distance)
     }
 
     pub fn pushes(&self, thing: &Thing) -> bool {

@@ -19,6 +19,10 @@ const SAME_GROUND: f64 = 0.5;
 const TOUCHING: f64 = 0.005;
 /// The head may overlap by this much, since a character settles in a corner by leaning a little.
 const HEAD_SQUEEZE: f64 = 0.01;
+/// A character goes over to a surface only if its feet get this near to it.
+const FEET_REACH: f64 = 0.001;
+/// A contact whose normal rises by more than this sine is with the lower sphere.
+const UNDERFOOT: f64 = 0.01;
 
 impl Terrain<'_> {
     pub(super) fn cling(&mut self, from: &Stance, travel: DVec3) -> Result<Step, Stop> {
@@ -43,19 +47,22 @@ impl Terrain<'_> {
                     && contact.normal.dot(ground.normal) < SAME_GROUND
             };
             let is_tight = surfaces.iter().any(is_beside);
-            let wall = match self.axis_with_headroom(from, &stance, heading) {
-                Ok(axis) => {
-                    stance.axis = axis;
-                    return Ok(Step {
-                        stance,
-                        is_tight,
-                        slid,
-                    });
-                }
-                Err(wall) => wall,
+            let push = match self.keeps_feet_off(from, &stance, heading) {
+                // The feet end far enough from the other surface not to be taken to touch it.
+                Some(wall) => way_out(&wall, from.normal, TOUCHING * 2.0),
+                None => match self.axis_with_headroom(from, &stance, heading) {
+                    Ok(axis) => {
+                        stance.axis = axis;
+                        return Ok(Step {
+                            stance,
+                            is_tight,
+                            slid,
+                        });
+                    }
+                    Err(wall) => way_out(&wall, ground.normal, 0.0),
+                },
             };
-            let sideways = wall.normal.reject_from_normalized(ground.normal);
-            aim = stance.centre + sideways * (-wall.gap / sideways.length_squared());
+            aim = stance.centre + push;
             slid = true;
             if !aim.is_finite() || aim.distance(from.centre) > self.agent.stride() * 1.5 {
                 break;
@@ -97,6 +104,25 @@ impl Terrain<'_> {
         self.contacts(centre, head, -HEAD_SQUEEZE).first().copied()
     }
 
+    /// What the head meets before the feet can go over to another surface, unless the body leans out of its way.
+    fn keeps_feet_off(&mut self, from: &Stance, at: &Stance, heading: DVec3) -> Option<Contact> {
+        if from.normal.dot(at.normal) > SAME_GROUND {
+            return None;
+        }
+        let head = at.centre + from.normal * self.agent.spine;
+        let overlaps = self.contacts(at.centre, head, -FEET_REACH);
+        let is_above_the_feet = |contact: &&Contact| contact.normal.dot(from.normal) < UNDERFOOT;
+        let wall = *overlaps.iter().find(is_above_the_feet)?;
+        let unturned = Stance {
+            normal: from.normal,
+            ..*at
+        };
+        let leaning = self.lean_from(&wall, &unturned);
+        let has_room = wall.normal.dot(heading) < -HEAD_ON
+            && leaning.is_some_and(|axis| self.in_the_way(at.centre, axis).is_none());
+        (!has_room).then_some(wall)
+    }
+
     /// A character stands along the normal if it can. It leans back from an overhanging wall that it walks
     /// into, and is slow to straighten as it comes out of such a corner. Failing those, this gives what
     /// its head is up against.
@@ -131,11 +157,16 @@ impl Terrain<'_> {
         const SAME_FACE: f64 = 0.95;
         let solid = self.solid(wall.id).filter(|solid| solid.thing.walkable)?;
         let radius = self.agent.radius - TOUCHING;
-
         let reach = self.agent.spine + radius;
         let low = self.ask(|| solid.first_hit(at.centre, -wall.normal, reach, radius))?;
         let leans =
             wall.normal.dot(at.normal) < OVERHANGING && low.normal.dot(wall.normal) > SAME_FACE;
         (at.normal + wall.normal).try_normalize().filter(|_| leans)
     }
+}
+
+/// The move along the ground that leaves a gap of `room` to a wall that the body overlaps.
+fn way_out(wall: &Contact, ground: DVec3, room: f64) -> DVec3 {
+    let sideways = wall.normal.reject_from_normalized(ground);
+    sideways * ((room - wall.gap) / sideways.length_squared())
 }

@@ -120,7 +120,8 @@ impl Terrain<'_> {
             at = step.stance;
             let wall =
                 f64::from(step.is_tight) * NEAR + f64::from(step.slid || at.is_leaning()) * AGAINST;
-            line.exposure += stride * (wall + self.ledge_exposure(&at, heading));
+            let slope = f64::from(self.is_nearly_too_steep(&at)) * AGAINST;
+            line.exposure += stride * (wall + slope + self.ledge_exposure(&at, heading));
             line.length += moved.length().max(stride * LEAST_PROGRESS);
             if agent.gravity_free && at.up.dot(bent_up) < BEND {
                 bent_up = at.up;

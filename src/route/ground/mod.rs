@@ -5,6 +5,7 @@
 
 mod agent;
 mod cling;
+mod footing;
 mod line;
 mod movers;
 mod nearest;

@@ -2,6 +2,7 @@
 
 use bevy::math::DVec3;
 
+use super::agent::Agent;
 use super::stance::Stance;
 use super::step::PARALLEL;
 use super::terrain::{Nearby, Terrain};
@@ -39,7 +40,34 @@ impl Terrain<'_> {
             searched = range;
             range *= 2.0;
         }
-        best.map(|best| self.approach(best, point))
+        let best = self.approach(best?, point);
+        Some(self.rim_that_is_nearer(&best, point).unwrap_or(best))
+    }
+
+    /// A stance that leans out over a rim at the point, where a wall keeps the body from standing on that rim.
+    fn rim_that_is_nearer(&mut self, best: &Stance, point: DVec3) -> Option<Stance> {
+        /// Metres by which the rim must be nearer, to be worth the risk.
+        const WORTH_IT: f64 = 0.15;
+        let miss = best.feet().distance(point);
+        if self.agent.gravity_free || miss < WORTH_IT {
+            return None;
+        }
+        let mut bold = self.for_agent(Agent {
+            is_bold: true,
+            ..self.agent
+        });
+        let guess = Stance {
+            ground: best.ground,
+            centre: point + best.up * self.agent.radius,
+            point,
+            normal: best.up,
+            face: best.up,
+            ..*best
+        };
+        let rim = bold.step(&guess, DVec3::ZERO).ok()?.stance;
+        let is_nearer =
+            rim.feet().distance(point) < WORTH_IT && rim.point.distance(point) + WORTH_IT < miss;
+        (is_nearer && !self.is_buried(&rim)).then_some(rim)
     }
 
     /// The point itself, the nearest point of each of the nearest solids, and a ring.
@@ -145,7 +173,9 @@ impl Terrain<'_> {
         if !self.agent.gravity_free || !is_mesh || height > ON_THE_MESH {
             return None;
         }
-        self.cling_to(stance.ground, stance.point, -stance.normal)
+        let other = self.cling_to(stance.ground, stance.point, -stance.normal)?;
+        // With no room behind the mesh, the body has been pushed aside to somewhere else.
+        (other.point.distance(stance.point) < ON_THE_SPOT).then_some(other)
     }
 
     /// Walks toward a point for as long as that comes nearer, and stops short of hanging over a drop.

@@ -34,6 +34,16 @@ impl Stance {
         self.up.dot(other.up) > SAME_SIDE
     }
 
+    /// Whether both bodies stand straight on faces that slope alike, with no step between them.
+    pub fn is_on_one_slope_with(&self, other: &Self) -> bool {
+        /// The cosine of 18 degrees, which neighbouring triangles of a hill seldom differ by.
+        const ALIKE: f64 = 0.95;
+        let is_plain = |stance: &Self| !stance.is_leaning() && stance.normal.dot(self.face) > ALIKE;
+        let (along, _) = (other.point - self.point).normalize_and_length();
+        let leaves_the_face = along.dot(self.face).powi(2) > 1.0 - ALIKE * ALIKE;
+        is_plain(self) && is_plain(other) && !leaves_the_face
+    }
+
     /// Whether there is no room to stand straight.
     pub fn is_leaning(&self) -> bool {
         const STRAIGHT: f64 = 0.99;

@@ -43,7 +43,11 @@ impl Terrain<'_> {
     fn step_under_gravity(&mut self, from: &Stance, travel: DVec3) -> Result<Step, Stop> {
         let is_on_a_face = |stance: &Stance| stance.normal.dot(stance.face) > PARALLEL;
         let whole = self.slide_to(from, travel);
-        let is_plain = whole.is_ok_and(|step| is_on_a_face(from) && is_on_a_face(&step.stance));
+        let is_plain = whole.is_ok_and(|Step { stance, .. }| {
+            let may_hide_a_ledge =
+                self.is_over_a_step_apart(from, &stance) && stance.face.dot(from.face) < PARALLEL;
+            is_on_a_face(from) && is_on_a_face(&stance) && !may_hide_a_ledge
+        });
         if is_plain || travel.length() * CAREFUL_PARTS as f64 <= self.agent.stride() {
             return whole;
         }
@@ -106,7 +110,7 @@ impl Terrain<'_> {
             };
             if let Some(face) = self.face_to_walk_on(from, &stance, &hit) {
                 stance.face = face;
-                if step_between(from, &stance) <= self.agent.step_height + STEP_ROUNDING {
+                if self.is_within_a_step(from, &stance) {
                     return Ok(Some(stance));
                 }
             }
@@ -116,6 +120,19 @@ impl Terrain<'_> {
             }
         }
         Ok(None)
+    }
+
+    fn is_over_a_step_apart(&self, from: &Stance, to: &Stance) -> bool {
+        (to.point - from.point).dot(to.up).abs() > self.agent.step_height + STEP_ROUNDING
+    }
+
+    /// Footholds may be over a step apart in height only where the body rolls along a gentle slope between them.
+    fn is_within_a_step(&self, from: &Stance, to: &Stance) -> bool {
+        let offset = to.centre - from.centre;
+        let run = offset.reject_from_normalized(to.up).length();
+        let is_a_slope = offset.dot(to.up).abs() <= self.agent.slope_over(run) + LEVEL;
+        step_between(from, to) <= self.agent.step_height + STEP_ROUNDING
+            && (is_a_slope || !self.is_over_a_step_apart(from, to))
     }
 
     pub(super) fn is_gentle(&self, normal: DVec3, up: DVec3) -> bool {
@@ -141,7 +158,6 @@ impl Terrain<'_> {
             top
         } else {
             // The second try reaches over a bevel or a rounded nose.
-
             [PAST_EDGE, self.agent.radius / 2.0]
                 .into_iter()
                 .find_map(|past| self.top_beyond(hit, up, past, room_above))?
@@ -169,16 +185,20 @@ impl Terrain<'_> {
     }
 
     fn has_stair_below(&mut self, at: &Stance) -> bool {
-        let reach = (at.centre - at.point).dot(at.up) + self.agent.step_height + STEP_ROUNDING;
-        let below = self.hits(at.centre, -at.up, reach, RAY);
-        below
-            .first()
-            .is_some_and(|hit| self.is_walkable(hit.id) && self.is_gentle(hit.normal, at.up))
+        self.stair_below(at, self.agent.step_height + STEP_ROUNDING)
+            .is_some()
+    }
+
+    /// The normal of the ground under the body's middle, if that is at most `depth` below the foothold.
+    pub(super) fn stair_below(&mut self, at: &Stance, depth: f64) -> Option<DVec3> {
+        let reach = (at.centre - at.point).dot(at.up) + depth;
+        let hit = *self.hits(at.centre, -at.up, reach, RAY).first()?;
+        (self.is_walkable(hit.id) && self.is_gentle(hit.normal, at.up)).then_some(hit.normal)
     }
 
     /// The first surface under a flat offset from the feet, and how far it is above or below where the
     /// ground would be if it went on. A crack narrower than the body's radius is not looked down.
-    fn surface_at(&mut self, stance: &Stance, offset: DVec3) -> Option<(Contact, f64)> {
+    pub(super) fn surface_at(&mut self, stance: &Stance, offset: DVec3) -> Option<(Contact, f64)> {
         let probe = self.agent.radius / 2.0;
         let climb = (stance.incline(offset) - offset).dot(stance.up);
         let above = climb.max(0.0) + self.agent.step_height + probe * 3.0;

@@ -2,7 +2,7 @@
 //!
 //! Nodes lie wherever a step ended. Cells only keep a search from coming to one place twice.
 
-use std::f64::consts::FRAC_PI_4;
+use std::f64::consts::FRAC_1_SQRT_2;
 
 use bevy::math::{DVec3, I8Vec3, IVec3, Vec3};
 
@@ -16,6 +16,11 @@ pub(super) const OPEN_CELLS: f64 = 1.5;
 /// The lengths of a step, in cells, that take it into the next cell across a side and across a corner.
 const ACROSS_SIDE: f64 = 1.05;
 const ACROSS_CORNER: f64 = 1.45;
+/// The sine of each of the eight directions.
+const SINES: [f64; 8] = {
+    let half = FRAC_1_SQRT_2;
+    [0.0, half, 1.0, half, 0.0, -half, -1.0, -half]
+};
 /// Cells are offset by this share, so that round coordinates do not lie on their borders.
 const CELL_OFFSET: f64 = 0.137;
 
@@ -121,7 +126,8 @@ impl Node {
             Exit::Compass(index) => {
                 let axis = if up.x.abs() < 0.7 { DVec3::X } else { DVec3::Z };
                 let east = axis.reject_from_normalized(up).normalize();
-                let (sine, cosine) = (f64::from(index) * FRAC_PI_4).sin_cos();
+                let sine = SINES[usize::from(index)];
+                let cosine = SINES[usize::from(index + 2) % SINES.len()];
                 let cells = [ACROSS_SIDE, ACROSS_CORNER][usize::from(index % 2)];
                 (east * cosine + up.cross(east) * sine, cells)
             }

@@ -20,6 +20,9 @@ const CELL_RADII: f64 = 1.25;
 const MOST_NODES: usize = 250_000;
 /// The second pass halves the cells if the end that ran out had fewer nodes than this.
 const FEW_NODES: usize = 4000;
+/// Some places can be walked into and not out of. When the goal's side of the second pass runs out, the
+/// start's side goes on until it has this many nodes.
+const LAST_TRY_NODES: usize = 2000;
 /// After so much work, the distance still to go counts for so much. A long search settles for a longer way.
 const HASTE: [(usize, f32); 3] = [(0, 1.1), (100_000, 1.5), (320_000, 2.5)];
 /// The work of keeping one node and its exits, and of taking one exit.
@@ -29,7 +32,7 @@ const EXIT_WORK: usize = 4;
 const FRAME_COST: f32 = 1.5;
 /// Metres of penalty for a step with no room to stand straight, where a body may stick.
 const LEANING_COST: f32 = 2.0;
-/// A metre on a rim or on a prop counts as this many.
+/// A metre on a rim, a prop or a slope that is nearly too steep counts as this many.
 const RISKY: f32 = 2.5;
 
 pub(crate) enum Outcome {
@@ -126,12 +129,16 @@ impl Search {
             return self.plant(&mut turn);
         }
         let [(from_start, _), (from_goal, _)] = self.extents;
-        let side = if from_goal * 2 < from_start {
+        let mut side = if from_goal * 2 < from_start {
             Side::Goal
         } else {
             Side::Start
         };
-        let next = turn.frontier.pop(side, &self.nodes);
+        let mut next = turn.frontier.pop(side, &self.nodes);
+        if next.is_none() && side == Side::Goal && self.is_bold && from_start < LAST_TRY_NODES {
+            next = turn.frontier.pop(Side::Start, &self.nodes);
+            side = next.map_or(side, |_| Side::Start);
+        }
         let Some((index, exit)) = next.filter(|_| self.nodes.len() < MOST_NODES) else {
             return self.run_out(side, turn.terrain);
         };
@@ -205,8 +212,11 @@ impl Search {
                 .try_normalize()?;
             turn.terrain.walk(&from, heading, flat.length()).ok()?
         };
+        if node.side == Side::Goal && !self.leads_back(&from, &to, turn.terrain) {
+            return None;
+        }
         let mut cost = from.centre.distance(to.centre).max(flat.length()) as f32;
-        if turn.terrain.is_risky(&to) {
+        if turn.terrain.is_risky(&to) || turn.terrain.is_nearly_too_steep(&to) {
             cost *= RISKY;
         }
         if to.is_leaning() {
@@ -216,6 +226,12 @@ impl Search {
             cost += FRAME_COST;
         }
         self.arrive(index, &to, cost, false, turn)
+    }
+
+    /// Whether a step from the goal's side can be taken the other way, which is how it will be walked.
+    fn leads_back(&self, from: &Stance, to: &Stance, terrain: &mut Terrain) -> bool {
+        let longest = from.centre.distance(to.centre) * 2.0 + self.width;
+        from.is_on_one_slope_with(to) || terrain.line(to, from, longest).is_some()
     }
 
     /// Keeps a node for a stance if its cell is new, and joins the two sides if the other is there too.
@@ -321,7 +337,20 @@ impl Search {
                 waits: std::mem::replace(&mut waits, node.waits),
             });
         }
+        // A node's spot has been rounded, and the way must end at exactly the goal that it reached.
+        let end = corners.last_mut()?;
+        end.spot = self.goal_nearest_to(&end.spot, terrain)?;
         Some(Outcome::Found(corners))
+    }
+
+    fn goal_nearest_to(&self, spot: &Spot, terrain: &Terrain) -> Option<Spot> {
+        let centre = terrain.stance(spot)?.centre;
+        let distance = |goal: &Spot| {
+            let stance = terrain.stance(goal);
+            stance.map_or(f64::INFINITY, |stance| stance.centre.distance(centre))
+        };
+        let goals = self.goals.iter().copied();
+        goals.min_by_key(|goal| distance(goal).to_bits())
     }
 
     /// The way from the start to a node of its side.

@@ -4,6 +4,7 @@ use bevy::math::{DVec3, dvec3};
 
 use super::world::{AWAY, World, islands};
 use crate::character::PLAYER;
+use crate::level::Id;
 use crate::route::Status;
 
 #[test]
@@ -65,7 +66,7 @@ fn a_crowd_gets_through_one_door() {
 }
 
 #[test]
-fn most_chasers_keep_up_among_pillars_for_little_work() {
+fn chasers_keep_up_among_pillars_for_little_work() {
     let mut world = World::with_floor();
     for index in 0..64 {
         let [x, z] = [index % 8, index / 8].map(|step| step as f32 * 8.0 - 28.0);
@@ -82,12 +83,11 @@ fn most_chasers_keep_up_among_pillars_for_little_work() {
         world.tick_with(if tick < 720 { way } else { DVec3::ZERO });
         work += world.routes.work;
     }
-    let is_near = |id: &&_| {
-        let feet = world.crowd.get(**id).unwrap().position();
-        feet.distance(world.player.position()) < 6.0
-    };
-    let near = chasers.iter().filter(is_near).count();
-    assert!(near >= 27, "only {near} of 30 have caught up");
+    for id in chasers {
+        let feet = world.crowd.get(id).unwrap().position();
+        let distance = feet.distance(world.player.position());
+        assert!(distance < 5.0, "{distance} m behind");
+    }
     assert!(work / 1200 < 3500, "{} a tick", work / 1200);
 }
 
@@ -103,4 +103,62 @@ fn a_goal_that_is_pinned_to_a_character_is_followed_after_arrival() {
     let offset = world.crowd.get(dog).unwrap().position() - world.player.position();
     assert!(offset.distance(dvec3(2.0, 0.0, 0.0)) < 0.2, "{offset}");
     assert_eq!(world.routes.status(dog), Some(Status::Arrived));
+}
+
+/// Twelve walkers in a row along x, which is enough for them to take turns to think.
+fn row_of_walkers(world: &mut World) -> Vec<(Id, f64)> {
+    let places = (1..=12).map(|index| f64::from(index) * 1.5);
+    places
+        .map(|x| (world.character(dvec3(x, 0.0, 0.0)), x))
+        .collect()
+}
+
+#[test]
+fn in_a_crowd_each_stops_short_of_a_bridge_that_has_gone() {
+    let mut world = World::default();
+    world.block([40.0, 1.0, 12.0], [0.0, -0.5, 0.0]);
+    world.block([40.0, 1.0, 6.0], [0.0, -0.5, -20.0]);
+    let bridge = world.block([40.0, 1.0, 14.0], [0.0, -0.5, -10.0]);
+    let walkers = row_of_walkers(&mut world);
+    for &(id, x) in &walkers {
+        world.crowd.get_mut(id).unwrap().settings.speed = 5.0 + x / 20.0;
+        world.send(id, AWAY.with_x(x), None);
+    }
+    (0..50).for_each(|_| world.tick());
+    world.level.get_mut(bridge).unwrap().solid = false;
+    for _ in 0..300 {
+        world.tick();
+        for &(id, _) in &walkers {
+            let walker = world.crowd.get(id).unwrap();
+            assert!(
+                walker.ground().is_some(),
+                "in the air at {}",
+                walker.position()
+            );
+        }
+    }
+    for (id, _) in walkers {
+        assert_eq!(world.routes.status(id), Some(Status::Blocked));
+    }
+}
+
+#[test]
+fn in_a_crowd_each_turns_to_a_new_goal_in_the_same_tick() {
+    let mut world = World::with_floor();
+    let walkers = row_of_walkers(&mut world);
+    for way in [DVec3::Z, DVec3::NEG_Z] {
+        for &(id, x) in &walkers {
+            world.send(id, (way * 10.0).with_x(x), None);
+        }
+        (0..30).for_each(|_| world.tick());
+    }
+    for &(id, x) in &walkers {
+        world.send(id, dvec3(x, 0.0, 10.0), None);
+    }
+    world.tick();
+    for (id, _) in walkers {
+        let velocity = world.crowd.get(id).unwrap().velocity();
+        let speed = world.player.settings.speed;
+        assert!(velocity.z > -speed * 0.99, "{velocity}");
+    }
 }

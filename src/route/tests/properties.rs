@@ -7,8 +7,8 @@ use super::world::{World, sheet};
 use crate::level::Shape;
 use crate::route::Status;
 
-/// The aim is 1. Wandering takes back its falls, so it finds ways along the very rim that a route does not.
-const MOST_MISSED_IN_100: usize = 3;
+/// Wandering takes back its falls, so it finds a few ways along the very rim that a route does not.
+const MOST_MISSED_IN_100: usize = 1;
 
 /// Set `TEACUP_SCENES` for a longer run, and `TEACUP_SEED` to start at another scene.
 fn seeds() -> std::ops::Range<u64> {
@@ -129,4 +129,63 @@ fn under_gravity_routes_reach_what_wandering_does() {
 #[test]
 fn gravity_free_routes_reach_what_wandering_does() {
     routes_reach_what_wandering_does(true);
+}
+
+/// Walks to a goal in one of the random levels.
+#[track_caller]
+fn arrives(seed: u64, gravity_free: bool, goal: [f64; 3]) {
+    random_level(&mut Rng::with_seed(seed), gravity_free).arrive(goal, 30);
+}
+
+#[test]
+fn it_goes_round_a_slope_whose_foot_is_over_a_step_high() {
+    arrives(466, false, [2.29, 0.0, 5.44]);
+    arrives(972, false, [0.35, 0.73, -5.47]);
+}
+
+#[test]
+fn it_finds_a_way_that_can_be_walked_in_one_direction_only() {
+    arrives(561, false, [0.08, 2.17, -7.97]);
+}
+
+#[test]
+fn it_leans_out_over_a_rim_to_get_to_a_goal_behind_a_wall() {
+    arrives(230, false, [-4.91, -0.08, -8.26]);
+}
+
+#[test]
+fn it_slows_down_where_a_hop_would_carry_it_far_downhill() {
+    let scenes = [
+        (2505, [0.37, 0.0, -7.10]),
+        (2781, [0.55, 0.57, 8.49]),
+        (2859, [8.40, -1.18, 0.98]),
+    ];
+    for (seed, goal) in scenes {
+        let mut world = random_level(&mut Rng::with_seed(seed), false);
+        let walk = world.walk(goal.into(), 30);
+        let step = world.player.settings.step_height;
+        assert_eq!(walk.end(), Some(Status::Arrived), "scene {seed}");
+        assert!(
+            walk.longest_fall <= step,
+            "scene {seed} fell {} m",
+            walk.longest_fall
+        );
+    }
+}
+
+#[test]
+fn gravity_free_it_does_not_try_a_wall_that_its_head_keeps_its_feet_from() {
+    arrives(6, true, [-6.19, 1.55, 0.14]);
+    arrives(526, true, [-9.61, -0.81, 3.18]);
+}
+
+#[test]
+fn gravity_free_it_has_not_arrived_while_on_the_wrong_side_of_a_corner() {
+    arrives(392, true, [6.40, 0.0, -6.72]);
+}
+
+#[test]
+fn gravity_free_it_arrives_at_either_side_of_a_mesh_that_has_room() {
+    arrives(602, true, [2.76, 1.69, -5.48]);
+    arrives(364, true, [8.31, 1.27, -1.36]);
 }

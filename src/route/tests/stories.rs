@@ -95,6 +95,59 @@ fn steps_and_slopes_are_taken_up_to_the_bodys_limits() {
 }
 
 #[test]
+fn it_crosses_hills_clear_of_the_slopes_that_are_too_steep() {
+    const SQUARES: u32 = 317;
+    let height = |x: f32, z: f32| 4.0 * (x / 5.0).sin() * (z / 3.0).sin();
+    let mut hills = World::default();
+    hills.mesh(sheet(SQUARES, |x, z| {
+        let [x, z] = [x, z].map(|share| share * SQUARES as f32 * 0.6 - 5.0);
+        vec3(x, height(x, z), z)
+    }));
+    hills.player.settings.spawn = DVec3::Y * 0.2;
+    (0..30).for_each(|_| hills.tick());
+    // The ground is at height zero at these multiples of pi.
+    for (x, z) in [(55.0, 54.0), (20.0, 54.0), (35.0, 30.0)] {
+        hills
+            .clone()
+            .arrive([x, 0.0, z].map(|times| times * std::f64::consts::PI), 70);
+    }
+}
+
+#[test]
+fn it_goes_up_and_down_a_staircase() {
+    for (tread, rise) in [(0.25, 0.17), (0.4, 0.35)] {
+        let mut world = World::with_floor();
+        for stair in (1..=8u8).map(f32::from) {
+            world.block(
+                [4.0, rise, 2.0],
+                [4.0 + stair * tread, rise * (stair - 0.5), 0.0],
+            );
+        }
+        world.arrive([4.0 + 8.0 * tread, 8.0 * rise, 0.0].map(f64::from), 4);
+        let down = world.arrive([0.0; 3], 4);
+        let at_full_speed = down.length / world.player.settings.speed * 60.0;
+        assert!(
+            (down.ticks as f64) < at_full_speed + 20.0,
+            "{} ticks",
+            down.ticks
+        );
+    }
+}
+
+#[test]
+fn one_that_is_held_still_is_not_stuck_and_goes_on_when_let() {
+    let mut world = World::with_floor();
+    let speed = std::mem::take(&mut world.player.settings.speed);
+    assert_eq!(
+        world.walk(dvec3(8.0, 0.0, 0.0), 5).statuses,
+        [Status::Walking]
+    );
+    world.player.settings.speed = speed;
+    let walk = world.arrive([8.0, 0.0, 0.0], 2);
+    assert!(walk.length < 8.05, "{} m", walk.length);
+}
+
+#[test]
 fn it_never_drops_more_than_a_step() {
     let mut world = World::with_floor();
     world.block([4.0, 0.5, 4.0], [0.0, 0.25, 0.0]);
@@ -305,6 +358,22 @@ pub fn maze(size: usize) -> (World, DVec3) {
         }
     }
     (world, dvec3(f64::from(span) - 2.0, 0.0, 0.0))
+}
+
+#[test]
+fn a_copy_leaves_a_search_with_the_game_that_goes_on() {
+    let (mut world, goal) = maze(40);
+    world.send(PLAYER, goal, None);
+    (0..3).for_each(|_| world.tick());
+    let address = |world: &World| {
+        let search = world.routes.route(PLAYER).unwrap().search.as_deref();
+        std::ptr::from_ref(search.unwrap())
+    };
+    let original = address(&world);
+    let copy = world.clone();
+    world.tick();
+    assert_eq!(address(&world), original);
+    assert_ne!(address(&copy), original);
 }
 
 #[test]
