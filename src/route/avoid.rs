@@ -23,6 +23,10 @@ const PATIENCE_WITH_IDLE: u32 = 40;
 const PATIENCE_WITH_OLDER: u32 = 90;
 const PATIENCE_WITH_YOUNGER: u32 = 180;
 const PATIENCE_IN_A_QUEUE: u32 = 900;
+/// Ticks of getting no nearer before the side for passing is chosen again.
+const PATIENCE_WITH_A_SIDE: u32 = 20;
+/// Behind a jam, a walker presses on for this many ticks, and then steps back for as many.
+const PRESSING_TICKS: u32 = 60;
 /// A way round is looked for past this many characters in a row.
 const MOST_IN_A_ROW: usize = 3;
 /// Ticks for which the place of a character in the way is kept out of, unless it leaves sooner.
@@ -107,9 +111,27 @@ fn gap_ahead(walker: &Walker, stance: &Stance, heading: DVec3, other: &Walker) -
 }
 
 impl Walker {
-    pub fn patience_with(&self, stuck: &Walker, heading: DVec3) -> u32 {
+    /// Whether it is on its way against a heading.
+    fn is_oncoming(&self, heading: DVec3) -> bool {
+        /// The cosine of 120 degrees.
         const ONCOMING: f64 = -0.5;
-        if self.is_going() && self.facing.dot(heading) > ONCOMING {
+        self.is_going() && self.heading.dot(heading) < ONCOMING
+    }
+
+    /// Of two that go the same way and each have the other ahead, as in a doorway, the older goes first.
+    /// Those behind a jam step back now and then, or the one who gives way would have nowhere to go.
+    pub fn has_right_of_way(&self, stuck: &Walker, heading: DVec3, stalled: u32) -> bool {
+        let is_blocked_too = (stuck.centre - self.centre).dot(self.heading) > 0.0;
+        let goes_first = if is_blocked_too {
+            self.id < stuck.id
+        } else {
+            stalled % (PRESSING_TICKS * 2) >= PRESSING_TICKS
+        };
+        self.is_going() && !self.is_oncoming(heading) && goes_first
+    }
+
+    pub fn patience_with(&self, stuck: &Walker, heading: DVec3) -> u32 {
+        if self.is_going() && !self.is_oncoming(heading) {
             return PATIENCE_IN_A_QUEUE;
         }
         match (self.is_going(), self.id < stuck.id) {
@@ -152,7 +174,9 @@ impl Route {
         terrain: &mut Terrain,
     ) -> DVec3 {
         const HEAD_ON: f64 = 0.02;
-        if self.passing.is_none_or(|(id, _)| id != other.id) {
+        // The side that was chosen may since have come up against a wall, or be the other's choice too.
+        let chooses_again = other.is_going() && self.stalled > PATIENCE_WITH_A_SIDE;
+        if chooses_again || self.passing.is_none_or(|(id, _)| id != other.id) {
             let offset = (other.centre - stance.centre).reject_from_normalized(stance.up);
             let left = stance.up.cross(heading);
             let nearer = if offset.dot(left) < -HEAD_ON {
@@ -164,7 +188,11 @@ impl Route {
                 .passing
                 .map(|(_, side)| side)
                 .filter(|&side| side != 0.0);
-            let first = kept.unwrap_or(nearer);
+            let first = if chooses_again && other.is_oncoming(heading) {
+                -1.0
+            } else {
+                kept.unwrap_or(nearer)
+            };
             let room = walker.agent.radius + other.agent.radius;
             let has_room = |side: &f64| terrain.can_walk(stance, offset + left * (side * room));
             let side = [first, -first].into_iter().find(has_room);

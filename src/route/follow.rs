@@ -79,9 +79,16 @@ impl Route {
             self.stalled = if is_settling { self.stalled + 1 } else { 0 };
             return Course::STAND;
         }
+        self.heading = heading;
         let speed = self.speed_toward(walker, &stance, &corner, distance, terrain);
         let blocker = others.in_the_way(walker, &stance, heading, distance);
+        let is_held_up = self.stalled > PATIENCE / 2
+            && blocker.is_some_and(|other| !self.is_in_a_pack_with(other, walker, &stance));
         let heading = match blocker {
+            Some(other) if is_held_up && other.has_right_of_way(walker, heading, self.stalled) => {
+                let away = (stance.centre - other.centre).reject_from_normalized(stance.up);
+                away.normalize_or_zero()
+            }
             Some(other)
                 if !self.is_at_the_end(other, walker, terrain)
                     && !self.closes_up_behind(other, walker, &stance) =>
@@ -99,6 +106,7 @@ impl Route {
         }
         let velocity = heading * speed;
         if most_ticks > 1
+            && !is_held_up
             && self.is_far_from_a_turn(walker, &stance, distance, most_ticks, terrain)
             && what_lies_ahead(walker, &stance, velocity, most_ticks, terrain) == Ahead::Ground
         {
@@ -321,11 +329,7 @@ impl Route {
     /// Whether going round has brought the walker no nearer in a pack that has one goal. It would
     /// otherwise run in circles about the pack.
     fn closes_up_behind(&self, other: &Walker, walker: &Walker, stance: &Stance) -> bool {
-        let range = other.agent.radius + walker.agent.radius;
-        let has_the_same_goal = other
-            .going_to
-            .is_some_and(|goal| goal.distance(self.goal) < range);
-        has_the_same_goal && self.stalled > PATIENCE && self.is_crowded(stance)
+        self.stalled > PATIENCE && self.is_in_a_pack_with(other, walker, stance)
     }
 
     /// Whether the walker has moved on, to nearer its corner than ever or toward a new one.
@@ -358,20 +362,28 @@ impl Route {
         stance: &Stance,
         heading: DVec3,
         blocker: Option<&Walker>,
-        terrain: &Terrain,
+        terrain: &mut Terrain,
     ) {
         let level = terrain.scene.level;
         self.stalled += 1;
         let corners_left = self.way.as_ref().map_or(0, |way| way.corners().len());
         let is_queueing =
-            |other: &Walker| other.is_going() && corners_left == 1 && self.is_crowded(stance);
+            |other: &Walker| corners_left == 1 && self.is_in_a_pack_with(other, walker, stance);
         let patience = match blocker {
             Some(other) if self.is_at_the_end(other, walker, terrain) || is_queueing(other) => {
                 u32::MAX
             }
-            Some(other) => other.patience_with(walker, heading),
+            Some(other) => other.patience_with(walker, self.heading),
             None => PATIENCE,
         };
+        // A walker that others have jostled off its way may be up against a wall, which no waiting will move.
+        let is_jostled = patience != u32::MAX && (PATIENCE..patience).contains(&self.stalled);
+        if is_jostled
+            && !self.is_stranded()
+            && !terrain.can_walk(stance, self.heading * walker.agent.radius)
+        {
+            self.want(Need::Urgent);
+        }
         if self.stalled < patience || self.is_stranded() || self.need == Need::Urgent {
             return;
         }
@@ -399,10 +411,14 @@ impl Route {
         self.want(Need::Urgent);
     }
 
-    /// Whether the walker is near enough to its goal to be one of a crowd around it.
-    fn is_crowded(&self, stance: &Stance) -> bool {
-        const CROWD_RADIUS: f64 = 8.0;
-        self.goal.distance(stance.point) < CROWD_RADIUS
+    /// Whether another has the same goal, and the walker is near enough to be one of a pack around it.
+    fn is_in_a_pack_with(&self, other: &Walker, walker: &Walker, stance: &Stance) -> bool {
+        const PACK_RADIUS: f64 = 8.0;
+        let range = other.agent.radius + walker.agent.radius;
+        let has_the_same_goal = other
+            .going_to
+            .is_some_and(|goal| goal.distance(self.goal) < range);
+        has_the_same_goal && self.goal.distance(stance.point) < PACK_RADIUS
     }
 }
 

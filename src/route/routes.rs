@@ -253,6 +253,7 @@ impl Routes {
                 Walker::as_seen(id, character)
             };
             walker.going_to = (errand.route.status == Status::Walking).then_some(errand.goal.point);
+            walker.heading = errand.route.heading;
             walkers.push(walker);
         }
         walkers

@@ -167,6 +167,8 @@ pub(super) struct Route {
     /// Where the walker last made progress, and how many ticks it has tried since.
     pub progress: Option<Pin>,
     pub stalled: u32,
+    /// The direction of the next corner at the last turn.
+    pub heading: DVec3,
     /// Whether it had slowed for a drop when it was last on the ground.
     pub is_on_a_brink: bool,
     pub obstacles: Arc<[Obstacle]>,
@@ -197,6 +199,7 @@ impl Route {
             is_held: false,
             progress: None,
             stalled: 0,
+            heading: DVec3::ZERO,
             is_on_a_brink: false,
             obstacles: Arc::default(),
             passing: None,

@@ -18,7 +18,8 @@ pub(super) struct Walker {
     pub centre: DVec3,
     /// From the feet to the head.
     pub axis: DVec3,
-    pub facing: DVec3,
+    /// Toward its next corner, whoever it is going round meanwhile. With no route it is zero.
+    pub heading: DVec3,
     /// Its own, which leaves out the ground's and a conveyor's.
     pub velocity: DVec3,
     /// What a conveyor adds.
@@ -41,7 +42,7 @@ impl Walker {
             stance: None,
             centre: character.body.centre,
             axis: character.up(),
-            facing: character.body.facing,
+            heading: DVec3::ZERO,
             velocity: character.body.velocity,
             belt: DVec3::ZERO,
             speed: settings.speed.max(LEAST),

@@ -41,6 +41,13 @@ fn it_takes_the_other_bridge_when_someone_fills_the_first() {
 
 #[test]
 fn a_crowd_gets_through_one_door() {
+    for step in 0..8 {
+        crowd_gets_through_one_door(2.0 + f64::from(step) * 0.11);
+    }
+}
+
+/// Twenty walkers start in rows, the first at `front` along z.
+fn crowd_gets_through_one_door(front: f64) {
     let mut world = World::with_floor();
     for side in [-1.0, 1.0] {
         world.block([60.0, 3.0, 1.0], [side * 30.7, 1.5, -8.0]);
@@ -53,7 +60,7 @@ fn a_crowd_gets_through_one_door() {
         )
     };
     let walkers: Vec<_> = (0..20)
-        .map(|index| world.character(place(index, 2.0)))
+        .map(|index| world.character(place(index, front)))
         .collect();
     for (&id, index) in walkers.iter().zip(0..) {
         world.send(id, place(index, -22.0), None);
