@@ -38,18 +38,27 @@ function check.choice(what, key, choices)
   error(('%s "%s"; %s'):format(what, word, hint))
 end
 
+---What is wrong with a value, if anything.
+---@param value any
+---@param types string
+---@return string?
+local function complaint(value, types)
+  local kind = type(value)
+  local size = kind == "number" and value or kind == "vector" and value.x + value.y + value.z or 0
+  if size - size ~= 0 then return "must be finite, not " .. tostring(value) end
+  if kind == "number" and types:find("positive") then
+    if value <= 0 then return "must be above zero, not " .. tostring(value) end
+  elseif kind ~= types and not types:find(kind, 1, true) then
+    return ("must be a %s, not %s"):format(types:gsub(" or nil", ""):gsub("positive", "number"), kind)
+  end
+end
+
 ---@param what string
 ---@param value any
 ---@param types string Such as "number or vector". "positive" is a number above zero.
 function check.value(what, value, types)
-  local kind = type(value)
-  local size = kind == "number" and value or kind == "vector" and value.x + value.y + value.z or 0
-  if size - size ~= 0 then error(("%s must be finite, not %s"):format(what, tostring(value))) end
-  if types:find("positive") and kind == "number" then
-    if value <= 0 then error(("%s must be above zero, not %s"):format(what, tostring(value))) end
-  elseif not types:find(kind, 1, true) then
-    error(("%s must be a %s, not %s"):format(what, types:gsub(" or nil", ""):gsub("positive", "number"), kind))
-  end
+  local wrong = complaint(value, types)
+  if wrong then error(what .. " " .. wrong) end
 end
 
 ---Checks a table's named fields against their types, and gives it back.
@@ -59,12 +68,17 @@ end
 ---@param has_list? boolean Whether it may hold items with no name too.
 ---@return table
 function check.fields(what, fields, types, has_list)
-  check.value("what " .. what .. " is given", fields, "table or nil")
+  -- A level may call this 200,000 times, so a message is put together only for a mistake.
+  if type(fields) ~= "table" then check.value("what " .. what .. " is given", fields, "table or nil") end
   fields = fields or {}
   for key in pairs(fields) do
-    if not (has_list and type(key) == "number") then check.choice(what .. " has no field", key, types) end
+    local is_known = types[key] or has_list and type(key) == "number"
+    if not is_known then check.choice(what .. " has no field", key, types) end
   end
-  for key, wanted in pairs(types) do check.value(what .. "'s " .. key, fields[key], wanted) end
+  for key, wanted in pairs(types) do
+    local wrong = complaint(fields[key], wanted)
+    if wrong then error(("%s's %s %s"):format(what, key, wrong)) end
+  end
   return fields
 end
 
