@@ -27,6 +27,8 @@ const WAYS: u32 = 8;
 const TAKEN: f64 = 0.5;
 /// One that makes this share has gone through a neck, and has not merely slid round a post.
 const THROUGH: f64 = 0.75;
+/// One that is pushed up by more than this has gone over a ledge, which may be too high to step onto.
+const MOST_CLIMB: f64 = 0.01;
 
 /// A lean that gains less than this is not made, so that a body at a dead end does not writhe.
 const LEAST_GAIN: f64 = 0.001;
@@ -48,11 +50,14 @@ impl Stride<'_> {
         // Being pushed out adds to a runner's sub-step, so the way in may have been this long.
         let longest = usual + self.settings.leeway();
         for length in [usual, longest] {
-            let is_through = |end: &DVec3| {
-                (*end - from).dot(heading) > usual * THROUGH
-                    && end.distance(from) <= longest + ROUNDING
-            };
             let step = heading * length;
+            let is_through = |end: &DVec3| {
+                let made = *end - from;
+                let climb = (made - step).dot(self.vertical);
+                made.dot(heading) > usual * THROUGH
+                    && made.length() <= longest + ROUNDING
+                    && climb < MOST_CLIMB
+            };
             if let Some(end) = self.press_on(from, step).filter(is_through)
                 && (length == usual || self.is_boxed_in(heading))
                 && self.walk_to(end, step)
