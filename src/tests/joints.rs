@@ -275,7 +275,7 @@ fn a_wrong_joint_is_an_error_with_its_line_and_leaves_nothing_behind() {
 
 #[test]
 fn absurd_joints_leave_every_pose_finite() {
-    for_seeds(10, |dice| {
+    for_seeds(50, |dice| {
         let mut script = format!("{AWAY} local props = {{}} ");
         for _ in 0..6 {
             let reach = dice.pick(&[1.0, 100.0, 1e4]);

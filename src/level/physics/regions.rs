@@ -17,7 +17,7 @@ const CELL: f64 = 64.0;
 /// Room around a prop's path for a blow that it takes in this tick.
 const MARGIN: f64 = 2.0;
 /// A prop that covers more cells than this could touch any other, and puts all in one region.
-const MOST_CELLS: i64 = 512;
+const MOST_CELLS: f64 = 512.0;
 /// New origins lie on a grid this wide, so that groups near each other tend to share one.
 const ORIGIN_GRID: f64 = 32.0;
 /// A group keeps its region until all of it is farther than this from the origin on some axis.
@@ -75,7 +75,9 @@ fn group_by_cell(props: &[PlannedProp]) -> Groups {
         let reach = prop.swept(1.0).grown(MARGIN);
         let low = cell_of(reach.min);
         let high = cell_of(reach.max);
-        if (high - low + 1).as_i64vec3().element_product() > MOST_CELLS {
+        // A joint can fling a prop so fast that a count in integers would overflow.
+        let cells = (high.as_dvec3() - low.as_dvec3() + 1.0).element_product();
+        if cells > MOST_CELLS {
             return Groups(vec![0; props.len()]);
         }
         for x in low.x..=high.x {
