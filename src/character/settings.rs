@@ -2,6 +2,9 @@
 
 use bevy::math::DVec3;
 
+/// The next stair down is looked for this many `ground_distance`s below an edge.
+const STAIR_REACH: f64 = 1.2;
+
 /// The settings of the player, which are those of any character.
 pub type PlayerSettings = CharacterSettings;
 
@@ -82,6 +85,11 @@ impl CharacterSettings {
     /// The distance between the centres of the capsule's two spheres.
     pub(crate) fn spine(&self) -> f64 {
         (self.height - 2.0 * self.radius).max(0.0)
+    }
+
+    /// How far below an edge the next stair may be, for the body to keep its footing on the way down.
+    pub(crate) fn stair_reach(&self) -> f64 {
+        self.ground_distance * STAIR_REACH
     }
 
     /// The most relative motion in a sub-step. Well under the radius, so nothing is ever half-way through.

@@ -149,7 +149,7 @@ impl Stride<'_> {
             }
             let shift = self.body.centre - before.centre;
             // Pushing a walker back would start a tug of war with its legs.
-            let wish = swing(self.body.up, self.vertical, self.body.forward) * self.body.wish;
+            let wish = self.turned_wish();
             let is_pushed_back =
                 before.ground.is_some() && shift.dot(wish.normalize_or_zero()) < -SKIN;
             if shift.length() <= leeway && !is_pushed_back {

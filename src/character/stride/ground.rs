@@ -23,8 +23,6 @@ const ABOVE_EDGE: f64 = 0.05;
 const STEEPEST_TOP: f64 = 4.0;
 /// A step may be this much higher than `step_height`, so that one of exactly that height is climbed.
 const STEP_SLACK: f64 = 0.002;
-/// The next stair down is looked for this many `ground_distance`s below an edge.
-const STAIR_REACH: f64 = 1.2;
 
 /// Ground that the probe has found.
 #[derive(Clone, Copy)]
@@ -125,7 +123,7 @@ impl Stride<'_> {
     }
 
     fn has_stair_below(&self, edge: &Contact) -> bool {
-        let reach = self.settings.ground_distance * STAIR_REACH - self.height(edge.point);
+        let reach = self.settings.stair_reach() - self.height(edge.point);
         let hits = self
             .space
             .hits(self.body.centre, -self.vertical, reach, RAY);

@@ -18,8 +18,7 @@ impl Stride<'_> {
         self.body.wish = heading.unwrap_or_default() * self.intent.movement.length().min(1.0);
         self.body.facing = face.or(heading).unwrap_or(self.body.facing);
 
-        // Up may lag behind the surface or gravity, so the wish is turned the rest of the way.
-        let wish = swing(up, self.vertical, self.body.forward) * self.body.wish;
+        let wish = self.turned_wish();
         match &self.body.ground {
             Some(anchor) => {
                 let face = anchor.face(&self.space.pose(anchor.id));
@@ -31,6 +30,11 @@ impl Stride<'_> {
             None if wish != DVec3::ZERO => self.steer_in_the_air(wish),
             None => {}
         }
+    }
+
+    /// Up may lag behind the surface or gravity, so this turns the wish the rest of the way.
+    pub(super) fn turned_wish(&self) -> DVec3 {
+        swing(self.body.up, self.vertical, self.body.forward) * self.body.wish
     }
 
     fn steer_in_the_air(&mut self, wish: DVec3) {

@@ -12,7 +12,6 @@ use std::f64::consts::TAU;
 use bevy::math::{DQuat, DVec3};
 
 use super::state::Stride;
-use crate::character::directions::swing;
 use crate::character::tolerances::ROUNDING;
 
 /// Seconds for which leaning goes on after the body was last boxed in, so that it gets well clear.
@@ -74,7 +73,7 @@ impl Stride<'_> {
             return false;
         }
         self.body.wriggle_time = (self.body.wriggle_time - self.dt).max(0.0);
-        let wish = swing(self.body.up, self.vertical, self.body.forward) * self.body.wish;
+        let wish = self.turned_wish();
         let heading = wish.normalize_or_zero();
         let pace = (self.settings.acceleration * self.dt).min(self.settings.speed * wish.length());
         if self.travelled.length() >= pace * self.dt * HELD {

@@ -8,8 +8,6 @@ const SLOPE_ROUNDING: f64 = 1e-6;
 /// The share of its radius that a body may hang out over a drop, of the share at which it would slip.
 const SAFE_OVERHANG: f64 = 0.85;
 const BOLD_OVERHANG: f64 = 0.99;
-/// A character looks for the next stair down this many `ground_distance`s below an edge.
-const STAIR_REACH: f64 = 1.2;
 /// Kilograms. A character can shift a little more than this.
 const HEAVIEST_PUSHED: f32 = 80.0;
 
@@ -36,7 +34,7 @@ impl Agent {
             radius: character.radius(),
             spine: (character.height() - 2.0 * character.radius()).max(0.0),
             step_height: settings.step_height,
-            stair_reach: settings.ground_distance * STAIR_REACH,
+            stair_reach: settings.stair_reach(),
             gentlest: settings.max_slope.min(89.0).to_radians().cos() - SLOPE_ROUNDING,
             gravity_free: settings.gravity_free,
             is_bold: false,
