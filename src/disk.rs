@@ -14,7 +14,7 @@ pub(crate) const DRAFT_PREFIX: &str = ".teacup-draft-";
 
 /// Replaces the file with these bytes, or leaves it as it was.
 pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), String> {
-    let mut draft = Draft::new(path)?;
+    let mut draft = UnfinishedFile::new(path)?;
     draft
         .write_all(bytes)
         .map_err(|error| cannot_write(path, &error))?;
@@ -63,7 +63,7 @@ impl Drop for Hidden {
 }
 
 /// A file that is being written.
-pub(crate) struct Draft {
+pub(crate) struct UnfinishedFile {
     file: BufWriter<File>,
     /// None for a stream, which is written directly.
     hidden: Option<Hidden>,
@@ -72,7 +72,7 @@ pub(crate) struct Draft {
     path: PathBuf,
 }
 
-impl Draft {
+impl UnfinishedFile {
     pub fn new(path: &Path) -> Result<Self, String> {
         Self::open(path).map_err(|error| cannot_write(path, &error))
     }
@@ -127,7 +127,7 @@ fn inherit_permissions(draft: &File, old: &Path) -> io::Result<()> {
     }
 }
 
-impl Write for Draft {
+impl Write for UnfinishedFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.file.write(bytes)
     }
@@ -137,7 +137,7 @@ impl Write for Draft {
     }
 }
 
-impl Seek for Draft {
+impl Seek for UnfinishedFile {
     fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
         self.file.seek(position)
     }
@@ -268,7 +268,7 @@ mod tests {
         let path = folder.path().join("file");
         write_whole(&path, b"old").unwrap();
         for (commits, wanted) in [(false, "old"), (true, "new")] {
-            let mut draft = Draft::new(&path).unwrap();
+            let mut draft = UnfinishedFile::new(&path).unwrap();
             draft.write_all(b"new").unwrap();
             draft.flush().unwrap();
             assert_eq!(fs::read_to_string(&path).unwrap(), "old");

@@ -4,7 +4,7 @@ use bevy::math::DVec3;
 
 use super::events::CharacterEvent;
 use super::neighbour::Neighbour;
-use super::stride::{Outcome, Stride, Terms};
+use super::stride::{Stride, StrideEffects, Terms};
 use super::walker::Character;
 use crate::level::Level;
 use crate::level::physics::CharacterCollider;
@@ -45,7 +45,7 @@ impl Character {
         level: &mut Level,
         neighbours: &mut [Neighbour],
         terms: Terms,
-    ) -> Outcome {
+    ) -> StrideEffects {
         let outcome = Stride::new(level, self, neighbours, terms).run();
         let has_fallen = level
             .kill_height

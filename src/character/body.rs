@@ -71,7 +71,7 @@ pub(crate) struct Body {
     pub(super) touching: Ids,
     /// The other characters that it is touching.
     pub(super) touching_bodies: Ids,
-    pub change: Change,
+    pub change: BodyChange,
     /// How many times it has been put at its spawn.
     pub spawns: u32,
     /// How many times it has been moved without travelling.
@@ -88,7 +88,7 @@ pub(super) struct Stumble {
 
 /// What the last tick did that the camera follows.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Change {
+pub(crate) struct BodyChange {
     /// How up turned.
     pub tilt: DQuat,
     /// Radians that the ground turned the character about up.

@@ -8,7 +8,7 @@ use bevy::math::DVec3;
 use super::capsule::Capsule;
 use super::events::SensorEvent;
 use super::group::advance_together;
-use super::neighbour::{Member, PLAYER};
+use super::neighbour::{GroupMember, PLAYER};
 use super::walker::Character;
 use crate::level::bounds::Beam;
 use crate::level::physics::CharacterCollider;
@@ -99,14 +99,14 @@ impl Crowd {
     /// Gives a warning the first time that one of them reaches a limit on work.
     pub fn advance(&mut self, player: &mut Character, level: &mut Level) -> Option<&'static str> {
         let mut members = Vec::with_capacity(self.len() + 1);
-        members.push(Member {
+        members.push(GroupMember {
             id: PLAYER,
             character: player,
         });
         for (id, character) in self.iter_mut() {
             character.place(level);
             if level.is_enabled(id) {
-                members.push(Member { id, character });
+                members.push(GroupMember { id, character });
             } else {
                 leave_the_world(character);
             }

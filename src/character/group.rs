@@ -10,7 +10,7 @@
 use bevy::math::DVec3;
 
 use super::events::SensorEvent;
-use super::neighbour::{Member, Neighbour, PLAYER};
+use super::neighbour::{GroupMember, Neighbour, PLAYER};
 use super::separate::separate;
 use super::stride::Terms;
 use super::tolerances::{PARTED, SKIN};
@@ -29,14 +29,14 @@ const MOST_NEIGHBOURS: usize = 24;
 const FULL_ALLOWANCES: f64 = 16.0;
 
 /// A touch in this tick: the places of two members, and the normal from the second at the first.
-struct Touch {
+struct MemberTouch {
     first: usize,
     second: usize,
     normal: DVec3,
 }
 
 /// Advances every member by `dt` seconds. Says whether any reached a limit on work.
-pub(crate) fn advance_together(members: &mut [Member], level: &mut Level, dt: f64) -> bool {
+pub(crate) fn advance_together(members: &mut [GroupMember], level: &mut Level, dt: f64) -> bool {
     let shared = Terms {
         dt,
         allowance: (FULL_ALLOWANCES / members.len() as f64).min(1.0),
@@ -64,7 +64,7 @@ pub(crate) fn advance_together(members: &mut [Member], level: &mut Level, dt: f6
         cut_short |= outcome.cut_short;
         for (id, normal) in outcome.met {
             let other = nearby[index].iter().find(|&&other| ways[other].id == id);
-            touches.extend(other.map(|&second| Touch {
+            touches.extend(other.map(|&second| MemberTouch {
                 first: index,
                 second,
                 normal,
@@ -84,7 +84,7 @@ pub(crate) fn advance_together(members: &mut [Member], level: &mut Level, dt: f6
 }
 
 /// A member's way through the tick if it made no move of its own.
-fn carried_way(member: &Member, level: &Level, dt: f64) -> Neighbour {
+fn carried_way(member: &GroupMember, level: &Level, dt: f64) -> Neighbour {
     let character = &*member.character;
     let start = character.capsule();
     let carried = match &character.body.ground {
@@ -116,7 +116,7 @@ fn reach(character: &Character, way: &Neighbour, dt: f64) -> Bounds {
 }
 
 /// For each member, the places of the others that it may meet in this tick.
-fn find_nearby(members: &[Member], ways: &[Neighbour], dt: f64) -> Vec<Vec<usize>> {
+fn find_nearby(members: &[GroupMember], ways: &[Neighbour], dt: f64) -> Vec<Vec<usize>> {
     if members.len() < 2 {
         return vec![Vec::new(); members.len()];
     }
@@ -147,9 +147,9 @@ fn find_nearby(members: &[Member], ways: &[Neighbour], dt: f64) -> Vec<Vec<usize
     (0..members.len()).map(near).collect()
 }
 
-fn report_touches(members: &mut [Member], nearby: &[Vec<usize>], touches: &[Touch]) {
+fn report_touches(members: &mut [GroupMember], nearby: &[Vec<usize>], touches: &[MemberTouch]) {
     let mut touched: Vec<(usize, Id)> = Vec::new();
-    for &Touch {
+    for &MemberTouch {
         first,
         second,
         normal,
@@ -177,7 +177,8 @@ fn report_touches(members: &mut [Member], nearby: &[Vec<usize>], touches: &[Touc
                 .iter()
                 .map(|&other| &members[other])
                 .find(|other| other.id == *id);
-            let is_close = |other: &Member| own.approach(&other.character.capsule()).gap < PARTED;
+            let is_close =
+                |other: &GroupMember| own.approach(&other.character.capsule()).gap < PARTED;
             touched.binary_search(&(index, *id)).is_ok() || other.is_some_and(is_close)
         });
         members[index].character.body.touching_bodies = touching;

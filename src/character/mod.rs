@@ -29,7 +29,7 @@ pub(crate) use self::crowd::Crowd;
 pub(crate) use self::directions::upright;
 pub use self::events::{CharacterEvent, SensorEvent};
 pub(crate) use self::group::advance_together;
-pub(crate) use self::neighbour::{Member, PLAYER, body_id};
+pub(crate) use self::neighbour::{GroupMember, PLAYER, body_id};
 pub use self::player::Player;
 pub use self::settings::{CharacterSettings, PlayerSettings};
 pub use self::walker::{Character, Intent};

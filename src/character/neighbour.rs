@@ -23,7 +23,7 @@ pub(crate) const fn body_id(number: u32) -> Id {
 }
 
 /// One of several characters that are ticked together.
-pub(crate) struct Member<'a> {
+pub(crate) struct GroupMember<'a> {
     pub id: Id,
     pub character: &'a mut Character,
 }

@@ -7,7 +7,7 @@
 use bevy::math::{DQuat, DVec3};
 
 use super::directions::flatten;
-use super::neighbour::{Member, Neighbour};
+use super::neighbour::{GroupMember, Neighbour};
 use super::stride::{Stride, Terms};
 use super::tolerances::SKIN;
 use super::walker::Character;
@@ -37,7 +37,7 @@ const HELD: f64 = 0.5;
 const GOLDEN_ANGLE: f64 = 2.399_963_229_728_653;
 
 struct Separation<'a, 'b> {
-    members: &'a mut [Member<'b>],
+    members: &'a mut [GroupMember<'b>],
     level: &'a Level,
     terms: Terms,
     pinned: Vec<bool>,
@@ -49,7 +49,7 @@ struct Separation<'a, 'b> {
 /// `nearby` has, for each member, the places of the others that it may overlap.
 /// `ways` has where each has gone in this tick.
 pub(super) fn separate(
-    members: &mut [Member],
+    members: &mut [GroupMember],
     nearby: &[Vec<usize>],
     ways: &[Neighbour],
     level: &Level,

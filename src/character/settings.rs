@@ -87,6 +87,13 @@ impl CharacterSettings {
         (self.height - 2.0 * self.radius).max(0.0)
     }
 
+    /// The cosine of the steepest slope that is ground.
+    pub(crate) fn slope_cosine(&self) -> f64 {
+        /// Degrees. No setting makes a wall into ground, since ground must have an up side.
+        const STEEPEST_GROUND: f64 = 89.0;
+        self.max_slope.min(STEEPEST_GROUND).to_radians().cos()
+    }
+
     /// How far below an edge the next stair may be, for the body to keep its footing on the way down.
     pub(crate) fn stair_reach(&self) -> f64 {
         self.ground_distance * STAIR_REACH

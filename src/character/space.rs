@@ -26,7 +26,7 @@ const SPARE_REACH: f64 = 0.5;
 pub(super) type Contacts = SmallVec<[Contact; 4]>;
 
 /// A solid or zone near the character, with what is asked of it again and again.
-pub(super) struct Nearby<'a> {
+pub(super) struct NearSolid<'a> {
     /// As it is in this sub-step.
     solid: Solid<'a>,
     pub bounds: Bounds,
@@ -37,7 +37,7 @@ pub(super) struct Nearby<'a> {
     pub give: f64,
 }
 
-impl<'a> Deref for Nearby<'a> {
+impl<'a> Deref for NearSolid<'a> {
     type Target = Solid<'a>;
 
     fn deref(&self) -> &Solid<'a> {
@@ -45,7 +45,7 @@ impl<'a> Deref for Nearby<'a> {
     }
 }
 
-impl<'a> Nearby<'a> {
+impl<'a> NearSolid<'a> {
     /// `solid` is posed at the end of the tick.
     fn new(level: &Level, mut solid: Solid<'a>, share: f64) -> Self {
         let end = solid.pose;
@@ -78,8 +78,8 @@ pub(super) struct Space<'a> {
     pub level: &'a Level,
     /// How far through the tick the solids are posed.
     pub share: f64,
-    pub solids: Vec<Nearby<'a>>,
-    pub zones: Vec<Nearby<'a>>,
+    pub solids: Vec<NearSolid<'a>>,
+    pub zones: Vec<NearSolid<'a>>,
     pub neighbours: &'a mut [Neighbour],
     region: Option<Bounds>,
     work: Cell<usize>,
@@ -118,7 +118,7 @@ impl<'a> Space<'a> {
             } else {
                 &mut self.zones
             };
-            list.push(Nearby::new(self.level, solid, self.share));
+            list.push(NearSolid::new(self.level, solid, self.share));
         }
     }
 
@@ -148,13 +148,13 @@ impl<'a> Space<'a> {
         }
     }
 
-    pub fn solid(&self, id: Id) -> Option<&Nearby<'a>> {
+    pub fn solid(&self, id: Id) -> Option<&NearSolid<'a>> {
         let found = self.solids.binary_search_by_key(&id, |solid| solid.id);
         found.ok().map(|index| &self.solids[index])
     }
 
     /// The solid, if it can be ground.
-    pub fn walkable(&self, id: Id) -> Option<&Nearby<'a>> {
+    pub fn walkable(&self, id: Id) -> Option<&NearSolid<'a>> {
         self.solid(id).filter(|solid| solid.thing.walkable)
     }
 
@@ -200,7 +200,7 @@ impl<'a> Space<'a> {
         hits
     }
 
-    pub fn solids_in(&self, bounds: Bounds) -> impl Iterator<Item = &Nearby<'a>> {
+    pub fn solids_in(&self, bounds: Bounds) -> impl Iterator<Item = &NearSolid<'a>> {
         self.solids
             .iter()
             .filter(move |solid| solid.bounds.intersects(&bounds))

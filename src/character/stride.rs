@@ -28,7 +28,7 @@ mod wriggle;
 
 use bevy::math::DVec3;
 
-pub(super) use self::state::{Outcome, Stride, Terms};
+pub(super) use self::state::{Stride, StrideEffects, Terms};
 use super::tolerances::FASTEST;
 
 /// With the default radius this covers 9 km/s of relative motion. The last one takes all that is left.
@@ -37,7 +37,7 @@ const MOST_SUB_STEPS: usize = 1024;
 const LEAST_SHARE: f64 = 1e-9;
 
 impl Stride<'_> {
-    pub fn run(mut self) -> Outcome {
+    pub fn run(mut self) -> StrideEffects {
         self.begin();
         self.check_ground();
         self.come_out();

@@ -224,7 +224,7 @@ impl Character {
         }
     }
 
-    fn spine_length(&self) -> f64 {
+    pub(crate) fn spine_length(&self) -> f64 {
         (self.height() - 2.0 * self.radius()).max(0.0)
     }
 

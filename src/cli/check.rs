@@ -10,7 +10,7 @@ use crate::input::recording::Playback;
 use crate::interrupt;
 use crate::level::{Id, Kind, Level};
 use crate::log::Entry;
-use crate::mods::{Origin, Package, Reading, Request, Search};
+use crate::mods::{Extent, Origin, Package, Request, SearchPath};
 use crate::script::syntax_errors;
 use crate::simulation::{Playthrough, Watch};
 use crate::text::tell;
@@ -34,7 +34,7 @@ pub(super) struct Check {
 }
 
 impl Check {
-    pub fn run(self, search: Search) -> Outcome {
+    pub fn run(self, search: SearchPath) -> Outcome {
         let request = self.store_options.request(search, &self.mods, None)?;
         // An exported game's own mods come first, and are checked only if no other is named.
         let first = match self.mods.len() {
@@ -58,7 +58,7 @@ pub(super) fn check_each(request: &Request, origins: &[Origin]) -> bool {
 
 /// Plays one mod, with its dependencies, and tells what happened.
 pub(super) fn check(request: &Request, origin: &Origin, say: &mut dyn FnMut(&str)) -> bool {
-    let package = origin.read(Reading::Whole).ok();
+    let package = origin.read(Extent::Whole).ok();
     let mut report = Report::new(say);
     let walkthrough = package.as_ref().and_then(|it| report.read_walkthrough(it));
     let manner = match walkthrough {

@@ -6,7 +6,7 @@ use super::executable::Executable;
 use super::outcome::Outcome;
 use super::{check, pack};
 use crate::disk::{self, FolderDraft};
-use crate::mods::{BASE, ExportedGame, Origin, Package, Reading, Request, Resolved, Search};
+use crate::mods::{BASE, ExportedGame, Extent, Origin, Package, Request, Resolved, SearchPath};
 use crate::text::tell;
 
 const LICENSES_FOLDER: &str = "licenses";
@@ -37,7 +37,7 @@ pub(super) struct Export {
 }
 
 impl Export {
-    pub fn run(self, search: Search) -> Outcome {
+    pub fn run(self, search: SearchPath) -> Outcome {
         let shown = self.output.display();
         disk::check_free(&self.output, &[])?;
         let request = Request::new(search, &self.mods)?;
@@ -115,7 +115,7 @@ fn add_mods(folder: &FolderDraft, request: &Request, mods: &[Resolved]) -> Resul
     if played.is_empty() {
         return Err(format!("{BASE} alone is not a game; name a level"));
     }
-    let first = request.mods[0].read(Reading::Manifest)?;
+    let first = request.mods[0].read(Extent::Manifest)?;
     let description = ExportedGame::describe(&first.name, &first.manifest.authors, played)?;
     folder.add(ExportedGame::DESCRIPTION, description.as_bytes())?;
     Ok(first.name)
@@ -132,7 +132,7 @@ fn add_licenses(folder: &FolderDraft, mods: &[Resolved]) -> Result<(), String> {
     let mut notices = String::from("The mods in this game.\n");
     for one in bundled(mods) {
         let is_built_in = one.origin.path().is_none();
-        notices += &notice(&one.location().read(Reading::Whole)?, is_built_in);
+        notices += &notice(&one.location().read(Extent::Whole)?, is_built_in);
     }
     add("mods.txt", &notices)
 }

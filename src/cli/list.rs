@@ -1,7 +1,7 @@
 //! `teacup list`.
 
 use super::outcome::show;
-use crate::mods::{Origin, Reading, Search};
+use crate::mods::{Extent, Origin, SearchPath};
 use crate::text::{clip, tell};
 
 const LONGEST_CELL: usize = 200;
@@ -9,7 +9,7 @@ const LONGEST_CELL: usize = 200;
 const WIDEST_COLUMN: usize = 80;
 
 /// Lists every mod in the order of the search, so the first of a name is the one that the name gives.
-pub(super) fn run(search: &Search) -> bool {
+pub(super) fn run(search: &SearchPath) -> bool {
     let mut rows = vec![["NAME", "VERSION", "DESCRIPTION", "FOUND"].map(String::from)];
     for origin in search.all() {
         let [name, version, description] = describe(&origin);
@@ -33,7 +33,7 @@ pub(super) fn run(search: &Search) -> bool {
 
 /// The name, the version and the description.
 fn describe(origin: &Origin) -> [String; 3] {
-    match origin.read(Reading::Manifest) {
+    match origin.read(Extent::Manifest) {
         Ok(package) => {
             let version = package.manifest.version;
             let version = version.map_or("-".into(), |version| version.to_string());

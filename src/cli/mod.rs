@@ -21,7 +21,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use self::outcome::{Outcome, show};
 use crate::interrupt;
-use crate::mods::{ExportedGame, Search};
+use crate::mods::{ExportedGame, SearchPath};
 use crate::text::tell;
 
 const EXAMPLES: &str = "\
@@ -42,7 +42,7 @@ Exit status: 0; 1 if a mod had an error; 2 for a wrong call or a file that canno
 #[command(name = "teacup", version, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<CliCommand>,
     #[command(flatten)]
     play: play::Play,
     /// Also look for mods by name in this folder
@@ -51,7 +51,7 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     /// Open the window, and reload the mods as they are saved (the default)
     Play(play::Play),
     /// Run with no window, and print the trace as JSON Lines
@@ -94,18 +94,18 @@ fn dispatch(cli: Cli) -> Outcome {
     if cli.command.is_some() && has_play_options {
         return Err("a command comes before its options, as in: teacup sim MOD --ticks 60".into());
     }
-    let search = Search::new(&cli.folders, ExportedGame::beside_executable()?);
+    let search = SearchPath::new(&cli.folders, ExportedGame::beside_executable()?);
     match cli.command {
         None => cli.play.run(search, !has_play_options),
-        Some(Command::Play(play)) => play.run(search, false),
-        Some(Command::Sim(sim)) => sim.run(search),
-        Some(Command::Check(check)) => check.run(search),
-        Some(Command::Solve(solve)) => solve.run(search, &cli.folders),
-        Some(Command::New(new)) => new.run(&search),
-        Some(Command::Pack(pack)) => pack.run(search),
-        Some(Command::Export(export)) => export.run(search),
-        Some(Command::List) => Ok(list::run(&search)),
-        Some(Command::Completions { shell }) => {
+        Some(CliCommand::Play(play)) => play.run(search, false),
+        Some(CliCommand::Sim(sim)) => sim.run(search),
+        Some(CliCommand::Check(check)) => check.run(search),
+        Some(CliCommand::Solve(solve)) => solve.run(search, &cli.folders),
+        Some(CliCommand::New(new)) => new.run(&search),
+        Some(CliCommand::Pack(pack)) => pack.run(search),
+        Some(CliCommand::Export(export)) => export.run(search),
+        Some(CliCommand::List) => Ok(list::run(&search)),
+        Some(CliCommand::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "teacup", &mut script);
             show(String::from_utf8_lossy(&script).trim_end());

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::outcome::Outcome;
 use crate::disk::{self, FolderDraft};
-use crate::mods::{self, API, BASE, Contents, MAIN, MANIFEST, Reading, Search};
+use crate::mods::{self, API, BASE, Contents, Extent, MAIN, MANIFEST, SearchPath};
 use crate::script::docs;
 use crate::text::tell;
 
@@ -24,11 +24,11 @@ pub(super) struct New {
 }
 
 impl New {
-    pub fn run(self, search: &Search) -> Outcome {
+    pub fn run(self, search: &SearchPath) -> Outcome {
         let shown = self.dir.display();
         disk::check_free(&self.dir, &[".git"])?;
         let source = match &self.from {
-            Some(from) => Some(search.locate(from)?.read(Reading::Whole)?),
+            Some(from) => Some(search.locate(from)?.read(Extent::Whole)?),
             None => None,
         };
         let name = self.name();

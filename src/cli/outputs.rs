@@ -81,7 +81,7 @@ impl<'a> Outputs<'a> {
             }
         }
         // A folder that cannot be written is found now, and not after a long run.
-        disk::Draft::new(path)?;
+        disk::UnfinishedFile::new(path)?;
         self.written.push(real);
         Ok(())
     }

@@ -6,7 +6,7 @@ use super::check;
 use super::outcome::Outcome;
 use super::outputs::{Format, Outputs};
 use crate::disk;
-use crate::mods::{self, Origin, Reading, Request, Search};
+use crate::mods::{self, Extent, Origin, Request, SearchPath};
 use crate::text::tell;
 
 #[derive(clap::Args)]
@@ -20,14 +20,14 @@ pub(super) struct Pack {
 }
 
 impl Pack {
-    pub fn run(self, search: Search) -> Outcome {
+    pub fn run(self, search: SearchPath) -> Outcome {
         let request = Request::new(search, &[self.source])?;
         let origin = &request.mods[0];
         if !check::check(&request, origin, &mut |line| tell(line)) {
             tell("Nothing was packed.");
             return Ok(false);
         }
-        let name = origin.read(Reading::Manifest)?.name;
+        let name = origin.read(Extent::Manifest)?.name;
         let output = self.output.unwrap_or_else(|| format!("{name}.zip").into());
         Outputs::new(&request, None).check(&output, Format::Zip)?;
         let bytes = zip_of(origin, &name, Some(&output))?;
@@ -44,7 +44,7 @@ pub(super) fn zip_of(
     name: &str,
     output: Option<&Path>,
 ) -> Result<Vec<u8>, String> {
-    let mut files = origin.read(Reading::Whole)?.portable_files(name);
+    let mut files = origin.read(Extent::Whole)?.portable_files(name);
     // Packing from inside the folder must not put the last zip into the next.
     if let Some(root) = origin.path() {
         let earlier = output.and_then(|output| output.canonicalize().ok());

@@ -8,7 +8,7 @@ use super::outcome::{Outcome, show};
 use super::outputs::{Format, Outputs};
 use super::store_options::StoreOptions;
 use crate::input::recording::{Playback, Recorder};
-use crate::mods::{DEFAULT_LEVEL, Request, Search};
+use crate::mods::{DEFAULT_LEVEL, Request, SearchPath};
 use crate::simulation::Watch;
 use crate::store::Beginning;
 use crate::text::tell;
@@ -60,7 +60,7 @@ fn parse_size(text: &str) -> Result<(u32, u32), &'static str> {
 
 impl Play {
     /// `is_bare` means that there were no arguments at all.
-    pub fn run(mut self, search: Search, is_bare: bool) -> Outcome {
+    pub fn run(mut self, search: SearchPath, is_bare: bool) -> Outcome {
         let mut playback = self.input.as_deref().map(Playback::open).transpose()?;
         if self.mods.is_empty() && search.game.is_none() {
             self.mods.push(DEFAULT_LEVEL.into());

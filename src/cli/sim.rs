@@ -8,13 +8,13 @@ use super::outcome::Outcome;
 use super::outputs::{Format, Outputs};
 use super::store_options::StoreOptions;
 use super::trace;
-use crate::disk::Draft;
+use crate::disk::UnfinishedFile;
 use crate::input::recording::{Playback, Recorder};
 use crate::interrupt;
 use crate::log::Entry;
-use crate::mods::Search;
+use crate::mods::SearchPath;
 use crate::simulation::{Playthrough, Watch};
-use crate::sound::{Scene, WavFile};
+use crate::sound::{SoundScene, WavFile};
 use crate::text::tell;
 use crate::tick::DT;
 
@@ -62,7 +62,7 @@ pub(super) struct Sim {
 }
 
 impl Sim {
-    pub fn run(self, search: Search) -> Outcome {
+    pub fn run(self, search: SearchPath) -> Outcome {
         let playback = self.input.as_deref().map(Playback::open).transpose()?;
         let request = self
             .store_options
@@ -76,7 +76,7 @@ impl Sim {
             outputs.check(path, Format::Wav)?;
             interrupt::catch();
         }
-        let mut draft = self.audio.as_deref().map(Draft::new).transpose()?;
+        let mut draft = self.audio.as_deref().map(UnfinishedFile::new).transpose()?;
         let start_audio = |(draft, path)| WavFile::new(draft, path, self.ticks);
         let audio = draft.as_mut().zip(self.audio.as_deref());
         let mut audio = audio.map(start_audio).transpose()?;
@@ -101,7 +101,7 @@ impl Sim {
         let stored = playthrough.request().store.flush();
         let recorded = recorder.map_or(Ok(()), |recorder| recorder.finish(false));
         let heard = audio.map_or(Ok(()), WavFile::finish);
-        let heard = heard.and_then(|()| draft.map_or(Ok(()), Draft::commit));
+        let heard = heard.and_then(|()| draft.map_or(Ok(()), UnfinishedFile::commit));
         traced.and(stored).and(recorded).and(heard)?;
         Ok(!playthrough.had_error())
     }
@@ -128,7 +128,7 @@ impl Sim {
             }
             let log = playthrough.take_log();
             if let Some(audio) = audio.as_mut().filter(|_| tick < last) {
-                audio.write_tick(&Scene::of(playthrough, &log));
+                audio.write_tick(&SoundScene::of(playthrough, &log));
             }
             for entry in log {
                 if let (Entry::Error { .. }, Some(words)) = (&entry, entry.describe()) {

@@ -12,8 +12,10 @@ use super::outcome::Outcome;
 use super::outputs::{Format, Outputs};
 use super::store_options::StoreOptions;
 use crate::input::recording::Playback;
-use crate::mods::Search;
-use crate::solve::{Goal, InputFile, Limits, Miss, Problem, Progress, Strategy, Verdict, solve};
+use crate::mods::SearchPath;
+use crate::solve::{
+    InputFile, Limits, Miss, Objective, Problem, Progress, Strategy, Verdict, solve,
+};
 use crate::text::{quoted, tell};
 use crate::tick::TICK_RATE;
 use crate::{disk, interrupt};
@@ -79,7 +81,7 @@ fn parse_seconds(text: &str) -> Result<f64, String> {
 
 impl Solve {
     /// `folders` are those of `--mods`, which a command that replays an attempt needs too.
-    pub fn run(self, search: Search, folders: &[PathBuf]) -> Outcome {
+    pub fn run(self, search: SearchPath, folders: &[PathBuf]) -> Outcome {
         let started = Instant::now();
         let problem = self.problem(search)?;
         let limits = self.limits(started);
@@ -119,7 +121,7 @@ impl Solve {
         Ok(false)
     }
 
-    fn problem(&self, search: Search) -> Result<Problem, String> {
+    fn problem(&self, search: SearchPath) -> Result<Problem, String> {
         let playback = self.input.as_deref().map(Playback::open).transpose()?;
         let request = self
             .store_options
@@ -138,10 +140,11 @@ impl Solve {
                 opening.push(tick, &playback.take_until(tick));
             }
         }
-        let reach = self.reach.clone().map(Goal::Reach);
+        let reach = self.reach.clone().map(Objective::Reach);
         Ok(Problem {
             request,
-            goal: reach.unwrap_or_else(|| Goal::Prints(self.prints.clone().unwrap_or_default())),
+            goal: reach
+                .unwrap_or_else(|| Objective::Prints(self.prints.clone().unwrap_or_default())),
             actions: self.actions.clone(),
             opening,
         })

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::input::recording::Playback;
 use crate::interrupt;
-use crate::mods::{BASE, Request, Resolved, Search, TOOLS};
+use crate::mods::{BASE, Request, Resolved, SearchPath, TOOLS};
 use crate::store::Store;
 use crate::text::{quoted, suggest};
 
@@ -25,7 +25,7 @@ impl StoreOptions {
     /// The request to play these mods. In an exported game they go on top of its own.
     pub fn request(
         &self,
-        search: Search,
+        search: SearchPath,
         mods: &[PathBuf],
         playback: Option<&Playback>,
     ) -> Result<Request, String> {

@@ -46,17 +46,17 @@ impl Events {
 }
 
 #[derive(Serialize)]
-struct Line<'a> {
+struct TraceLine<'a> {
     tick: u64,
     time: f64,
     player: BodyLine<'a>,
     camera: CameraLine,
     #[serde(skip_serializing_if = "Option::is_none")]
-    platforms: Option<Things<'a>>,
+    platforms: Option<ThingLines<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    props: Option<Things<'a>>,
+    props: Option<ThingLines<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    options: Option<Things<'a>>,
+    options: Option<ThingLines<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     characters: Option<Characters<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -138,9 +138,9 @@ struct ThingLine {
     scale: Option<[f64; 3]>,
 }
 
-struct Things<'a>(&'a Level, Kind, DVec3);
+struct ThingLines<'a>(&'a Level, Kind, DVec3);
 
-impl Serialize for Things<'_> {
+impl Serialize for ThingLines<'_> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let &Self(level, kind, origin) = self;
         let mut ids: Vec<_> = level
@@ -215,9 +215,9 @@ pub(super) fn write_line(
         ..
     } = &*playthrough.game();
     let rig = camera.rig;
-    let things = |kind: Kind, origin: DVec3| (!brief).then_some(Things(level, kind, origin));
+    let things = |kind: Kind, origin: DVec3| (!brief).then_some(ThingLines(level, kind, origin));
 
-    let line = Line {
+    let line = TraceLine {
         tick: playthrough.steps(),
         time: level.time(),
         player: BodyLine::of(player, level),

@@ -14,7 +14,7 @@ use super::layout::{Description, Layout, PadChange};
 /// Tells one connection from every other, those of the same device too.
 pub(super) type PadId = u64;
 
-pub(super) enum Report {
+pub(super) enum DeviceReport {
     Connected(Description),
     Changed(PadChange),
     Disconnected,
@@ -56,22 +56,22 @@ pub(super) fn open(path: &Path) -> io::Result<Opened> {
 
 /// A file's inode and time of change. The time moves when the desktop grants the user access,
 /// which comes a moment after the file appears.
-type Version = (u64, i64, i64);
+type FileStamp = (u64, i64, i64);
 
 enum Known {
     Reading(JoinHandle<()>),
     /// It is no gamepad or could not be opened, and is left alone until it changes.
-    Passed(Version),
+    Passed(FileStamp),
 }
 
 pub(super) struct Scanner {
-    reports: Sender<(PadId, Report)>,
+    reports: Sender<(PadId, DeviceReport)>,
     known: BTreeMap<PathBuf, Known>,
     next_id: PadId,
 }
 
 impl Scanner {
-    pub fn new(reports: Sender<(PadId, Report)>) -> Self {
+    pub fn new(reports: Sender<(PadId, DeviceReport)>) -> Self {
         Self {
             reports,
             known: BTreeMap::new(),
@@ -112,18 +112,18 @@ impl Scanner {
     }
 }
 
-fn read_until_gone(mut pad: Opened, report: impl Fn(Report)) {
+fn read_until_gone(mut pad: Opened, report: impl Fn(DeviceReport)) {
     let layout = Layout::of(&pad.description);
-    report(Report::Connected(pad.description));
+    report(DeviceReport::Connected(pad.description));
     let mut events = pad.state;
     loop {
         for change in events.drain(..).flat_map(|event| layout.translate(event)) {
-            report(Report::Changed(change));
+            report(DeviceReport::Changed(change));
         }
         match (pad.read)() {
             Ok(next) => events = next,
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            Err(_) => return report(Report::Disconnected),
+            Err(_) => return report(DeviceReport::Disconnected),
         }
     }
 }

@@ -80,7 +80,7 @@ enum Role {
     DPad(GamepadButton, GamepadButton),
 }
 
-struct Axis {
+struct DeviceAxis {
     role: Role,
     low: f32,
     high: f32,
@@ -89,7 +89,7 @@ struct Axis {
 /// How one device's codes are read.
 pub(super) struct Layout {
     keys: BTreeMap<u16, GamepadButton>,
-    axes: BTreeMap<u16, Axis>,
+    axes: BTreeMap<u16, DeviceAxis>,
 }
 
 impl Layout {
@@ -108,7 +108,7 @@ impl Layout {
                 Role::DPad(..) if device.has_key(Key::BTN_DPAD_UP) => continue,
                 _ => {}
             }
-            let axis = Axis {
+            let axis = DeviceAxis {
                 role,
                 low: low as f32,
                 high: high as f32,
@@ -134,7 +134,7 @@ impl Layout {
     }
 }
 
-impl Axis {
+impl DeviceAxis {
     fn translate(&self, value: i32) -> Vec<PadChange> {
         let share = ((value as f32 - self.low) / (self.high - self.low)).clamp(0.0, 1.0);
         let centred = 2.0 * share - 1.0;

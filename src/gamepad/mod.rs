@@ -19,7 +19,7 @@ use bevy::input::gamepad::{
 };
 use bevy::prelude::*;
 
-use self::devices::{PadId, Report, Scanner};
+use self::devices::{DeviceReport, PadId, Scanner};
 use self::layout::PadChange;
 use crate::text::tell;
 
@@ -46,14 +46,14 @@ pub(crate) fn plugin(app: &mut App) {
     take_reports(app, reports);
 }
 
-fn take_reports(app: &mut App, reports: Receiver<(PadId, Report)>) {
+fn take_reports(app: &mut App, reports: Receiver<(PadId, DeviceReport)>) {
     let entities = BTreeMap::new();
     app.insert_non_send(Pads { reports, entities })
         .add_systems(PreUpdate, forward.before(InputSystems));
 }
 
 struct Pads {
-    reports: Receiver<(PadId, Report)>,
+    reports: Receiver<(PadId, DeviceReport)>,
     entities: BTreeMap<PadId, Entity>,
 }
 
@@ -69,20 +69,20 @@ fn forward(
             .entry(id)
             .or_insert_with(|| commands.spawn_empty().id());
         let connection = match report {
-            Report::Changed(PadChange::Button(button, value)) => {
+            DeviceReport::Changed(PadChange::Button(button, value)) => {
                 raw.write(RawGamepadButtonChangedEvent::new(entity, button, value).into());
                 continue;
             }
-            Report::Changed(PadChange::Axis(axis, value)) => {
+            DeviceReport::Changed(PadChange::Axis(axis, value)) => {
                 raw.write(RawGamepadAxisChangedEvent::new(entity, axis, value).into());
                 continue;
             }
-            Report::Connected(device) => GamepadConnection::Connected {
+            DeviceReport::Connected(device) => GamepadConnection::Connected {
                 name: device.name,
                 vendor_id: Some(device.vendor),
                 product_id: Some(device.product),
             },
-            Report::Disconnected => {
+            DeviceReport::Disconnected => {
                 entities.remove(&id);
                 GamepadConnection::Disconnected
             }

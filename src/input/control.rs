@@ -157,7 +157,7 @@ impl From<Control> for &str {
 /// The way in which a control works an action.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Part {
+pub(crate) enum ControlUse {
     Button,
     Up,
     Down,
@@ -166,7 +166,7 @@ pub(crate) enum Part {
     Axis,
 }
 
-impl Part {
+impl ControlUse {
     /// In the order of `Source::Direction`.
     pub(super) const SIDES: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
 }
@@ -179,7 +179,7 @@ pub(crate) enum Source<F> {
     Direction([Option<Button>; 4]),
     Function(F),
     /// The place of a button that another action has taken. It does nothing, but the player may fill it.
-    Taken(Part),
+    Taken(ControlUse),
 }
 
 /// Takes these buttons away from an action's sources.
@@ -188,10 +188,10 @@ pub(crate) fn take_buttons<F>(sources: &mut Vec<Source<F>>, taken: &[Button]) {
     for source in sources.iter_mut() {
         match source {
             Source::Control(Control::Button(button)) if taken.contains(button) => {
-                *source = Source::Taken(Part::Button);
+                *source = Source::Taken(ControlUse::Button);
             }
             Source::Direction(buttons) => {
-                for (button, side) in buttons.iter_mut().zip(Part::SIDES) {
+                for (button, side) in buttons.iter_mut().zip(ControlUse::SIDES) {
                     if button.take_if(|button| taken.contains(button)).is_some() {
                         emptied.push(Source::Taken(side));
                     }

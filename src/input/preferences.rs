@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use bevy::math::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::control::{Axis, Control, Part, Physical, Source};
+use super::control::{Axis, Control, ControlUse, Physical, Source};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -19,7 +19,7 @@ pub(crate) struct Preferences {
     pub invert_x: bool,
     pub invert_y: bool,
     /// For each action, the slots that the player has changed. `None` is one that was cleared.
-    pub bindings: BTreeMap<String, BTreeMap<Device, BTreeMap<Part, Option<Control>>>>,
+    pub bindings: BTreeMap<String, BTreeMap<Device, BTreeMap<ControlUse, Option<Control>>>>,
 }
 
 /// A factor on the level's own `camera.sensitivity`.
@@ -75,7 +75,7 @@ impl Device {
     }
 }
 
-impl Part {
+impl ControlUse {
     /// The parts that the player may bind, given what the mods have bound. So no preference brings back
     /// a jump or a side that a level has taken away.
     pub fn all_of<F>(declared: &[Source<F>]) -> Vec<Self> {
@@ -101,7 +101,7 @@ impl Part {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Slot {
     pub device: Device,
-    pub part: Part,
+    pub part: ControlUse,
 }
 
 impl Slot {
@@ -113,7 +113,7 @@ impl Slot {
             .collect()
     }
 
-    fn holds(self, part: Part, control: Control) -> bool {
+    fn holds(self, part: ControlUse, control: Control) -> bool {
         part == self.part && Device::of(control) == self.device
     }
 
@@ -121,7 +121,7 @@ impl Slot {
         sources.retain_mut(|source| match source {
             Source::Control(control) => !self.holds(whole_part(*control), *control),
             Source::Direction(buttons) => {
-                for (button, side) in buttons.iter_mut().zip(Part::SIDES) {
+                for (button, side) in buttons.iter_mut().zip(ControlUse::SIDES) {
                     button.take_if(|button| self.holds(side, Control::Button(*button)));
                 }
                 true
@@ -131,7 +131,7 @@ impl Slot {
     }
 
     fn fill(self, sources: &mut Vec<Source<()>>, control: Control) {
-        let side = Part::SIDES.iter().position(|&side| side == self.part);
+        let side = ControlUse::SIDES.iter().position(|&side| side == self.part);
         let (Some(side), Control::Button(button)) = (side, control) else {
             // The first source is the one that the screen names, and it names keys before pads.
             let place = if self.device == Device::Keyboard {
@@ -157,21 +157,23 @@ impl Slot {
     }
 }
 
-fn whole_part(control: Control) -> Part {
+fn whole_part(control: Control) -> ControlUse {
     match control {
-        Control::Button(_) => Part::Button,
-        Control::Axis(_) => Part::Axis,
+        Control::Button(_) => ControlUse::Button,
+        Control::Axis(_) => ControlUse::Axis,
     }
 }
 
 /// Each control of a source, with the part that it plays.
-pub(crate) fn controls_of<F>(source: &Source<F>) -> impl Iterator<Item = (Part, Control)> + use<F> {
+pub(crate) fn controls_of<F>(
+    source: &Source<F>,
+) -> impl Iterator<Item = (ControlUse, Control)> + use<F> {
     let mut controls = [None; 4];
     match *source {
         Source::Control(control) => controls[0] = Some((whole_part(control), control)),
         Source::Direction(buttons) => {
             controls = std::array::from_fn(|side| {
-                Some((Part::SIDES[side], Control::Button(buttons[side]?)))
+                Some((ControlUse::SIDES[side], Control::Button(buttons[side]?)))
             });
         }
         Source::Function(_) | Source::Taken(_) => {}
@@ -205,7 +207,7 @@ impl Preferences {
     /// An action's sources with the player's changes, or `None` if there are no changes to it.
     pub fn rebind<F>(&self, action: &str, declared: &[Source<F>]) -> Option<Vec<Source<()>>> {
         let devices = self.bindings.get(action)?;
-        let allowed = Part::all_of(declared);
+        let allowed = ControlUse::all_of(declared);
         let mut sources = declared.iter().map(Source::bare).collect();
         for (&device, parts) in devices {
             for (&part, &control) in parts.iter().filter(|(part, _)| allowed.contains(part)) {

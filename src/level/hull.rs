@@ -88,7 +88,7 @@ fn refine(mut outside: Vec<Vec3>, across: Vec3) -> Vec<Vec3> {
             face_planes(&chosen)
         };
         outside.retain(|point| planes.iter().any(|plane| plane.height(*point) > TOLERANCE));
-        let farthest = |plane: &Plane| {
+        let farthest = |plane: &FacePlane| {
             let point = outermost(&outside, plane.normal)?;
             Some((plane.height(point), point))
         };
@@ -131,24 +131,24 @@ fn seen_along_axes(points: &[Vec3]) -> Vec<Vec3> {
     seen
 }
 
-struct Plane {
+struct FacePlane {
     normal: Vec3,
     offset: f32,
 }
 
-impl Plane {
+impl FacePlane {
     fn height(&self, point: Vec3) -> f32 {
         self.normal.dot(point) - self.offset
     }
 }
 
-fn face_planes(points: &[Vec3]) -> Vec<Plane> {
+fn face_planes(points: &[Vec3]) -> Vec<FacePlane> {
     let (corners, faces) = try_convex_hull(points).unwrap_or_default();
     let plane = |face: &[u32; 3]| {
         let [a, b, c] = face.map(|corner| corners[corner as usize]);
         let normal = (b - a).cross(c - a).try_normalize()?;
         let offset = normal.dot(a);
-        Some(Plane { normal, offset })
+        Some(FacePlane { normal, offset })
     };
     faces.iter().filter_map(plane).collect()
 }

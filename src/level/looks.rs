@@ -90,7 +90,7 @@ impl Default for Sun {
 
 /// What is drawn and belongs to no thing.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Scenery {
+pub(crate) struct Presentation {
     pub sun: Sun,
     /// The distance from the camera's target at which things have faded away.
     pub fog: Option<f32>,
@@ -98,7 +98,7 @@ pub(crate) struct Scenery {
     pub player_is_visible: bool,
 }
 
-impl Default for Scenery {
+impl Default for Presentation {
     fn default() -> Self {
         Self {
             sun: Sun::default(),

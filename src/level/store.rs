@@ -10,7 +10,7 @@ use bevy::prelude::*;
 use super::drive::Drive;
 use super::id::Id;
 use super::index::Index;
-use super::looks::Scenery;
+use super::looks::Presentation;
 use super::pose::LocalPose;
 use super::shape::Shape;
 use super::thing::{Kind, PropMotion, Thing};
@@ -23,7 +23,7 @@ pub struct Level {
     pub gravity: DVec3,
     /// Below this height the player respawns.
     pub kill_height: Option<f64>,
-    pub(crate) scenery: Scenery,
+    pub(crate) presentation: Presentation,
     pub(crate) tick: u64,
     pub(super) things: Vec<Thing>,
     pub(super) nodes: Vec<Node>,
@@ -94,7 +94,7 @@ impl Default for Level {
         Self {
             gravity: DVec3::new(0.0, -9.81, 0.0),
             kill_height: Some(-50.0),
-            scenery: Scenery::default(),
+            presentation: Presentation::default(),
             tick: 0,
             things: Vec::new(),
             nodes: Vec::new(),

@@ -52,7 +52,7 @@ struct Blocks {
     exhausted: bool,
 }
 
-pub(super) struct Snapshot {
+pub(super) struct ArenaSnapshot {
     chunks: Vec<Rc<Chunk>>,
     blocks: Blocks,
 }
@@ -148,7 +148,7 @@ impl Arena {
     ///
     /// # Safety
     /// Nothing writes to the arena meanwhile.
-    pub unsafe fn snapshot(&self, earlier: Option<&Snapshot>) -> Snapshot {
+    pub unsafe fn snapshot(&self, earlier: Option<&ArenaSnapshot>) -> ArenaSnapshot {
         let count = self.blocks.top.div_ceil(CHUNK);
         // SAFETY: memory is committed in whole chunks, up to `top` at least.
         let now: &[Chunk] = unsafe { std::slice::from_raw_parts(self.pages.start().cast(), count) };
@@ -158,7 +158,7 @@ impl Arena {
                 _ => Rc::new(*chunk),
             }
         });
-        Snapshot {
+        ArenaSnapshot {
             chunks: chunks.collect(),
             blocks: self.blocks.clone(),
         }
@@ -166,7 +166,7 @@ impl Arena {
 
     /// # Safety
     /// The snapshot is of this arena, and nothing uses the arena meanwhile.
-    pub unsafe fn restore(&mut self, snapshot: &Snapshot) {
+    pub unsafe fn restore(&mut self, snapshot: &ArenaSnapshot) {
         let count = snapshot.chunks.len();
         // SAFETY: that much was committed when the snapshot was taken, and stays so.
         let now: &mut [Chunk] =

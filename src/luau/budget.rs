@@ -23,7 +23,7 @@ pub(crate) enum Allowance {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Budget {
+pub(super) struct TimeBudget {
     allowance: Allowance,
     /// When the running job began, unless it is the host's or is paused.
     opened: Option<Instant>,
@@ -43,7 +43,7 @@ pub(super) struct Pause {
     opened: Option<Instant>,
 }
 
-impl Budget {
+impl TimeBudget {
     pub fn allowance(&self) -> Allowance {
         self.allowance
     }

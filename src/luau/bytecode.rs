@@ -17,13 +17,13 @@ const TABLE_WITH_VALUES: u8 = 8;
 /// The global whose name is a function's first constant: one step, in the top two bits, to constant 0.
 const FIRST_CONSTANT_AS_GLOBAL: u32 = 1 << 30;
 
-pub(super) struct Function {
+pub(super) struct Prototype {
     pub registers: u8,
     pub code: Vec<Word>,
     constants: Vec<Vec<u8>>,
 }
 
-impl Function {
+impl Prototype {
     /// Adds a constant that Luau looks up among the globals as it loads, under any name. Gives its number.
     pub fn add_import(&mut self) -> u32 {
         if self.constants.is_empty() {
@@ -42,9 +42,9 @@ pub(super) struct Word {
     pub line: i32,
 }
 
-struct Reader<'a>(&'a [u8]);
+struct ByteReader<'a>(&'a [u8]);
 
-impl<'a> Reader<'a> {
+impl<'a> ByteReader<'a> {
     fn take(&mut self, length: usize) -> Option<&'a [u8]> {
         self.0.split_off(..length)
     }
@@ -136,11 +136,11 @@ fn write_lines(out: &mut Vec<u8>, code: &[Word]) {
     );
 }
 
-fn read_header<'a>(reader: &mut Reader<'a>) -> Option<&'a [u8]> {
+fn read_header<'a>(reader: &mut ByteReader<'a>) -> Option<&'a [u8]> {
     // The version, the strings, and an empty list of userdata types.
     reader.span(|reader| {
         (reader.take(2)? == VERSION).then_some(())?;
-        reader.skip_list(Reader::skip_blob)?;
+        reader.skip_list(ByteReader::skip_blob)?;
         (reader.byte()? == 0).then_some(())
     })
 }
@@ -151,9 +151,9 @@ fn read_header<'a>(reader: &mut Reader<'a>) -> Option<&'a [u8]> {
 /// makes it look them up every time.
 pub(super) fn rewrite(
     bytecode: &[u8],
-    change: impl Fn(&mut Function) -> Option<()>,
+    change: impl Fn(&mut Prototype) -> Option<()>,
 ) -> Option<Vec<u8>> {
-    let mut reader = Reader(bytecode);
+    let mut reader = ByteReader(bytecode);
     let mut out = read_header(&mut reader)?.to_vec();
     let functions = reader.number()?;
     write_number(&mut out, functions);
@@ -173,16 +173,16 @@ pub(super) fn rewrite(
             }
         };
         let constants = (0..reader.number()?)
-            .map(|_| reader.span(Reader::skip_constant).map(constant))
+            .map(|_| reader.span(ByteReader::skip_constant).map(constant))
             .collect::<Option<_>>()?;
-        let mut function = Function {
+        let mut function = Prototype {
             registers,
             code,
             constants,
         };
         // Inner functions, the first line, the name, and the flag that lines follow.
         let middle = reader.span(|reader| {
-            reader.skip_list(Reader::skip_number)?;
+            reader.skip_list(ByteReader::skip_number)?;
             reader.skip_number().and(reader.skip_number())?;
             (reader.byte()? == 1).then_some(())
         })?;

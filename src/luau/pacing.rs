@@ -7,7 +7,7 @@
 //!
 //! The same pass puts the call of the hook in `loops.rs` before each generic `for`.
 
-use super::bytecode::{Function, Word};
+use super::bytecode::{Prototype, Word};
 use super::opcodes::{
     CALL, FORGPREP, FORGPREP_NEXT, JUMP, JUMPBACK, JUMPX, LOADKX, MOVE, has_second_word, is_costly,
     is_inline_call, is_short_jump,
@@ -59,7 +59,7 @@ fn hook_call(first: u8, constant: u32) -> [u32; 9] {
 }
 
 /// Takes only what the compiler has just made.
-pub(super) fn add_interrupts_and_hooks(function: &mut Function) -> Option<()> {
+pub(super) fn add_interrupts_and_hooks(function: &mut Prototype) -> Option<()> {
     let code = std::mem::take(&mut function.code);
     let mut hook = None;
     let mut out = Vec::with_capacity(code.len());

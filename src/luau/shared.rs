@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::alarm::Alarm;
 use super::arena::Arena;
-use super::budget::Budget;
+use super::budget::TimeBudget;
 use super::collector::Collector;
 use super::error::Error;
 use super::refs::Refs;
@@ -29,7 +29,7 @@ pub(super) struct Shared {
     pub refs: Refs,
     /// The address of the table that holds the kept values.
     pub registry: Cell<usize>,
-    pub status: RefCell<Status>,
+    pub status: RefCell<VmStatus>,
     /// Set when the arena has grown, so that the next interrupt steps the collector.
     pub has_grown: Cell<bool>,
     /// What the error handler made of the error that is being caught.
@@ -38,8 +38,8 @@ pub(super) struct Shared {
 
 /// What a checkpoint holds beside the arena and the references.
 #[derive(Clone, Default)]
-pub(super) struct Status {
-    pub budget: Budget,
+pub(super) struct VmStatus {
+    pub budget: TimeBudget,
     pub collector: Collector,
     /// The error with which an interrupt stopped the script.
     pub overrun: Option<Error>,

@@ -9,13 +9,13 @@ use std::time::Duration;
 use mlua::ffi;
 
 use super::alarm::Alarm;
-use super::arena::{Arena, Snapshot};
+use super::arena::{Arena, ArenaSnapshot};
 use super::budget::Allowance;
 use super::calls::handle_error;
 use super::error::Error;
 use super::limits::{allocate, interrupt};
 use super::refs::{Refs, Slots};
-use super::shared::{Shared, Status};
+use super::shared::{Shared, VmStatus};
 use super::stack::Lua;
 use super::writes::WriteWatch;
 use super::{guards, loops, pages};
@@ -48,19 +48,19 @@ pub(crate) struct Vm {
     /// It stays set if a job panics, since the state is then in the middle of a call.
     is_running: Cell<bool>,
     /// The checkpoint that was last taken or restored, with which the next shares what is unchanged.
-    latest: RefCell<Option<Rc<Saved>>>,
+    latest: RefCell<Option<Rc<SavedVm>>>,
     has_run_since_latest: Cell<bool>,
 }
 
 /// A state as it was. The references that the host had then must be kept beside it.
 #[derive(Clone)]
-pub(crate) struct Checkpoint(Option<Rc<Saved>>);
+pub(crate) struct Checkpoint(Option<Rc<SavedVm>>);
 
-struct Saved {
+struct SavedVm {
     owner: Weak<Shared>,
-    heap: Snapshot,
+    heap: ArenaSnapshot,
     slots: Rc<Slots>,
-    status: Status,
+    status: VmStatus,
 }
 
 type Job<'a> = &'a mut dyn FnMut(Lua);
@@ -220,7 +220,7 @@ impl Vm {
             let earlier = latest.as_ref().map(|saved| &saved.heap);
             // SAFETY: neither Luau nor the alarm's thread is using the arena.
             let copy = || unsafe { shared.arena.borrow().snapshot(earlier) };
-            *latest = Some(Rc::new(Saved {
+            *latest = Some(Rc::new(SavedVm {
                 owner: Rc::downgrade(shared),
                 heap: shared.alarm.while_paused(copy),
                 slots: shared.refs.save(),

@@ -52,7 +52,7 @@ impl Seal {
 }
 
 #[derive(Clone, Copy, Default)]
-struct History {
+struct PageRecord {
     /// The moment and the round at which the page was last protected.
     moment: u64,
     round: u64,
@@ -63,7 +63,7 @@ struct History {
 
 /// Sixty-four pages.
 #[derive(Default)]
-struct Word {
+struct PageGroup {
     /// The fault handler clears these bits.
     protected: AtomicU64,
     latest_moment: Cell<u64>,
@@ -74,8 +74,8 @@ pub(super) struct WriteWatch {
     page_size: usize,
     /// The page that the alarm's thread writes to, which is never protected.
     alarm_page: usize,
-    words: Box<[Word]>,
-    histories: RefCell<Vec<History>>,
+    words: Box<[PageGroup]>,
+    histories: RefCell<Vec<PageRecord>>,
     wanted: RefCell<PageSet>,
     round: Cell<u64>,
     moment: Cell<u64>,
@@ -106,7 +106,7 @@ impl WriteWatch {
             start,
             page_size,
             alarm_page: (alarm - start.addr()) / page_size,
-            words: (0..words).map(|_| Word::default()).collect(),
+            words: (0..words).map(|_| PageGroup::default()).collect(),
             histories: RefCell::default(),
             wanted: RefCell::default(),
             round: Cell::new(1),
@@ -185,7 +185,7 @@ impl WriteWatch {
         let round = self.round.get();
         let mut histories = self.histories.borrow_mut();
         if histories.len() <= page {
-            histories.resize(page + 1, History::default());
+            histories.resize(page + 1, PageRecord::default());
         }
         let history = &mut histories[page];
         let rests_until = history.rests_until.get_or_insert_with(|| {

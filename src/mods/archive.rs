@@ -10,7 +10,7 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, ZipArchive, ZipWriter};
 
 use super::contents::{self, Contents, Stamp};
-use super::files::{Files, MOST_FILES, Reading, TOO_MANY_FILES, composed, is_litter};
+use super::files::{Extent, Files, MOST_FILES, TOO_MANY_FILES, composed, is_litter};
 use crate::text::quoted;
 
 /// The limit on a mod's files, and room for the zip's own records.
@@ -24,9 +24,9 @@ const METHODS: [CompressionMethod; 3] = [
     CompressionMethod::Deflate64,
 ];
 
-type Archive = ZipArchive<BufReader<File>>;
+type Zip = ZipArchive<BufReader<File>>;
 
-pub(super) fn read(path: &Path, reading: Reading) -> Result<Files, String> {
+pub(super) fn read(path: &Path, reading: Extent) -> Result<Files, String> {
     let file = File::open(path).map_err(|error| error.to_string())?;
     let stamp = Stamp::of(&file.metadata().map_err(|error| error.to_string())?);
     if stamp.size > LARGEST_ZIP {
@@ -82,7 +82,7 @@ fn path_in_mod(name: &str) -> Result<Option<String>, String> {
     Ok((!is_ignored).then(|| parts.join("/")))
 }
 
-fn unpack(archive: &mut Archive, index: usize) -> Result<Vec<u8>, String> {
+fn unpack(archive: &mut Zip, index: usize) -> Result<Vec<u8>, String> {
     let entry = archive.by_index_data(index).map_err(damaged)?;
     let size = entry.size();
     let method = entry.compression();

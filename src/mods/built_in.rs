@@ -2,7 +2,7 @@
 
 use include_dir::{Dir, include_dir};
 
-use super::files::{Files, Reading, is_litter};
+use super::files::{Extent, Files, is_litter};
 
 static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
 
@@ -13,7 +13,7 @@ pub(super) fn names() -> impl Iterator<Item = String> {
         .filter(|name| !is_litter(name))
 }
 
-pub(super) fn read(name: &str, reading: Reading) -> Files {
+pub(super) fn read(name: &str, reading: Extent) -> Files {
     let mut files = Files::default();
     let mut folders = Vec::from_iter(SCRIPTS.get_dir(name));
     while let Some(folder) = folders.pop() {

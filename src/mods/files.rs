@@ -22,14 +22,14 @@ pub(super) const TOO_MANY_FILES: &str = "it has more than the limit of 10,000 fi
 
 /// How much of a mod to read.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Reading {
+pub(crate) enum Extent {
     Manifest,
     /// Scripts, models, images, sounds and the manifest: the files whose change is a reload.
     Playable,
     Whole,
 }
 
-impl Reading {
+impl Extent {
     pub(super) fn wants(self, path: &str) -> bool {
         match self {
             Self::Manifest => path.rsplit('/').next() == Some(MANIFEST),
@@ -41,7 +41,7 @@ impl Reading {
 
 /// Whether the file is a script or a manifest.
 pub(super) fn is_source(path: &str) -> bool {
-    has_extension(path, "lua") || Reading::Manifest.wants(path)
+    has_extension(path, "lua") || Extent::Manifest.wants(path)
 }
 
 fn is_media(path: &str) -> bool {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::contents::{self, Contents, Stamp};
 use super::exported::ExportedGame;
-use super::files::{Files, MOST_FILES, Reading, TOO_MANY_FILES, composed, is_litter, is_source};
+use super::files::{Extent, Files, MOST_FILES, TOO_MANY_FILES, composed, is_litter, is_source};
 
 const DEEPEST: usize = 32;
 /// The limit on files, and as many folders again.
@@ -85,7 +85,7 @@ fn follow(entry: &DirEntry) -> std::io::Result<(PathBuf, Metadata)> {
     Ok((path, metadata))
 }
 
-pub(super) fn read(root: &Path, reading: Reading) -> Result<Files, String> {
+pub(super) fn read(root: &Path, reading: Extent) -> Result<Files, String> {
     let mut files = Files::default();
     let mut wanted = Vec::new();
     walk(root, |inner, path, found| {

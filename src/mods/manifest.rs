@@ -8,7 +8,7 @@ use toml::de::DeTable;
 
 use super::files::composed;
 use super::settings::{self, Setting};
-use super::toml_values::{self, Fault, Value, string};
+use super::toml_values::{self, TomlFault, TomlValue, string};
 use crate::text::{self, quoted, suggest};
 
 /// The newest API that this build has.
@@ -68,7 +68,7 @@ impl Manifest {
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
         let bytes = text::normalize(bytes).map_err(|cause| format!("1: {cause}"))?;
         let source = String::from_utf8_lossy(&bytes);
-        Self::from_source(&source).map_err(|Fault { offset, cause }| {
+        Self::from_source(&source).map_err(|TomlFault { offset, cause }| {
             format!("{}: {cause}", text::line_at(source.as_bytes(), offset))
         })
     }
@@ -78,7 +78,7 @@ impl Manifest {
         self.version.clone().unwrap_or(Version::new(0, 0, 0))
     }
 
-    fn from_source(source: &str) -> Result<Self, Fault> {
+    fn from_source(source: &str) -> Result<Self, TomlFault> {
         let table = DeTable::parse(source).map_err(|error| syntax_fault(source, &error))?;
         let table = table.get_ref();
         // A newer API may have keys that this one lacks, so it is named first.
@@ -98,7 +98,7 @@ impl Manifest {
                 "addon" => {
                     let addon = value.get_ref().as_bool();
                     manifest.addon =
-                        addon.ok_or_else(|| Fault::at(value, "addon must be true or false"))?;
+                        addon.ok_or_else(|| TomlFault::at(value, "addon must be true or false"))?;
                 }
                 "dependencies" | "optional_dependencies" => {
                     manifest.add_dependencies(source, key, value)?;
@@ -107,19 +107,24 @@ impl Manifest {
                 "api" => {}
                 _ => {
                     let cause = format!("there is no key {}{}", quoted(key), suggest(key, KEYS));
-                    return Err(Fault::at(written, cause));
+                    return Err(TomlFault::at(written, cause));
                 }
             }
         }
         Ok(manifest)
     }
 
-    fn add_dependencies(&mut self, source: &str, section: &str, list: &Value) -> Result<(), Fault> {
+    fn add_dependencies(
+        &mut self,
+        source: &str,
+        section: &str,
+        list: &TomlValue,
+    ) -> Result<(), TomlFault> {
         let table = list.get_ref().as_table();
         let Some(table) = table.filter(|table| table.len() <= MOST_DEPENDENCIES) else {
             let lines = format!("at most {MOST_DEPENDENCIES} lines such as ride_kit = \"1.0\"");
             let cause = format!("[{section}] must be a section of {lines}");
-            return Err(Fault::at(list, cause));
+            return Err(TomlFault::at(list, cause));
         };
         for (key, value) in table {
             let written = string(key.get_ref(), value)?;
@@ -127,7 +132,7 @@ impl Manifest {
             let requirement = VersionReq::parse(written).map_err(|error| {
                 let written = quoted(written);
                 let cause = format!("{written} is no version requirement for {name}: {error}");
-                Fault::at(key, cause)
+                TomlFault::at(key, cause)
             })?;
             let dependency = Dependency {
                 requirement,
@@ -137,7 +142,7 @@ impl Manifest {
             };
             if self.dependencies.insert(name.clone(), dependency).is_some() {
                 let cause = format!("{name} is both a dependency and an optional one");
-                return Err(Fault::at(key, cause));
+                return Err(TomlFault::at(key, cause));
             }
         }
         Ok(())
@@ -159,26 +164,26 @@ pub(super) fn renamed(manifest: &[u8], name: &str) -> Vec<u8> {
     source.into_bytes()
 }
 
-fn syntax_fault(source: &str, error: &toml::de::Error) -> Fault {
+fn syntax_fault(source: &str, error: &toml::de::Error) -> TomlFault {
     let offset = error.span().map_or(0, |span| span.start);
     let line = text::line_at(source.as_bytes(), offset);
     let cause = match source.lines().nth(line - 1).and_then(text::stray) {
         Some(hint) => format!("{}; {hint}", error.message()),
         None => error.message().into(),
     };
-    Fault { offset, cause }
+    TomlFault { offset, cause }
 }
 
-fn check_api(api: &Value) -> Result<(), Fault> {
+fn check_api(api: &TomlValue) -> Result<(), TomlFault> {
     let cause = match toml_values::integer(api) {
         Some(1..=API) => return Ok(()),
         Some(number) => format!("the mod needs api {number}, and this Teacup has api {API}"),
         None => format!("api must be a whole number without quotes, such as {API}"),
     };
-    Err(Fault::at(api, cause))
+    Err(TomlFault::at(api, cause))
 }
 
-fn name<T>(name: &str, place: &Spanned<T>) -> Result<String, Fault> {
+fn name<T>(name: &str, place: &Spanned<T>) -> Result<String, TomlFault> {
     let name = composed(name);
     let has_length = (1..=LONGEST_NAME).contains(&name.len());
     if has_length && !name.starts_with('.') && name.chars().all(is_allowed_in_name) {
@@ -189,11 +194,11 @@ fn name<T>(name: &str, place: &Spanned<T>) -> Result<String, Fault> {
          and no ':', slash or control character",
         quoted(&name)
     );
-    Err(Fault::at(place, cause))
+    Err(TomlFault::at(place, cause))
 }
 
 /// "1.2" can only mean 1.2.0.
-fn version(value: &Value) -> Result<Version, Fault> {
+fn version(value: &TomlValue) -> Result<Version, TomlFault> {
     let written = string("version", value)?.trim();
     let parsed = ["", ".0", ".0.0"]
         .iter()
@@ -201,12 +206,12 @@ fn version(value: &Value) -> Result<Version, Fault> {
     parsed.ok_or_else(|| {
         let written = quoted(written);
         let cause = format!("{written} is no version; write one such as \"1.2.0\"");
-        Fault::at(value, cause)
+        TomlFault::at(value, cause)
     })
 }
 
 /// One author needs no list.
-fn authors(value: &Value) -> Result<Vec<String>, Fault> {
+fn authors(value: &TomlValue) -> Result<Vec<String>, TomlFault> {
     let list = value.get_ref().as_array();
     list.map_or(std::slice::from_ref(value), |list| list)
         .iter()

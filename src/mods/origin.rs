@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::files::{Files, LARGEST_SCRIPT, MAIN, MANIFEST, Reading, composed, has_extension};
+use super::files::{Extent, Files, LARGEST_SCRIPT, MAIN, MANIFEST, composed, has_extension};
 use super::manifest::{LONGEST_NAME, Manifest, is_allowed_in_name};
 use super::package::Package;
 use super::{archive, built_in, folder};
@@ -32,12 +32,12 @@ impl Origin {
         }
     }
 
-    pub fn read(&self, reading: Reading) -> Result<Package, String> {
+    pub fn read(&self, reading: Extent) -> Result<Package, String> {
         self.read_as(self.name(), reading)
     }
 
     /// Reads a mod that is called `name` if its manifest does not say.
-    pub(super) fn read_as(&self, name: String, reading: Reading) -> Result<Package, String> {
+    pub(super) fn read_as(&self, name: String, reading: Extent) -> Result<Package, String> {
         let mut main = MAIN.to_owned();
         let files = match self {
             Self::BuiltIn(name) => Ok(built_in::read(name, reading)),
@@ -79,7 +79,7 @@ impl Origin {
                 _ => {}
             }
         }
-        Some(self.read(Reading::Manifest).ok()?.manifest)
+        Some(self.read(Extent::Manifest).ok()?.manifest)
     }
 }
 

@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
 use super::contents::Contents;
-use super::files::{Files, MAIN, MANIFEST, MEDIA_EXTENSIONS, Reading, composed};
+use super::files::{Extent, Files, MAIN, MANIFEST, MEDIA_EXTENSIONS, composed};
 use super::manifest::{self, Manifest};
 use crate::text::{self, quoted};
 
@@ -35,7 +35,7 @@ impl Package {
     ) -> Self {
         let mut hasher = DefaultHasher::new();
         for (path, contents) in &files.contents {
-            if Reading::Playable.wants(path) {
+            if Extent::Playable.wants(path) {
                 path.hash(&mut hasher);
                 contents.fingerprint().hash(&mut hasher);
             }
@@ -59,7 +59,7 @@ impl Package {
     /// A script, model, image or sound, with its path as the mod spells it.
     pub fn file(&self, path: &str) -> Result<(&str, &Contents), String> {
         let (path, contents) = self.first_of(&[path.into()])?;
-        if !Reading::Playable.wants(path) {
+        if !Extent::Playable.wants(path) {
             return Err(format!(
                 "{}/{path} is of a kind that Teacup does not read; the kinds are: {}",
                 self.name,

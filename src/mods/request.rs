@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::origin::Origin;
 use super::resolve::{self, Given, Resolved};
-use super::search::{self, Listing, Search};
+use super::search::{self, Listing, SearchPath};
 use super::versions;
 use crate::store::{Beginning, Data, Store};
 
@@ -16,7 +16,7 @@ pub(crate) const TOOLS: &str = "tools";
 
 #[derive(Clone, Debug)]
 pub(crate) struct Request {
-    pub search: Search,
+    pub search: SearchPath,
     pub store: Store,
     base: Origin,
     pub mods: Vec<Origin>,
@@ -26,7 +26,7 @@ pub(crate) struct Request {
 
 impl Request {
     /// A request with the default settings, which stores nothing.
-    pub fn new(search: Search, given: &[PathBuf]) -> Result<Self, String> {
+    pub fn new(search: SearchPath, given: &[PathBuf]) -> Result<Self, String> {
         // Only a copy that says it is `base` replaces it, not any folder that has the name.
         let declares_name = |it: &Listing| it.manifest.as_ref().is_some_and(|it| it.name.is_some());
         let base = search.named(BASE).find(declares_name);

@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::files::{MANIFEST, Reading};
+use super::files::{Extent, MANIFEST};
 use super::folder;
 use super::manifest::Dependency;
 use super::origin::Origin;
@@ -61,7 +61,7 @@ impl Resolved {
         let mut paths = vec![root.to_owned()];
         // A zip or a single script is not walked, and a fault is reported when the mod is loaded.
         let _ = folder::walk(root, |inner, path, _| {
-            if Reading::Playable.wants(inner) {
+            if Extent::Playable.wants(inner) {
                 paths.push(path.into());
             }
             Ok(())
@@ -114,7 +114,7 @@ impl Resolver<'_> {
         }
         let given = self.given.iter().find(|it| it.listing.origin == *location);
         let origin = given.map_or(location, |given| &given.origin).clone();
-        let package = location.read_as(listing.name.clone(), Reading::Playable);
+        let package = location.read_as(listing.name.clone(), Extent::Playable);
         let name = package
             .as_ref()
             .map_or(&listing.name, |it| &it.name)

@@ -16,7 +16,7 @@ const MOST_ENTRIES: usize = 2000;
 
 /// The folders that names are looked for in, in order. The built-in mods come after them.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Search {
+pub(crate) struct SearchPath {
     /// Absolute paths. One that is not there yet may be made during play.
     pub folders: Vec<PathBuf>,
     /// The exported game that this program is.
@@ -66,7 +66,7 @@ pub(super) fn follow(path: &Path) -> Option<Origin> {
     Some(Origin::Disk(path))
 }
 
-impl Search {
+impl SearchPath {
     pub fn new(given: &[PathBuf], game: Option<ExportedGame>) -> Self {
         let mut folders = given.to_vec();
         match &game {

@@ -2,7 +2,7 @@
 
 use toml::de::DeValue;
 
-use super::toml_values::{self, Fault, Value, wrong_type};
+use super::toml_values::{self, TomlFault, TomlValue, wrong_type};
 use crate::text::{self, quoted, suggest};
 
 const KEYS: [&str; 5] = ["label", "default", "min", "max", "choices"];
@@ -36,7 +36,7 @@ impl SettingValue {
         boolean.or(number).or(text)
     }
 
-    fn from_toml(key: &str, value: &Value) -> Result<Self, Fault> {
+    fn from_toml(key: &str, value: &TomlValue) -> Result<Self, TomlFault> {
         Ok(match value.get_ref() {
             DeValue::Boolean(boolean) => Self::Boolean(*boolean),
             DeValue::Integer(_) | DeValue::Float(_) => {
@@ -177,12 +177,12 @@ fn decimals_of(number: f64) -> i32 {
 }
 
 /// The `[settings]` section, in the order that it was written in.
-pub(super) fn parse_section(section: &Value) -> Result<Vec<Setting>, Fault> {
+pub(super) fn parse_section(section: &TomlValue) -> Result<Vec<Setting>, TomlFault> {
     let table = section.get_ref().as_table();
     let table = table.ok_or_else(|| wrong_type("settings", section, "a section"))?;
     if table.len() > MOST_SETTINGS {
         let cause = format!("a mod has at most {MOST_SETTINGS} settings");
-        return Err(Fault::at(section, cause));
+        return Err(TomlFault::at(section, cause));
     }
     let mut entries: Vec<_> = table.iter().collect();
     entries.sort_by_key(|(name, _)| name.span().start);
@@ -193,23 +193,23 @@ pub(super) fn parse_section(section: &Value) -> Result<Vec<Setting>, Fault> {
         if name.is_empty() || name.len() > LONGEST_NAME || !name.chars().all(is_allowed) {
             let rule = format!("a name has 1 to {LONGEST_NAME} letters, digits, '_' or '-'");
             let cause = format!("{} is no setting name: {rule}", quoted(name));
-            return Err(Fault::at(written, cause));
+            return Err(TomlFault::at(written, cause));
         }
         settings.push(parse_setting(name, fields)?);
     }
     Ok(settings)
 }
 
-fn parse_setting(name: &str, fields: &Value) -> Result<Setting, Fault> {
+fn parse_setting(name: &str, fields: &TomlValue) -> Result<Setting, TomlFault> {
     let no_default = || {
         let cause = format!("{name} needs a section [settings.{name}] with a line default = ...");
-        Fault::at(fields, cause)
+        TomlFault::at(fields, cause)
     };
     let table = fields.get_ref().as_table().ok_or_else(no_default)?;
     if let Some(key) = table.keys().find(|key| !KEYS.contains(&&**key.get_ref())) {
         let hint = suggest(key.get_ref(), KEYS);
         let cause = format!("a setting has no key {}{hint}", quoted(key.get_ref()));
-        return Err(Fault::at(key, cause));
+        return Err(TomlFault::at(key, cause));
     }
     let written_default = table.get("default").ok_or_else(no_default)?;
     let default = SettingValue::from_toml("default", written_default)?;
@@ -218,7 +218,7 @@ fn parse_setting(name: &str, fields: &Value) -> Result<Setting, Fault> {
         (Some(value), SettingValue::Number(_)) => toml_values::number(key, value).map(Some),
         (Some(value), _) => {
             let cause = format!("{key} is for numbers, and the default of {name} is not one");
-            Err(Fault::at(value, cause))
+            Err(TomlFault::at(value, cause))
         }
     };
     let label = match table.get("label") {
@@ -236,28 +236,28 @@ fn parse_setting(name: &str, fields: &Value) -> Result<Setting, Fault> {
     };
     if let Some((min, max)) = setting.min.zip(setting.max).filter(|(min, max)| min > max) {
         let cause = format!("the min of {name}, {min}, is above its max, {max}");
-        return Err(Fault::at(&table["min"], cause));
+        return Err(TomlFault::at(&table["min"], cause));
     }
     if let Some(choices) = table.get("choices") {
         setting.choices = parse_choices(&setting, choices)?;
     }
     setting
         .check(setting.default.clone())
-        .map_err(|cause| Fault::at(written_default, format!("bad default: {name} {cause}")))?;
+        .map_err(|cause| TomlFault::at(written_default, format!("bad default: {name} {cause}")))?;
     Ok(setting)
 }
 
-fn parse_choices(setting: &Setting, list: &Value) -> Result<Vec<SettingValue>, Fault> {
+fn parse_choices(setting: &Setting, list: &TomlValue) -> Result<Vec<SettingValue>, TomlFault> {
     let choices = list.get_ref().as_array();
     let choices = choices.filter(|choices| (1..=MOST_CHOICES).contains(&choices.len()));
     let choices = choices.ok_or_else(|| {
         let cause = format!("choices must be a list of 1 to {MOST_CHOICES} values, in [brackets]");
-        Fault::at(list, cause)
+        TomlFault::at(list, cause)
     })?;
     let mut parsed = Vec::new();
     for choice in choices {
         let value = setting.check(SettingValue::from_toml("a choice", choice)?);
-        let value = value.map_err(|cause| Fault::at(choice, format!("a choice {cause}")))?;
+        let value = value.map_err(|cause| TomlFault::at(choice, format!("a choice {cause}")))?;
         if !parsed.contains(&value) {
             parsed.push(value);
         }

@@ -34,7 +34,7 @@ impl Folder {
 
     fn request(&self, mods: &[&str]) -> Request {
         let paths: Vec<_> = mods.iter().map(|name| self.0.path().join(name)).collect();
-        Request::new(Search::default(), &paths).unwrap()
+        Request::new(SearchPath::default(), &paths).unwrap()
     }
 
     /// The file that a dependency is loaded from, or the first fault.
@@ -68,7 +68,7 @@ fn patch(bytes: &mut [u8], mark: &[u8], offset: usize, new: &[u8]) {
 }
 
 fn read_zip(bytes: &[u8]) -> Result<Package, String> {
-    Origin::Disk(Folder::new().write("m.zip", bytes)).read(Reading::Playable)
+    Origin::Disk(Folder::new().write("m.zip", bytes)).read(Extent::Playable)
 }
 
 #[test]
@@ -160,7 +160,7 @@ fn a_save_of_a_script_shares_the_media_and_a_save_of_media_is_seen() {
     folder.write("m/main.lua", "");
     folder.write("m/wall.png", "first");
     let origin = folder.request(&["m"]).mods.remove(0);
-    let read = || origin.read(Reading::Playable).unwrap();
+    let read = || origin.read(Extent::Playable).unwrap();
     let address = |package: &Package| package.files["wall.png"].as_ptr();
     // A file is trusted to be unchanged only once its time of writing is a little past.
     let mut before = read();

@@ -13,7 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::manifest::Dependency;
-use super::search::{self, Listing, Search};
+use super::search::{self, Listing, SearchPath};
 
 /// Coming back can take exponential time on a set of mods that has no answer.
 const MOST_RETRIES: usize = 200;
@@ -23,7 +23,7 @@ const MOST_MODS: usize = 500;
 pub(super) type Chosen = BTreeMap<String, Listing>;
 
 /// The given mods and every dependency that can be found, by name.
-pub(super) fn choose(search: &Search, given: &[Listing]) -> Chosen {
+pub(super) fn choose(search: &SearchPath, given: &[Listing]) -> Chosen {
     let mut chooser = Chooser {
         search,
         folders: BTreeMap::new(),
@@ -40,7 +40,7 @@ pub(super) fn choose(search: &Search, given: &[Listing]) -> Chosen {
 }
 
 struct Chooser<'a> {
-    search: &'a Search,
+    search: &'a SearchPath,
     /// The folders that have been listed, so that each is read once.
     folders: BTreeMap<PathBuf, Vec<Listing>>,
     chosen: Chosen,

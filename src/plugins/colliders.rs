@@ -18,10 +18,10 @@ use crate::character::Character;
 use crate::level::{Id, Kind, Level, LocalPose, Shape, Thing, to_degrees};
 
 #[derive(Resource, Default)]
-pub(super) struct Mirrors(BTreeMap<Entity, Mirror>);
+pub(super) struct Mirrors(BTreeMap<Entity, ColliderThings>);
 
 /// The things that stand for one collider.
-struct Mirror {
+struct ColliderThings {
     pivot: Id,
     parts: Vec<Id>,
     shape: SharedShape,
@@ -32,7 +32,7 @@ struct Mirror {
     velocity: Vec3,
 }
 
-impl Mirror {
+impl ColliderThings {
     fn new(level: &mut Level, collider: &Collider, stepped: &Stepped, body: Option<&Body>) -> Self {
         let pivot = level.add(
             Thing::new(Shape::None, Vec3::ONE),
@@ -130,14 +130,14 @@ fn entity_of(body: &Body) -> Entity {
     Entity::from_bits(body.user_data as u64)
 }
 
-type Context<'a> = (
+type RapierParts<'a> = (
     &'a RapierContextColliders,
     &'a RapierRigidBodySet,
     &'a RapierConfiguration,
 );
 
 pub(super) fn mirror_colliders(
-    context: Single<Context, With<DefaultRapierContext>>,
+    context: Single<RapierParts, With<DefaultRapierContext>>,
     colliders: Query<&Collider, Without<Character>>,
     characters: Query<(), With<Character>>,
     mut mirrors: ResMut<Mirrors>,
@@ -157,13 +157,13 @@ pub(super) fn mirror_colliders(
             continue;
         };
         let body = parent.filter(|body| body.is_dynamic());
-        let fits = |mirror: &Mirror| mirror.fits(&level, collider, stepped, body);
+        let fits = |mirror: &ColliderThings| mirror.fits(&level, collider, stepped, body);
         let kept = former
             .get(&entity)
             .is_some_and(fits)
             .then(|| former.remove(&entity));
         let mut mirror = kept.flatten().unwrap_or_else(|| {
-            let mirror = Mirror::new(&mut level, collider, stepped, body);
+            let mirror = ColliderThings::new(&mut level, collider, stepped, body);
             entities
                 .0
                 .extend(mirror.parts.iter().map(|&part| (part, entity)));

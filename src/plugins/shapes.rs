@@ -15,13 +15,13 @@ const HALF_SPACE_WIDTH: f32 = 2e5;
 const HALF_SPACE_DEPTH: f32 = 128.0;
 
 /// One shape of the level, in its collider's space.
-pub(super) struct Part {
+pub(super) struct ColliderShape {
     pub shape: Shape,
     pub size: Vec3,
     pub place: Isometry3d,
 }
 
-impl Part {
+impl ColliderShape {
     fn new(shape: Shape, size: Vec3) -> Self {
         Self {
             shape,
@@ -38,13 +38,15 @@ impl Part {
 
 /// The parts that a shape is made of. A rounded box or cylinder gets sharp edges, and other rounded
 /// shapes lose their border. Lines and custom shapes have no parts.
-pub(super) fn parts(shape: TypedShape) -> Vec<Part> {
+pub(super) fn parts(shape: TypedShape) -> Vec<ColliderShape> {
     match shape {
         TypedShape::Ball(ball) => vec![sphere(ball.radius)],
-        TypedShape::Cuboid(cuboid) => vec![Part::new(Shape::Box, cuboid.half_extents * 2.0)],
+        TypedShape::Cuboid(cuboid) => {
+            vec![ColliderShape::new(Shape::Box, cuboid.half_extents * 2.0)]
+        }
         TypedShape::RoundCuboid(round) => {
             let half = round.inner_shape.half_extents + round.border_radius;
-            vec![Part::new(Shape::Box, half * 2.0)]
+            vec![ColliderShape::new(Shape::Box, half * 2.0)]
         }
         TypedShape::Cylinder(inner) => vec![cylinder(inner, 0.0)],
         TypedShape::RoundCylinder(round) => vec![cylinder(&round.inner_shape, round.border_radius)],
@@ -75,16 +77,16 @@ pub(super) fn parts(shape: TypedShape) -> Vec<Part> {
     }
 }
 
-fn sphere(radius: f32) -> Part {
-    Part::new(Shape::Sphere, Vec3::splat(radius * 2.0))
+fn sphere(radius: f32) -> ColliderShape {
+    ColliderShape::new(Shape::Sphere, Vec3::splat(radius * 2.0))
 }
 
-fn cylinder(cylinder: &Cylinder, border: f32) -> Part {
+fn cylinder(cylinder: &Cylinder, border: f32) -> ColliderShape {
     let half = Vec3::new(cylinder.radius, cylinder.half_height, cylinder.radius) + border;
-    Part::new(Shape::Cylinder, half * 2.0)
+    ColliderShape::new(Shape::Cylinder, half * 2.0)
 }
 
-fn capsule(capsule: &Capsule) -> Vec<Part> {
+fn capsule(capsule: &Capsule) -> Vec<ColliderShape> {
     let axis = (capsule.segment.b - capsule.segment.a).normalize_or(Vec3::Y);
     let middle = Isometry3d::new(capsule.center(), Quat::from_rotation_arc(Vec3::Y, axis));
     let end = |centre: Vec3| sphere(capsule.radius).placed(Isometry3d::from_translation(centre));
@@ -97,22 +99,23 @@ fn capsule(capsule: &Capsule) -> Vec<Part> {
 }
 
 /// All that is behind the plane through the origin.
-fn below(normal: Vec3) -> Part {
+fn below(normal: Vec3) -> ColliderShape {
     let size = Vec3::new(HALF_SPACE_WIDTH, HALF_SPACE_DEPTH, HALF_SPACE_WIDTH);
     let rotation = Quat::from_rotation_arc(Vec3::Y, normal);
-    Part::new(Shape::Box, size).placed(Isometry3d::new(normal * -HALF_SPACE_DEPTH / 2.0, rotation))
+    ColliderShape::new(Shape::Box, size)
+        .placed(Isometry3d::new(normal * -HALF_SPACE_DEPTH / 2.0, rotation))
 }
 
-fn triangle(triangle: &Triangle) -> Vec<Part> {
+fn triangle(triangle: &Triangle) -> Vec<ColliderShape> {
     mesh((triangle.vertices().to_vec(), vec![[0, 1, 2]]))
 }
 
-fn mesh((vertices, triangles): (Vec<Vec3>, Vec<[u32; 3]>)) -> Vec<Part> {
+fn mesh((vertices, triangles): (Vec<Vec3>, Vec<[u32; 3]>)) -> Vec<ColliderShape> {
     match TriangleMesh::new(vertices, triangles) {
         Ok(mesh) => {
             let shape = Shape::Mesh(Arc::new(mesh));
             let size = shape.own_size();
-            vec![Part::new(shape, size)]
+            vec![ColliderShape::new(shape, size)]
         }
         Err(fault) => {
             bevy::log::warn!("characters will pass through a collider, since it {fault}");

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy_rapier3d::prelude::{Collider, Friction};
 
 use super::entities::LevelEntities;
-use crate::character::{Character, Member, PLAYER, advance_together, body_id};
+use crate::character::{Character, GroupMember, PLAYER, advance_together, body_id};
 use crate::level::{Id, Level};
 
 /// The collider is this share of the capsule's radius, so that it never presses on a body underfoot.
@@ -42,9 +42,9 @@ impl Walkers<'_, '_> {
             let id = body_id(entity.index_u32());
             self.entities.0.insert(id, entity);
             self.known.push(id);
-            members.push(Member { id, character });
+            members.push(GroupMember { id, character });
         }
-        members.extend(player.map(|character| Member {
+        members.extend(player.map(|character| GroupMember {
             id: PLAYER,
             character,
         }));

@@ -3,14 +3,15 @@
 //! 1. Drop the corners that have been passed, and head for the next.
 //! 2. Slow down for sharp corners and for stops, and go round whoever is in the way.
 //! 3. Brake instead, if the walker could otherwise no longer stop short of a fall.
-//! 4. If it is getting nowhere, note the place as an obstacle and ask for another way.
+//! 4. If it is getting nowhere, note the place as an obstacle and ask for another way (`stalls`).
 
 use bevy::math::{DQuat, DVec3};
 
 use super::avoid::Bystanders;
 use super::edges::{Ahead, what_lies_ahead};
-use super::ground::{Frame, Obstacle, Stance, Terrain, heading_to};
-use super::state::{ARRIVED, Need, Pin, Purpose, Route, Status};
+use super::ground::{Frame, Stance, Terrain, heading_to};
+use super::stalls::PATIENCE;
+use super::state::{Need, Purpose, Route, Status};
 use super::walker::Walker;
 use crate::tick::DT;
 
@@ -24,19 +25,6 @@ const CARE: f64 = 4.0;
 const BRAKING_SHARE: f64 = 0.7;
 /// A walker this near to a place where it is to stand stops steering.
 const IN_PLACE: f64 = 0.03;
-/// A body has straightened up once it is within this cosine of its axis, about 8 degrees.
-const STRAIGHT: f64 = 0.99;
-/// Ticks with no progress after which a walker is stuck.
-const PATIENCE: u32 = 30;
-/// Ticks for which a place that it got stuck at is kept out of, and how many such places are kept.
-const OBSTACLE_TICKS: u64 = 1200;
-const MOST_OBSTACLES: usize = 16;
-/// A platform is waited for until it has been still for this many ticks.
-const STILL_TICKS: u64 = 900;
-/// With no way, a walker counts as waiting until a platform that is new to it has had time to come back from
-/// the farthest that it has gone, and this many ticks more. It is new for so long.
-const STRAYED_TICKS: u64 = 180;
-const NEW_TICKS: u64 = 1800;
 
 /// The flat velocity over the ground that a walker wants, and the ticks for which that holds.
 pub(super) struct Course {
@@ -211,69 +199,6 @@ impl Route {
         None
     }
 
-    fn status_on_the_ground(
-        &mut self,
-        stance: &Stance,
-        next: Option<Stance>,
-        terrain: &Terrain,
-    ) -> Status {
-        let tick = terrain.scene.level.tick;
-        let movers = terrain.scene.movers;
-        if self.is_stranded() {
-            let is_promising = movers.tracks().iter().any(|track| {
-                let is_near = self
-                    .watch
-                    .is_some_and(|watch| watch.region.intersects(&track.swept));
-                let is_new = tick < track.seen_at + NEW_TICKS
-                    && tick < track.strayed_at + STRAYED_TICKS + (track.strayed_at - track.seen_at);
-                track.is_walkable && !track.is_foreseen && is_near && is_new
-            });
-            return if is_promising {
-                Status::Waiting
-            } else {
-                Status::Blocked
-            };
-        }
-        let Some(way) = &self.way else {
-            return Status::Walking;
-        };
-        let distance = next.map_or(f64::INFINITY, |next| next.centre.distance(stance.centre));
-        if let Some((dock, landing)) = way
-            .next_crossing()
-            .filter(|_| distance < terrain.agent.radius)
-        {
-            let mut tracks = [dock, landing]
-                .into_iter()
-                .filter_map(|spot| terrain.track_of(&spot));
-            let may_come = tracks.any(|track| tick < track.moved_at + STILL_TICKS);
-            return if may_come {
-                Status::Waiting
-            } else {
-                Status::Blocked
-            };
-        }
-        let is_settled = |end: Stance| {
-            distance < ARRIVED / 4.0
-                && stance.is_upright_like(&end)
-                && stance.axis.dot(end.axis) > STRAIGHT
-        };
-        let gets_no_nearer = |end: Stance| {
-            distance < ARRIVED && stance.is_upright_like(&end) && self.stalled >= PATIENCE - 1
-        };
-        let is_there = next.is_some_and(|end| is_settled(end) || gets_no_nearer(end));
-        let is_at_the_end = is_there && way.corners().len() == 1 && !way.is_rough();
-        if is_at_the_end && self.is_outdated {
-            self.want(Need::Urgent);
-        } else if is_at_the_end && self.purpose == Purpose::Goal && !self.is_moved_on() {
-            return Status::Arrived;
-        }
-        if self.is_held {
-            Status::Waiting
-        } else {
-            Status::Walking
-        }
-    }
-
     /// The speed from which the walker can still take each corner within its stopping distance.
     fn speed_toward(
         &self,
@@ -312,113 +237,6 @@ impl Route {
             leg = (to, after);
         }
         speed
-    }
-
-    /// Whether another character is on the goal, where it is walked up to and not round.
-    fn is_at_the_end(&self, other: &Walker, walker: &Walker, terrain: &Terrain) -> bool {
-        let range = other.agent.radius + walker.agent.radius;
-        let end = self
-            .target
-            .and_then(|target| target.spot.point_in(terrain.scene.level));
-        [Some(self.goal), end]
-            .into_iter()
-            .flatten()
-            .any(|end| end.distance(other.feet()) < range)
-    }
-
-    /// Whether going round has brought the walker no nearer in a pack that has one goal. It would
-    /// otherwise run in circles about the pack.
-    fn closes_up_behind(&self, other: &Walker, walker: &Walker, stance: &Stance) -> bool {
-        self.stalled > PATIENCE && self.is_in_a_pack_with(other, walker, stance)
-    }
-
-    /// Whether the walker has moved on, to nearer its corner than ever or toward a new one.
-    fn makes_progress(
-        &mut self,
-        walker: &Walker,
-        stance: &Stance,
-        corner: &Stance,
-        terrain: &Terrain,
-    ) -> bool {
-        let level = terrain.scene.level;
-        let seconds = f64::from(PATIENCE) * DT;
-        let expected = (walker.speed * seconds).min(walker.acceleration * seconds * seconds / 2.0);
-        let enough = (expected / 4.0).min(walker.agent.radius);
-        let last = self.progress.and_then(|pin| pin.point(level));
-        let has_moved_on = last.is_none_or(|last| {
-            last.distance(stance.centre) > enough
-                && last.distance(corner.centre) > stance.centre.distance(corner.centre)
-        });
-        if has_moved_on {
-            self.progress = Some(Pin::new(level, stance.ground, stance.centre));
-            self.stalled = 0;
-        }
-        has_moved_on
-    }
-
-    fn note_stall(
-        &mut self,
-        walker: &Walker,
-        stance: &Stance,
-        heading: DVec3,
-        blocker: Option<&Walker>,
-        terrain: &mut Terrain,
-    ) {
-        let level = terrain.scene.level;
-        self.stalled += 1;
-        let corners_left = self.way.as_ref().map_or(0, |way| way.corners().len());
-        let is_queueing =
-            |other: &Walker| corners_left == 1 && self.is_in_a_pack_with(other, walker, stance);
-        let patience = match blocker {
-            Some(other) if self.is_at_the_end(other, walker, terrain) || is_queueing(other) => {
-                u32::MAX
-            }
-            Some(other) => other.patience_with(walker, self.heading),
-            None => PATIENCE,
-        };
-        // A walker that others have jostled off its way may be up against a wall, which no waiting will move.
-        let is_jostled = patience != u32::MAX && (PATIENCE..patience).contains(&self.stalled);
-        if is_jostled
-            && !self.is_stranded()
-            && !terrain.can_walk(stance, self.heading * walker.agent.radius)
-        {
-            self.want(Need::Urgent);
-        }
-        if self.stalled < patience || self.is_stranded() || self.need == Need::Urgent {
-            return;
-        }
-        let obstacle = match blocker {
-            Some(other) => other.as_obstacle(walker, level.tick),
-            None => {
-                // Each time that it is stuck at about the same place, more of the place is given up.
-                let radius = walker.agent.radius;
-                let is_here = |old: &&Obstacle| {
-                    old.centre.distance(stance.centre) < old.radius + radius * 2.0
-                };
-                let times = self.obstacles.iter().filter(is_here).count().min(3);
-                let radius = radius * (0.7 + 0.25 * times as f64);
-                Obstacle {
-                    centre: stance.centre + stance.incline(heading) * radius,
-                    radius,
-                    until: level.tick + OBSTACLE_TICKS,
-                    who: None,
-                }
-            }
-        };
-        self.stalled = 0;
-        let kept = self.obstacles.iter().copied().take(MOST_OBSTACLES - 1);
-        self.obstacles = [obstacle].into_iter().chain(kept).collect();
-        self.want(Need::Urgent);
-    }
-
-    /// Whether another has the same goal, and the walker is near enough to be one of a pack around it.
-    fn is_in_a_pack_with(&self, other: &Walker, walker: &Walker, stance: &Stance) -> bool {
-        const PACK_RADIUS: f64 = 8.0;
-        let range = other.agent.radius + walker.agent.radius;
-        let has_the_same_goal = other
-            .going_to
-            .is_some_and(|goal| goal.distance(self.goal) < range);
-        has_the_same_goal && self.goal.distance(stance.point) < PACK_RADIUS
     }
 }
 

@@ -13,7 +13,9 @@ mod ground;
 mod plan;
 mod replan;
 mod routes;
+mod stalls;
 mod state;
+mod status;
 #[cfg(test)]
 mod tests;
 mod upkeep;

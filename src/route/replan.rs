@@ -5,8 +5,8 @@ use std::sync::Arc;
 use bevy::math::DVec3;
 
 use super::ground::{Line, Spot, Stance, Terrain};
-use super::plan::{Corner, Outcome, Search, Way};
-use super::state::{Need, Purpose, Route, Watch};
+use super::plan::{Corner, SearchResult, Way, WaySearch};
+use super::state::{Need, Purpose, Route, WatchedRegion};
 use super::upkeep::{FoundGround, straight_walk};
 use super::walker::Walker;
 use crate::level::bounds::Bounds;
@@ -51,7 +51,7 @@ impl Route {
         }
         let start = terrain.spot(&stance);
         let goals = [Some(target.spot), target.other_side].into_iter().flatten();
-        self.search = Some(Box::new(Search::new(start, goals.collect(), terrain)));
+        self.search = Some(Box::new(WaySearch::new(start, goals.collect(), terrain)));
         self.trail = Arc::new(vec![start]);
     }
 
@@ -63,7 +63,7 @@ impl Route {
         let outcome = search.run(terrain, deadline);
         let is_bold = search.is_bold;
         match outcome {
-            Some(Outcome::Found(chain)) => {
+            Some(SearchResult::Found(chain)) => {
                 if let Some((target, end)) = self.target.as_mut().zip(chain.last())
                     && target.other_side == Some(end.spot)
                 {
@@ -72,7 +72,7 @@ impl Route {
                 let chain = self.joined_to_trail(chain, &stance, terrain);
                 self.adopt(Way::rough(chain, is_bold), &stance, terrain);
             }
-            Some(Outcome::Blocked(region)) => self.strand(&stance, region, terrain),
+            Some(SearchResult::Blocked(region)) => self.strand(&stance, region, terrain),
             None => {}
         }
     }
@@ -161,7 +161,7 @@ impl Route {
             Bounds::around(stance.centre, DVec3::ZERO),
             |region, point| region.union(Bounds::around(point, DVec3::ZERO)),
         );
-        self.watch = Some(Watch {
+        self.watch = Some(WatchedRegion {
             region: region.grown(WATCHED_MARGIN),
             fingerprint: None,
         });
@@ -177,7 +177,7 @@ impl Route {
         self.failures += 1;
         let near_goal = Bounds::around(self.goal, DVec3::ZERO);
         let region = region.union(near_goal).grown(WATCHED_MARGIN);
-        self.watch = Some(Watch {
+        self.watch = Some(WatchedRegion {
             region,
             fingerprint: Some(terrain.fingerprint(region, true)),
         });

@@ -12,7 +12,7 @@ use bevy::math::DVec3;
 
 use super::avoid::Bystanders;
 use super::errand::Errand;
-use super::ground::{Gravity, Movers, Scene, TICKS_APART};
+use super::ground::{Gravity, Movers, SharedGround, TICKS_APART};
 use super::state::{Goal, Need, Purpose, Route, Status};
 use super::upkeep::FoundGround;
 use super::walker::Walker;
@@ -48,7 +48,7 @@ pub(crate) struct Routes {
 }
 
 /// A part of a way, for drawing.
-pub(crate) struct Leg {
+pub(crate) struct DrawnLeg {
     pub from: DVec3,
     pub to: DVec3,
     /// Whether the walker is to wait for a platform before it.
@@ -156,7 +156,12 @@ impl Routes {
     }
 
     /// What is left of a character's way, from its feet on.
-    pub fn legs<'a>(&'a self, who: Id, feet: DVec3, level: &'a Level) -> impl Iterator<Item = Leg> {
+    pub fn legs<'a>(
+        &'a self,
+        who: Id,
+        feet: DVec3,
+        level: &'a Level,
+    ) -> impl Iterator<Item = DrawnLeg> {
         let route = self.route(who).filter(|route| !route.is_stranded());
         let corners = route
             .iter()
@@ -166,7 +171,7 @@ impl Routes {
         let mut last = feet;
         corners.into_iter().filter_map(move |corner| {
             let to = corner.spot.point_in(level)?;
-            Some(Leg {
+            Some(DrawnLeg {
                 from: std::mem::replace(&mut last, to),
                 to,
                 waits: corner.waits,
@@ -207,8 +212,8 @@ impl Routes {
         self.movers.scan(level, &places);
 
         let work = Cell::new(0);
-        let mut tick = Tick {
-            scene: Scene {
+        let mut tick = RoutesTick {
+            scene: SharedGround {
                 level,
                 gravity,
                 movers: &self.movers,
@@ -297,8 +302,8 @@ fn begin_turns<'a>(
 }
 
 /// The routes' part in one tick.
-struct Tick<'a> {
-    scene: Scene<'a>,
+struct RoutesTick<'a> {
+    scene: SharedGround<'a>,
     /// How much work the savings can pay for, and how much they have.
     spare: usize,
     spared: usize,
@@ -306,7 +311,7 @@ struct Tick<'a> {
     active: Vec<(&'a mut Route, &'a Walker)>,
 }
 
-impl Tick<'_> {
+impl RoutesTick<'_> {
     fn think(&mut self, walkers: &[Walker]) {
         let _effort = Effort::of(effort::PHASE);
         let scene = self.scene;

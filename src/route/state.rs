@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use bevy::math::DVec3;
 
-use super::ground::{Agent, Frame, Obstacle, Scene, Spot, Terrain};
-use super::plan::{Search, Way};
+use super::ground::{Agent, Frame, Obstacle, SharedGround, Spot, Terrain};
+use super::plan::{Way, WaySearch};
 use super::walker::Walker;
 use crate::level::bounds::Bounds;
 use crate::level::{Id, Level};
@@ -117,7 +117,7 @@ pub(super) enum Purpose {
 
 /// A region whose change calls for a new search.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Watch {
+pub(super) struct WatchedRegion {
     pub region: Bounds,
     /// None until it is first looked at.
     pub fingerprint: Option<u64>,
@@ -149,10 +149,10 @@ pub(super) struct Route {
     pub way: Option<Way>,
     pub purpose: Purpose,
     pub need: Need,
-    pub search: Option<Box<Search>>,
+    pub search: Option<Box<WaySearch>>,
     /// Where the walker has been since the search began.
     pub trail: Arc<Vec<Spot>>,
-    pub watch: Option<Watch>,
+    pub watch: Option<WatchedRegion>,
     pub due: Due,
     /// How many searches in a row have failed.
     pub failures: u32,
@@ -240,7 +240,7 @@ impl Route {
         self.stalled = 0;
     }
 
-    pub fn terrain<'a>(&self, scene: Scene<'a>, walker: &Walker) -> Terrain<'a> {
+    pub fn terrain<'a>(&self, scene: SharedGround<'a>, walker: &Walker) -> Terrain<'a> {
         let agent = Agent {
             is_bold: self.way.as_ref().is_some_and(|way| way.is_bold),
             ..walker.agent
@@ -250,6 +250,6 @@ impl Route {
 
     /// What each copy holds of its own.
     pub fn bytes(&self) -> usize {
-        size_of::<Self>() + self.search.as_deref().map_or(0, Search::bytes)
+        size_of::<Self>() + self.search.as_deref().map_or(0, WaySearch::bytes)
     }
 }

@@ -26,9 +26,9 @@ mod schema;
 mod scripts;
 mod tools;
 
-pub(crate) use self::api::hud::{Anchor, HudContent, HudItem};
-pub(crate) use self::bridge::Snapshot;
+pub(crate) use self::api::hud::{HudAnchor, HudContent, HudItem};
+pub(crate) use self::bridge::ScriptSnapshot;
 pub(crate) use self::report::syntax_errors;
 pub(crate) use self::run::sensing::PropContacts;
 pub(crate) use self::scripts::Scripts;
-pub(crate) use self::tools::Status;
+pub(crate) use self::tools::ScreenStatus;

@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use bevy::math::DVec3;
 
-use super::bridge::{Runtime, Snapshot, saved};
+use super::bridge::{Runtime, ScriptSnapshot, saved};
 use super::journal::{self, History, undo};
 use super::probe::Probe;
 use super::reload::Loader;
 use super::run::phases;
 use super::run::sensing::PropContacts;
-use super::tools::{self, Status, Usage};
+use super::tools::{self, ScreenStatus, Usage};
 use crate::game::Game;
 use crate::level::Id;
 use crate::mods::Resolved;
@@ -80,11 +80,11 @@ impl Scripts {
         self.loader.replaced = None;
     }
 
-    pub fn snapshot(&self) -> Snapshot {
+    pub fn snapshot(&self) -> ScriptSnapshot {
         self.runtime.snapshot()
     }
 
-    pub fn restore(&mut self, snapshot: &Snapshot) {
+    pub fn restore(&mut self, snapshot: &ScriptSnapshot) {
         self.runtime.restore(snapshot);
     }
 }
@@ -163,7 +163,7 @@ impl Scripts {
 
 /// What the HUD, the inspector, the console and the solver ask.
 impl Scripts {
-    pub fn status(&self) -> Status {
+    pub fn status(&self) -> ScreenStatus {
         tools::status(&mut self.runtime.model_mut())
     }
 

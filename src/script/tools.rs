@@ -25,7 +25,7 @@ const STATE_DEPTH: usize = 2;
 
 /// The scripts' part of the screen.
 #[derive(Clone, Default, PartialEq)]
-pub(crate) struct Status {
+pub(crate) struct ScreenStatus {
     pub huds: Vec<HudItem>,
     pub problems: Vec<Entry>,
     pub sky: Option<Srgba>,
@@ -39,7 +39,7 @@ pub(crate) struct Usage {
     pub memory: usize,
 }
 
-pub fn status(model: &mut Model) -> Status {
+pub fn status(model: &mut Model) -> ScreenStatus {
     let listed = |binding: &Binding| {
         (
             binding.action.clone(),
@@ -48,7 +48,7 @@ pub fn status(model: &mut Model) -> Status {
     };
     let bindings = model.resolved_bindings().iter().map(listed).collect();
     let problems = model.mods.in_order().flat_map(|one| &one.problems.shown);
-    Status {
+    ScreenStatus {
         huds: hud::items(&model.mods),
         problems: problems.map(|(_, entry)| entry.clone()).collect(),
         sky: model

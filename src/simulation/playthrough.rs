@@ -232,7 +232,7 @@ impl Playthrough {
     /// With `base` alone.
     #[cfg(test)]
     pub fn empty() -> Self {
-        let request = Request::new(crate::mods::Search::default(), &[]).unwrap();
+        let request = Request::new(crate::mods::SearchPath::default(), &[]).unwrap();
         Self::new(request, Watch::Never)
     }
 }

@@ -18,7 +18,7 @@ pub(crate) struct Simulation {
 
 /// A whole simulation at one moment, Lua's locals and Rapier's contacts included.
 pub(crate) struct Snapshot {
-    scripts: script::Snapshot,
+    scripts: script::ScriptSnapshot,
     physics: Physics,
 }
 

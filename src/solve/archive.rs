@@ -11,7 +11,7 @@ use indexmap::IndexMap;
 
 use super::leads::Leads;
 use super::observe::hash;
-use super::path::{Outcome, Step};
+use super::path::{PathStep, PlayedMove};
 use super::variables::Variables;
 use crate::level::Id;
 
@@ -61,8 +61,8 @@ const TURNS: [Order; 7] = [
     Order::Breadth,
 ];
 
-struct Cell {
-    step: Arc<Step>,
+struct ArchiveCell {
+    step: Arc<PathStep>,
     /// A hash of its facts and its phase.
     key: u64,
     progress: u32,
@@ -72,8 +72,8 @@ struct Cell {
 }
 
 #[derive(Default)]
-struct Spot {
-    cells: Vec<Cell>,
+struct Patch {
+    cells: Vec<ArchiveCell>,
     ground: Option<Id>,
     /// The most of any cell's progress, and the least of their distances.
     progress: u32,
@@ -84,8 +84,8 @@ struct Spot {
 
 pub(super) struct Archive {
     pub variables: Variables,
-    start: Arc<Step>,
-    spots: IndexMap<u64, Spot>,
+    start: Arc<PathStep>,
+    spots: IndexMap<u64, Patch>,
     spots_on_ground: HashMap<Id, u32>,
     leads: Leads,
     /// The regions, and each spot's facts and phases, that have been met.
@@ -97,7 +97,7 @@ pub(super) struct Archive {
 }
 
 impl Archive {
-    pub fn new(start: Arc<Step>, most_bytes: usize) -> Self {
+    pub fn new(start: Arc<PathStep>, most_bytes: usize) -> Self {
         let mut archive = Self {
             variables: Variables::default(),
             start: start.clone(),
@@ -124,10 +124,10 @@ impl Archive {
     /// Makes a step of a move's outcome, and says whether it found anything new.
     pub fn add(
         &mut self,
-        from: &Arc<Step>,
-        mut outcome: Outcome,
+        from: &Arc<PathStep>,
+        mut outcome: PlayedMove,
         is_idle: bool,
-    ) -> (Arc<Step>, bool) {
+    ) -> (Arc<PathStep>, bool) {
         (self.variables).learn(&from.outcome.facts, &mut outcome.facts, is_idle);
         let step = from.then(outcome);
         if self.bytes() > self.most_bytes || self.spots.len() > MOST_SPOTS {
@@ -138,9 +138,9 @@ impl Archive {
         (step, is_new)
     }
 
-    fn admit(&mut self, step: &Arc<Step>) -> bool {
+    fn admit(&mut self, step: &Arc<PathStep>) -> bool {
         let place = &step.outcome.place;
-        let mut cell = Cell::new(step, &self.variables);
+        let mut cell = ArchiveCell::new(step, &self.variables);
         let is_new_region = self.seen.insert(place.region);
         let is_new_phase = self.seen.insert(hash((place.spot, place.phase)));
         let mut has_new_fact = false;
@@ -190,7 +190,7 @@ impl Archive {
     }
 
     /// A step to go on from.
-    pub fn pick(&mut self, rng: &mut Rng) -> Arc<Step> {
+    pub fn pick(&mut self, rng: &mut Rng) -> Arc<PathStep> {
         if self.judged_at != self.variables.revision {
             self.judge_again();
         }
@@ -237,7 +237,7 @@ impl Archive {
     }
 
     /// The attempt with the most progress, and of those the one that is furthest along.
-    pub fn furthest(&mut self) -> Arc<Step> {
+    pub fn furthest(&mut self) -> Arc<PathStep> {
         self.judge_again();
         let standing = self.spots.values().filter(|spot| spot.ground.is_some());
         let soonest_at_each = standing.filter_map(|spot| {
@@ -258,7 +258,7 @@ impl Archive {
             spot.progress = 0;
             spot.cells.sort_by_key(|cell| cost(&cell.step));
             for old in std::mem::take(&mut spot.cells) {
-                let mut cell = Cell::new(&old.step, &self.variables);
+                let mut cell = ArchiveCell::new(&old.step, &self.variables);
                 cell.tries = old.tries;
                 if spot.cells.iter().all(|kept| kept.key != cell.key) {
                     spot.push(cell);
@@ -276,7 +276,7 @@ impl Archive {
                 .sort_by_key(|cell| (u32::MAX - cell.progress, cost(&cell.step)));
             spot.cells.truncate(1);
         }
-        let score = |spot: &Spot| spot.score(Order::Progress);
+        let score = |spot: &Patch| spot.score(Order::Progress);
         (self.spots).sort_by(|_, one, _, other| score(one).total_cmp(&score(other)));
         while self.bytes() > self.most_bytes / 2 || self.spots.len() > MOST_SPOTS / 2 {
             let Some((_, spot)) = self.spots.pop() else {
@@ -289,8 +289,8 @@ impl Archive {
     }
 }
 
-impl Cell {
-    fn new(step: &Arc<Step>, variables: &Variables) -> Self {
+impl ArchiveCell {
+    fn new(step: &Arc<PathStep>, variables: &Variables) -> Self {
         let facts = step.outcome.facts.iter();
         let mattering = facts.clone().filter(|fact| variables.matters(fact));
         Self {
@@ -305,15 +305,15 @@ impl Cell {
     }
 }
 
-impl Spot {
+impl Patch {
     /// When the spot is full, the cell that is least worth another try makes way.
-    fn push(&mut self, cell: Cell) {
+    fn push(&mut self, cell: ArchiveCell) {
         self.progress = self.progress.max(cell.progress);
         if let Some(distance) = cell.step.outcome.place.distance {
             self.distance = Some(self.distance.unwrap_or(f32::MAX).min(distance as f32));
         }
         if self.cells.len() >= MOST_CELLS_AT_A_SPOT {
-            let score = |cell: &Cell| cell.tries - PROGRESS_WORTH * cell.progress as f32;
+            let score = |cell: &ArchiveCell| cell.tries - PROGRESS_WORTH * cell.progress as f32;
             // The cell with the most progress and the one with the least are always kept.
             self.cells.sort_by_key(|cell| cell.progress);
             let others = 1..self.cells.len() - 1;
@@ -343,7 +343,7 @@ impl Spot {
     }
 }
 
-fn try_cost(spot: &Spot, spots_on_ground: &HashMap<Id, u32>) -> f32 {
+fn try_cost(spot: &Patch, spots_on_ground: &HashMap<Id, u32>) -> f32 {
     match spot.ground.and_then(|ground| spots_on_ground.get(&ground)) {
         Some(&count) => (1.0 + count as f32 / SMALL_GROUND).sqrt(),
         None => AIR_COST,
@@ -352,6 +352,6 @@ fn try_cost(spot: &Spot, spots_on_ground: &HashMap<Id, u32>) -> f32 {
 
 /// Of two ways to one cell the sooner is kept. The ticks since the last change count triple,
 /// because a door that a switch has opened may be closing.
-fn cost(step: &Step) -> u64 {
+fn cost(step: &PathStep) -> u64 {
     step.ticks + 2 * (step.ticks - step.changed_at)
 }

@@ -8,7 +8,7 @@ use super::archive::Archive;
 use super::choose::{chance, random_stick};
 use super::moves::Move;
 use super::pad::Pad;
-use super::path::{Inputs, Outcome, Step};
+use super::path::{Inputs, PathStep, PlayedMove};
 use super::runner::{End, Runner};
 
 /// The search begins by standing still for this many waits of this many ticks.
@@ -27,8 +27,8 @@ pub(super) fn lock(archive: &Mutex<Archive>) -> MutexGuard<'_, Archive> {
 pub(super) fn idle(
     runner: &mut Runner,
     archive: &Mutex<Archive>,
-    start: &Arc<Step>,
-) -> Option<Arc<Step>> {
+    start: &Arc<PathStep>,
+) -> Option<Arc<PathStep>> {
     let mut step = start.clone();
     for _ in 0..IDLE_WAITS {
         match runner.make(&step, Move::waiting(IDLE_TICKS)) {
@@ -47,7 +47,7 @@ pub(super) fn attempt(
     runner: &mut Runner,
     archive: &Mutex<Archive>,
     rng: &mut Rng,
-) -> Option<Arc<Step>> {
+) -> Option<Arc<PathStep>> {
     let mut step = lock(archive).pick(rng);
     let mut unfinished = None;
     if !runner.go_to(&step) {
@@ -79,9 +79,9 @@ pub(super) fn attempt(
 /// Holds random pads from the start until the player is lost.
 pub(super) fn play_at_random(
     runner: &mut Runner,
-    start: &Arc<Step>,
+    start: &Arc<PathStep>,
     rng: &mut Rng,
-) -> Option<Arc<Step>> {
+) -> Option<Arc<PathStep>> {
     runner.go_to(start);
     let mut inputs = Inputs::default();
     let mut pad = Pad::default();
@@ -92,7 +92,7 @@ pub(super) fn play_at_random(
         pad.jump ^= chance(rng, 1.0 / 20.0);
         inputs.push(pad);
         match runner.tick(pad) {
-            Some(End::Goal) => return Some(start.then(Outcome::of_inputs(inputs))),
+            Some(End::Goal) => return Some(start.then(PlayedMove::of_inputs(inputs))),
             None if !runner.budget.is_spent() => {}
             _ => break,
         }

@@ -9,14 +9,14 @@ use crate::mods::Resolved;
 use crate::text::{quoted, suggest};
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Goal {
+pub(crate) enum Objective {
     /// Standing on, or being inside, the platform with this name or id.
     Reach(String),
     /// A printed line that holds this text.
     Prints(String),
 }
 
-impl Goal {
+impl Objective {
     /// Refuses a goal that names no platform, or several.
     pub(super) fn check(&self, level: &Level, mods: &[Resolved]) -> Result<(), String> {
         let wanted = match self {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 use indexmap::IndexMap;
 
-use super::path::Step;
+use super::path::PathStep;
 use super::variables::{Fact, Variables};
 
 const MOST_LEADS: usize = 2_000;
@@ -18,7 +18,7 @@ const STEPS_PER_LEAD: usize = 24;
 #[derive(Default)]
 struct Lead {
     tries: u32,
-    steps: VecDeque<Arc<Step>>,
+    steps: VecDeque<Arc<PathStep>>,
 }
 
 #[derive(Default)]
@@ -26,7 +26,7 @@ pub(super) struct Leads(IndexMap<Fact, Lead>);
 
 impl Leads {
     /// Notes that a step on the ground has brought a fact to a spot for the first time.
-    pub fn add(&mut self, fact: Fact, step: &Arc<Step>) {
+    pub fn add(&mut self, fact: Fact, step: &Arc<PathStep>) {
         if self.0.len() < MOST_LEADS || self.0.contains_key(&fact) {
             let steps = &mut self.0.entry(fact).or_default().steps;
             steps.truncate(STEPS_PER_LEAD - 1);
@@ -34,7 +34,7 @@ impl Leads {
         }
     }
 
-    pub fn pick(&mut self, variables: &Variables, rng: &mut Rng) -> Option<Arc<Step>> {
+    pub fn pick(&mut self, variables: &Variables, rng: &mut Rng) -> Option<Arc<PathStep>> {
         self.0.retain(|fact, _| variables.matters(fact));
         let reversible = self
             .0
@@ -42,7 +42,7 @@ impl Leads {
             .filter(|(fact, _)| !variables.is_progress(fact));
         let (_, lead) = reversible.min_by_key(|(_, lead)| lead.tries)?;
         lead.tries += 1;
-        let distance = |step: &&Arc<Step>| step.outcome.place.distance.unwrap_or(0.0);
+        let distance = |step: &&Arc<PathStep>| step.outcome.place.distance.unwrap_or(0.0);
         let step = if rng.bool() {
             lead.steps
                 .iter()

@@ -44,14 +44,14 @@ impl Progress {
 
 /// What one part of the work may spend.
 #[derive(Clone)]
-pub(super) struct Budget {
+pub(super) struct SearchBudget {
     progress: Arc<Progress>,
     deadline: Instant,
     last_tick: u64,
     ends_when_decided: bool,
 }
 
-impl Budget {
+impl SearchBudget {
     pub fn for_search(limits: &Limits) -> Self {
         Self {
             progress: limits.progress.clone(),

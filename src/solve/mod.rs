@@ -30,7 +30,7 @@ mod tidy;
 mod variables;
 mod verdict;
 
-pub(crate) use self::goal::Goal;
+pub(crate) use self::goal::Objective;
 pub(crate) use self::limits::{Limits, Progress};
 pub(crate) use self::problem::{InputFile, Problem};
 pub(crate) use self::search::{Strategy, solve};

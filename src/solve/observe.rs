@@ -27,7 +27,7 @@ const MOST_EXAMINED: usize = 32;
 const MOST_WATCHED: usize = 5_000;
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Place {
+pub(super) struct PlayerPlace {
     /// The feet, in the ground's space while standing.
     pub feet: Aim,
     pub up: DVec3,
@@ -49,7 +49,7 @@ fn grid(point: DVec3, size: f64) -> I64Vec3 {
     (point / size).round().as_i64vec3()
 }
 
-impl Place {
+impl PlayerPlace {
     pub fn of(game: &Game, goal: Option<Id>) -> Self {
         let level = &game.level;
         let player = &game.player;

@@ -44,12 +44,12 @@ impl Stick {
 
 /// Something that is either held or not.
 #[derive(Clone, Copy)]
-enum Switch {
+enum Holdable {
     Button(Button),
     Tilt(Axis, DVec2),
 }
 
-impl Switch {
+impl Holdable {
     fn all_of(source: &Source<()>) -> Vec<Self> {
         match *source {
             Source::Control(Control::Axis(axis @ (Axis::LeftStick | Axis::RightStick))) => {
@@ -76,8 +76,8 @@ enum Movement {
 /// Turns a [`Pad`] into the sources that the mods have bound.
 pub(super) struct Wiring {
     movement: Movement,
-    jump: Option<Switch>,
-    extras: Vec<Switch>,
+    jump: Option<Holdable>,
+    extras: Vec<Holdable>,
 }
 
 impl Wiring {
@@ -88,7 +88,7 @@ impl Wiring {
             binding.map(|(_, sources)| sources.as_slice())
         };
         let switches = |sources: &[Source<()>]| {
-            let mut each = sources.iter().map(Switch::all_of);
+            let mut each = sources.iter().map(Holdable::all_of);
             each.find(|switches| !switches.is_empty())
         };
 

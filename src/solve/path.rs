@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use super::moves::Move;
-use super::observe::Place;
+use super::observe::PlayerPlace;
 use super::pad::Pad;
 use super::variables::Fact;
 use crate::level::Id;
@@ -33,16 +33,16 @@ impl Inputs {
 
 /// One move, and what it led to.
 #[derive(Default)]
-pub(super) struct Outcome {
+pub(super) struct PlayedMove {
     pub plan: Move,
     pub inputs: Inputs,
-    pub place: Place,
+    pub place: PlayerPlace,
     pub facts: Vec<Fact>,
     /// The things whose functions the attempt has set off so far.
     pub triggered: Vec<Id>,
 }
 
-impl Outcome {
+impl PlayedMove {
     /// For a step that is only to be written out, and not gone on from.
     pub fn of_inputs(inputs: Inputs) -> Self {
         Self {
@@ -53,11 +53,11 @@ impl Outcome {
 }
 
 #[derive(Default)]
-pub(super) struct Step {
+pub(super) struct PathStep {
     /// The start of the search is 0.
     pub id: u64,
-    pub parent: Option<Arc<Step>>,
-    pub outcome: Outcome,
+    pub parent: Option<Arc<PathStep>>,
+    pub outcome: PlayedMove,
     pub last_pad: Pad,
     /// These count from the start of the search.
     pub ticks: u64,
@@ -68,14 +68,14 @@ pub(super) struct Step {
     tree_bytes: Arc<AtomicUsize>,
 }
 
-impl Step {
-    pub fn start(place: Place) -> Arc<Self> {
+impl PathStep {
+    pub fn start(place: PlayerPlace) -> Arc<Self> {
         let mut step = Self::default();
         step.outcome.place = place;
         step.share()
     }
 
-    pub fn then(self: &Arc<Self>, outcome: Outcome) -> Arc<Self> {
+    pub fn then(self: &Arc<Self>, outcome: PlayedMove) -> Arc<Self> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(1);
         let mut ticks = self.ticks;
         let mut effort = self.effort;
@@ -137,7 +137,7 @@ impl Step {
     }
 }
 
-impl Drop for Step {
+impl Drop for PathStep {
     /// A long path would overflow the stack if each step dropped its parent.
     fn drop(&mut self) {
         self.tree_bytes.fetch_sub(self.bytes(), Relaxed);

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use bevy::math::DVec2;
 
-use super::goal::Goal;
+use super::goal::Objective;
 use super::pad::{Pad, Wiring};
-use super::path::Step;
+use super::path::PathStep;
 use super::script_text::scripts_contain;
 use crate::input::control::{Axis, Button};
 use crate::input::devices::Change;
@@ -17,7 +17,7 @@ use crate::simulation::{Playthrough, Watch};
 
 pub(crate) struct Problem {
     pub request: Request,
-    pub goal: Goal,
+    pub goal: Objective,
     /// The actions to use beside `move` and `jump`.
     pub actions: Vec<String>,
     /// The input to go on from. Every answer begins with it.
@@ -56,7 +56,7 @@ impl InputFile {
     }
 
     /// This input and then a step's, with everything let go in the tick after its last.
-    pub(super) fn followed_by(&self, step: &Arc<Step>, wiring: &Wiring) -> Self {
+    pub(super) fn followed_by(&self, step: &Arc<PathStep>, wiring: &Wiring) -> Self {
         let mut file = self.clone();
         let mut held = Pad::default();
         for step in step.path() {

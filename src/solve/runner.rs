@@ -8,12 +8,12 @@ use fastrand::Rng;
 
 use super::boxes::distance_to;
 use super::choose::{Surroundings, choose};
-use super::goal::{Goal, entered};
-use super::limits::Budget;
+use super::goal::{Objective, entered};
+use super::limits::SearchBudget;
 use super::moves::{Aim, Decision, Move, Pilot};
-use super::observe::{Observer, Place};
+use super::observe::{Observer, PlayerPlace};
 use super::pad::{Pad, Stick, Wiring};
-use super::path::{Inputs, Outcome, Step};
+use super::path::{Inputs, PathStep, PlayedMove};
 use super::problem::first_error;
 use super::snapshots::Snapshots;
 use super::steering::{Response, Steering};
@@ -44,22 +44,22 @@ pub(super) enum End {
 
 /// The moment at which an attempt was nearest to the goal.
 #[derive(Clone)]
-pub(super) struct Approach {
+pub(super) struct NearestMiss {
     pub distance: f64,
-    pub step: Arc<Step>,
+    pub step: Arc<PathStep>,
 }
 
 pub(super) struct Runner<'a> {
     pub simulation: Simulation,
     pub wiring: &'a Wiring,
-    pub budget: Budget,
+    pub budget: SearchBudget,
     /// None once the goal is behind.
-    pub goal: Option<&'a Goal>,
+    pub goal: Option<&'a Objective>,
     /// What any attempt has been on or in.
     pub visited: HashSet<Id>,
-    pub nearest: Option<Approach>,
+    pub nearest: Option<NearestMiss>,
     /// An attempt that ended in a script's error, until it is taken to be checked.
-    pub failed: Option<Arc<Step>>,
+    pub failed: Option<Arc<PathStep>>,
     goal_platform: Option<Id>,
     landmarks: Vec<Id>,
     steering: Steering,
@@ -73,9 +73,9 @@ pub(super) struct Runner<'a> {
 impl<'a> Runner<'a> {
     pub fn new(
         simulation: Simulation,
-        goal: &'a Goal,
+        goal: &'a Objective,
         wiring: &'a Wiring,
-        budget: Budget,
+        budget: SearchBudget,
         snapshot_bytes: usize,
     ) -> Self {
         let game = simulation.game();
@@ -120,7 +120,7 @@ impl<'a> Runner<'a> {
     }
 
     /// Puts the game at the end of a step. Says whether the budget allowed it.
-    pub fn go_to(&mut self, step: &Arc<Step>) -> bool {
+    pub fn go_to(&mut self, step: &Arc<PathStep>) -> bool {
         if self.at == Some(step.id) {
             return true;
         }
@@ -155,7 +155,7 @@ impl<'a> Runner<'a> {
 
     /// Names the step that the last move has been made into. One that is likely to be gone back to
     /// is worth a snapshot now, which spares a replay later.
-    pub fn arrive(&mut self, step: &Step, is_worth_keeping: bool) {
+    pub fn arrive(&mut self, step: &PathStep, is_worth_keeping: bool) {
         self.at = Some(step.id);
         if is_worth_keeping {
             self.snapshots.insert(step.id, &self.simulation);
@@ -163,7 +163,7 @@ impl<'a> Runner<'a> {
     }
 
     /// A move at random from where the game is, which is the end of `from`.
-    pub fn choose(&self, from: &Step, rng: &mut Rng) -> Move {
+    pub fn choose(&self, from: &PathStep, rng: &mut Rng) -> Move {
         let game = &self.simulation.game();
         let around = Surroundings {
             game,
@@ -177,11 +177,11 @@ impl<'a> Runner<'a> {
         choose(&around, rng)
     }
 
-    pub fn make(&mut self, from: &Arc<Step>, plan: Move) -> (End, Outcome) {
-        let mut outcome = Outcome {
+    pub fn make(&mut self, from: &Arc<PathStep>, plan: Move) -> (End, PlayedMove) {
+        let mut outcome = PlayedMove {
             plan,
             triggered: from.outcome.triggered.clone(),
-            ..Outcome::default()
+            ..PlayedMove::default()
         };
         if !self.go_to(from) {
             return (End::Lost, outcome);
@@ -194,26 +194,26 @@ impl<'a> Runner<'a> {
             outcome.facts = self.observer.facts(&self.simulation, &outcome.triggered);
         }
         if end == End::Error {
-            self.failed = Some(from.then(Outcome::of_inputs(outcome.inputs.clone())));
+            self.failed = Some(from.then(PlayedMove::of_inputs(outcome.inputs.clone())));
         }
         (end, outcome)
     }
 
-    fn place(&self) -> Place {
-        Place::of(&self.simulation.game(), self.goal_platform)
+    fn place(&self) -> PlayerPlace {
+        PlayerPlace::of(&self.simulation.game(), self.goal_platform)
     }
 
     /// A callback may make the platform, and make it anew in another attempt.
     fn find_goal_platform(&mut self) {
         let level = &self.simulation.game().level;
-        if let Some(goal @ Goal::Reach(_)) = self.goal
+        if let Some(goal @ Objective::Reach(_)) = self.goal
             && !(self.goal_platform).is_some_and(|id| goal.is_platform(level, id))
         {
             self.goal_platform = goal.platform(level);
         }
     }
 
-    fn fly(&mut self, from: &Arc<Step>, outcome: &mut Outcome) -> End {
+    fn fly(&mut self, from: &Arc<PathStep>, outcome: &mut PlayedMove) -> End {
         let mut pilot = Pilot::new(outcome.plan, self.steering, self.pad);
         loop {
             let pad = match pilot.decide(&self.simulation.game()) {
@@ -275,16 +275,16 @@ impl<'a> Runner<'a> {
         }
     }
 
-    fn note_approach(&mut self, from: &Arc<Step>, inputs: &Inputs) {
+    fn note_approach(&mut self, from: &Arc<PathStep>, inputs: &Inputs) {
         let game = self.simulation.game();
         let feet = game.player.position();
         let distance = (self.goal_platform).and_then(|id| distance_to(&game.level, id, feet));
         let record = (self.nearest.as_ref()).map_or(f64::INFINITY, |nearest| nearest.distance);
         if let Some(distance) = distance.filter(|distance| distance + NEARER < record) {
-            let mut outcome = Outcome::of_inputs(inputs.clone());
+            let mut outcome = PlayedMove::of_inputs(inputs.clone());
             outcome.place.feet = Aim::new(&game.level, game.player.ground(), feet);
             let step = from.then(outcome);
-            self.nearest = Some(Approach { distance, step });
+            self.nearest = Some(NearestMiss { distance, step });
         }
     }
 }

@@ -8,10 +8,10 @@ use fastrand::Rng;
 
 use super::archive::Archive;
 use super::explore::{self, lock};
-use super::limits::{Budget, Limits};
-use super::observe::Place;
+use super::limits::{Limits, SearchBudget};
+use super::observe::PlayerPlace;
 use super::pad::Wiring;
-use super::path::Step;
+use super::path::PathStep;
 use super::problem::{InputFile, Problem, Replay};
 use super::runner::Runner;
 use super::tidy::{end_safely, tidy};
@@ -41,7 +41,7 @@ struct Search<'a> {
     strategy: Strategy,
     opening: InputFile,
     wiring: Wiring,
-    start: Arc<Step>,
+    start: Arc<PathStep>,
     archive: Mutex<Archive>,
 }
 
@@ -63,7 +63,7 @@ pub(crate) fn solve(
     problem
         .goal
         .check(&game.level, &problem.request.resolve())?;
-    let start = Step::start(Place::of(&game, problem.goal.platform(&game.level)));
+    let start = PathStep::start(PlayerPlace::of(&game, problem.goal.platform(&game.level)));
     drop(game);
     let search = Search {
         problem,
@@ -123,7 +123,7 @@ impl Search<'_> {
     fn runner(&self, simulation: Simulation) -> Runner<'_> {
         let limits = self.limits;
         let snapshot_bytes = (limits.bytes - limits.bytes / ARCHIVE_SHARE) / limits.threads;
-        let budget = Budget::for_search(limits);
+        let budget = SearchBudget::for_search(limits);
         Runner::new(
             simulation,
             &self.problem.goal,
@@ -177,7 +177,7 @@ impl Search<'_> {
     fn answer(
         &self,
         runner: &mut Runner,
-        way: Arc<Step>,
+        way: Arc<PathStep>,
         rng: &mut Rng,
         unrepeatable: &mut u32,
     ) -> Option<Verdict> {
@@ -197,15 +197,15 @@ impl Search<'_> {
             .deadline
             .max(Instant::now() + LEAST_TIDYING_TIME);
         let variables = lock(&self.archive).variables.clone();
-        runner.budget = Budget::for_answer(self.limits, ticks, deadline);
+        runner.budget = SearchBudget::for_answer(self.limits, ticks, deadline);
         let way = tidy(runner, &variables, way, rng);
         let deadline = deadline.max(Instant::now() + LEAST_TIDYING_TIME);
-        runner.budget = Budget::for_answer(self.limits, ticks, deadline);
+        runner.budget = SearchBudget::for_answer(self.limits, ticks, deadline);
         let way = end_safely(runner, way, rng);
         Some(self.confirm_way(&way).unwrap_or(untidy))
     }
 
-    fn confirm_way(&self, way: &Arc<Step>) -> Option<Verdict> {
+    fn confirm_way(&self, way: &Arc<PathStep>) -> Option<Verdict> {
         let input = self.opening.followed_by(way, &self.wiring);
         match self.problem.replay(&input, self.opening.ticks) {
             Replay::Goal { tick } => Some(Verdict::Solved { input, tick }),

@@ -4,7 +4,7 @@ use bevy::platform::collections::HashMap;
 
 use crate::simulation::{Simulation, Snapshot};
 
-struct Entry {
+struct KeptSnapshot {
     snapshot: Snapshot,
     bytes: usize,
     last_used: u64,
@@ -13,7 +13,7 @@ struct Entry {
 pub(super) struct Snapshots {
     /// The start of the search, which is never dropped.
     pub start: Snapshot,
-    entries: HashMap<u64, Entry>,
+    entries: HashMap<u64, KeptSnapshot>,
     bytes: usize,
     most_bytes: usize,
     clock: u64,
@@ -50,7 +50,7 @@ impl Snapshots {
             self.bytes -= self.entries.remove(&oldest).map_or(0, |entry| entry.bytes);
         }
         self.clock += 1;
-        let entry = Entry {
+        let entry = KeptSnapshot {
             snapshot: simulation.snapshot(),
             bytes,
             last_used: self.clock,

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
-use super::{Goal, InputFile, Limits, Problem, Strategy, Verdict, solve};
+use super::{InputFile, Limits, Objective, Problem, Strategy, Verdict, solve};
 use crate::input::recording::Playback;
 use crate::log::Entry;
-use crate::mods::{Request, Search};
+use crate::mods::{Request, SearchPath};
 use crate::simulation::{Playthrough, Watch};
 
 const START: &str = r#"
@@ -33,8 +33,8 @@ impl Level {
         let path = folder.path().join("m.lua");
         std::fs::write(&path, format!("{START}{script}")).unwrap();
         let problem = Problem {
-            request: Request::new(Search::default(), &[path]).unwrap(),
-            goal: Goal::Reach("goal".into()),
+            request: Request::new(SearchPath::default(), &[path]).unwrap(),
+            goal: Objective::Reach("goal".into()),
             actions: Vec::new(),
             opening: InputFile::default(),
         };
@@ -233,11 +233,11 @@ fn an_action_is_used_only_when_it_is_named() {
 fn a_search_goes_on_from_an_opening_and_within_little_memory() {
     let mut level = Level::new(&course(1, None));
     level.bytes = 200_000;
-    level.problem.goal = Goal::Reach("stone 2".into());
+    level.problem.goal = Objective::Reach("stone 2".into());
     let Ok(Verdict::Solved { input: opening, .. }) = level.search(PLENTY) else {
         panic!("the first stage is not solved");
     };
-    level.problem.goal = Goal::Prints("won".into());
+    level.problem.goal = Objective::Prints("won".into());
     level.problem.opening = opening.clone();
     level.problem.opening.ticks += 1;
     assert!(level.answer().text.starts_with(&opening.text));
@@ -267,6 +267,6 @@ fn a_goal_may_be_made_in_play_or_vanish_as_it_is_reached() {
         on_enter = function(self) print('won') self:remove() end })";
     Level::new(gem).answer();
     let mut wrong = Level::new("platform('gate', {})");
-    wrong.problem.goal = Goal::Reach("gaet".into());
+    wrong.problem.goal = Objective::Reach("gaet".into());
     assert!(wrong.search(1).unwrap_err().contains("\"gate\""));
 }

@@ -10,7 +10,7 @@ use fastrand::Rng;
 
 use super::choose::{spread, vary};
 use super::moves::{AtEdge, FULL_PRESS_TICKS, Heading, Move, jump_length};
-use super::path::Step;
+use super::path::PathStep;
 use super::runner::{End, Runner};
 use super::variables::Variables;
 
@@ -43,9 +43,9 @@ const RESCUES: usize = 60;
 pub(super) fn tidy(
     runner: &mut Runner,
     variables: &Variables,
-    mut way: Arc<Step>,
+    mut way: Arc<PathStep>,
     rng: &mut Rng,
-) -> Arc<Step> {
+) -> Arc<PathStep> {
     for pass in 0..MOST_PASSES {
         let before = way.effort;
         let mut shortening = Pass {
@@ -64,7 +64,7 @@ pub(super) fn tidy(
 }
 
 /// The start, the end, and each step between that ends on the ground.
-fn waypoints(way: &Arc<Step>) -> Vec<Arc<Step>> {
+fn waypoints(way: &Arc<PathStep>) -> Vec<Arc<PathStep>> {
     let mut steps = way.path();
     steps.retain(|step| {
         step.parent.is_none() || step.id == way.id || step.outcome.place.ground().is_some()
@@ -77,14 +77,14 @@ struct Pass<'a, 'b> {
     rng: &'a mut Rng,
     /// If given, a waypoint is reached only with all the progress that it had.
     progress: Option<&'a Variables>,
-    waypoints: Vec<Arc<Step>>,
+    waypoints: Vec<Arc<PathStep>>,
 }
 
 /// A waypoint's index, and a way there that is no worse than the old one.
-type Arrival = (usize, Arc<Step>);
+type Arrival = (usize, Arc<PathStep>);
 
 impl Pass<'_, '_> {
-    fn run(&mut self) -> Arc<Step> {
+    fn run(&mut self) -> Arc<PathStep> {
         let last = self.waypoints.len() - 1;
         let mut index = 0;
         let mut here = self.waypoints[0].clone();
@@ -102,7 +102,7 @@ impl Pass<'_, '_> {
         here
     }
 
-    fn shortcut(&mut self, index: usize, here: &Arc<Step>) -> Option<Arrival> {
+    fn shortcut(&mut self, index: usize, here: &Arc<PathStep>) -> Option<Arrival> {
         let game = self.runner.simulation.game();
         let first_far = (index + 1 + NEXT_WAYPOINTS).min(self.waypoints.len());
         let is_near = |&later: &usize| {
@@ -123,7 +123,7 @@ impl Pass<'_, '_> {
     }
 
     /// A walk looks best, and next a jump that is timed to need no braking.
-    fn go_straight(&mut self, here: &Arc<Step>, target: usize) -> Option<Arrival> {
+    fn go_straight(&mut self, here: &Arc<PathStep>, target: usize) -> Option<Arrival> {
         let straight = self.straight_to(target);
         let walk = Move {
             at_edge: AtEdge::Stop,
@@ -152,7 +152,7 @@ impl Pass<'_, '_> {
 
     /// Waits for the first time that a ride brings the next waypoint near, which the search may
     /// have let go by.
-    fn board(&mut self, index: usize, here: &Arc<Step>) -> Option<Arrival> {
+    fn board(&mut self, index: usize, here: &Arc<PathStep>) -> Option<Arrival> {
         let target = index + 1;
         let from = &self.waypoints[index].outcome.place;
         let to = &self.waypoints[target].outcome.place;
@@ -185,7 +185,7 @@ impl Pass<'_, '_> {
     }
 
     /// Makes the old moves to the next waypoint again: as they were, varied, or at their old time.
-    fn next_leg(&mut self, index: usize, here: &Arc<Step>) -> Option<Arrival> {
+    fn next_leg(&mut self, index: usize, here: &Arc<PathStep>) -> Option<Arrival> {
         let old_start = self.waypoints[index].clone();
         if here.id == old_start.id {
             return None;
@@ -227,7 +227,7 @@ impl Pass<'_, '_> {
     }
 
     /// Makes these moves until they reach a waypoint, or the goal, for no more effort than before.
-    fn follow(&mut self, from: &Arc<Step>, target: usize, moves: &[Move]) -> Option<Arrival> {
+    fn follow(&mut self, from: &Arc<PathStep>, target: usize, moves: &[Move]) -> Option<Arrival> {
         let last = self.waypoints.len() - 1;
         let mut step = from.clone();
         for &plan in moves {
@@ -254,7 +254,7 @@ impl Pass<'_, '_> {
     }
 
     /// The game must be at the end of the step. The last waypoint is reached only by the goal.
-    fn has_reached(&self, step: &Step, target: usize) -> bool {
+    fn has_reached(&self, step: &PathStep, target: usize) -> bool {
         let game = self.runner.simulation.game();
         let wanted = &self.waypoints[target].outcome.place;
         target + 1 < self.waypoints.len()
@@ -268,7 +268,7 @@ impl Pass<'_, '_> {
             && self.has_progress_of(step, target)
     }
 
-    fn has_progress_of(&self, step: &Step, waypoint: usize) -> bool {
+    fn has_progress_of(&self, step: &PathStep, waypoint: usize) -> bool {
         let Some(variables) = self.progress else {
             return true;
         };
@@ -282,7 +282,7 @@ impl Pass<'_, '_> {
 
 /// Adds moves after the goal, if letting go there would end in a fall. A later stage can then go
 /// on from the answer. Where nothing helps, the way is left as it is.
-pub(super) fn end_safely(runner: &mut Runner, way: Arc<Step>, rng: &mut Rng) -> Arc<Step> {
+pub(super) fn end_safely(runner: &mut Runner, way: Arc<PathStep>, rng: &mut Rng) -> Arc<PathStep> {
     runner.goal = None;
     for rescue in 0..RESCUES {
         let mut step = way.clone();

@@ -24,7 +24,7 @@ pub(super) struct Fact {
 }
 
 #[derive(Clone, Default)]
-struct Variable {
+struct WatchedVariable {
     values: Vec<u64>,
     idle_changes: u32,
     is_ignored: bool,
@@ -33,7 +33,7 @@ struct Variable {
 
 #[derive(Clone, Default)]
 pub(super) struct Variables {
-    known: HashMap<u64, Variable>,
+    known: HashMap<u64, WatchedVariable>,
     /// Rises whenever a variable is judged anew.
     pub revision: u32,
 }

@@ -6,10 +6,10 @@ use bevy::math::DVec3;
 use bevy::platform::collections::HashSet;
 
 use super::boxes::distance_to;
-use super::goal::Goal;
-use super::path::Step;
+use super::goal::Objective;
+use super::path::PathStep;
 use super::problem::InputFile;
-use super::runner::Approach;
+use super::runner::NearestMiss;
 use crate::level::{Id, Kind, Level};
 
 #[derive(Debug)]
@@ -40,7 +40,7 @@ pub(crate) struct Miss {
 #[derive(Default)]
 pub(super) struct Findings {
     pub verdict: Option<Verdict>,
-    pub nearest: Option<Approach>,
+    pub nearest: Option<NearestMiss>,
     pub visited: HashSet<Id>,
     pub unrepeatable: u32,
 }
@@ -62,9 +62,9 @@ impl Miss {
     /// The level is as it was at the start of the search.
     pub(super) fn new(
         level: &Level,
-        goal: &Goal,
+        goal: &Objective,
         findings: &Findings,
-        best: &Step,
+        best: &PathStep,
         input: InputFile,
     ) -> Self {
         let place = &best.outcome.place;

@@ -18,7 +18,7 @@ use kira::track::MainTrackBuilder;
 use kira::{AudioManager, AudioManagerSettings, Decibels, Panning, Tween};
 
 use super::limiter::Limiter;
-use super::scene::{Listener, Looping, Scene};
+use super::scene::{Listener, Looping, SoundScene};
 use crate::log::OneShot;
 use crate::mods::sound::{MIX_RATE, Samples, SoundFile};
 
@@ -92,7 +92,7 @@ impl Mixer {
         (mixer, output)
     }
 
-    pub fn update(&mut self, scene: &Scene) {
+    pub fn update(&mut self, scene: &SoundScene) {
         self.update_music(scene);
         self.follow_pause(scene.is_paused);
         if scene.is_rewound {
@@ -109,7 +109,7 @@ impl Mixer {
         }
     }
 
-    fn update_music(&mut self, scene: &Scene) {
+    fn update_music(&mut self, scene: &SoundScene) {
         if self.music.as_ref().map(|voice| &voice.file) != scene.music.as_ref() {
             self.music = scene.music.as_ref().map(Voice::music);
         }
@@ -135,7 +135,7 @@ impl Mixer {
 
     /// Lists every voice that wants to sound. Of two that are as loud, the earlier in the list
     /// stays: so a new sound takes over from an old one, and loops do not take turns.
-    fn gather_effects(&mut self, scene: &Scene) {
+    fn gather_effects(&mut self, scene: &SoundScene) {
         let mut new_loops: HashMap<u64, &Looping> = (scene.loops.iter())
             .map(|looping| (looping.key, looping))
             .collect();

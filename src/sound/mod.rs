@@ -1,6 +1,6 @@
 //! Sound: one mixer, for a device or a file.
 //!
-//! The simulation knows only what is asked for. After each tick that becomes a [`Scene`], and
+//! The simulation knows only what is asked for. After each tick that becomes a [`SoundScene`], and
 //! the mixer starts, moves and stops its voices to match. [`Speaker`] sends the mix to a device,
 //! and [`WavFile`] writes the same mix to a file.
 
@@ -12,6 +12,6 @@ mod speaker;
 mod tests;
 mod wav_file;
 
-pub(crate) use self::scene::{Scene, Volumes};
+pub(crate) use self::scene::{SoundScene, Volumes};
 pub(crate) use self::speaker::Speaker;
 pub(crate) use self::wav_file::WavFile;

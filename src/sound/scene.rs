@@ -18,7 +18,7 @@ const WIDEST_PAN: f64 = 0.8;
 const PAN_DISTANCE: f64 = 1.0;
 
 #[derive(Clone, Default)]
-pub(crate) struct Scene {
+pub(crate) struct SoundScene {
     pub listener: Listener,
     /// The sounds that start now.
     pub one_shots: Vec<OneShot>,
@@ -32,7 +32,7 @@ pub(crate) struct Scene {
     pub volumes: Volumes,
 }
 
-impl Scene {
+impl SoundScene {
     /// The game as it is now, with the sounds in this part of its log.
     pub fn of(playthrough: &Playthrough, log: &[Entry]) -> Self {
         let camera = &playthrough.game().camera;

@@ -16,7 +16,7 @@ use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
 use maudio::util::proc_notif::ProcFramesNotif;
 
 use super::mixer::{Decoding, Mixer};
-use super::scene::Scene;
+use super::scene::SoundScene;
 use crate::text::tell;
 
 /// Scenes that may wait while a device opens. Later ones are dropped.
@@ -30,12 +30,12 @@ const RETRY: Duration = Duration::from_secs(2);
 /// Touches no device until a scene has something to hear.
 #[derive(Default)]
 pub(crate) struct Speaker {
-    scenes: Option<SyncSender<Scene>>,
+    scenes: Option<SyncSender<SoundScene>>,
 }
 
 impl Speaker {
     /// Never waits.
-    pub fn play(&mut self, scene: Scene) {
+    pub fn play(&mut self, scene: SoundScene) {
         if self.scenes.is_none() && scene.is_silent() {
             return;
         }
@@ -52,7 +52,7 @@ impl Speaker {
 }
 
 /// Plays scenes until the game ends, on whichever device there is at the time.
-fn serve(scenes: &Receiver<Scene>) {
+fn serve(scenes: &Receiver<SoundScene>) {
     let mut has_said_so = false;
     let mut say_once = |message| {
         if !std::mem::replace(&mut has_said_so, true) {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use bevy::math::DVec3;
 
 use super::mixer::{Decoding, MOST_VOICES, Mixer, Output};
-use super::scene::{Listener, Looping, Scene};
+use super::scene::{Listener, Looping, SoundScene};
 use super::wav_file::SAMPLES_PER_TICK;
 use crate::log::OneShot;
 use crate::mods::sound::{MIX_RATE, SoundFile};
@@ -49,7 +49,7 @@ fn once(file: &Arc<SoundFile>, volume: f64) -> OneShot {
 struct Rig {
     mixer: Mixer,
     output: Output,
-    scene: Scene,
+    scene: SoundScene,
 }
 
 impl Rig {
@@ -60,7 +60,7 @@ impl Rig {
             target: DVec3::ZERO,
             right: DVec3::X,
         };
-        let scene = Scene {
+        let scene = SoundScene {
             listener,
             ..Default::default()
         };

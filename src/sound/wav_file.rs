@@ -5,8 +5,8 @@ use std::path::Path;
 use hound::{SampleFormat, WavSpec, WavWriter};
 
 use super::mixer::{Decoding, Mixer, Output};
-use super::scene::Scene;
-use crate::disk::{Draft, cannot_write};
+use super::scene::SoundScene;
+use crate::disk::{UnfinishedFile, cannot_write};
 use crate::mods::sound::MIX_RATE;
 use crate::text::tell;
 
@@ -19,7 +19,7 @@ const TOO_LONG: &str = "a WAV file holds six hours at most, which is 1,296,000 t
 pub(crate) struct WavFile<'a> {
     path: &'a Path,
     /// After a failure nothing more is written, and the run goes on.
-    writer: hound::Result<WavWriter<&'a mut Draft>>,
+    writer: hound::Result<WavWriter<&'a mut UnfinishedFile>>,
     mixer: Mixer,
     output: Output,
     ticks: u64,
@@ -27,7 +27,11 @@ pub(crate) struct WavFile<'a> {
 
 impl<'a> WavFile<'a> {
     /// `ticks` is the length of the run, if that is known.
-    pub fn new(draft: &'a mut Draft, path: &'a Path, ticks: Option<u64>) -> Result<Self, String> {
+    pub fn new(
+        draft: &'a mut UnfinishedFile,
+        path: &'a Path,
+        ticks: Option<u64>,
+    ) -> Result<Self, String> {
         if ticks.is_some_and(|ticks| ticks > MOST_TICKS) {
             return Err(cannot_write(path, &TOO_LONG));
         }
@@ -48,7 +52,7 @@ impl<'a> WavFile<'a> {
     }
 
     /// Writes what is heard from the tick of this scene until the next.
-    pub fn write_tick(&mut self, scene: &Scene) {
+    pub fn write_tick(&mut self, scene: &SoundScene) {
         self.ticks += 1;
         if self.ticks == MOST_TICKS + 1 {
             tell(format!("{} ends here: {TOO_LONG}", self.path.display()));

@@ -25,7 +25,7 @@ pub(crate) type Data = Map<String, Value>;
 
 /// Names one file. The strings are mods' names.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Key {
+pub(super) enum FileKey {
     Preferences,
     Settings(String),
     Saved(String),
@@ -56,21 +56,21 @@ enum Unreadable {
 pub(super) struct Folder(pub PathBuf);
 
 impl Folder {
-    fn path(&self, key: &Key) -> PathBuf {
+    fn path(&self, key: &FileKey) -> PathBuf {
         self.0.join(match key {
-            Key::Preferences => "preferences.json".into(),
-            Key::Settings(name) => format!("settings-{}.json", escape(name)),
-            Key::Saved(name) => format!("saved-{}.json", escape(name)),
+            FileKey::Preferences => "preferences.json".into(),
+            FileKey::Settings(name) => format!("settings-{}.json", escape(name)),
+            FileKey::Saved(name) => format!("saved-{}.json", escape(name)),
         })
     }
 
     /// What is stored, with no change to the folder.
-    pub fn peek(&self, key: &Key) -> Option<Data> {
+    pub fn peek(&self, key: &FileKey) -> Option<Data> {
         read(&self.path(key)).ok()
     }
 
     /// What is stored. A file that cannot be read is set aside, and counts as empty.
-    pub fn load(&self, key: &Key, notes: &mut Vec<String>) -> Data {
+    pub fn load(&self, key: &FileKey, notes: &mut Vec<String>) -> Data {
         if let Some(data) = self.peek(key) {
             return data;
         }
@@ -85,7 +85,7 @@ impl Folder {
     /// Stores the changes from `before` to `now`, and keeps those that another copy has made.
     pub fn store(
         &self,
-        key: &Key,
+        key: &FileKey,
         before: &Data,
         now: &Data,
         notes: &mut Vec<String>,

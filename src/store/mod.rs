@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub(crate) use self::folder::{Data, escape};
-use self::folder::{Folder, Key};
+use self::folder::{FileKey, Folder};
 pub(crate) use self::merge::TAG;
 use crate::text::tell;
 
@@ -35,10 +35,10 @@ pub(crate) struct Beginning {
 
 /// A handle, whose clones share one store. The default store is empty and keeps nothing.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Store(Arc<Shared>);
+pub(crate) struct Store(Arc<SharedStore>);
 
 #[derive(Debug, Default)]
-struct Shared {
+struct SharedStore {
     /// None if nothing is read or written.
     folder: Option<Folder>,
     state: Mutex<State>,
@@ -48,7 +48,7 @@ struct Shared {
 
 #[derive(Debug, Default)]
 struct State {
-    documents: BTreeMap<Key, Document>,
+    documents: BTreeMap<FileKey, Document>,
     /// Settings for this run alone, by mod. They come before the stored ones.
     overrides: BTreeMap<String, Data>,
     /// Settings that come after the stored ones, in place of the manifest's defaults.
@@ -87,9 +87,9 @@ impl State {
 impl Store {
     /// A store in this folder, which is made when there is something to keep.
     pub fn open(folder: &Path) -> Self {
-        let store = Self(Arc::new(Shared {
+        let store = Self(Arc::new(SharedStore {
             folder: Some(Folder(folder.into())),
-            ..Shared::default()
+            ..SharedStore::default()
         }));
         let shared = Arc::downgrade(&store.0);
         let thread = std::thread::Builder::new().name("store".into());
@@ -103,24 +103,24 @@ impl Store {
     /// and its settings for this run.
     pub fn replaying(&self, beginning: &Beginning) -> Self {
         let folder = self.0.folder.as_ref();
-        let preferences = folder.and_then(|folder| folder.peek(&Key::Preferences));
+        let preferences = folder.and_then(|folder| folder.peek(&FileKey::Preferences));
         let preferences = preferences.unwrap_or_default();
-        let mut documents = BTreeMap::from([(Key::Preferences, Document::new(preferences))]);
+        let mut documents = BTreeMap::from([(FileKey::Preferences, Document::new(preferences))]);
         for (name, data) in &beginning.settings {
-            documents.insert(Key::Settings(name.clone()), Document::new(data.clone()));
+            documents.insert(FileKey::Settings(name.clone()), Document::new(data.clone()));
         }
         for (name, data) in &beginning.saved {
-            documents.insert(Key::Saved(name.clone()), Document::new(data.clone()));
+            documents.insert(FileKey::Saved(name.clone()), Document::new(data.clone()));
         }
         let own = self.state();
-        Self(Arc::new(Shared {
+        Self(Arc::new(SharedStore {
             state: Mutex::new(State {
                 documents,
                 overrides: own.overrides.clone(),
                 defaults: own.defaults.clone(),
                 ..State::default()
             }),
-            ..Shared::default()
+            ..SharedStore::default()
         }))
     }
 
@@ -129,7 +129,7 @@ impl Store {
     }
 
     /// Works on one file's data, which is read on its first use.
-    fn with<T>(&self, key: Key, job: impl FnOnce(&mut Arc<Data>) -> T) -> T {
+    fn with<T>(&self, key: FileKey, job: impl FnOnce(&mut Arc<Data>) -> T) -> T {
         let mut state = self.state();
         let mut notes = Vec::new();
         let document = state.documents.entry(key).or_insert_with_key(|key| {
@@ -146,7 +146,9 @@ impl Store {
     /// The value that was chosen for a mod's setting, if one was.
     pub fn setting(&self, owner: &str, name: &str) -> Option<Value> {
         let find = |layer: &BTreeMap<String, Data>| layer.get(owner)?.get(name).cloned();
-        let stored = self.with(Key::Settings(owner.into()), |data| data.get(name).cloned());
+        let stored = self.with(FileKey::Settings(owner.into()), |data| {
+            data.get(name).cloned()
+        });
         let state = self.state();
         find(&state.overrides).or(stored).or(find(&state.defaults))
     }
@@ -156,7 +158,7 @@ impl Store {
         if let Some(overrides) = self.state().overrides.get_mut(owner) {
             overrides.remove(name);
         }
-        self.with(Key::Settings(owner.into()), |data| {
+        self.with(FileKey::Settings(owner.into()), |data| {
             Arc::make_mut(data).insert(name.into(), value)
         });
     }
@@ -176,16 +178,16 @@ impl Store {
     }
 
     pub fn saved(&self, owner: &str) -> Arc<Data> {
-        self.with(Key::Saved(owner.into()), |data| data.clone())
+        self.with(FileKey::Saved(owner.into()), |data| data.clone())
     }
 
     pub fn set_saved(&self, owner: &str, saved: Arc<Data>) {
-        self.with(Key::Saved(owner.into()), |data| *data = saved);
+        self.with(FileKey::Saved(owner.into()), |data| *data = saved);
     }
 
     /// One section of the player's preferences, or the default if none that fits is stored.
     pub fn preferences<T: DeserializeOwned + Default>(&self, section: &str) -> T {
-        let stored = self.with(Key::Preferences, |data| data.get(section).cloned());
+        let stored = self.with(FileKey::Preferences, |data| data.get(section).cloned());
         let Some(stored) = stored else {
             return T::default();
         };
@@ -199,7 +201,7 @@ impl Store {
 
     pub fn set_preferences(&self, section: &str, preferences: &impl Serialize) {
         match serde_json::to_value(preferences) {
-            Ok(value) => self.with(Key::Preferences, |data| {
+            Ok(value) => self.with(FileKey::Preferences, |data| {
                 Arc::make_mut(data).insert(section.into(), value);
             }),
             Err(error) => self.note(format!("the {section} preferences are not kept: {error}")),
@@ -248,7 +250,7 @@ impl Store {
     }
 }
 
-fn write_until_dropped(shared: &Weak<Shared>) {
+fn write_until_dropped(shared: &Weak<SharedStore>) {
     loop {
         std::thread::sleep(WRITE_INTERVAL);
         let Some(store) = shared.upgrade().map(Store) else {

@@ -2,7 +2,8 @@
 
 use bevy::math::DQuat;
 
-use super::props::{AWAY, for_seeds, require};
+use super::props::AWAY;
+use super::seeds::{for_seeds, require};
 use super::*;
 
 /// Degrees that a prop has turned about Z.

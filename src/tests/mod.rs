@@ -21,6 +21,8 @@ mod reload;
 mod sandbox;
 mod saved;
 mod scripting;
+mod seams;
+pub(crate) mod seeds;
 mod sensing;
 mod state;
 mod timeline;
@@ -35,7 +37,7 @@ use crate::input::control::Control;
 use crate::input::devices::Change;
 use crate::level::Id;
 use crate::log::Entry;
-use crate::mods::{Request, Search};
+use crate::mods::{Request, SearchPath};
 use crate::simulation::{Command, Playthrough, Watch};
 use crate::{Character, Level, OrbitCamera};
 
@@ -71,7 +73,7 @@ impl Game {
         }
         let paths: Vec<PathBuf> = mods.iter().map(|name| folder.path().join(name)).collect();
         let playthrough = Playthrough::new(
-            Request::new(Search::default(), &paths).unwrap(),
+            Request::new(SearchPath::default(), &paths).unwrap(),
             Watch::Never,
         );
         let mut game = Self {

@@ -2,11 +2,12 @@
 
 use bevy::math::{DQuat, Vec3};
 
+use super::seeds::{for_seeds, require};
 use super::*;
 
 /// The player stands far from everything, on nothing.
 pub(super) const AWAY: &str = "player.spawn = vec3(900, 0, 900) world.kill_height = false ";
-const GRID: &str = "local function grid(size, step, height)
+pub(super) const GRID: &str = "local function grid(size, step, height)
     local vertices, triangles, n = {}, {}, size / step
     for z = 0, n do for x = 0, n do
       local at = vec3(x * step - size / 2, 0, z * step - size / 2)
@@ -18,7 +19,7 @@ const GRID: &str = "local function grid(size, step, height)
     end end
     return { vertices = vertices, triangles = triangles }
   end ";
-const CUBE: &str = "local cube = { vertices = {}, triangles = { 1,2,4, 1,4,3, 5,8,6, 5,7,8, 1,6,2, 1,5,6, 3,4,8, 3,8,7, 1,3,7, 1,7,5, 2,8,4, 2,6,8 } }
+pub(super) const CUBE: &str = "local cube = { vertices = {}, triangles = { 1,2,4, 1,4,3, 5,8,6, 5,7,8, 1,6,2, 1,5,6, 3,4,8, 3,8,7, 1,3,7, 1,7,5, 2,8,4, 2,6,8 } }
   for i = 0, 7 do table.insert(cube.vertices, vec3(i % 2, i // 2 % 2, i // 4) - vector.one / 2) end ";
 
 impl Game {
@@ -39,49 +40,19 @@ impl Game {
             .collect()
     }
 
-    fn tilt(&self, name: &str) -> f64 {
+    pub(super) fn tilt(&self, name: &str) -> f64 {
         (self.pose(name).rotation * DVec3::Y)
             .angle_between(DVec3::Y)
             .to_degrees()
     }
 
-    fn warnings(&self) -> Vec<&str> {
+    pub(super) fn warnings(&self) -> Vec<&str> {
         let text = |entry: &Entry| match entry {
             Entry::Warning { text } => Some(*text),
             _ => None,
         };
         self.log.iter().filter_map(text).collect()
     }
-}
-
-/// The seeds of a property test. `TEACUP_SCENES=0..10000` is the long mode.
-fn seeds(usual: u64) -> std::ops::Range<u64> {
-    let Ok(range) = std::env::var("TEACUP_SCENES") else {
-        return 0..usual;
-    };
-    let (first, end) = range.split_once("..").unwrap();
-    first.parse().unwrap()..end.parse().unwrap()
-}
-
-/// Runs a scene for each seed, and lists all that fail.
-pub(super) fn for_seeds(usual: u64, scene: impl Fn(&mut Dice) -> Result<(), String>) {
-    let failure = |seed| {
-        Some(format!(
-            "seed {seed}: {}",
-            scene(&mut Dice::new(seed)).err()?
-        ))
-    };
-    let failures: Vec<_> = seeds(usual).filter_map(failure).collect();
-    assert!(
-        failures.is_empty(),
-        "{} failed:\n{}",
-        failures.len(),
-        failures.join("\n")
-    );
-}
-
-pub(super) fn require(holds: bool, fault: impl FnOnce() -> String) -> Result<(), String> {
-    if holds { Ok(()) } else { Err(fault()) }
 }
 
 #[test]
@@ -198,124 +169,6 @@ fn a_batted_ball_does_not_pass_through_the_wall_behind_it() {
     ));
     let x = game.run(120).at("ball").x;
     assert!((0.5..1.1).contains(&x), "{x}");
-}
-
-#[test]
-fn a_prop_glides_over_flush_seams_and_inner_edges() {
-    for_seeds(40, |dice| {
-        let tiles = |shape| {
-            format!(
-            "for x = -4, 24, 2 do for z = -8, 8, 2 do
-               platform({{ shape = {shape}, size = vec3(2, 1, 2), position = vec3(x, -0.5, z) }}) end end"
-        )
-        };
-        let floors = [
-            tiles("'box'"),
-            tiles("cube"),
-            "platform({ shape = grid(60, 1) })".into(),
-            "platform({ shape = grid(60, 0.5) })".into(),
-        ];
-        let floor = &floors[dice.0.usize(..floors.len())];
-        let shape = dice.pick(&["'box'", "'sphere'", "'cylinder'", "cube"]);
-        let speed = dice.between(0.5, 12.0);
-        let mut game = Game::new(format!(
-            "{AWAY}{GRID}{CUBE}{floor}
-             prop('it', {{ shape = {shape}, position = vec3(0.2, 0.5, {}), rotation = vec3(0, {}, 0),
-               friction = 0.3, velocity = vec3({speed}, 0, {}) }})",
-            dice.between(-1.0, 1.0),
-            dice.pick(&[0.0, 0.0, 20.0, 45.0]),
-            dice.pick(&[0.0, speed / 4.0]),
-        ));
-        let mut hop: f64 = 0.0;
-        let mut jolt: f64 = 0.0;
-        let mut last = speed;
-        game.each(90, |game| {
-            hop = hop.max((game.at("it").y - 0.5).abs());
-            jolt = jolt.max((last - game.velocity("it").x).abs());
-            last = game.velocity("it").x;
-        });
-        // Friction alone takes 0.04 m/s in a tick.
-        require(hop < 0.01 && jolt < 0.15, || {
-            format!("a {shape} at {speed} m/s hops {hop} m and jolts {jolt} m/s on {floor}")
-        })
-    });
-}
-
-#[test]
-fn a_real_kerb_a_wall_and_a_ridge_are_no_seams() {
-    let mut game = Game::on_floor(format!(
-        "{AWAY}{GRID} platform({{ size = vec3(4, 0.02, 4), position = vec3(4, 0.01, 0) }})
-         prop('kerbed', {{ size = vec3(2, 0.3, 2), friction = 0, position = vec3(0, 0.15, 0), velocity = vec3(1, 0, 0) }})
-         platform({{ position = vec3(0, 3, 20), shape = {{ triangles = {{ 1, 2, 3, 2, 4, 3, 3, 4, 5, 4, 6, 5 }},
-           vertices = {{ vec3(-9, 0, -3), vec3(-9, 0, 3), vec3(2, 0, -3), vec3(2, 0, 3), vec3(2, 3, -3), vec3(2, 3, 3) }} }} }})
-         prop('cornered', {{ friction = 0, position = vec3(0, 3.5, 20), velocity = vec3(4, 0, 0) }})
-         platform({{ position = vec3(0, 3, 40), shape = grid(8, 1, function(at) return -0.005 * math.abs(at.x) end) }})
-         prop('balanced', {{ shape = 'sphere', position = vec3(0, 3.5, 40.3) }})"
-    ));
-    game.run(180);
-    assert!(game.at("kerbed").x < 1.01, "{}", game.at("kerbed"));
-    assert!(game.at("cornered").x < 1.51 && (game.at("cornered").y - 3.5).abs() < 0.01);
-    assert!(
-        (game.at("balanced").y - 3.5).abs() < 0.02,
-        "{}",
-        game.at("balanced")
-    );
-}
-
-#[test]
-fn no_prop_falls_through_rough_ground_or_gains_energy_on_it() {
-    for_seeds(10, |dice| {
-        let height = dice.between(0.0, 0.6);
-        let mut script = format!(
-            "{AWAY}{GRID}{CUBE} platform({{ shape = grid(40, {}, function(at)
-               return {height} * math.sin(at.x) * math.cos(0.7 * at.z) + math.max(0, vector.magnitude(at) - 10) end) }})",
-            dice.pick(&[0.5, 1.0, 2.0])
-        );
-        script += &dice
-            .obstacles(16, "vector.zero", 0.0)
-            .replace("math.sin(t)", "0");
-        for level in 0..8 {
-            script += &format!(
-                "prop({{ shape = {}, size = {}, position = {} * vec3(1, 0, 1) + vec3(0, {}, 0), rotation = {} }})",
-                dice.pick(&["'box'", "'sphere'", "'cylinder'", "'wedge'", "cube"]),
-                dice.vector(0.2, 1.2),
-                dice.vector(-6.0, 6.0),
-                8 + 2 * level,
-                dice.vector(0.0, 90.0)
-            );
-        }
-        let mut game = Game::new(script);
-        let mut lowest: f64 = 0.0;
-        let mut fastest: f32 = 0.0;
-        game.each(300, |game| {
-            for id in game.level().props() {
-                lowest = lowest.min(game.level().local(id).position.y.into());
-                fastest = fastest.max(game.level().thing(id).motion.velocity.length());
-            }
-        });
-        // A fall from the top gives 21 m/s.
-        require(
-            lowest > -height - 0.1 && fastest < 25.0 && game.warnings().is_empty(),
-            || {
-                format!(
-                    "down to {lowest} m, at up to {fastest} m/s; {:?}",
-                    game.warnings()
-                )
-            },
-        )
-    });
-}
-
-#[test]
-fn a_pushed_crate_stays_upright_on_tiles() {
-    let mut game = Game::new(
-        "for x = -6, 20, 2 do platform({ size = vec3(2, 1, 6), position = vec3(x, -0.5, 0) }) end
-         player.spawn = vec3(-4, 0, 0.1) prop('crate', { mass = 50, position = vec3(-2.3, 0.5, 0.1) })",
-    );
-    game.run(20)
-        .hold("d")
-        .each(180, |game| assert!(game.tilt("crate") < 3.0));
-    assert!(game.at("crate").x > 2.0, "{}", game.at("crate"));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 
-use super::frame::{Frame, Loading};
+use super::frame::{FrameSet, StillLoading};
 use crate::disk;
 use crate::simulation::Playthrough;
 use crate::text::tell;
@@ -35,7 +35,7 @@ impl Ending {
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(PostStartup, hurry)
         .add_systems(FixedLast, drop_later_ticks)
-        .add_systems(Update, notice_the_end.before(Frame::Ask))
+        .add_systems(Update, notice_the_end.before(FrameSet::Ask))
         .add_systems(Last, finish.run_if(|ending: Res<Ending>| ending.is_reached));
 }
 
@@ -64,7 +64,7 @@ fn notice_the_end(mut ending: ResMut<Ending>, playthrough: NonSend<Playthrough>)
 fn finish(
     mut commands: Commands,
     ending: Res<Ending>,
-    loading: Res<Loading>,
+    loading: Res<StillLoading>,
     mut exit: MessageWriter<AppExit>,
     mut settled: Local<u32>,
 ) {

@@ -9,7 +9,7 @@ use bevy::text::{EditableText, EditableTextFilter};
 use bevy::window::PrimaryWindow;
 use bevy::winit::WINIT_WINDOWS;
 
-use super::frame::Frame;
+use super::frame::FrameSet;
 use super::mode::Mode;
 use super::style::{self, CHALK, CORAL, Layer, MARGIN, SLATE, card};
 use super::{fonts, typing};
@@ -27,8 +27,8 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Startup, spawn)
         .add_systems(OnEnter(Mode::Console), (open, forget_dead_key))
         .add_systems(OnExit(Mode::Console), close)
-        .add_systems(Update, evaluate.in_set(Frame::Ask).run_if(is_open()))
-        .add_systems(Update, draw.in_set(Frame::Draw).run_if(is_open()))
+        .add_systems(Update, evaluate.in_set(FrameSet::Ask).run_if(is_open()))
+        .add_systems(Update, draw.in_set(FrameSet::Draw).run_if(is_open()))
         .add_systems(Last, read_keys.run_if(is_open()));
 }
 
@@ -64,13 +64,13 @@ impl Console {
 }
 
 #[derive(Component)]
-struct Panel;
+struct ConsolePanel;
 
 #[derive(Component)]
 struct InputLine;
 
 #[derive(Component)]
-enum Caption {
+enum ConsoleCaption {
     Transcript,
     Prompt,
 }
@@ -82,9 +82,13 @@ fn spawn(mut commands: Commands) {
         // The key that opens the console is not typed into it, however long it is held.
         EditableTextFilter::new(|character| character != '`'),
     );
-    let prompt = (Caption::Prompt, Text::default(), fonts::code(16.0, CORAL));
+    let prompt = (
+        ConsoleCaption::Prompt,
+        Text::default(),
+        fonts::code(16.0, CORAL),
+    );
     let transcript = (
-        Caption::Transcript,
+        ConsoleCaption::Transcript,
         Text::default(),
         fonts::code(15.0, CHALK.with_alpha(0.8)),
     );
@@ -97,7 +101,7 @@ fn spawn(mut commands: Commands) {
         ..style::column(6.0)
     };
     commands.spawn((
-        Panel,
+        ConsolePanel,
         card(SLATE, node),
         Layer::Console.index(),
         children![transcript, (style::row(8.0), children![prompt, line])],
@@ -105,7 +109,7 @@ fn spawn(mut commands: Commands) {
 }
 
 fn open(
-    mut panel: Single<&mut Node, With<Panel>>,
+    mut panel: Single<&mut Node, With<ConsolePanel>>,
     line: Single<Entity, With<InputLine>>,
     mut focus: ResMut<InputFocus>,
 ) {
@@ -124,7 +128,7 @@ fn forget_dead_key(window: Single<Entity, With<PrimaryWindow>>, _main_thread: No
 }
 
 fn close(
-    mut panel: Single<&mut Node, With<Panel>>,
+    mut panel: Single<&mut Node, With<ConsolePanel>>,
     mut line: Single<&mut EditableText, With<InputLine>>,
     mut focus: ResMut<InputFocus>,
 ) {
@@ -183,12 +187,12 @@ fn evaluate(mut console: ResMut<Console>, mut playthrough: NonSendMut<Playthroug
     console.history.push(code);
 }
 
-fn draw(console: Res<Console>, mut captions: Query<(&Caption, &mut Text)>) {
+fn draw(console: Res<Console>, mut captions: Query<(&ConsoleCaption, &mut Text)>) {
     for (caption, mut text) in &mut captions {
         let words = match caption {
-            Caption::Transcript if console.transcript.is_empty() => HELP.into(),
-            Caption::Transcript => Vec::from(console.transcript.clone()).join("\n"),
-            Caption::Prompt => format!("{}>", console.mod_name),
+            ConsoleCaption::Transcript if console.transcript.is_empty() => HELP.into(),
+            ConsoleCaption::Transcript => Vec::from(console.transcript.clone()).join("\n"),
+            ConsoleCaption::Prompt => format!("{}>", console.mod_name),
         };
         style::write(&mut text, &words);
     }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use bevy::math::DVec3;
 use bevy::prelude::*;
 
-use super::frame::Frame;
+use super::frame::FrameSet;
 use super::style::{CORAL, TEAL};
 use super::timebar::Dragging;
 use crate::simulation::Playthrough;
@@ -31,7 +31,7 @@ pub(super) fn plugin(app: &mut App) {
     };
     app.insert_gizmo_config(Trail, config).add_systems(
         Update,
-        (refresh.in_set(Frame::Ask), draw.in_set(Frame::Draw)),
+        (refresh.in_set(FrameSet::Ask), draw.in_set(FrameSet::Draw)),
     );
 }
 

@@ -4,9 +4,9 @@ use bevy::math::DVec3;
 use bevy::prelude::*;
 
 use super::fonts;
-use super::frame::Frame;
+use super::frame::FrameSet;
 use super::mode::Mode;
-use super::scene::{Drawn, Moment};
+use super::scene::{FrameTime, InSight};
 use super::style::{self, FADED, INK, Layer, PAPER, card, first_lines};
 use crate::game::Game;
 use crate::level::solid::RAY;
@@ -34,7 +34,7 @@ const SHRINKING_DISTANCE: f64 = 110.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn)
-        .add_systems(Update, draw.in_set(Frame::Draw));
+        .add_systems(Update, draw.in_set(FrameSet::Draw));
 }
 
 /// A fixed box whose bottom middle is put on the spot, with its two texts.
@@ -84,7 +84,7 @@ fn spawn(mut commands: Commands) {
 }
 
 /// Above the thing as the camera sees it, whichever way is up.
-fn spot(Game { level, crowd, .. }: &Game, id: Id, moment: &Moment) -> DVec3 {
+fn spot(Game { level, crowd, .. }: &Game, id: Id, moment: &FrameTime) -> DVec3 {
     let thing = level.thing(id);
     let pose = level.pose_at(id, moment.share);
     if let Some(character) = crowd.get(id) {
@@ -108,7 +108,7 @@ fn spot(Game { level, crowd, .. }: &Game, id: Id, moment: &Moment) -> DVec3 {
 fn on_screen<'a>(
     game: &'a Game,
     ids: impl Iterator<Item = Id>,
-    moment: &Moment,
+    moment: &FrameTime,
     camera: &Camera,
     view: &GlobalTransform,
 ) -> Vec<Label<'a>> {
@@ -171,7 +171,7 @@ impl Label<'_> {
 
 fn draw(
     playthrough: NonSend<Playthrough>,
-    (drawn, moment): (Res<Drawn>, Res<Moment>),
+    (drawn, moment): (Res<InSight>, Res<FrameTime>),
     scale: Res<UiScale>,
     mode: Res<State<Mode>>,
     camera: Single<(&Camera, &Transform)>,

@@ -6,7 +6,7 @@ use bevy::input::mouse::MouseButton;
 use bevy::prelude::*;
 
 use super::capture::Ending;
-use super::frame::Frame;
+use super::frame::FrameSet;
 use super::mode::Mode;
 use super::preferences::Controls;
 use crate::input::control::{Axis, Physical};
@@ -18,7 +18,7 @@ pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Time::<Fixed>::from_hz(TICK_RATE))
         .init_resource::<Inbox>()
         .add_systems(FixedUpdate, step)
-        .add_systems(Update, hold_time.in_set(Frame::Ask));
+        .add_systems(Update, hold_time.in_set(FrameSet::Ask));
 }
 
 /// Changes from real devices that the next steps will take.

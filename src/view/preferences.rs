@@ -85,7 +85,7 @@ impl Dial {
 
 /// A preference that is on or off.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Switch {
+pub(super) enum Toggle {
     InvertX,
     InvertY,
     FullScreen,
@@ -146,22 +146,22 @@ impl PlayerPreferences<'_> {
         }
     }
 
-    pub fn is_on(&self, switch: Switch) -> bool {
+    pub fn is_on(&self, switch: Toggle) -> bool {
         match switch {
-            Switch::InvertX => self.controls().invert_x,
-            Switch::InvertY => self.controls().invert_y,
-            Switch::FullScreen => self.screen.full,
-            Switch::HighQuality => *self.quality == Quality::High,
+            Toggle::InvertX => self.controls().invert_x,
+            Toggle::InvertY => self.controls().invert_y,
+            Toggle::FullScreen => self.screen.full,
+            Toggle::HighQuality => *self.quality == Quality::High,
         }
     }
 
-    pub fn flip(&mut self, switch: Switch) {
+    pub fn flip(&mut self, switch: Toggle) {
         let is_on = !self.is_on(switch);
         match switch {
-            Switch::InvertX => self.change_controls(|it| it.invert_x = is_on),
-            Switch::InvertY => self.change_controls(|it| it.invert_y = is_on),
-            Switch::FullScreen => self.change_screen(|it| it.full = is_on),
-            Switch::HighQuality => {
+            Toggle::InvertX => self.change_controls(|it| it.invert_x = is_on),
+            Toggle::InvertY => self.change_controls(|it| it.invert_y = is_on),
+            Toggle::FullScreen => self.change_screen(|it| it.full = is_on),
+            Toggle::HighQuality => {
                 let quality = if is_on { Quality::High } else { Quality::Low };
                 *self.quality = quality;
                 self.change_screen(|it| it.quality = Some(quality));

@@ -3,11 +3,11 @@
 use bevy::prelude::*;
 use bevy::ui_widgets::{Slider, SliderOrientation, SliderValue, TrackClick};
 
-use super::frame::Frame;
+use super::frame::FrameSet;
 use super::style::{self, CORAL, FADED, TEAL};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, fill.after(Frame::Draw));
+    app.add_systems(Update, fill.after(FrameSet::Draw));
 }
 
 /// The part of the rail before the knob.

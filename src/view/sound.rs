@@ -2,16 +2,16 @@
 
 use bevy::prelude::*;
 
-use super::frame::{Frame, ReadLog};
+use super::frame::{FrameSet, ReadLog};
 use super::play;
 use crate::simulation::Playthrough;
-use crate::sound::{Scene, Speaker, Volumes};
+use crate::sound::{SoundScene, Speaker, Volumes};
 
 /// Each step has its scene. So has each frame, since the menu holds the steps and sets the volumes.
 pub(super) fn plugin(app: &mut App) {
     app.init_non_send::<Speaker>()
         .add_systems(FixedUpdate, send.after(play::step).before(ReadLog))
-        .add_systems(Update, send.in_set(Frame::Blend).before(ReadLog));
+        .add_systems(Update, send.in_set(FrameSet::Blend).before(ReadLog));
 }
 
 fn send(
@@ -20,7 +20,7 @@ fn send(
     volumes: Res<Volumes>,
     time: Res<Time<Virtual>>,
 ) {
-    let mut scene = Scene::of(&playthrough, &playthrough.game().log.entries);
+    let mut scene = SoundScene::of(&playthrough, &playthrough.game().log.entries);
     scene.volumes = *volumes;
     scene.is_paused |= time.is_paused();
     speaker.play(scene);

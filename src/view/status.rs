@@ -5,22 +5,22 @@ use std::sync::Arc;
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
-use super::frame::Frame;
+use super::frame::FrameSet;
 use super::preferences::Controls;
 use crate::input::control::{Axis, Control, Source};
-use crate::script::Status;
+use crate::script::ScreenStatus;
 use crate::simulation::Playthrough;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<ModStatus>()
-        .add_systems(Update, read.after(Frame::Ask).before(Frame::Blend));
+        .add_systems(Update, read.after(FrameSet::Ask).before(FrameSet::Blend));
 }
 
 #[derive(Resource, Default, Deref)]
 pub(super) struct ModStatus {
     /// Its bindings have the player's own laid over them.
     #[deref]
-    status: Status,
+    status: ScreenStatus,
     /// What the camera's sensitivity is multiplied by for the mouse. It is zero if the mouse does not
     /// turn the view.
     pub mouse_look: DVec2,

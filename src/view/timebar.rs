@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy::ui::Pressed;
 use bevy::ui_widgets::{SliderValue, ValueChange};
 
-use super::frame::Frame;
+use super::frame::FrameSet;
 use super::mode::Mode;
 use super::play::Inbox;
 use super::status::ModStatus;
@@ -17,8 +17,8 @@ use crate::tick::TICK_RATE;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Dragging>()
         .add_systems(Startup, spawn)
-        .add_systems(Update, let_go.in_set(Frame::Ask))
-        .add_systems(Update, draw.in_set(Frame::Draw));
+        .add_systems(Update, let_go.in_set(FrameSet::Ask))
+        .add_systems(Update, draw.in_set(FrameSet::Draw));
 }
 
 /// Where on the bar the drag last asked to be, in ticks.
@@ -29,10 +29,10 @@ pub(super) struct Dragging(pub Option<i32>);
 struct Bar;
 
 #[derive(Component)]
-struct Track;
+struct BarTrack;
 
 #[derive(Component)]
-enum Caption {
+enum BarCaption {
     Title,
     Keys,
 }
@@ -44,8 +44,8 @@ fn spawn(mut commands: Commands, playthrough: NonSend<Playthrough>) {
             ..style::row(16.0)
         },
         children![
-            (Caption::Title, Text::default(), fonts::words(16.0, INK)),
-            (Caption::Keys, Text::default(), fonts::words(13.0, FADED))
+            (BarCaption::Title, Text::default(), fonts::words(16.0, INK)),
+            (BarCaption::Keys, Text::default(), fonts::words(13.0, FADED))
         ],
     );
     let across = Node {
@@ -71,7 +71,7 @@ fn spawn(mut commands: Commands, playthrough: NonSend<Playthrough>) {
     // With the editing tools off, the bar says that the game is paused and no more.
     if playthrough.request().has_tools() {
         commands
-            .spawn((Track, slider::slider(percent(100)), ChildOf(panel)))
+            .spawn((BarTrack, slider::slider(percent(100)), ChildOf(panel)))
             .observe(drag);
     }
 }
@@ -103,7 +103,7 @@ fn drag(
 fn let_go(
     mut dragging: ResMut<Dragging>,
     inbox: Res<Inbox>,
-    is_pressed: Single<Has<Pressed>, With<Track>>,
+    is_pressed: Single<Has<Pressed>, With<BarTrack>>,
 ) {
     let is_waiting = inbox
         .0
@@ -142,8 +142,8 @@ fn keys(status: &ModStatus) -> String {
 fn draw(
     mut commands: Commands,
     mut bar: Single<&mut Node, With<Bar>>,
-    track: Option<Single<Entity, With<Track>>>,
-    mut captions: Query<(&Caption, &mut Text)>,
+    track: Option<Single<Entity, With<BarTrack>>>,
+    mut captions: Query<(&BarCaption, &mut Text)>,
     playthrough: NonSend<Playthrough>,
     (status, dragging, mode): (Res<ModStatus>, Res<Dragging>, Res<State<Mode>>),
 ) {
@@ -166,9 +166,9 @@ fn draw(
     }
     for (caption, mut text) in &mut captions {
         let words = match caption {
-            Caption::Title => title(&playthrough),
-            Caption::Keys if timeline.paused => keys(&status),
-            Caption::Keys => String::new(),
+            BarCaption::Title => title(&playthrough),
+            BarCaption::Keys if timeline.paused => keys(&status),
+            BarCaption::Keys => String::new(),
         };
         style::write(&mut text, &words);
     }

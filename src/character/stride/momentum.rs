@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::state::Stride;
 use crate::character::anchor::Anchor;
 use crate::character::motion::Flow;
-use crate::character::space::Nearby;
+use crate::character::space::NearSolid;
 use crate::level::solid::Contact;
 
 /// How many moving solids are watched: the ground, then the nearest. The others count as still.
@@ -16,7 +16,7 @@ impl Stride<'_> {
     pub(super) fn remember_motion(&mut self) {
         let body = &mut *self.body;
         let is_moving =
-            |solid: &&Nearby| solid.is_moving || body.nearby_motion.was_moving(solid.id);
+            |solid: &&NearSolid| solid.is_moving || body.nearby_motion.was_moving(solid.id);
         let mut moving: SmallVec<[_; 8]> = self.space.solids.iter().filter(is_moving).collect();
         if moving.len() > MOST_WATCHED {
             moving.sort_by_cached_key(|solid| {

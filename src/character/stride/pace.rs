@@ -4,7 +4,7 @@ use bevy::math::DVec3;
 
 use super::state::Stride;
 use crate::character::capsule::Capsule;
-use crate::character::space::Nearby;
+use crate::character::space::NearSolid;
 use crate::level::solid::Solid;
 use crate::level::{Pose, Shape};
 
@@ -60,7 +60,7 @@ impl Stride<'_> {
     }
 
     /// How far the capsule goes on its way from `now` to `end`, as the solid sees it.
-    fn relative_travel(&self, solid: &Nearby, now: &Capsule, end: &Capsule) -> f64 {
+    fn relative_travel(&self, solid: &NearSolid, now: &Capsule, end: &Capsule) -> f64 {
         if !solid.is_moving {
             return now.low.distance(end.low).max(now.high.distance(end.high));
         }

@@ -14,8 +14,6 @@ use crate::character::walker::{Character, Intent};
 use crate::level::{Id, Level};
 use crate::tick::DT;
 
-/// Degrees. No setting makes a wall into ground, since ground must have an up side.
-const STEEPEST_GROUND: f64 = 89.0;
 /// Solids are known this far beyond all probes, so that their speed is known before they are met.
 const LOOK_AROUND: f64 = 1.0;
 /// However fast the character goes, it looks no more than this much farther.
@@ -46,7 +44,7 @@ pub(in crate::character) struct Stride<'a> {
     pub(super) crossed: Ids,
     pub(super) events: &'a mut Vec<CharacterEvent>,
     pub(super) sensor_events: &'a mut Vec<SensorEvent>,
-    pub(super) outcome: Outcome,
+    pub(super) outcome: StrideEffects,
 }
 
 /// How long a stride lasts, and how much work it may take.
@@ -74,7 +72,7 @@ pub(super) struct Size {
 
 /// What a stride does to things other than its own character.
 #[derive(Default)]
-pub(in crate::character) struct Outcome {
+pub(in crate::character) struct StrideEffects {
     pub crushed: bool,
     /// A limit on work was reached, so something may have been passed through.
     pub cut_short: bool,
@@ -111,7 +109,7 @@ impl<'a> Stride<'a> {
             wanted,
             intent,
             vertical: (-gravity).normalize_or(body.up),
-            gentle: settings.max_slope.min(STEEPEST_GROUND).to_radians().cos() - ROUNDING,
+            gentle: settings.slope_cosine() - ROUNDING,
             body,
             space: Space::new(level, neighbours, terms.allowance),
             gravity,
@@ -122,7 +120,7 @@ impl<'a> Stride<'a> {
             crossed: Ids::new(),
             events: &mut character.events,
             sensor_events: &mut character.sensor_events,
-            outcome: Outcome::default(),
+            outcome: StrideEffects::default(),
         }
     }
 

@@ -1,13 +1,11 @@
 //! Random play in cluttered scenes never flings, shakes, traps, pops or tunnels.
-//!
-//! `TEACUP_SCENES=0..10000 cargo test cluttered` is the long mode, and `TEACUP_SCENES=7..8` plays one seed.
-
-use std::ops::Range;
 
 use super::checks::{Fault, Verdict, Watch, at_most, check_escape};
 use super::clutter::{Dice, Hand, Mixture, scene};
 use super::stage::Stage;
+use crate::tests::seeds::seeds;
 
+const SCENES: u64 = 96;
 const TICKS: usize = 600;
 /// How often a still scene is checked for a way out.
 const ESCAPE_EVERY: usize = 100;
@@ -15,16 +13,6 @@ const ESCAPE_EVERY: usize = 100;
 const DEEPEST_OVERLAP: f64 = 0.05;
 /// for this many ticks.
 const LONGEST_OVERLAP: f64 = 15.0;
-
-fn seeds() -> Range<u64> {
-    let Ok(range) = std::env::var("TEACUP_SCENES") else {
-        return 0..96;
-    };
-    let (first, end) = range
-        .split_once("..")
-        .expect("TEACUP_SCENES is a range, such as 0..10000");
-    first.parse().unwrap()..end.parse().unwrap()
-}
 
 struct Play {
     mixture: Mixture,
@@ -101,12 +89,12 @@ fn rare_nooks_give_no_fault() {
 
 #[test]
 fn random_play_in_cluttered_scenes_finds_no_fault() {
-    let faults: Vec<_> = seeds().filter_map(first_fault).collect();
+    let faults: Vec<_> = seeds(SCENES).filter_map(first_fault).collect();
     assert!(
         faults.is_empty(),
         "{} of {} scenes failed:\n{}",
         faults.len(),
-        seeds().count(),
+        seeds(SCENES).count(),
         faults.join("\n")
     );
 }

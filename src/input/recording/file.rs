@@ -32,7 +32,7 @@ pub(crate) struct Playback {
     changes: VecDeque<(u64, Change)>,
 }
 
-enum Line {
+enum RecordingLine {
     Start(Beginning),
     Change(u64, Change),
 }
@@ -72,19 +72,19 @@ impl Playback {
         Ok(playback)
     }
 
-    fn add(&mut self, line: Line) -> Result<(), String> {
+    fn add(&mut self, line: RecordingLine) -> Result<(), String> {
         match line {
-            Line::Start(_) if self.has_lines() => {
+            RecordingLine::Start(_) if self.has_lines() => {
                 return Err(format!("\"{START}\" can only be the first line"));
             }
-            Line::Start(beginning) => self.beginning = Some(beginning),
-            Line::Change(tick, _) if tick < self.last_tick() => {
+            RecordingLine::Start(beginning) => self.beginning = Some(beginning),
+            RecordingLine::Change(tick, _) if tick < self.last_tick() => {
                 return Err(format!(
                     "tick {tick} comes after tick {}; the lines must be sorted by tick",
                     self.last_tick()
                 ));
             }
-            Line::Change(tick, change) => self.changes.push_back((tick, change)),
+            RecordingLine::Change(tick, change) => self.changes.push_back((tick, change)),
         }
         Ok(())
     }
@@ -115,7 +115,7 @@ fn is_cut_short(line: &[u8]) -> bool {
     serde_json::from_slice::<Map<String, Value>>(written).is_err_and(|error| error.is_eof())
 }
 
-fn parse_line(line: &[u8]) -> Result<Line, String> {
+fn parse_line(line: &[u8]) -> Result<RecordingLine, String> {
     let line = std::str::from_utf8(line).map_err(|_| text::NOT_UTF8)?;
     let fields: Map<String, Value> =
         serde_json::from_str(line).map_err(|error| syntax_fault(line, &error))?;
@@ -138,9 +138,12 @@ fn parse_line(line: &[u8]) -> Result<Line, String> {
     let value = field("value")?;
     match source.trim() {
         START => serde_json::from_value(value.clone())
-            .map(Line::Start)
+            .map(RecordingLine::Start)
             .map_err(|error| format!("these settings and saved data cannot be used: {error}")),
-        source => Ok(Line::Change(tick as u64, parse_change(source, value)?)),
+        source => Ok(RecordingLine::Change(
+            tick as u64,
+            parse_change(source, value)?,
+        )),
     }
 }
 

@@ -8,7 +8,8 @@ use bevy_rapier3d::rapier::prelude::*;
 use super::form::{FASTEST, Motion, USUAL_FRICTION};
 use super::hooks::{Hooks, ZoneEntries};
 use super::mirror::{
-    Origin, Owner, PropBody, Region, RegionChanges, SceneryBody, SceneryKey, SceneryShape,
+    ColliderOwner, PropBody, Region, RegionChanges, RegionOrigin, SceneryBody, SceneryKey,
+    SceneryShape,
 };
 use super::seams::{self, Seams};
 use super::shapes;
@@ -85,7 +86,7 @@ impl Proximity {
 }
 
 impl Engine {
-    pub fn new(origin: Origin) -> Self {
+    pub fn new(origin: RegionOrigin) -> Self {
         Self {
             origin: origin.point(),
             ..Self::default()
@@ -122,7 +123,7 @@ impl Engine {
             rapier.insert(
                 RigidBodyBuilder::dynamic(),
                 Some(collider),
-                Owner::Thing(id),
+                ColliderOwner::Thing(id),
             )
         });
         let body = &mut rapier.bodies[handle];
@@ -165,9 +166,9 @@ impl Engine {
                 RigidBodyBuilder::kinematic_velocity_based()
             };
             let (owner, part) = match key {
-                SceneryKey::Platform(id, part) => (Owner::Thing(id), part),
-                SceneryKey::Anchor(id) => (Owner::Thing(id), 0),
-                SceneryKey::Character(number) => (Owner::Character(number), 0),
+                SceneryKey::Platform(id, part) => (ColliderOwner::Thing(id), part),
+                SceneryKey::Anchor(id) => (ColliderOwner::Thing(id), 0),
+                SceneryKey::Character(number) => (ColliderOwner::Character(number), 0),
             };
             rapier.insert(body, scenery_collider(&scenery.shape, part), owner)
         });
@@ -196,7 +197,11 @@ impl Engine {
     }
 
     /// Runs one of the `steps` of a tick. Gives the pairs of a prop and a zone that met in it.
-    pub fn step(&mut self, steps: usize, ignored: &[(Id, Owner)]) -> Vec<[Owner; 2]> {
+    pub fn step(
+        &mut self,
+        steps: usize,
+        ignored: &[(Id, ColliderOwner)],
+    ) -> Vec<[ColliderOwner; 2]> {
         let parameters = IntegrationParameters {
             dt: DT as f32 / steps as f32,
             ..parameters()
@@ -239,7 +244,7 @@ impl Engine {
         let dynamic = bodies
             .map(|handle| &self.rapier.bodies[handle])
             .filter(|body| body.is_dynamic());
-        dynamic.filter_map(|body| Owner::from_bits(body.user_data).thing())
+        dynamic.filter_map(|body| ColliderOwner::from_bits(body.user_data).thing())
     }
 
     /// A prop's motion, and whether it is awake.
@@ -263,7 +268,7 @@ impl Engine {
         let own = rapier.bodies[handle].colliders()[0];
         let other = |a, b| {
             let collider = rapier.colliders.get(if a == own { b } else { a })?;
-            Owner::from_bits(collider.user_data).thing()
+            ColliderOwner::from_bits(collider.user_data).thing()
         };
         for pair in rapier.narrow_phase.contact_pairs_with(own) {
             let Some(other) = other(pair.collider1, pair.collider2) else {
@@ -320,7 +325,7 @@ impl Rapier {
         &mut self,
         body: RigidBodyBuilder,
         collider: Option<ColliderBuilder>,
-        owner: Owner,
+        owner: ColliderOwner,
     ) -> RigidBodyHandle {
         let body = body.user_data(owner.to_bits()).allow_fast_rotation(true);
         let handle = self.bodies.insert(body);

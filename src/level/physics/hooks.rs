@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use bevy_rapier3d::rapier::prelude::*;
 
-use super::mirror::Owner;
+use super::mirror::ColliderOwner;
 use super::seams::Seams;
 use crate::level::Id;
 
@@ -15,7 +15,7 @@ const HARD_IMPACT: f32 = 20.0;
 /// In metres. It is well above the rounding of a contact's points.
 const IMPACT_GAP: f32 = 5e-4;
 
-impl Owner {
+impl ColliderOwner {
     pub fn to_bits(self) -> u128 {
         match self {
             Self::Thing(id) => u128::from(id.serial) << 32 | u128::from(id.slot),
@@ -42,7 +42,7 @@ impl Owner {
 }
 
 pub(super) struct Hooks<'a> {
-    pub ignored: &'a [(Id, Owner)],
+    pub ignored: &'a [(Id, ColliderOwner)],
     pub seams: Seams,
     /// The seconds in the step.
     pub dt: f32,
@@ -50,9 +50,10 @@ pub(super) struct Hooks<'a> {
 
 impl PhysicsHooks for Hooks<'_> {
     fn filter_contact_pair(&self, context: &PairFilterContext) -> Option<SolverFlags> {
-        let owner = |handle: ColliderHandle| Owner::from_bits(context.colliders[handle].user_data);
+        let owner =
+            |handle: ColliderHandle| ColliderOwner::from_bits(context.colliders[handle].user_data);
         let [a, b] = [context.collider1, context.collider2].map(owner);
-        let ignores = |prop: Owner, other| {
+        let ignores = |prop: ColliderOwner, other| {
             prop.thing()
                 .is_some_and(|id| self.ignored.binary_search(&(id, other)).is_ok())
         };
@@ -102,7 +103,7 @@ fn follow_arc(context: &mut ContactModificationContext, dt: f32) {
 /// The pairs of a prop and a zone that began to overlap. Rapier also reports a zone that a fast
 /// prop went right through, which no later look at the step would find.
 #[derive(Default)]
-pub(super) struct ZoneEntries(pub Mutex<Vec<[Owner; 2]>>);
+pub(super) struct ZoneEntries(pub Mutex<Vec<[ColliderOwner; 2]>>);
 
 impl EventHandler for ZoneEntries {
     fn handle_collision_event(
@@ -117,7 +118,7 @@ impl EventHandler for ZoneEntries {
         {
             let mut pair = [&colliders[a], &colliders[b]];
             pair.sort_by_key(|collider| collider.is_sensor());
-            entries.push(pair.map(|collider| Owner::from_bits(collider.user_data)));
+            entries.push(pair.map(|collider| ColliderOwner::from_bits(collider.user_data)));
         }
     }
 

@@ -69,14 +69,14 @@ impl Limit {
 }
 
 /// What is left of one tick's allowance, and the limits that it has reached.
-pub(super) struct Budget {
+pub(super) struct PhysicsBudget {
     pairs: usize,
     weight: usize,
     prop_steps: usize,
     pub reached: BTreeSet<Limit>,
 }
 
-impl Default for Budget {
+impl Default for PhysicsBudget {
     fn default() -> Self {
         Self {
             pairs: MOST_PAIRS,
@@ -87,7 +87,7 @@ impl Default for Budget {
     }
 }
 
-impl Budget {
+impl PhysicsBudget {
     /// One more than the pairs that the next prop may have. Counting can stop there.
     pub fn too_many_pairs(&self) -> usize {
         self.pairs.min(MOST_PAIRS_EACH) + 1

@@ -27,9 +27,9 @@ const STEEPEST_SUPPORT: f32 = 0.5;
 
 /// The point from which one region's positions are measured, in whole metres.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Origin(pub [i32; 3]);
+pub(super) struct RegionOrigin(pub [i32; 3]);
 
-impl Origin {
+impl RegionOrigin {
     pub fn point(self) -> DVec3 {
         DVec3::from(self.0.map(f64::from))
     }
@@ -38,7 +38,7 @@ impl Origin {
 /// All that a prop's body is made from.
 #[derive(Clone)]
 pub(super) struct PropBody {
-    pub region: Origin,
+    pub region: RegionOrigin,
     pub form: Form,
     pub shape: SharedShape,
     pub mass: f32,
@@ -175,7 +175,7 @@ pub(super) struct JointBody {
 
 /// What a collider stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Owner {
+pub(super) enum ColliderOwner {
     Thing(Id),
     Character(u32),
 }
@@ -186,13 +186,13 @@ pub(super) struct Region {
     pub scenery: BTreeMap<SceneryKey, SceneryBody>,
     pub joints: BTreeMap<Id, JointBody>,
     /// The pairs that pass through each other, sorted.
-    pub ignored: Vec<(Id, Owner)>,
+    pub ignored: Vec<(Id, ColliderOwner)>,
 }
 
 #[derive(Clone, Default)]
 pub(super) struct Mirror {
     pub props: BTreeMap<Id, Prop>,
-    pub regions: BTreeMap<Origin, Region>,
+    pub regions: BTreeMap<RegionOrigin, Region>,
 }
 
 /// One tick's changes.
@@ -200,8 +200,8 @@ pub(super) struct Mirror {
 pub(super) struct Changes {
     /// Props that have no body from now on.
     pub lost_props: Vec<Id>,
-    pub lost_regions: Vec<Origin>,
-    pub regions: BTreeMap<Origin, RegionChanges>,
+    pub lost_regions: Vec<RegionOrigin>,
+    pub regions: BTreeMap<RegionOrigin, RegionChanges>,
 }
 
 /// The removals come first. A body that is in a list of removals and of new values is made anew.
@@ -214,7 +214,7 @@ pub(super) struct RegionChanges {
     pub props: Vec<(Id, PropBody)>,
     pub scenery: Vec<(SceneryKey, SceneryBody)>,
     pub joints: Vec<(Id, JointBody)>,
-    pub ignored: Option<Vec<(Id, Owner)>>,
+    pub ignored: Option<Vec<(Id, ColliderOwner)>>,
     /// How many steps the tick is cut into, beyond the first.
     pub extra_steps: usize,
 }

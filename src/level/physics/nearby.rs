@@ -82,7 +82,7 @@ impl NearPlatform {
 }
 
 #[derive(Default)]
-pub(super) struct Nearby {
+pub(super) struct NearPlatforms {
     pub platforms: BTreeMap<Id, NearPlatform>,
     /// The boxes that have too many platforms near them to list.
     pub overfull: Vec<usize>,
@@ -104,8 +104,8 @@ impl<'a> Finder<'a> {
         Self { level, left: MOST }
     }
 
-    pub fn find(&mut self, boxes: &[Bounds]) -> Nearby {
-        let mut nearby = Nearby::default();
+    pub fn find(&mut self, boxes: &[Bounds]) -> NearPlatforms {
+        let mut nearby = NearPlatforms::default();
         let mut all: Vec<_> = (0..boxes.len()).collect();
         self.search(boxes, &mut all, &mut nearby);
         nearby.platforms.retain(|_, near| !near.boxes.is_empty());
@@ -115,7 +115,7 @@ impl<'a> Finder<'a> {
         nearby
     }
 
-    fn search(&mut self, boxes: &[Bounds], some: &mut [usize], nearby: &mut Nearby) {
+    fn search(&mut self, boxes: &[Bounds], some: &mut [usize], nearby: &mut NearPlatforms) {
         let Some(space) = some.iter().map(|&at| boxes[at]).reduce(Bounds::union) else {
             return;
         };
@@ -137,7 +137,7 @@ impl<'a> Finder<'a> {
         }
     }
 
-    fn sort_out(&self, ids: Vec<Id>, boxes: &[Bounds], some: &[usize], nearby: &mut Nearby) {
+    fn sort_out(&self, ids: Vec<Id>, boxes: &[Bounds], some: &[usize], nearby: &mut NearPlatforms) {
         for id in ids {
             if !nearby.platforms.contains_key(&id) {
                 let found = NearPlatform::new(self.level, id);

@@ -16,11 +16,11 @@ use bevy::math::Vec3;
 
 use super::form::bounded;
 use super::growth::Shifts;
-use super::limits::{Budget, Limit, MOST_PROPS};
+use super::limits::{Limit, MOST_PROPS, PhysicsBudget};
 use super::mirror::{
-    Changes, Mirror, Origin, Owner, Region, RegionChanges, SceneryKey, SceneryShape,
+    Changes, ColliderOwner, Mirror, Region, RegionChanges, RegionOrigin, SceneryKey, SceneryShape,
 };
-use super::nearby::{Finder, NearPlatform, Nearby};
+use super::nearby::{Finder, NearPlatform, NearPlatforms};
 use super::props::{PlannedProp, PropReader, position_of};
 use super::scenery::{self, CharacterCollider, SceneryList};
 use super::{joints, regions, shapes};
@@ -51,7 +51,7 @@ pub(super) struct Planner<'a> {
     guests: Option<&'a [Bounds]>,
     finder: Finder<'a>,
     effort: Effort,
-    budget: Budget,
+    budget: PhysicsBudget,
 }
 
 impl<'a> Planner<'a> {
@@ -70,7 +70,7 @@ impl<'a> Planner<'a> {
             guests,
             finder: Finder::new(level),
             effort: Effort::of(effort::PHASE),
-            budget: Budget::default(),
+            budget: PhysicsBudget::default(),
         }
     }
 
@@ -81,8 +81,8 @@ impl<'a> Planner<'a> {
         let mut changes = Changes::default();
         let mut origins = Vec::new();
         if self.guests.is_some() {
-            origins.push(Origin::default());
-            self.plan_region(Origin::default(), &mut props, &mut changes);
+            origins.push(RegionOrigin::default());
+            self.plan_region(RegionOrigin::default(), &mut props, &mut changes);
         } else {
             let pairs = self
                 .joints
@@ -96,7 +96,7 @@ impl<'a> Planner<'a> {
             }
             props.sort_by_key(|prop| prop.id);
         }
-        let is_lost = |origin: &&Origin| origins.binary_search(origin).is_err();
+        let is_lost = |origin: &&RegionOrigin| origins.binary_search(origin).is_err();
         changes.lost_regions = self
             .mirror
             .regions
@@ -159,7 +159,12 @@ impl<'a> Planner<'a> {
         }
     }
 
-    fn plan_region(&mut self, origin: Origin, props: &mut [PlannedProp], changes: &mut Changes) {
+    fn plan_region(
+        &mut self,
+        origin: RegionOrigin,
+        props: &mut [PlannedProp],
+        changes: &mut Changes,
+    ) {
         let empty = Region::default();
         let former = self.mirror.regions.get(&origin).unwrap_or(&empty);
         let mut scenery = SceneryList::new(&former.scenery);
@@ -196,7 +201,7 @@ impl<'a> Planner<'a> {
     }
 
     /// Holds the props that may touch too many platforms or triangles.
-    fn hold_costly_props(&mut self, nearby: &Nearby, props: &mut [PlannedProp]) {
+    fn hold_costly_props(&mut self, nearby: &NearPlatforms, props: &mut [PlannedProp]) {
         for &at in &nearby.overfull {
             self.budget.reached.insert(Limit::Platforms);
             if let Some(prop) = props.get_mut(at) {
@@ -273,7 +278,7 @@ impl<'a> Planner<'a> {
         props: &[PlannedProp],
         reaches: &[Bounds],
         scenery: &mut SceneryList,
-    ) -> Vec<(Id, Owner)> {
+    ) -> Vec<(Id, ColliderOwner)> {
         let mut ignored = Vec::new();
         let Some(space) = reaches.iter().copied().reduce(Bounds::union) else {
             return ignored;
@@ -297,7 +302,7 @@ impl<'a> Planner<'a> {
                     && prop.body().is_jointed
                     && (ground == Some(prop.id) || f64::from(prop.body().mass) > character.mass)
                 {
-                    ignored.push((prop.id, Owner::Character(number)));
+                    ignored.push((prop.id, ColliderOwner::Character(number)));
                 }
             }
         }
@@ -311,7 +316,7 @@ impl<'a> Planner<'a> {
         props: &[PlannedProp],
         scenery: &mut SceneryList,
         region: &mut RegionChanges,
-    ) -> Vec<(Id, Owner)> {
+    ) -> Vec<(Id, ColliderOwner)> {
         let body_of = |id| {
             let prop = &props[position_of(props, id)?];
             (!prop.is_held).then(|| prop.body())
@@ -328,7 +333,7 @@ impl<'a> Planner<'a> {
                 let motion = joints::anchor_motion(self.level, joint);
                 scenery.want(SceneryKey::Anchor(id), SceneryShape::None, motion);
             }
-            let pair = joint.b.map(|b| (joint.a, Owner::Thing(b)));
+            let pair = joint.b.map(|b| (joint.a, ColliderOwner::Thing(b)));
             if former.joints.get(&id) == Some(&body) {
                 kept.push(id);
                 ignored.extend(pair.filter(|pair| former.ignored.binary_search(pair).is_ok()));
@@ -345,7 +350,7 @@ impl<'a> Planner<'a> {
 
 /// Says whether any prop was moved.
 fn shift_with_growth(
-    nearby: &Nearby,
+    nearby: &NearPlatforms,
     scenery: &SceneryList,
     props: &mut [PlannedProp],
     reaches: &mut [Bounds],
@@ -374,7 +379,11 @@ fn safe_travel(prop: &PlannedProp) -> f32 {
 /// one of them may bat, and makes bullets of the other fast props.
 ///
 /// Rapier sweeps a bullet against bodies as if they stood still, which is wrong beside a fast one.
-fn count_extra_steps(nearby: &Nearby, props: &mut [PlannedProp], reaches: &mut [Bounds]) -> usize {
+fn count_extra_steps(
+    nearby: &NearPlatforms,
+    props: &mut [PlannedProp],
+    reaches: &mut [Bounds],
+) -> usize {
     let travel = |velocity: Vec3| velocity.length() * DT as f32;
     let mut extra_steps = 0;
     let mut fastest_beside = vec![0.0_f32; props.len()];

@@ -6,7 +6,7 @@ use bevy::math::Vec3;
 use bevy_rapier3d::parry::shape::SharedShape;
 
 use super::form::{FASTEST, Form, Motion, bounded};
-use super::mirror::{Load, Mirror, Origin, Prop, PropBody};
+use super::mirror::{Load, Mirror, Prop, PropBody, RegionOrigin};
 use super::shapes;
 use crate::level::bounds::Bounds;
 use crate::level::{Id, Level, Thing};
@@ -26,14 +26,14 @@ pub(super) struct PlannedProp<'a> {
     pub id: Id,
     /// As Rapier has it now.
     pub known: Option<&'a Prop>,
-    source: Source<'a>,
+    source: PlannedBody<'a>,
     pub bounds: Bounds,
     /// Whether it is left out of this tick, because a limit has been reached.
     pub is_held: bool,
 }
 
 /// Most props are unchanged, and are not copied.
-enum Source<'a> {
+enum PlannedBody<'a> {
     Unchanged(&'a PropBody),
     Changed(Box<PropBody>),
 }
@@ -41,19 +41,19 @@ enum Source<'a> {
 impl PlannedProp<'_> {
     pub fn body(&self) -> &PropBody {
         match &self.source {
-            Source::Unchanged(body) => body,
-            Source::Changed(body) => body,
+            PlannedBody::Unchanged(body) => body,
+            PlannedBody::Changed(body) => body,
         }
     }
 
     /// Changes the body, which wakes it.
     pub fn change(&mut self, change: impl FnOnce(&mut PropBody)) {
         match &mut self.source {
-            Source::Changed(body) => change(body),
-            Source::Unchanged(body) => {
+            PlannedBody::Changed(body) => change(body),
+            PlannedBody::Unchanged(body) => {
                 let mut body = Box::new(body.clone());
                 change(&mut body);
-                self.source = Source::Changed(body);
+                self.source = PlannedBody::Changed(body);
             }
         }
     }
@@ -65,7 +65,7 @@ impl PlannedProp<'_> {
     }
 
     pub fn is_changed(&self) -> bool {
-        matches!(self.source, Source::Changed(_))
+        matches!(self.source, PlannedBody::Changed(_))
     }
 
     pub fn is_awake(&self) -> bool {
@@ -116,8 +116,8 @@ impl<'a> PropReader<'a> {
             id,
             known,
             source: match known {
-                Some(known) => Source::Unchanged(&known.body),
-                None => Source::Changed(Box::new(self.new_body(&form))),
+                Some(known) => PlannedBody::Unchanged(&known.body),
+                None => PlannedBody::Changed(Box::new(self.new_body(&form))),
             },
             bounds: known.map_or(form.shape.own_bounds(), |known| known.bounds),
             is_held: false,
@@ -189,7 +189,7 @@ impl<'a> PropReader<'a> {
     /// A body whose other values [`Self::read`] goes on to fill in.
     fn new_body(&mut self, form: &Form) -> PropBody {
         PropBody {
-            region: Origin::default(),
+            region: RegionOrigin::default(),
             form: form.clone(),
             shape: self.shape(form),
             mass: 0.0,

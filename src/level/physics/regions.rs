@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use bevy::math::{DVec3, IVec3};
 use bevy::platform::collections::HashMap;
 
-use super::mirror::Origin;
+use super::mirror::RegionOrigin;
 use super::props::{PlannedProp, position_of};
 use crate::level::Id;
 
@@ -93,8 +93,8 @@ fn group_by_cell(props: &[PlannedProp]) -> Groups {
 }
 
 /// The region that most of a group is in already, since a prop that changes region is woken.
-fn region_for<'a>(group: impl Iterator<Item = &'a PlannedProp<'a>> + Clone) -> Origin {
-    let mut counts: Vec<(Origin, usize)> = Vec::new();
+fn region_for<'a>(group: impl Iterator<Item = &'a PlannedProp<'a>> + Clone) -> RegionOrigin {
+    let mut counts: Vec<(RegionOrigin, usize)> = Vec::new();
     for prop in group.clone().filter(|prop| prop.known.is_some()) {
         let body = prop.body();
         if !body
@@ -114,7 +114,7 @@ fn region_for<'a>(group: impl Iterator<Item = &'a PlannedProp<'a>> + Clone) -> O
         || {
             let oldest = group.map(|prop| prop.body().motion.position).next();
             let on_grid = (oldest.unwrap_or_default() / ORIGIN_GRID).round() * ORIGIN_GRID;
-            Origin(on_grid.as_ivec3().to_array())
+            RegionOrigin(on_grid.as_ivec3().to_array())
         },
         |(origin, _)| origin,
     )

@@ -6,7 +6,7 @@ use bevy::math::DVec3;
 
 use super::engine::{Engine, Proximity};
 use super::mirror::{
-    Changes, Mirror, Origin, Prop, PropContact, Region, RegionChanges, SceneryBody,
+    Changes, Mirror, Prop, PropContact, Region, RegionChanges, RegionOrigin, SceneryBody,
 };
 use crate::level::Id;
 
@@ -25,7 +25,7 @@ pub(crate) struct Touch {
 
 /// What a tick did.
 #[derive(Default)]
-pub(super) struct Outcome {
+pub(super) struct TickResult {
     pub moved: Vec<Id>,
     pub touches: Vec<Touch>,
 }
@@ -33,7 +33,7 @@ pub(super) struct Outcome {
 #[derive(Clone, Default)]
 pub(super) struct World {
     pub mirror: Mirror,
-    engines: BTreeMap<Origin, Engine>,
+    engines: BTreeMap<RegionOrigin, Engine>,
 }
 
 impl World {
@@ -53,12 +53,12 @@ impl World {
             + self.engines.values().map(Engine::bytes).sum::<usize>()
     }
 
-    pub fn tick(&mut self, changes: &Changes) -> Outcome {
+    pub fn tick(&mut self, changes: &Changes) -> TickResult {
         self.mirror.apply(changes);
         for origin in &changes.lost_regions {
             self.engines.remove(origin);
         }
-        let mut outcome = Outcome::default();
+        let mut outcome = TickResult::default();
         for (&origin, region) in &self.mirror.regions {
             let engine = self
                 .engines
@@ -88,7 +88,7 @@ fn tick_region(
     region: &Region,
     changes: &RegionChanges,
     props: &mut BTreeMap<Id, Prop>,
-    outcome: &mut Outcome,
+    outcome: &mut TickResult,
 ) {
     let mut watched: Vec<_> = engine.awake_props().collect();
     watched.extend(changes.props.iter().map(|(id, _)| id));

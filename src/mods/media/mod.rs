@@ -20,23 +20,23 @@ pub(crate) trait Decode: Any + Send + Sync + Sized {
     fn decode(bytes: &[u8], context: &mut DecodeContext) -> Result<Self, String>;
 }
 
-type Content = Arc<dyn Any + Send + Sync>;
-type Decoder = fn(&[u8], &mut DecodeContext) -> Result<Content, String>;
+type DecodedFile = Arc<dyn Any + Send + Sync>;
+type Decoder = fn(&[u8], &mut DecodeContext) -> Result<DecodedFile, String>;
 
 /// One mod's decoded files, by their names of the form `"mod/path"`.
 #[derive(Clone, Default)]
 pub(crate) struct Media {
-    entries: BTreeMap<TypeId, BTreeMap<Arc<str>, Entry>>,
+    entries: BTreeMap<TypeId, BTreeMap<Arc<str>, KnownFile>>,
     account: Account,
     /// By fingerprint, so that the models of a kit share the image that they all use.
     images: HashMap<u64, Weak<Image>>,
 }
 
 #[derive(Clone)]
-struct Entry {
+struct KnownFile {
     decoder: Decoder,
     /// The last good content. A broken save leaves it in place.
-    content: Option<Content>,
+    content: Option<DecodedFile>,
     fault: Option<String>,
     has_bad_image: bool,
     /// Each file that was read, with its fingerprint unless it was missing.
@@ -149,7 +149,7 @@ impl Decode for Texture {
     }
 }
 
-impl Entry {
+impl KnownFile {
     fn matches(&self, package: &Package) -> bool {
         self.inputs
             .iter()
@@ -173,7 +173,7 @@ impl Media {
         let kind = TypeId::of::<T>();
         let known = self.entries.entry(kind).or_default().remove_entry(&*name);
         let (name, mut entry) = known.unwrap_or_else(|| {
-            let entry = Entry {
+            let entry = KnownFile {
                 decoder,
                 content: None,
                 fault: None,
@@ -220,7 +220,7 @@ impl Media {
             .collect()
     }
 
-    fn entry<T: Decode>(&self, package: &Package, path: &str) -> Option<&Entry> {
+    fn entry<T: Decode>(&self, package: &Package, path: &str) -> Option<&KnownFile> {
         let name = format!("{}/{path}", package.name);
         self.entries.get(&TypeId::of::<T>())?.get(&*name)
     }
@@ -285,7 +285,7 @@ impl Media {
         faults
     }
 
-    fn bring_up_to_date(&mut self, entry: &mut Entry, package: &Package, path: &str) {
+    fn bring_up_to_date(&mut self, entry: &mut KnownFile, package: &Package, path: &str) {
         entry.is_current = true;
         if entry.content.is_some() && entry.fault.is_none() && entry.matches(package) {
             entry.fault = entry

@@ -4,7 +4,7 @@ use image::ImageFormat;
 
 use super::{Decode, DecodeContext, Media};
 use crate::mods::image::Texture;
-use crate::mods::model::Model;
+use crate::mods::model::Drawing;
 use crate::mods::model::testing::{Sample, image_file, package, png};
 
 const RED: [u8; 3] = [255, 0, 0];
@@ -81,15 +81,15 @@ fn a_save_is_decoded_again_and_a_broken_one_leaves_the_old() {
     let with_skin = |skin: &[u8]| package(&[("a.glb", &glb), ("b.glb", &glb), ("skin.png", skin)]);
     let mut media = Media::default();
     let red = with_skin(&png(RED));
-    let (name, first) = media.load::<Model>(&red, "a.glb").unwrap();
-    let (_, twin) = media.load::<Model>(&red, "b.glb").unwrap();
+    let (name, first) = media.load::<Drawing>(&red, "a.glb").unwrap();
+    let (_, twin) = media.load::<Drawing>(&red, "b.glb").unwrap();
     assert!(Arc::ptr_eq(
         &first.textures[0].image,
         &twin.textures[0].image
     ));
 
     media = media.for_reload();
-    let (_, unchanged) = media.load::<Model>(&red, "a.glb").unwrap();
+    let (_, unchanged) = media.load::<Drawing>(&red, "a.glb").unwrap();
     assert!(Arc::ptr_eq(&first, &unchanged));
 
     // From here on the top level does not ask for it: only `name` holds it, as a thing would.
@@ -105,7 +105,7 @@ fn a_save_is_decoded_again_and_a_broken_one_leaves_the_old() {
     let blue = with_skin(&png(BLUE));
     media = media.for_reload();
     assert!(media.finish_reload(|_| Some(&blue)).is_empty());
-    assert!(media.get::<Model>("m/b.glb").is_none());
-    let saved = media.get::<Model>(&name).unwrap();
+    assert!(media.get::<Drawing>("m/b.glb").is_none());
+    let saved = media.get::<Drawing>(&name).unwrap();
     assert_ne!(saved.fingerprint, first.fingerprint);
 }

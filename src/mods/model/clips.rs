@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::document::{Animation, Channel, Keyframes, item};
 use super::file::ModelFile;
-use super::scene::{Scene, unit_rotation};
+use super::scene::{ModelScene, unit_rotation};
 use super::writer::{Writer, finite};
 
 const MOST_CLIPS: usize = 1000;
@@ -22,11 +22,11 @@ pub(crate) struct Clip {
 }
 
 /// A node of the scene, and which of its properties a channel moves.
-type Target<'a> = (usize, &'a str);
+type ClipTarget<'a> = (usize, &'a str);
 
 pub(super) struct ClipWriter<'a> {
     pub file: &'a ModelFile<'a>,
-    pub scene: &'a Scene<'a>,
+    pub scene: &'a ModelScene<'a>,
     /// For each node of the scene, how many morph targets its written mesh has.
     pub target_counts: &'a [usize],
     pub writer: &'a mut Writer,
@@ -65,7 +65,7 @@ impl ClipWriter<'_> {
     }
 
     /// A channel for anything but a node of the scene has none.
-    fn target_of<'a>(&self, channel: &'a Channel) -> Option<Target<'a>> {
+    fn target_of<'a>(&self, channel: &'a Channel) -> Option<ClipTarget<'a>> {
         let node = *self.scene.positions.get(&channel.target.node?)?;
         let path = channel.target.path.as_str();
         let is_known = match path {
@@ -79,7 +79,7 @@ impl ClipWriter<'_> {
     fn write_one<'a>(
         &mut self,
         animation: &'a Animation,
-        mut samplers: BTreeMap<Target<'a>, Value>,
+        mut samplers: BTreeMap<ClipTarget<'a>, Value>,
     ) -> Result<f32, String> {
         let own: BTreeMap<_, _> = (animation.channels.iter())
             .filter_map(|channel| Some((self.target_of(channel)?, channel.sampler)))
@@ -94,7 +94,7 @@ impl ClipWriter<'_> {
                 samplers.insert((node, path), written);
             }
         }
-        let channel = |(sampler, &(node, path)): (usize, &Target)| json!({ "sampler": sampler, "target": { "node": node, "path": path } });
+        let channel = |(sampler, &(node, path)): (usize, &ClipTarget)| json!({ "sampler": sampler, "target": { "node": node, "path": path } });
         let channels: Vec<_> = samplers.keys().enumerate().map(channel).collect();
         let samplers: Vec<_> = samplers.into_values().collect();
         let written = json!({ "channels": channels, "samplers": samplers });
@@ -102,7 +102,7 @@ impl ClipWriter<'_> {
         Ok(seconds)
     }
 
-    fn still_sampler(&mut self, (position, path): Target) -> Result<Value, String> {
+    fn still_sampler(&mut self, (position, path): ClipTarget) -> Result<Value, String> {
         let node = &self.scene.nodes[position];
         let output = match path {
             "translation" => self.writer.floats(&[node.local.translation.to_array()]),

@@ -11,8 +11,8 @@ use super::document::Appearance;
 use super::file::{ModelFile, needs};
 use super::geometry::{Geometry, MOST_VERTICES, too_large};
 use super::materials::Materials;
-use super::meshes::{MeshWriter, Usage};
-use super::scene::{Placed, Scene};
+use super::meshes::{MeshUse, MeshWriter};
+use super::scene::{ModelScene, Placed};
 use super::writer::{Writer, finite};
 use crate::level::TriangleMesh;
 use crate::mods::contents::fingerprint;
@@ -32,7 +32,7 @@ const FARTHEST: f32 = 1e9;
 
 /// A model that is safe to hand to Bevy's loader.
 #[derive(Debug)]
-pub(crate) struct Model {
+pub(crate) struct Drawing {
     /// One scene under one root. Its images are named by [`Texture::content_name`].
     pub glb: Arc<Vec<u8>>,
     pub fingerprint: u64,
@@ -47,7 +47,7 @@ pub(crate) struct Model {
     pub has_colors: bool,
 }
 
-impl Decode for Model {
+impl Decode for Drawing {
     fn decode(bytes: &[u8], context: &mut DecodeContext) -> Result<Self, String> {
         context.reserve(bytes.len() as u64)?;
         let file = ModelFile::open(bytes, context.package, context.path)?;
@@ -61,7 +61,7 @@ impl Decode for Model {
     }
 }
 
-impl Model {
+impl Drawing {
     /// How far it reaches from its origin, at rest.
     pub fn radius(&self) -> f32 {
         self.bounds[0].abs().max(self.bounds[1].abs()).length()
@@ -73,11 +73,11 @@ impl Model {
     }
 }
 
-fn rewrite(file: &ModelFile, context: &mut DecodeContext) -> Result<Model, String> {
+fn rewrite(file: &ModelFile, context: &mut DecodeContext) -> Result<Drawing, String> {
     if let Some(extension) = &file.unsupported {
         return Err(needs(extension));
     }
-    let scene = Scene::of(file)?;
+    let scene = ModelScene::of(file)?;
     if scene.parts > MOST_PARTS {
         return Err(format!(
             "has {} nodes and primitives; the limit for drawing is {MOST_PARTS}",
@@ -110,7 +110,7 @@ fn rewrite(file: &ModelFile, context: &mut DecodeContext) -> Result<Model, Strin
     };
     let clips = clips.write(&appearance.animations)?;
     let glb = writer.finish()?;
-    Ok(Model {
+    Ok(Drawing {
         fingerprint: fingerprint(&glb),
         glb: Arc::new(glb),
         textures,
@@ -123,7 +123,7 @@ fn rewrite(file: &ModelFile, context: &mut DecodeContext) -> Result<Model, Strin
 }
 
 /// The bounds at rest, and the number of triangles that one copy draws.
-fn measure(file: &ModelFile, scene: &Scene) -> Result<([Vec3; 2], usize), String> {
+fn measure(file: &ModelFile, scene: &ModelScene) -> Result<([Vec3; 2], usize), String> {
     let mut bounds = [Vec3::INFINITY, Vec3::NEG_INFINITY];
     let mut triangles = 0;
     let mut corners = 0;
@@ -156,7 +156,7 @@ fn measure(file: &ModelFile, scene: &Scene) -> Result<([Vec3; 2], usize), String
 
 /// Writes the scene's nodes at their own positions, and then one root above them all, so that one
 /// animation player drives the whole. Gives the number of morph targets of each node.
-fn write_nodes(scene: &Scene, meshes: &mut MeshWriter) -> Result<Vec<usize>, String> {
+fn write_nodes(scene: &ModelScene, meshes: &mut MeshWriter) -> Result<Vec<usize>, String> {
     let root = scene.nodes.len();
     let mut children = vec![Vec::new(); root + 1];
     for (position, node) in scene.nodes.iter().enumerate() {
@@ -176,7 +176,7 @@ fn write_nodes(scene: &Scene, meshes: &mut MeshWriter) -> Result<Vec<usize>, Str
                 }
                 skin => skin.map(|skin| written_skins[&skin]),
             };
-            let usage = Usage {
+            let usage = MeshUse {
                 mesh,
                 joint_count: skin.map(|skin| skin.joint_count),
                 weights: node.weights,
@@ -218,7 +218,11 @@ struct WrittenSkin {
     joint_count: usize,
 }
 
-fn write_skin(scene: &Scene, skin: usize, meshes: &mut MeshWriter) -> Result<WrittenSkin, String> {
+fn write_skin(
+    scene: &ModelScene,
+    skin: usize,
+    meshes: &mut MeshWriter,
+) -> Result<WrittenSkin, String> {
     let skeleton = scene.skeleton(meshes.file, skin)?;
     let joint_count = skeleton.joints.len();
     if !(1..=MOST_JOINTS).contains(&joint_count) {

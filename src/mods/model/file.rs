@@ -169,10 +169,10 @@ impl Hash for ModelFile<'_> {
     }
 }
 
-type Chunks<'a> = (Cow<'a, [u8]>, Option<Cow<'a, [u8]>>);
+type GlbChunks<'a> = (Cow<'a, [u8]>, Option<Cow<'a, [u8]>>);
 
 /// The JSON, and a `.glb`'s binary chunk.
-fn split(bytes: &[u8]) -> Result<Chunks<'_>, String> {
+fn split(bytes: &[u8]) -> Result<GlbChunks<'_>, String> {
     const HEADER: usize = 12;
     if !bytes.starts_with(b"glTF") {
         let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);

@@ -4,14 +4,14 @@ use bevy::math::{Mat4, Vec3};
 
 use super::document::{Attributes, Primitive};
 use super::file::ModelFile;
-use super::scene::{Placed, Scene};
+use super::scene::{ModelScene, Placed};
 use crate::level::TriangleMesh;
 
 pub(super) const MOST_VERTICES: usize = TriangleMesh::MOST_TRIANGLES * 3;
 
 /// glTF's ways of joining vertices, by their codes.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Mode {
+pub(super) enum Topology {
     Points = 0,
     Lines = 1,
     LineLoop = 2,
@@ -21,7 +21,7 @@ pub(super) enum Mode {
     TriangleFan = 6,
 }
 
-impl Mode {
+impl Topology {
     /// The mode with no shared corners that draws the same.
     pub fn as_list(self) -> Self {
         match self {
@@ -35,20 +35,20 @@ impl Mode {
 pub(super) struct Geometry<'a> {
     file: &'a ModelFile<'a>,
     pub primitive: &'a Primitive,
-    pub mode: Mode,
+    pub mode: Topology,
     pub positions: Vec<[f32; 3]>,
     /// Each is within `positions`.
     pub indices: Vec<u32>,
 }
 
 /// The four joints that move each vertex, and their weights, which add up to one.
-pub(super) struct Binding {
+pub(super) struct Skinning {
     pub joints: Vec<[u32; 4]>,
     pub weights: Vec<[f32; 4]>,
 }
 
-pub(super) fn mode_of(primitive: &Primitive) -> Option<Mode> {
-    use Mode::*;
+pub(super) fn mode_of(primitive: &Primitive) -> Option<Topology> {
+    use Topology::*;
     let modes = [
         Points,
         Lines,
@@ -96,9 +96,13 @@ impl<'a> Geometry<'a> {
 
     /// The corners of each triangle, in the order that they are stored.
     pub fn triangles(&self) -> impl Iterator<Item = [u32; 3]> {
-        let step = if self.mode == Mode::Triangles { 3 } else { 1 };
+        let step = if self.mode == Topology::Triangles {
+            3
+        } else {
+            1
+        };
         self.indices.windows(3).step_by(step).map(|three| {
-            if self.mode == Mode::TriangleFan {
+            if self.mode == Topology::TriangleFan {
                 [self.indices[0], three[1], three[2]]
             } else {
                 [three[0], three[1], three[2]]
@@ -135,7 +139,7 @@ impl<'a> Geometry<'a> {
     }
 
     /// How a skin of this many joints moves the vertices, if it does.
-    pub fn binding(&self, joint_count: usize) -> Result<Option<Binding>, String> {
+    pub fn binding(&self, joint_count: usize) -> Result<Option<Skinning>, String> {
         let attributes = &self.primitive.attributes;
         let weights = self.attribute::<4>(attributes, "WEIGHTS_0")?;
         let (Some(&joints), Some(mut weights)) = (attributes.get("JOINTS_0"), weights) else {
@@ -160,11 +164,11 @@ impl<'a> Geometry<'a> {
                 }
             }
         }
-        Ok(Some(Binding { joints, weights }))
+        Ok(Some(Skinning { joints, weights }))
     }
 
     /// Where each vertex is in the model at rest: morphed, and then skinned or placed by its node.
-    pub fn rest_positions(&self, scene: &Scene, node: &Placed) -> Result<Vec<Vec3>, String> {
+    pub fn rest_positions(&self, scene: &ModelScene, node: &Placed) -> Result<Vec<Vec3>, String> {
         let mut positions: Vec<_> = self.positions.iter().copied().map(Vec3::from).collect();
         let weighted = self.targets().iter().zip(node.weights);
         for (target, &weight) in weighted.filter(|(_, weight)| **weight != 0.0) {
@@ -190,7 +194,7 @@ impl<'a> Geometry<'a> {
     }
 }
 
-impl Binding {
+impl Skinning {
     /// The joints alone place a skinned mesh: its own node's transform does not count.
     fn apply(&self, moves: &[Mat4], positions: &mut [Vec3]) {
         for (vertex, position) in positions.iter_mut().enumerate() {

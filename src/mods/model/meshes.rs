@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 
 use super::document::Mesh;
 use super::file::ModelFile;
-use super::geometry::{Geometry, Mode};
+use super::geometry::{Geometry, Topology};
 use super::materials::Materials;
 use super::writer::{Writer, finite};
 use crate::mods::media::DecodeContext;
@@ -18,7 +18,7 @@ const MOST_MORPHED_VERTICES: usize = 300_000;
 const MOST_MORPH_OFFSETS: usize = 2_000_000;
 
 /// A mesh as a node uses it.
-pub(super) struct Usage<'a> {
+pub(super) struct MeshUse<'a> {
     pub mesh: &'a Mesh,
     /// Of the node's skin.
     pub joint_count: Option<usize>,
@@ -42,13 +42,13 @@ pub(super) struct MeshWriter<'a, 'b> {
 }
 
 /// The vertices that are written, and how they are joined.
-struct Layout {
+struct VertexLayout {
     /// For each written vertex, the file's.
     vertices: Vec<u32>,
     indices: Vec<u32>,
 }
 
-impl Layout {
+impl VertexLayout {
     /// Drops the vertices that nothing uses, since primitives often share one long list.
     fn shared(corners: &[u32], vertex_count: usize) -> Self {
         let mut places = vec![None; vertex_count];
@@ -79,7 +79,7 @@ impl Layout {
 
 impl MeshWriter<'_, '_> {
     /// A mesh with nothing to draw is not written.
-    pub fn write(&mut self, usage: &Usage) -> Result<Option<Written>, String> {
+    pub fn write(&mut self, usage: &MeshUse) -> Result<Option<Written>, String> {
         let all = &usage.mesh.primitives;
         let target_count = all.iter().flat_map(|one| &one.targets).map(Vec::len).max();
         let target_count = target_count.unwrap_or(0);
@@ -128,15 +128,15 @@ impl MeshWriter<'_, '_> {
         let own = &geometry.primitive.attributes;
         let mode = geometry.mode.as_list();
         let normals = geometry.attribute::<3>(own, "NORMAL")?;
-        let layout = if normals.is_none() && mode == Mode::Triangles {
-            Layout::separate(corners)
+        let layout = if normals.is_none() && mode == Topology::Triangles {
+            VertexLayout::separate(corners)
         } else {
-            Layout::shared(&corners, geometry.positions.len())
+            VertexLayout::shared(&corners, geometry.positions.len())
         };
         let positions = layout.gather(&geometry.positions);
         let normals = match normals {
             Some(normals) => layout.gather(&normals),
-            None if mode == Mode::Triangles => flat_normals(&positions),
+            None if mode == Topology::Triangles => flat_normals(&positions),
             None => vec![Vec3::Y.into(); positions.len()],
         };
         let unit = |normal: [f32; 3]| Vec3::from(normal).normalize_or(Vec3::Y).to_array();
@@ -169,7 +169,7 @@ impl MeshWriter<'_, '_> {
     fn surface_attributes(
         &mut self,
         geometry: &Geometry,
-        layout: &Layout,
+        layout: &VertexLayout,
     ) -> Result<Map<String, Value>, String> {
         let own = &geometry.primitive.attributes;
         let mut attributes = Map::new();
@@ -205,7 +205,7 @@ impl MeshWriter<'_, '_> {
     fn targets(
         &mut self,
         geometry: &Geometry,
-        layout: &Layout,
+        layout: &VertexLayout,
         count: usize,
     ) -> Result<Vec<Value>, String> {
         self.morph_offsets += layout.vertices.len() * count;
@@ -238,17 +238,17 @@ impl MeshWriter<'_, '_> {
 fn corners(geometry: &Geometry) -> Vec<u32> {
     let indices = &geometry.indices;
     match geometry.mode {
-        Mode::Points => indices.clone(),
-        Mode::Lines => indices.as_chunks::<2>().0.as_flattened().into(),
-        Mode::LineStrip => indices.windows(2).flatten().copied().collect(),
-        Mode::LineLoop => {
+        Topology::Points => indices.clone(),
+        Topology::Lines => indices.as_chunks::<2>().0.as_flattened().into(),
+        Topology::LineStrip => indices.windows(2).flatten().copied().collect(),
+        Topology::LineLoop => {
             let ends = indices.iter().cycle().skip(1);
             let lines = indices.iter().zip(ends);
             lines.flat_map(|(&start, &end)| [start, end]).collect()
         }
-        Mode::Triangles | Mode::TriangleFan => geometry.triangles().flatten().collect(),
+        Topology::Triangles | Topology::TriangleFan => geometry.triangles().flatten().collect(),
         // Every second triangle of a strip is stored facing backward.
-        Mode::TriangleStrip => (geometry.triangles().enumerate())
+        Topology::TriangleStrip => (geometry.triangles().enumerate())
             .flat_map(|(at, [a, b, c])| if at % 2 == 0 { [a, b, c] } else { [b, a, c] })
             .collect(),
     }

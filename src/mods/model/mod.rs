@@ -2,7 +2,7 @@
 //!
 //! The `gltf` crate's readers and Bevy's loader trust a file's indices and offsets, and neither
 //! knows quantised meshes or instancing. So every number is read and checked here. [`ModelFile`]
-//! gives the triangles of a shape, and [`Model`] is the file written again in the plainest form,
+//! gives the triangles of a shape, and [`Drawing`] is the file written again in the plainest form,
 //! which is the only form that Bevy ever sees.
 
 mod accessor;
@@ -21,6 +21,6 @@ mod tests;
 mod triangles;
 mod writer;
 
-pub(crate) use self::drawing::Model;
+pub(crate) use self::drawing::Drawing;
 pub(crate) use self::file::ModelFile;
 pub(crate) use self::triangles::Triangles;

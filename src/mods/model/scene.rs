@@ -29,7 +29,7 @@ pub(super) struct Local {
     pub scale: Vec3,
 }
 
-pub(super) struct Scene<'a> {
+pub(super) struct ModelScene<'a> {
     pub nodes: Vec<Placed<'a>>,
     /// From the document's nodes to positions in `nodes`.
     pub positions: HashMap<usize, usize>,
@@ -82,7 +82,7 @@ pub(super) fn unit_rotation(numbers: [f32; 4]) -> Quat {
     }
 }
 
-impl<'a> Scene<'a> {
+impl<'a> ModelScene<'a> {
     /// The file's default scene or, where it names none, the first that holds anything.
     pub fn of(file: &'a ModelFile) -> Result<Self, String> {
         let document = &file.document;

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use serde_json::{Value, json};
 
 use super::testing::{Sample, package, png};
-use super::{Model, ModelFile};
+use super::{Drawing, ModelFile};
 use crate::mods::Package;
 use crate::mods::media::Media;
 
@@ -20,8 +20,8 @@ fn shape_in(package: &Package, path: &str) -> Result<[Vec3; 2], String> {
     Ok([low, corners().fold(low, Vec3::max)])
 }
 
-fn model_in(package: &Package, path: &str) -> Result<Arc<Model>, String> {
-    Ok(Media::default().load::<Model>(package, path)?.1)
+fn model_in(package: &Package, path: &str) -> Result<Arc<Drawing>, String> {
+    Ok(Media::default().load::<Drawing>(package, path)?.1)
 }
 
 fn alone(sample: &Sample) -> Package {

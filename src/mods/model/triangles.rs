@@ -3,8 +3,8 @@
 use bevy::math::Vec3;
 
 use super::file::ModelFile;
-use super::geometry::{Geometry, MOST_VERTICES, Mode, mode_of, too_large};
-use super::scene::Scene;
+use super::geometry::{Geometry, MOST_VERTICES, Topology, mode_of, too_large};
+use super::scene::ModelScene;
 use crate::level::TriangleMesh;
 
 #[derive(Default)]
@@ -16,12 +16,12 @@ pub(crate) struct Triangles {
 impl ModelFile<'_> {
     /// All the triangles of the scene, at rest. Its materials, images and clips are not read.
     pub fn triangles(&self) -> Result<Triangles, String> {
-        let scene = Scene::of(self)?;
+        let scene = ModelScene::of(self)?;
         let mut all = Triangles::default();
         for node in &scene.nodes {
             let primitives = node.mesh.iter().flat_map(|(_, mesh)| &mesh.primitives);
             for primitive in primitives {
-                if mode_of(primitive).map(Mode::as_list) != Some(Mode::Triangles) {
+                if mode_of(primitive).map(Topology::as_list) != Some(Topology::Triangles) {
                     continue;
                 }
                 let Some(geometry) = Geometry::of(self, primitive)? else {

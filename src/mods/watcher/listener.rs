@@ -6,7 +6,7 @@ use std::time::Duration;
 use notify::event::{EventKind, EventKindMask, ModifyKind};
 use notify::{Config, Event, PollWatcher, RecommendedWatcher, RecursiveMode, Watcher};
 
-use crate::mods::files::{Reading, is_litter};
+use crate::mods::files::{Extent, is_litter};
 use crate::mods::folder::{self, Found};
 
 /// With the wait for quiet, a polled save still shows within the promised 150 ms.
@@ -21,9 +21,9 @@ pub(super) enum FileChange {
 }
 
 /// Listens until it is dropped.
-pub(super) struct Listener(Box<dyn Watcher>);
+pub(super) struct FileListener(Box<dyn Watcher>);
 
-impl Listener {
+impl FileListener {
     /// `roots` are the mods' folders, zips and single scripts.
     pub fn start(
         roots: Vec<PathBuf>,
@@ -126,7 +126,7 @@ impl Filter {
             None
         } else if is_write {
             // A poll reports a link that was repointed as a write.
-            let matters = Reading::Playable.wants(&name) || path.is_symlink();
+            let matters = Extent::Playable.wants(&name) || path.is_symlink();
             matters.then_some(FileChange::Contents)
         } else if self.polls && path.is_dir() {
             Some(FileChange::Folders)

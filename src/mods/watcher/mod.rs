@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-use self::listener::{FileChange, Listener};
+use self::listener::{FileChange, FileListener};
 use self::places::{Neighbours, Roots};
 use super::request::Request;
 use super::resolve::Resolved;
@@ -93,7 +93,7 @@ struct Worker {
     neighbours: Neighbours,
     neighbours_listed: Instant,
     polls: bool,
-    listener: Option<Listener>,
+    listener: Option<FileListener>,
     must_listen_again: bool,
     inbox: Receiver<Signal>,
     sender: Sender<Signal>,
@@ -133,7 +133,7 @@ impl Worker {
         let report = move |change| drop(sender.send(Signal::Changed(change)));
         // The old watches go first, since the system limits how many there are.
         self.listener = None;
-        match Listener::start(roots, self.polls, report) {
+        match FileListener::start(roots, self.polls, report) {
             Ok(listener) => self.listener = Some(listener),
             Err(error) if self.polls => tell(format!("saves will not be noticed: {error}")),
             Err(error) => {

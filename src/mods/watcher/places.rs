@@ -11,12 +11,12 @@ use std::time::SystemTime;
 use crate::mods::contents::Stamp;
 use crate::mods::files::MANIFEST;
 use crate::mods::resolve::Resolved;
-use crate::mods::search::{self, Search};
+use crate::mods::search::{self, SearchPath};
 use crate::mods::versions::folders_around;
 
 /// Which file or folder a path leads to.
 #[derive(PartialEq)]
-struct Identity {
+struct FileIdentity {
     real_path: PathBuf,
     /// A folder that is made again at once may get its old inode, but not its old time.
     created: Option<SystemTime>,
@@ -24,7 +24,7 @@ struct Identity {
     inode: u64,
 }
 
-impl Identity {
+impl FileIdentity {
     fn of(path: &Path) -> Option<Self> {
         let metadata = path.metadata().ok()?;
         Some(Self {
@@ -38,7 +38,7 @@ impl Identity {
 
 /// The paths of the mods in play, and where each leads.
 #[derive(PartialEq)]
-pub(super) struct Roots(Vec<(PathBuf, Option<Identity>)>);
+pub(super) struct Roots(Vec<(PathBuf, Option<FileIdentity>)>);
 
 impl Roots {
     pub fn of(mods: &[Resolved]) -> Self {
@@ -48,7 +48,7 @@ impl Roots {
         });
         Self(
             paths
-                .map(|path| (path.into(), Identity::of(path)))
+                .map(|path| (path.into(), FileIdentity::of(path)))
                 .collect(),
         )
     }
@@ -62,7 +62,7 @@ pub(super) struct Neighbours {
 }
 
 impl Neighbours {
-    pub fn of(mods: &[Resolved], search: &Search) -> Self {
+    pub fn of(mods: &[Resolved], search: &SearchPath) -> Self {
         let has_dependencies = |one: &&Resolved| {
             let manifest = one.listing.manifest.as_ref();
             manifest.is_some_and(|manifest| !manifest.dependencies.is_empty())

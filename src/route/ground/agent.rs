@@ -32,10 +32,10 @@ impl Agent {
         let settings = &character.settings;
         Self {
             radius: character.radius(),
-            spine: (character.height() - 2.0 * character.radius()).max(0.0),
+            spine: character.spine_length(),
             step_height: settings.step_height,
             stair_reach: settings.stair_reach(),
-            gentlest: settings.max_slope.min(89.0).to_radians().cos() - SLOPE_ROUNDING,
+            gentlest: settings.slope_cosine() - SLOPE_ROUNDING,
             gravity_free: settings.gravity_free,
             is_bold: false,
         }

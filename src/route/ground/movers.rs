@@ -100,14 +100,14 @@ impl Track {
 }
 
 /// The pose of each track at one tick, oldest thing first.
-type Moment = Arc<[(Id, Pose)]>;
+type MoverPoses = Arc<[(Id, Pose)]>;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Movers {
     /// Oldest thing first.
     tracks: Arc<[Track]>,
-    moments: Arc<VecDeque<Moment>>,
-    forecast: Arc<[Moment]>,
+    moments: Arc<VecDeque<MoverPoses>>,
+    forecast: Arc<[MoverPoses]>,
     next_scan: u64,
     next_forecast: u64,
 }
@@ -260,7 +260,7 @@ impl Movers {
     /// What one tick adds, on average, to a history of copies.
     pub fn bytes(&self) -> usize {
         let tracks = self.tracks.len() * (size_of::<Track>() + size_of::<(Id, Pose)>());
-        (tracks + self.moments.len() * size_of::<Moment>()) / TICKS_APART as usize
+        (tracks + self.moments.len() * size_of::<MoverPoses>()) / TICKS_APART as usize
     }
 }
 

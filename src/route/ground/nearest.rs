@@ -5,7 +5,7 @@ use bevy::math::DVec3;
 use super::agent::Agent;
 use super::stance::Stance;
 use super::step::PARALLEL;
-use super::terrain::{Nearby, Terrain};
+use super::terrain::{NearGround, Terrain};
 use crate::level::bounds::Bounds;
 use crate::level::{Id, Shape};
 
@@ -74,15 +74,16 @@ impl Terrain<'_> {
     fn places_to_try(&mut self, point: DVec3, range: f64) -> Vec<DVec3> {
         let bounds = Bounds::around(point, DVec3::splat(range));
         self.cover(bounds);
-        let is_walkable = |nearby: &&Nearby| nearby.solid.thing.walkable;
-        let mut solids: Vec<Nearby> = self.within(bounds).filter(is_walkable).copied().collect();
+        let is_walkable = |nearby: &&NearGround| nearby.solid.thing.walkable;
+        let mut solids: Vec<NearGround> =
+            self.within(bounds).filter(is_walkable).copied().collect();
         if solids.is_empty() {
             return Vec::new();
         }
         solids.sort_by_key(|nearby| nearby.bounds.distance(point).to_bits());
         let up = self.up_at(point);
         let mut places = vec![point];
-        for Nearby { solid, bounds } in solids.iter().take(MOST_SOLIDS) {
+        for NearGround { solid, bounds } in solids.iter().take(MOST_SOLIDS) {
             // From far off, all of a mesh's triangles would be in range, so its box is approached first.
             let from = match solid.thing.shape {
                 Shape::Mesh(_) => point.clamp(bounds.min, bounds.max),

@@ -38,7 +38,7 @@ pub(super) type Contacts = SmallVec<[Contact; 8]>;
 
 /// What all the walkers share in a tick.
 #[derive(Clone, Copy)]
-pub(crate) struct Scene<'a> {
+pub(crate) struct SharedGround<'a> {
     pub level: &'a Level,
     pub gravity: Gravity<'a>,
     pub movers: &'a Movers,
@@ -46,7 +46,7 @@ pub(crate) struct Scene<'a> {
     pub work: &'a Cell<usize>,
 }
 
-impl Scene<'_> {
+impl SharedGround<'_> {
     pub fn spend(&self, work: usize) {
         self.work.set(self.work.get() + work);
     }
@@ -85,13 +85,13 @@ pub(crate) struct Obstacle {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Nearby<'a> {
+pub(crate) struct NearGround<'a> {
     pub solid: Solid<'a>,
     pub bounds: Bounds,
 }
 
 pub(crate) struct Terrain<'a> {
-    pub scene: Scene<'a>,
+    pub scene: SharedGround<'a>,
     pub agent: Agent,
     pub(super) obstacles: Arc<[Obstacle]>,
     /// Up, where there is no gravity to tell.
@@ -101,12 +101,12 @@ pub(crate) struct Terrain<'a> {
     only: Option<Frame>,
     /// All the solids in this region are in `nearby`.
     region: Option<Bounds>,
-    nearby: Vec<Nearby<'a>>,
+    nearby: Vec<NearGround<'a>>,
 }
 
 impl<'a> Terrain<'a> {
     pub fn new(
-        scene: Scene<'a>,
+        scene: SharedGround<'a>,
         agent: Agent,
         default_up: DVec3,
         obstacles: Arc<[Obstacle]>,
@@ -278,13 +278,13 @@ impl<'a> Terrain<'a> {
             solid.pose = self.repose(solid.id, solid.pose);
             if solid.pose.has_volume() {
                 let bounds = level.bounds_at(solid.id, &solid.pose);
-                self.nearby.push(Nearby { solid, bounds });
+                self.nearby.push(NearGround { solid, bounds });
             }
         }
     }
 
     /// The solids whose boxes meet `bounds`, which must have been covered.
-    pub(super) fn within(&self, bounds: Bounds) -> impl Iterator<Item = &Nearby<'a>> {
+    pub(super) fn within(&self, bounds: Bounds) -> impl Iterator<Item = &NearGround<'a>> {
         self.scene.spend(cost::QUERY + self.nearby.len() / 16);
         self.nearby
             .iter()
@@ -309,7 +309,7 @@ impl<'a> Terrain<'a> {
         let bounds = Bounds::between(from, from + way * reach).grown(radius);
         self.cover(bounds);
         let mut hits = Contacts::new();
-        for Nearby { solid, .. } in self.within(bounds) {
+        for NearGround { solid, .. } in self.within(bounds) {
             self.ask(|| solid.hits(from, way, reach, radius, |hit| hits.push(hit)));
         }
         hits.retain(|hit| hit.gap > 0.0);
@@ -323,7 +323,7 @@ impl<'a> Terrain<'a> {
         let bounds = Bounds::between(low, high).grown(radius + range);
         self.cover(bounds);
         let mut contacts = Contacts::new();
-        for Nearby { solid, .. } in self.within(bounds) {
+        for NearGround { solid, .. } in self.within(bounds) {
             if self.agent.pushes(solid.thing) {
                 continue;
             }

@@ -9,30 +9,30 @@ use std::collections::BinaryHeap;
 use bevy::math::DVec3;
 use bevy::platform::collections::{HashMap, HashSet};
 
-use super::node::{Cell, Exit, LARGEST_SIZE, Node, Side};
+use super::node::{Exit, GridCell, LARGEST_SIZE, SearchNode, Side};
 use super::shared_list::SharedList;
 
 /// What a wait for a platform is worth in metres of walking.
 pub(super) const WAIT_COST: f32 = 12.0;
 
 /// The bits of an estimate of the whole way's length, which sort as it does, and the exit of a node.
-type Entry = Reverse<(u32, u32, Exit)>;
+type Candidate = Reverse<(u32, u32, Exit)>;
 
 pub(super) struct Frontier {
     /// The width of the smallest cells, and the factor on the distance still to go.
     width: f64,
     pub haste: f32,
-    cells: HashMap<Cell, u32>,
+    cells: HashMap<GridCell, u32>,
     largest_size: u8,
     /// For each side.
-    open: [BinaryHeap<Entry>; 2],
+    open: [BinaryHeap<Candidate>; 2],
 }
 
 impl Frontier {
     pub fn new(
         width: f64,
         haste: f32,
-        nodes: &SharedList<Node>,
+        nodes: &SharedList<SearchNode>,
         tried: &SharedList<(u32, Exit)>,
     ) -> Self {
         let mut frontier = Self {
@@ -53,17 +53,17 @@ impl Frontier {
         frontier
     }
 
-    pub fn add(&mut self, node: &Node, index: u32) {
+    pub fn add(&mut self, node: &SearchNode, index: u32) {
         self.visit(node, index);
         Exit::all().for_each(|exit| self.offer(node, index, exit));
     }
 
-    fn visit(&mut self, node: &Node, index: u32) {
+    fn visit(&mut self, node: &SearchNode, index: u32) {
         self.cells.entry(node.own_cell(self.width)).or_insert(index);
         self.largest_size = self.largest_size.max(node.size).min(LARGEST_SIZE);
     }
 
-    fn offer(&mut self, node: &Node, index: u32, exit: Exit) {
+    fn offer(&mut self, node: &SearchNode, index: u32, exit: Exit) {
         if let Some((cost, offset)) = self.promise(node, exit) {
             let left = (node.to_end - offset.as_vec3()).length();
             let estimate = node.cost + cost + left * self.haste;
@@ -72,7 +72,7 @@ impl Frontier {
     }
 
     /// The cost of an exit and where it should lead, unless that is nowhere new.
-    fn promise(&self, node: &Node, exit: Exit) -> Option<(f32, DVec3)> {
+    fn promise(&self, node: &SearchNode, exit: Exit) -> Option<(f32, DVec3)> {
         match exit {
             Exit::Crossing => node.may_cross.then_some((WAIT_COST, DVec3::ZERO)),
             Exit::Onward if node.is_by_the_end(self.width) => {
@@ -87,14 +87,14 @@ impl Frontier {
     }
 
     /// The node of one side whose cell holds a place on `node`'s face.
-    pub fn find(&self, node: &Node, side: Side, place: DVec3) -> Option<u32> {
+    pub fn find(&self, node: &SearchNode, side: Side, place: DVec3) -> Option<u32> {
         let mut cells =
             (0..=self.largest_size).map(|size| node.cell(side, place, size, self.width));
         cells.find_map(|cell| self.cells.get(&cell).copied())
     }
 
     /// Takes the most promising exit of one side. Those that have lost their promise cost no work.
-    pub fn pop(&mut self, side: Side, nodes: &SharedList<Node>) -> Option<(u32, Exit)> {
+    pub fn pop(&mut self, side: Side, nodes: &SharedList<SearchNode>) -> Option<(u32, Exit)> {
         loop {
             let Reverse((_, index, exit)) = self.open[side as usize].pop()?;
             if self.promise(&nodes[index as usize], exit).is_some() {

@@ -8,5 +8,5 @@ mod shared_list;
 mod way;
 
 pub(super) use self::crossing::open_crossing;
-pub(super) use self::search::{Outcome, Search};
+pub(super) use self::search::{SearchResult, WaySearch};
 pub(super) use self::way::{Corner, Way};

@@ -59,7 +59,7 @@ impl Exit {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Cell {
+pub(super) struct GridCell {
     side: Side,
     frame: Frame,
     size: u8,
@@ -70,7 +70,7 @@ pub(super) struct Cell {
 
 /// Its vectors are in the axes of its frame, so a search may take many ticks while platforms move.
 #[derive(Clone, Debug)]
-pub(super) struct Node {
+pub(super) struct SearchNode {
     pub spot: Spot,
     pub frame: Frame,
     /// The centre of the lower sphere.
@@ -91,11 +91,11 @@ pub(super) struct Node {
     pub may_cross: bool,
 }
 
-impl Node {
+impl SearchNode {
     /// The cell of one size that holds a place on this node's face. `width` is that of the smallest.
-    pub fn cell(&self, side: Side, place: DVec3, size: u8, width: f64) -> Cell {
+    pub fn cell(&self, side: Side, place: DVec3, size: u8, width: f64) -> GridCell {
         let in_cells = place / (width * f64::from(1u8 << size)) + CELL_OFFSET;
-        Cell {
+        GridCell {
             side,
             frame: self.frame,
             size,
@@ -104,7 +104,7 @@ impl Node {
         }
     }
 
-    pub fn own_cell(&self, width: f64) -> Cell {
+    pub fn own_cell(&self, width: f64) -> GridCell {
         self.cell(self.side, self.place, self.size, width)
     }
 

@@ -8,7 +8,7 @@ use bevy::math::DVec3;
 
 use super::crossing::{crossings, may_cross};
 use super::frontier::{Frontier, Uncopied, WAIT_COST};
-use super::node::{Exit, LARGEST_SIZE, Node, OPEN_CELLS, Side};
+use super::node::{Exit, LARGEST_SIZE, OPEN_CELLS, SearchNode, Side};
 use super::shared_list::SharedList;
 use super::way::Corner;
 use crate::level::bounds::Bounds;
@@ -35,14 +35,14 @@ const LEANING_COST: f32 = 2.0;
 /// A metre on a rim, a prop or a slope that is nearly too steep counts as this many.
 const RISKY: f32 = 2.5;
 
-pub(crate) enum Outcome {
+pub(crate) enum SearchResult {
     Found(Vec<Corner>),
     /// Only a change in this region can open a way.
     Blocked(Bounds),
 }
 
 #[derive(Clone)]
-pub(crate) struct Search {
+pub(crate) struct WaySearch {
     start: Spot,
     /// The first is the one aimed for. Any will do.
     goals: Vec<Spot>,
@@ -51,7 +51,7 @@ pub(crate) struct Search {
     /// The tick at which it began, and the work that it has had.
     pub began: u64,
     pub work: usize,
-    nodes: SharedList<Node>,
+    nodes: SharedList<SearchNode>,
     tried: SharedList<(u32, Exit)>,
     frontier: Uncopied,
     /// For each side: how many nodes it has, and a box around them.
@@ -60,7 +60,7 @@ pub(crate) struct Search {
     nearest: u32,
 }
 
-impl Search {
+impl WaySearch {
     pub fn new(start: Spot, goals: Vec<Spot>, terrain: &Terrain) -> Self {
         Self {
             start,
@@ -78,7 +78,7 @@ impl Search {
     }
 
     /// Searches until there is an outcome, or the tick's count of work has reached `deadline`.
-    pub fn run(&mut self, terrain: &mut Terrain, deadline: usize) -> Option<Outcome> {
+    pub fn run(&mut self, terrain: &mut Terrain, deadline: usize) -> Option<SearchResult> {
         let work = terrain.scene.work;
         let mut outcome = None;
         while outcome.is_none() && work.get() < deadline {
@@ -114,13 +114,13 @@ impl Search {
         size_of::<Self>() + self.nodes.bytes() + self.tried.bytes()
     }
 
-    fn advance(&mut self, frontier: &mut Frontier, terrain: &mut Terrain) -> Option<Outcome> {
+    fn advance(&mut self, frontier: &mut Frontier, terrain: &mut Terrain) -> Option<SearchResult> {
         terrain.scene.spend(EXIT_WORK);
         let ends = [self.start, self.goals[0]].map(|end| terrain.stance(&end));
         let [Some(start), Some(goal)] = ends else {
-            return Some(Outcome::Blocked(self.region(Side::Start)));
+            return Some(SearchResult::Blocked(self.region(Side::Start)));
         };
-        let mut turn = Turn {
+        let mut turn = SearchTurn {
             frontier,
             terrain,
             ends: [start, goal],
@@ -146,7 +146,7 @@ impl Search {
         self.take(index, exit, &mut turn)
     }
 
-    fn plant(&mut self, turn: &mut Turn) -> Option<Outcome> {
+    fn plant(&mut self, turn: &mut SearchTurn) -> Option<SearchResult> {
         let goals = self.goals.iter().map(|&goal| (goal, Side::Goal));
         let roots: Vec<_> = [(self.start, Side::Start)]
             .into_iter()
@@ -161,13 +161,13 @@ impl Search {
         None
     }
 
-    fn run_out(&mut self, side: Side, terrain: &Terrain) -> Option<Outcome> {
+    fn run_out(&mut self, side: Side, terrain: &Terrain) -> Option<SearchResult> {
         let is_small = self.extents[side as usize].0 < FEW_NODES;
         let scene = terrain.scene;
         let may_help =
             is_small || scene.level.props().next().is_some() || !scene.movers.tracks().is_empty();
         if self.is_bold || self.nodes.len() >= MOST_NODES || !may_help {
-            return Some(Outcome::Blocked(self.region(side)));
+            return Some(SearchResult::Blocked(self.region(side)));
         }
         *self = Self {
             width: if is_small {
@@ -188,7 +188,7 @@ impl Search {
         self.extents[side as usize].1.unwrap_or(nowhere)
     }
 
-    fn take(&mut self, index: u32, exit: Exit, turn: &mut Turn) -> Option<Outcome> {
+    fn take(&mut self, index: u32, exit: Exit, turn: &mut SearchTurn) -> Option<SearchResult> {
         let node = self.nodes[index as usize].clone();
         let from = turn.terrain.stance(&node.spot)?;
         if exit == Exit::Crossing {
@@ -241,11 +241,11 @@ impl Search {
         stance: &Stance,
         cost: f32,
         waits: bool,
-        turn: &mut Turn,
-    ) -> Option<Outcome> {
+        turn: &mut SearchTurn,
+    ) -> Option<SearchResult> {
         let from = &self.nodes[parent as usize];
         let side = from.side;
-        let node = Node {
+        let node = SearchNode {
             cost: from.cost + cost,
             parent: Some(parent),
             waits,
@@ -260,7 +260,13 @@ impl Search {
     }
 
     /// A node with no parent, as large as the open floor around it allows, up to `largest`.
-    fn node_at(&self, stance: &Stance, side: Side, largest: u8, turn: &mut Turn) -> Node {
+    fn node_at(
+        &self,
+        stance: &Stance,
+        side: Side,
+        largest: u8,
+        turn: &mut SearchTurn,
+    ) -> SearchNode {
         let terrain = &mut *turn.terrain;
         let frame = terrain.frame(stance);
         let pose = terrain.scene.frame_pose(frame);
@@ -275,7 +281,7 @@ impl Search {
             0.0
         };
         let end = turn.ends[side.other() as usize];
-        Node {
+        SearchNode {
             spot: terrain.spot(stance),
             frame,
             place: to_frame * (stance.centre - pose.position),
@@ -294,7 +300,7 @@ impl Search {
         }
     }
 
-    fn keep(&mut self, node: Node, stance: &Stance, turn: &mut Turn) -> u32 {
+    fn keep(&mut self, node: SearchNode, stance: &Stance, turn: &mut SearchTurn) -> u32 {
         turn.terrain.scene.spend(NODE_WORK);
         let index = self.nodes.len() as u32;
         turn.frontier.add(&node, index);
@@ -314,7 +320,7 @@ impl Search {
     }
 
     /// The whole way, if one can walk straight between two nodes of opposite sides.
-    fn join(&self, one: u32, other: u32, terrain: &mut Terrain) -> Option<Outcome> {
+    fn join(&self, one: u32, other: u32, terrain: &mut Terrain) -> Option<SearchResult> {
         let is_in_order = self.nodes[one as usize].side == Side::Start;
         let [near, far] = if is_in_order {
             [one, other]
@@ -340,7 +346,7 @@ impl Search {
         // A node's spot has been rounded, and the way must end at exactly the goal that it reached.
         let end = corners.last_mut()?;
         end.spot = self.goal_nearest_to(&end.spot, terrain)?;
-        Some(Outcome::Found(corners))
+        Some(SearchResult::Found(corners))
     }
 
     fn goal_nearest_to(&self, spot: &Spot, terrain: &Terrain) -> Option<Spot> {
@@ -355,7 +361,7 @@ impl Search {
 
     /// The way from the start to a node of its side.
     fn corners_to(&self, index: u32) -> Vec<Corner> {
-        let corner = |node: &Node| Corner {
+        let corner = |node: &SearchNode| Corner {
             spot: node.spot,
             waits: node.waits,
         };
@@ -365,14 +371,14 @@ impl Search {
     }
 
     /// A node, its parent, and so on to an end of the way.
-    fn lineage(&self, index: u32) -> impl Iterator<Item = &Node> {
+    fn lineage(&self, index: u32) -> impl Iterator<Item = &SearchNode> {
         let node = |index: u32| &self.nodes[index as usize];
         std::iter::successors(Some(node(index)), move |child| child.parent.map(node))
     }
 }
 
 /// What one turn of a search works with.
-struct Turn<'t, 'a> {
+struct SearchTurn<'t, 'a> {
     frontier: &'t mut Frontier,
     terrain: &'t mut Terrain<'a>,
     /// Where the start and the goal are now.

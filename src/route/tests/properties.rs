@@ -6,16 +6,11 @@ use fastrand::Rng;
 use super::world::{World, sheet};
 use crate::level::Shape;
 use crate::route::Status;
+use crate::tests::seeds::seeds;
 
+const SCENES: u64 = 100;
 /// Wandering takes back its falls, so it finds a few ways along the very rim that a route does not.
 const MOST_MISSED_IN_100: usize = 1;
-
-/// Set `TEACUP_SCENES` for a longer run, and `TEACUP_SEED` to start at another scene.
-fn seeds() -> std::ops::Range<u64> {
-    let number = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
-    let first = number("TEACUP_SEED", 0);
-    first..first + number("TEACUP_SCENES", 100)
-}
 
 /// A small floor with a drop all round, cluttered with tilted solids and crumpled meshes.
 fn random_level(random: &mut Rng, gravity_free: bool) -> World {
@@ -89,7 +84,7 @@ fn wander(start: &World, random: &mut Rng) -> World {
 
 fn routes_reach_what_wandering_does(gravity_free: bool) {
     let mut misses = Vec::new();
-    for seed in seeds() {
+    for seed in seeds(SCENES) {
         let mut random = Rng::with_seed(seed);
         let mut world = random_level(&mut random, gravity_free);
         let wanderer = wander(&world, &mut random);
@@ -115,10 +110,10 @@ fn routes_reach_what_wandering_does(gravity_free: bool) {
     println!(
         "{} of {} missed\n{}",
         misses.len(),
-        seeds().count(),
+        seeds(SCENES).count(),
         misses.join("\n")
     );
-    assert!(misses.len() * 100 <= seeds().count() * MOST_MISSED_IN_100);
+    assert!(misses.len() * 100 <= seeds(SCENES).count() * MOST_MISSED_IN_100);
 }
 
 #[test]

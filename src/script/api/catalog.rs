@@ -10,7 +10,7 @@ use crate::script::model::Model;
 use crate::script::model::ids::{FieldId, ModId, Object};
 use crate::script::model::mods::Mod;
 use crate::script::model::value::Value;
-use crate::script::schema::{Access, Class, Field, Function, Setting, ThingKind};
+use crate::script::schema::{Access, Class, Field, Function, SettingField, ThingKind};
 
 /// A new kind of thing is listed here.
 static KINDS: &[&LazyLock<ThingKind>] = &[
@@ -73,25 +73,25 @@ pub fn thing_field(model: &Model, id: Id, field: FieldId) -> &'static Field<Id> 
 }
 
 /// The settings that reload and rewind keep track of.
-pub fn settings() -> impl Iterator<Item = Setting> {
+pub fn settings() -> impl Iterator<Item = SettingField> {
     objects()
         .flat_map(|class| &class.fields)
         .filter(|field| field.access == Access::Declared)
 }
 
-pub fn setting(id: FieldId) -> Setting {
+pub fn setting(id: FieldId) -> SettingField {
     let class = objects().find(|class| class.name == id.class);
     &class.unwrap_or(&world::WORLD).fields[id.index]
 }
 
-pub fn default_setting(setting: Setting) -> Value {
+pub fn default_setting(setting: SettingField) -> Value {
     let mut blank = Model::default();
     blank.mods.all.push(Mod::default());
     (setting.get)(&blank, 0)
 }
 
 /// What the last of `among` to declare a setting gave it, or else its default.
-pub fn declared_setting(model: &Model, setting: Setting, among: &[ModId]) -> Value {
+pub fn declared_setting(model: &Model, setting: SettingField, among: &[ModId]) -> Value {
     let declared = model.mods.declared_setting(setting.id, among);
     declared.unwrap_or_else(|| default_setting(setting))
 }

@@ -6,7 +6,7 @@ use bevy::color::Srgba;
 use bevy::math::Vec3;
 
 use super::declare::declare;
-use super::movement::{self, CONTROL, Walker};
+use super::movement::{self, CONTROL, HasBody};
 use super::thing::{self, flag};
 use super::{copy, looks, route, tags};
 use crate::character::{Character, Crowd};
@@ -105,7 +105,7 @@ fn callbacks() -> Vec<Field<Id>> {
     ]
 }
 
-impl Walker for Id {
+impl HasBody for Id {
     fn called_on(lua: Lua, _: &str) -> Result<Self, String> {
         handles::own_thing_of(lua, &context::model(lua), CHARACTER.name())
     }

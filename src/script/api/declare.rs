@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use crate::script::model::plain::Table;
 use smallvec::SmallVec;
 
 use crate::level::{Id, Shape};
@@ -13,6 +12,7 @@ use crate::script::bridge::inspect::summary;
 use crate::script::model::Model;
 use crate::script::model::lifecycle::{self, Draft};
 use crate::script::model::names::is_unnamed;
+use crate::script::model::plain::Table;
 use crate::script::model::signature::Signature;
 use crate::script::model::value::Value;
 use crate::script::schema::{Access, Declaration, Field, ThingKind};

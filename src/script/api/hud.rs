@@ -43,9 +43,9 @@ const TYPES: &[Type] = &[WORDS, Type::List(MOST_ITEMS, &[ITEM]), Type::Nil];
 
 /// One of nine places on the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Anchor(usize);
+pub(crate) struct HudAnchor(usize);
 
-impl Anchor {
+impl HudAnchor {
     pub const TOP: Self = Self(1);
     pub const BOTTOM_LEFT: Self = Self(6);
 
@@ -74,7 +74,7 @@ pub(crate) enum HudContent {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct HudItem {
     pub content: HudContent,
-    pub anchor: Anchor,
+    pub anchor: HudAnchor,
     /// The height of an image or of a line of text, in pixels of a window 720 high.
     pub size: Option<f32>,
     pub color: Option<Srgba>,
@@ -126,11 +126,11 @@ fn item(mods: &Mods, value: &Value) -> Option<HudItem> {
         }
         None => HudContent::Text(text("text").filter(|text| !text.is_empty())?),
     };
-    let anchor = text("anchor").and_then(|name| Anchor::named(&name));
+    let anchor = text("anchor").and_then(|name| HudAnchor::named(&name));
     let size = value.entry("size").given().map(|size| size.number() as f32);
     (size != Some(0.0)).then(|| HudItem {
         content,
-        anchor: anchor.unwrap_or(Anchor::TOP),
+        anchor: anchor.unwrap_or(HudAnchor::TOP),
         size,
         color: text("color").and_then(|color| parse_color(&color).ok()),
     })

@@ -9,7 +9,7 @@ use super::files;
 use crate::level::looks::{Finish, Lamp, Looks, Sun};
 use crate::level::{FileRef, Id};
 use crate::mods::image::Texture;
-use crate::mods::model::Model as Drawing;
+use crate::mods::model::Drawing;
 use crate::script::bridge::types::{BOOLEAN, Type, parse_color};
 use crate::script::model::Model;
 use crate::script::model::ids::ModId;
@@ -23,12 +23,12 @@ const OPTIONAL_COLOR: &[Type] = &[Type::Color, Type::Nil];
 const INTENSITY: &[Type] = &[Type::Number(0.0, 1000.0), Type::Nil];
 
 /// Whoever has looks: a thing, or the player.
-pub trait Drawn: Whose {
+pub trait HasLooks: Whose {
     fn looks(self, model: &Model) -> &Looks;
     fn change_looks(self, model: &mut Model, change: impl FnOnce(&mut Looks));
 }
 
-impl Drawn for Id {
+impl HasLooks for Id {
     fn looks(self, model: &Model) -> &Looks {
         model.game.level.thing(self).looks()
     }
@@ -38,18 +38,18 @@ impl Drawn for Id {
     }
 }
 
-impl Drawn for ModId {
+impl HasLooks for ModId {
     fn looks(self, model: &Model) -> &Looks {
-        &model.game.level.scenery.player
+        &model.game.level.presentation.player
     }
 
     fn change_looks(self, model: &mut Model, change: impl FnOnce(&mut Looks)) {
-        change(&mut model.game.level.scenery.player);
+        change(&mut model.game.level.presentation.player);
     }
 }
 
 /// `model`, `animation`, `glow` and `light`.
-pub fn fields<W: Drawn>() -> Vec<Field<W>> {
+pub fn fields<W: HasLooks>() -> Vec<Field<W>> {
     vec![model(), animation(), glow(), light()]
 }
 
@@ -67,8 +67,8 @@ pub fn player_fields() -> Vec<Field<ModId>> {
         "visible",
         BOOLEAN,
         "`false` hides the body and the marks under it.",
-        |model, _| model.game.level.scenery.player_is_visible.into(),
-        |model, _, value| model.game.level.scenery.player_is_visible = value.flag(),
+        |model, _| model.game.level.presentation.player_is_visible.into(),
+        |model, _, value| model.game.level.presentation.player_is_visible = value.flag(),
     ));
     fields
 }
@@ -79,7 +79,7 @@ pub fn world_fields() -> Vec<Field<ModId>> {
 }
 
 /// A field that is kept in [`Looks`].
-fn of_looks<W: Drawn>(
+fn of_looks<W: HasLooks>(
     name: &'static str,
     types: &'static [Type],
     doc: &'static str,
@@ -93,7 +93,7 @@ fn of_looks<W: Drawn>(
     Field::declared(name, types, doc, get, set)
 }
 
-fn model<W: Drawn>() -> Field<W> {
+fn model<W: HasLooks>() -> Field<W> {
     const TYPES: &[Type] = &[Type::File(files::load::<Drawing>), Type::Nil];
     let get = |model: &Model, whose: W| whose.looks(model).model.clone().into();
     let set = |model: &mut Model, whose: W, value: Value| {
@@ -112,7 +112,7 @@ fn content_of(model: &Model, file: Option<&FileRef>) -> Option<Arc<Drawing>> {
     model.mods.media(file?)
 }
 
-fn animation<W: Drawn>() -> Field<W> {
+fn animation<W: HasLooks>() -> Field<W> {
     let field = of_looks(
         "animation",
         &[Type::Text(1024), Type::Nil],
@@ -127,7 +127,7 @@ fn animation<W: Drawn>() -> Field<W> {
     }
 }
 
-fn check_clip<W: Drawn>(model: &Model, whose: W, value: &Value) -> Result<(), String> {
+fn check_clip<W: HasLooks>(model: &Model, whose: W, value: &Value) -> Result<(), String> {
     let Value::Text(name) = value else {
         return Ok(());
     };
@@ -156,7 +156,7 @@ fn check_clip<W: Drawn>(model: &Model, whose: W, value: &Value) -> Result<(), St
     ))
 }
 
-fn glow<W: Drawn>() -> Field<W> {
+fn glow<W: HasLooks>() -> Field<W> {
     of_looks(
         "glow",
         &[Type::Number(0.0, 1e6)],
@@ -187,7 +187,7 @@ fn texture() -> Field<Id> {
     )
 }
 
-fn light<W: Drawn>() -> Field<W> {
+fn light<W: HasLooks>() -> Field<W> {
     const LAMP: Type = Type::Struct(&[
         ("color", OPTIONAL_COLOR),
         ("intensity", INTENSITY),
@@ -239,7 +239,7 @@ fn sun() -> Field<ModId> {
         ("intensity", INTENSITY),
     ]);
     let get = |model: &Model, _| {
-        let sun = model.game.level.scenery.sun;
+        let sun = model.game.level.presentation.sun;
         let entries = [
             ("direction", sun.direction.into()),
             ("color", color_value(sun.color)),
@@ -250,7 +250,7 @@ fn sun() -> Field<ModId> {
     let set = |model: &mut Model, _, value: Value| {
         let usual = Sun::default();
         let direction = value.entry("direction").given();
-        model.game.level.scenery.sun = Sun {
+        model.game.level.presentation.sun = Sun {
             direction: direction.map_or(usual.direction, |direction| direction.vector()),
             color: color_in(&value).unwrap_or(usual.color),
             intensity: number_in(&value, "intensity").unwrap_or(usual.intensity),
@@ -272,11 +272,11 @@ fn check_sun(_: &Model, _: ModId, sun: &Value) -> Result<(), String> {
 
 fn fog() -> Field<ModId> {
     let get = |model: &Model, _| {
-        let fog = model.game.level.scenery.fog;
+        let fog = model.game.level.presentation.fog;
         fog.map_or(false.into(), Value::from)
     };
     let set = |model: &mut Model, _, value| {
-        model.game.level.scenery.fog = match value {
+        model.game.level.presentation.fog = match value {
             Value::Number(distance) => Some(distance as f32),
             _ => None,
         };

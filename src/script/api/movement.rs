@@ -15,7 +15,7 @@ use crate::script::schema::{Access, Field, Function, Whose};
 pub const CONTROL: &str = "control";
 
 /// The owner of a walking body.
-pub trait Walker: Whose {
+pub trait HasBody: Whose {
     /// The one that a method is called on, which the running code must be free to change.
     fn called_on(lua: Lua, method: &str) -> Result<Self, String>;
     fn id(self) -> Id;
@@ -37,7 +37,7 @@ macro_rules! setting {
     };
 }
 
-pub fn fields<W: Walker>() -> Vec<Field<W>> {
+pub fn fields<W: HasBody>() -> Vec<Field<W>> {
     let mut fields = settings();
     let velocity = Field::declared(
         "velocity",
@@ -54,7 +54,7 @@ pub fn fields<W: Walker>() -> Vec<Field<W>> {
     fields
 }
 
-fn settings<W: Walker>() -> Vec<Field<W>> {
+fn settings<W: HasBody>() -> Vec<Field<W>> {
     vec![
         setting!(
             spawn,
@@ -179,7 +179,7 @@ fn settings<W: Walker>() -> Vec<Field<W>> {
     ]
 }
 
-fn readings<W: Walker>() -> Vec<Field<W>> {
+fn readings<W: HasBody>() -> Vec<Field<W>> {
     let reading = |name, types, doc, get: fn(&Character) -> Value| {
         Field::read_only(name, types, doc, move |model, who: W| {
             get(who.character(model))
@@ -255,7 +255,7 @@ fn readings<W: Walker>() -> Vec<Field<W>> {
     ]
 }
 
-pub fn methods<W: Walker>() -> Vec<Function> {
+pub fn methods<W: HasBody>() -> Vec<Function> {
     vec![
         Function::method(
             c"launch",
@@ -294,7 +294,7 @@ fn read_teleport(lua: Lua) -> Result<Act, String> {
     Ok(Act::Teleport(position, facing.map(|facing| facing.wide())))
 }
 
-fn act<W: Walker>(
+fn act<W: HasBody>(
     lua: Lua,
     method: &str,
     read: impl FnOnce() -> Result<Act, String>,

@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 use bevy::math::{DVec3, Vec3};
 
 use super::declare::declare;
-
 use super::thing::{self, flag, of_thing};
 use super::{copy, looks, pointing, sensing, shapes, surface, tags};
 use crate::level::{Id, Kind, Pose, Shape, Thing};

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::looks;
-use super::movement::{self, CONTROL, Walker};
+use super::movement::{self, CONTROL, HasBody};
 use super::route;
 use crate::character::Character;
 use crate::level::Id;
@@ -16,7 +16,7 @@ use crate::script::model::ids::{ModId, Object};
 use crate::script::model::loading::Act;
 use crate::script::schema::{Class, Field};
 
-/// How many moves a top level may ask of the player.
+/// How many of a top level's moves of the player are kept. The latest decide where it starts.
 const MOST_ACTS: usize = 64;
 
 pub static PLAYER: LazyLock<Class<ModId>> = LazyLock::new(|| {
@@ -52,7 +52,7 @@ pub static PLAYER: LazyLock<Class<ModId>> = LazyLock::new(|| {
     )
 });
 
-impl Walker for ModId {
+impl HasBody for ModId {
     fn called_on(lua: Lua, method: &str) -> Result<Self, String> {
         match object_at(lua, 1) {
             Some(Object::Player) => Ok(caller(lua)),
@@ -75,8 +75,12 @@ impl Walker for ModId {
     /// What a top level asks waits for the end of the load, so that a save never moves the player.
     fn act(self, model: &mut Model, act: Act) {
         match &mut model.loading {
-            Some(loading) if loading.acts.len() < MOST_ACTS => loading.acts.push(act),
-            Some(_) => {}
+            Some(loading) => {
+                if loading.acts.len() == MOST_ACTS {
+                    loading.acts.remove(0);
+                }
+                loading.acts.push(act);
+            }
             None => {
                 act.apply(&mut model.game.player, &model.game.level);
                 model.game.actions.is_jump_spent |= !matches!(act, Act::Jump | Act::SetVelocity(_));

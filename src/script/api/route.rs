@@ -2,7 +2,7 @@
 
 use bevy::math::DVec3;
 
-use super::movement::Walker;
+use super::movement::HasBody;
 use crate::character::PLAYER;
 use crate::level::Kind;
 use crate::luau::{Lua, LuaType};
@@ -18,7 +18,7 @@ use crate::script::schema::{Field, Function};
 const POSITION: i32 = 2;
 const THING: i32 = 3;
 
-pub fn field<W: Walker>() -> Field<W> {
+pub fn field<W: HasBody>() -> Field<W> {
     Field::read_only(
         "route",
         &[
@@ -30,7 +30,7 @@ pub fn field<W: Walker>() -> Field<W> {
     )
 }
 
-pub fn method<W: Walker>() -> Function {
+pub fn method<W: HasBody>() -> Function {
     Function::method(
         c"walk_to",
         "(position: vector?, thing?: Who)",
@@ -39,7 +39,7 @@ pub fn method<W: Walker>() -> Function {
     )
 }
 
-fn walk_to<W: Walker>(lua: Lua) -> Result<i32, String> {
+fn walk_to<W: HasBody>(lua: Lua) -> Result<i32, String> {
     let who = W::called_on(lua, "walk_to")?.id();
     let position = types::argument(lua, POSITION, "the position", OPTIONAL_VECTOR)?.given();
     let goal = position.map(|position| goal(lua, position.wide()));

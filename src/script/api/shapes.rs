@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{files, thing};
 use crate::level::{FileRef, Id, Shape, TriangleMesh};
 use crate::luau::{Lua, LuaType};
-use crate::mods::model::{Model as Drawing, ModelFile, Triangles};
+use crate::mods::model::{Drawing, ModelFile, Triangles};
 use crate::script::bridge::context::{self, caller};
 use crate::script::bridge::inspect::summary;
 use crate::script::bridge::types::{Type, VECTOR};

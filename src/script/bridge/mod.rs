@@ -16,4 +16,4 @@ mod scalars;
 pub mod states;
 pub mod types;
 
-pub use self::runtime::{Runtime, Snapshot};
+pub use self::runtime::{Runtime, ScriptSnapshot};

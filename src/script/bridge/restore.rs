@@ -6,7 +6,7 @@ use bevy::platform::collections::{HashMap, HashSet};
 
 use super::scalars::{push_scalar, scalar};
 use crate::luau::{Lua, LuaType};
-use crate::script::model::plain::{Content, Entry, Identity, Part, Plain, Table};
+use crate::script::model::plain::{Content, Identity, KeyValue, Plain, Table, TablePart};
 
 /// Pushes it as a new Lua table.
 pub fn push(lua: Lua, table: &Table) {
@@ -18,7 +18,7 @@ pub fn push(lua: Lua, table: &Table) {
 /// references to them, and whatever is not plain data is left alone.
 pub fn write_over(lua: Lua, table: &Table) {
     let target = lua.top();
-    let mut writer = Writer {
+    let mut writer = TableWriter {
         lua,
         written: lua.push_table(),
         positions: HashMap::new(),
@@ -30,7 +30,7 @@ pub fn write_over(lua: Lua, table: &Table) {
     lua.truncate(target);
 }
 
-struct Writer<'a> {
+struct TableWriter<'a> {
     lua: Lua<'a>,
     /// A Lua list of the tables written so far, and the position there of each, so that shared ones stay shared.
     written: i32,
@@ -39,7 +39,7 @@ struct Writer<'a> {
     claimed: HashSet<usize>,
 }
 
-impl Writer<'_> {
+impl TableWriter<'_> {
     /// Replaces the value on top.
     fn table(&mut self, table: &Table) {
         let lua = self.lua;
@@ -154,10 +154,10 @@ fn change_table(lua: Lua, held: &Table, wanted: &Table, done: &mut HashSet<Ident
 
 /// Gathers the entries of two parts, but for those in the smaller parts that they share.
 fn differences<'a>(
-    held: &'a Part,
-    wanted: &'a Part,
+    held: &'a TablePart,
+    wanted: &'a TablePart,
     old: &mut HashMap<&'a Plain, &'a Plain>,
-    new: &mut Vec<&'a Entry>,
+    new: &mut Vec<&'a KeyValue>,
 ) {
     match (&held.content, &wanted.content) {
         _ if std::ptr::eq(held, wanted) => {}

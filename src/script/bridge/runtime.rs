@@ -19,7 +19,7 @@ pub struct Runtime {
 }
 
 /// The model and every Lua state at one moment.
-pub struct Snapshot {
+pub struct ScriptSnapshot {
     model: Model,
     checkpoints: Vec<Option<Checkpoint>>,
 }
@@ -89,9 +89,9 @@ impl Runtime {
         })?
     }
 
-    pub fn snapshot(&self) -> Snapshot {
+    pub fn snapshot(&self) -> ScriptSnapshot {
         let checkpoints = self.vms.iter().map(|vm| vm.as_ref().map(Vm::checkpoint));
-        Snapshot {
+        ScriptSnapshot {
             model: self.model().clone(),
             checkpoints: checkpoints.collect(),
         }
@@ -99,7 +99,7 @@ impl Runtime {
 
     /// # Panics
     /// If the snapshot is of other Lua states.
-    pub fn restore(&self, snapshot: &Snapshot) {
+    pub fn restore(&self, snapshot: &ScriptSnapshot) {
         self.model_mut().clone_from(&snapshot.model);
         for (vm, checkpoint) in self.vms.iter().zip(&snapshot.checkpoints) {
             if let Some((vm, checkpoint)) = vm.as_ref().zip(checkpoint.as_ref()) {

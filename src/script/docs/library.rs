@@ -1,6 +1,6 @@
 //! The public functions of `base`'s libraries, read from their own annotations.
 
-use crate::mods::{BASE, Origin, Reading};
+use crate::mods::{BASE, Extent, Origin};
 
 /// A public function of a library, or the library's table, with the comment above it.
 pub struct Item {
@@ -10,7 +10,7 @@ pub struct Item {
 
 /// Each library's name and items. A library is a file that ends by checking its members' names.
 pub fn libraries() -> Vec<(String, Vec<Item>)> {
-    let Ok(base) = Origin::BuiltIn(BASE.into()).read(Reading::Playable) else {
+    let Ok(base) = Origin::BuiltIn(BASE.into()).read(Extent::Playable) else {
         return Vec::new();
     };
     let mut libraries = Vec::new();

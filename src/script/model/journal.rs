@@ -13,7 +13,6 @@ use super::bindings::Binding;
 use super::ids::{FieldRef, ModId, Owner};
 use super::packed::Packed;
 use super::plain::{Additions, Plain, Table};
-
 use super::value::Value;
 use crate::level::drive::Clock;
 use crate::level::{Id, LocalPose, PropMotion};

@@ -25,7 +25,7 @@ pub enum Plain {
     Table(Rc<Table>),
 }
 
-pub type Entry = (Plain, Plain);
+pub type KeyValue = (Plain, Plain);
 
 /// Which Lua table a copy is of. Copies with one identity become one table again, and no others do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -38,29 +38,29 @@ pub struct Identity {
 #[derive(Clone, Debug, Default)]
 pub struct Table {
     pub identity: Identity,
-    pub whole: Part,
+    pub whole: TablePart,
 }
 
 /// The entries in a run of a Lua table's slots.
 #[derive(Clone, Debug, Default)]
-pub struct Part {
+pub struct TablePart {
     pub content: Content,
     /// How many levels of tables it holds.
     pub height: u8,
     /// About how many entries it holds, at all levels.
     pub weight: u32,
-    pub source: RefCell<Option<Box<Source>>>,
+    pub source: RefCell<Option<Box<Provenance>>>,
 }
 
 #[derive(Clone, Debug)]
 pub enum Content {
-    Entries(Vec<Entry>),
-    Parts(Vec<Rc<Part>>),
+    Entries(Vec<KeyValue>),
+    Parts(Vec<Rc<TablePart>>),
 }
 
 /// Where a part was last read from. While the seal is unbroken, the same is still there.
 #[derive(Clone, Debug)]
-pub struct Source {
+pub struct Provenance {
     pub slots: Range<usize>,
     pub memory: [Range<usize>; 2],
     pub seal: Seal,
@@ -72,7 +72,7 @@ impl Default for Content {
     }
 }
 
-impl Part {
+impl TablePart {
     pub fn new(content: Content) -> Self {
         let mut part = Self::default();
         let mut add = |height: u8, weight: u32| {
@@ -86,7 +86,7 @@ impl Part {
                     add(0, 1);
                     match value {
                         Plain::Table(inner) => add(inner.whole.height + 1, inner.whole.weight),
-                        Plain::Text(text) => add(0, (text.len() / size_of::<Entry>()) as u32),
+                        Plain::Text(text) => add(0, (text.len() / size_of::<KeyValue>()) as u32),
                         _ => {}
                     }
                 }
@@ -96,7 +96,7 @@ impl Part {
         part
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+    pub fn entries(&self) -> impl Iterator<Item = &KeyValue> {
         let mut waiting: Vec<&Self> = Vec::new();
         let mut next = Some(self);
         let runs = std::iter::from_fn(move || {
@@ -165,20 +165,20 @@ impl Plain {
 pub type Additions = Vec<(Vec<Plain>, Plain)>;
 
 impl Table {
-    pub fn new(entries: Vec<Entry>) -> Self {
+    pub fn new(entries: Vec<KeyValue>) -> Self {
         // An address of zero is no table's, so this is never joined with another.
         Self {
             identity: Identity::default(),
-            whole: Part::new(Content::Entries(entries)),
+            whole: TablePart::new(Content::Entries(entries)),
         }
     }
 
     /// They are in no order that can be relied on.
-    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+    pub fn entries(&self) -> impl Iterator<Item = &KeyValue> {
         self.whole.entries()
     }
 
-    fn entries_mut(self: &mut Rc<Self>) -> &mut Vec<Entry> {
+    fn entries_mut(self: &mut Rc<Self>) -> &mut Vec<KeyValue> {
         let whole = &mut Rc::make_mut(self).whole;
         *whole.source.get_mut() = None;
         if let Content::Parts(_) = whole.content {
@@ -241,7 +241,7 @@ impl Table {
         if !is_known && deeper.is_empty() {
             let mut entries = std::mem::take(self.entries_mut());
             entries.push((key.clone(), value.clone()));
-            Rc::make_mut(self).whole = Part::new(Content::Entries(entries));
+            Rc::make_mut(self).whole = TablePart::new(Content::Entries(entries));
         } else if is_known
             && !deeper.is_empty()
             && let Some(Plain::Table(inner)) = self.value_mut(&path[..1])

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use bevy::math::Vec3;
 use serde_json::{Value, json};
 
-use super::plain::{Entry, Plain, Table};
+use super::plain::{KeyValue, Plain, Table};
 use crate::store::{Data, TAG};
 
 const VECTOR: &str = "$vector";
@@ -147,7 +147,7 @@ fn decode(value: &Value) -> Option<Plain> {
         Value::String(text) => Some(Plain::Text(text.as_bytes().into())),
         Value::Array(items) => {
             let entry = |(at, item): (u32, &Value)| Some((Plain::Number(at.into()), decode(item)?));
-            let entries: Vec<Entry> = (1..).zip(items).filter_map(entry).collect();
+            let entries: Vec<KeyValue> = (1..).zip(items).filter_map(entry).collect();
             Some(Plain::Table(Table::new(entries).into()))
         }
         Value::Object(object) => Some(Plain::Table(from_data(object).into())),

@@ -19,7 +19,7 @@ use crate::script::model::loading::{Act, Loading, Plan};
 use crate::script::model::mods::{Mod, Random};
 use crate::script::model::value::Value;
 use crate::script::report::{Fault, Sources};
-use crate::script::schema::Setting;
+use crate::script::schema::SettingField;
 
 /// Bytes of state that a reload carries over.
 const MOST_CARRIED: usize = 768 << 20;
@@ -154,7 +154,7 @@ fn seed(name: &str) -> u64 {
 }
 
 /// A setting as a mod's top level finds it.
-pub fn inherited_setting(model: &Model, setting: Setting, mod_id: ModId) -> Value {
+pub fn inherited_setting(model: &Model, setting: SettingField, mod_id: ModId) -> Value {
     let order = &model.mods.order;
     let place = order
         .iter()

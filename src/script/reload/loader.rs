@@ -16,7 +16,7 @@ use crate::script::model::value::Value;
 use crate::script::run::{events, gravity, movers, phases};
 
 /// A mod's files.
-struct Files {
+struct ModFiles {
     latest: Resolved,
     /// The fingerprint of the last that were tried.
     tried: Option<u64>,
@@ -27,7 +27,7 @@ struct Files {
 #[derive(Default)]
 pub struct Loader {
     /// By the mod's id.
-    files: Vec<Files>,
+    files: Vec<ModFiles>,
     /// What the last reload replaced. Freeing it waits a tick, to keep the reload's own tick short.
     pub replaced: Option<(Model, Option<Vm>)>,
 }
@@ -115,7 +115,7 @@ impl Loader {
         let origins: Vec<_> = mods.iter().map(|one| one.origin.clone()).collect();
         for latest in mods {
             // A mod whose files have moved, as to a newer zip, is still the same mod.
-            let has_moved = |files: &Files| {
+            let has_moved = |files: &ModFiles| {
                 files.latest.name == latest.name && !origins.contains(&files.latest.origin)
             };
             let known = self
@@ -125,7 +125,7 @@ impl Loader {
             let known = known.or_else(|| self.files.iter().position(has_moved));
             let mod_id = known.unwrap_or(self.files.len());
             if known.is_none() {
-                self.files.push(Files {
+                self.files.push(ModFiles {
                     latest: latest.clone(),
                     tried: None,
                     good: None,

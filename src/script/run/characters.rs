@@ -1,7 +1,9 @@
 //! The scripts' part in a character's tick.
 
+use bevy::math::DVec3;
+
 use super::gravity;
-use crate::character::CharacterEvent;
+use crate::character::{Character, CharacterEvent};
 use crate::level::{Id, Kind};
 use crate::script::api::sensing::handler;
 use crate::script::api::{CONTROL, GRAVITY, ON_RESPAWN};
@@ -41,14 +43,13 @@ pub fn steer(runtime: &Runtime) {
     }
 }
 
+fn gravity_for(runtime: &Runtime, id: Id, place: fn(&Character) -> DVec3) -> Option<DVec3> {
+    let place = place(runtime.model().game.crowd.get(id)?);
+    gravity::at(runtime, place)
+}
+
 fn find_gravity(runtime: &Runtime, id: Id) {
-    let centre = runtime
-        .model()
-        .game
-        .crowd
-        .get(id)
-        .map(|character| character.body.centre);
-    let gravity = centre.and_then(|centre| gravity::at(runtime, centre));
+    let gravity = gravity_for(runtime, id, |character| character.body.centre);
     if let Some(character) = runtime.model_mut().game.crowd.get_mut(id) {
         character.gravity = gravity;
     }
@@ -56,13 +57,7 @@ fn find_gravity(runtime: &Runtime, id: Id) {
 
 /// Stands a character at its spawn, against the gravity there, with the velocity that it has.
 fn stand_at_spawn(runtime: &Runtime, id: Id) {
-    let spawn = runtime
-        .model()
-        .game
-        .crowd
-        .get(id)
-        .map(|character| character.settings.spawn);
-    let gravity = spawn.and_then(|spawn| gravity::at(runtime, spawn));
+    let gravity = gravity_for(runtime, id, |character| character.settings.spawn);
     let game = &mut runtime.model_mut().game;
     let gravity = gravity.unwrap_or(game.level.gravity);
     if let Some(character) = game.crowd.get_mut(id) {

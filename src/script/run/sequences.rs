@@ -38,7 +38,7 @@ static POSITION: LazyLock<&Field<Id>> = LazyLock::new(|| {
 });
 
 /// Where a sequence is.
-struct Progress<'h> {
+struct SequenceProgress<'h> {
     /// The table in the platform's state.
     table: HeapTable<'h>,
     steps: Key,
@@ -87,7 +87,7 @@ fn progress<'h>(
     model: &Model,
     id: Id,
     known: &KnownUpdate,
-) -> Option<Progress<'h>> {
+) -> Option<SequenceProgress<'h>> {
     let steps = known.steps.as_ref()?.key();
     let list = heap.kept_table(steps)?;
     let state = heap.kept_table(model.things.record(id).state_table.as_ref()?.key())?;
@@ -101,7 +101,7 @@ fn progress<'h>(
     // A gap in the list, or a metatable, could make `#steps` less than the position.
     let is_plain_list = !list.has_metatable() && (1..position).all(|at| list.item(at).is_some());
     let is_usual = is_plain_list && position as f64 == number && !state.is_frozen();
-    (is_usual && model.game.level.is_live(id)).then_some(Progress {
+    (is_usual && model.game.level.is_live(id)).then_some(SequenceProgress {
         table,
         steps,
         position,
@@ -173,7 +173,7 @@ fn learn_update(lua: Lua, id: Id, function: Key) {
 }
 
 #[cold]
-fn learn_step(lua: Lua, id: Id, progress: &Progress) -> Work {
+fn learn_step(lua: Lua, id: Id, progress: &SequenceProgress) -> Work {
     let list = lua.top() + 1;
     lua.push_key(progress.steps);
     lua.get_item(list, progress.position);

@@ -71,10 +71,10 @@ pub struct Declaration<'a> {
 type Getter<W> = Box<dyn Fn(&Model, W) -> Value + Send + Sync>;
 type Setter<W> = Box<dyn Fn(&mut Model, W, Value) + Send + Sync>;
 /// These three are given the index of the script's value.
-type Reader = fn(Lua, i32) -> Result<Value, String>;
+type FieldReader = fn(Lua, i32) -> Result<Value, String>;
 type Preparer = fn(Lua, i32, &mut Declaration) -> Result<(), String>;
 type Taker<W> = fn(Lua, i32, W) -> Result<(), String>;
-type Check<W> = fn(&Model, W, &Value) -> Result<(), String>;
+type FieldCheck<W> = fn(&Model, W, &Value) -> Result<(), String>;
 
 /// Start from a constructor, and set what else applies with `Field { is_pure: true, ..field }`.
 pub struct Field<W> {
@@ -101,9 +101,9 @@ pub struct Field<W> {
     pub moves_clock: bool,
 
     /// Reads a script's value in place of `types`. The error is whole.
-    pub read: Option<Reader>,
+    pub read: Option<FieldReader>,
     /// Refuses a value of the right type that does not suit this thing.
-    pub check: Option<Check<W>>,
+    pub check: Option<FieldCheck<W>>,
     /// Takes a declared value before the thing is made, in place of `set`.
     pub prepare: Option<Preparer>,
     /// These two stand in for `get` and `set` where the script holds the table itself.
@@ -117,7 +117,7 @@ pub struct Field<W> {
     pub shown_default: Option<&'static str>,
 }
 
-pub type Setting = &'static Field<ModId>;
+pub type SettingField = &'static Field<ModId>;
 
 impl<W: Whose> Field<W> {
     pub fn declared(

@@ -8,4 +8,4 @@ mod class;
 mod field;
 
 pub use self::class::{Class, Function, Member, ThingKind};
-pub use self::field::{Access, Declaration, Field, Setting, Whose};
+pub use self::field::{Access, Declaration, Field, SettingField, Whose};

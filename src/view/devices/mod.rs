@@ -12,7 +12,7 @@ use bevy::prelude::*;
 
 pub(super) use self::lock::PointerLock;
 pub(super) use self::sender::{MenuPress, MenuPresses};
-use self::sender::{Sender, Sent};
+use self::sender::{Sender, SentInput};
 use super::capture::Ending;
 use super::mode::{Inspector, Mode, upcoming};
 use super::play;
@@ -26,7 +26,7 @@ pub(super) fn plugin(app: &mut App) {
         lock::update,
         events::read_motion,
     );
-    app.init_resource::<Sent>()
+    app.init_resource::<SentInput>()
         .init_resource::<MenuPresses>()
         .init_resource::<PointerLock>()
         .add_systems(PreUpdate, read.chain().after(InputSystems))

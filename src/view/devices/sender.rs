@@ -12,7 +12,7 @@ use crate::view::status::ModStatus;
 
 /// The buttons that are held, and where the simulation has been told that the axes are.
 #[derive(Resource, Default)]
-pub(super) struct Sent {
+pub(super) struct SentInput {
     buttons: Vec<(Button, f64)>,
     axes: [DVec2; Axis::COUNT],
 }
@@ -31,7 +31,7 @@ pub(in crate::view) struct MenuPress {
 #[derive(SystemParam)]
 pub(super) struct Sender<'w> {
     inbox: ResMut<'w, Inbox>,
-    sent: ResMut<'w, Sent>,
+    sent: ResMut<'w, SentInput>,
     menu: ResMut<'w, MenuPresses>,
     mode: Res<'w, State<Mode>>,
     next_mode: ResMut<'w, NextState<Mode>>,

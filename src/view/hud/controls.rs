@@ -2,10 +2,10 @@
 
 use bevy::prelude::*;
 
-use super::layout::Layout;
+use super::layout::HudLayout;
 use crate::simulation::Playthrough;
 use crate::view::fonts;
-use crate::view::frame::Frame;
+use crate::view::frame::FrameSet;
 use crate::view::mode::Mode;
 use crate::view::status::ModStatus;
 use crate::view::style::{self, CORAL, FADED, PAPER, card};
@@ -16,14 +16,14 @@ const UNLISTED: [&str; 5] = ["step", "restart", "reload", "pan", "point"];
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn)
-        .add_systems(Update, draw.in_set(Frame::Draw));
+        .add_systems(Update, draw.in_set(FrameSet::Draw));
 }
 
 /// Holds the keys and actions that it shows.
 #[derive(Component, Default)]
 struct Strip(Vec<(String, String)>);
 
-fn spawn(mut commands: Commands, layout: Res<Layout>) {
+fn spawn(mut commands: Commands, layout: Res<HudLayout>) {
     let node = Node {
         flex_wrap: FlexWrap::Wrap,
         column_gap: px(14),

@@ -2,10 +2,10 @@
 
 use bevy::prelude::*;
 
-use super::layout::Layout;
+use super::layout::HudLayout;
 use crate::script::{HudContent, HudItem};
 use crate::view::fonts;
-use crate::view::frame::Frame;
+use crate::view::frame::FrameSet;
 use crate::view::scene::Textures;
 use crate::view::status::ModStatus;
 use crate::view::style::{self, INK, PAPER, card, first_lines};
@@ -16,7 +16,7 @@ const LARGEST_TEXT: f32 = 160.0;
 const MOST_LINES: usize = 12;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, draw.in_set(Frame::Draw));
+    app.add_systems(Update, draw.in_set(FrameSet::Draw));
 }
 
 /// The items that are on the screen, and the entities at the top of their trees.
@@ -29,7 +29,7 @@ struct OnScreen {
 fn draw(
     mut commands: Commands,
     status: Res<ModStatus>,
-    layout: Res<Layout>,
+    layout: Res<HudLayout>,
     textures: Res<Textures>,
     mut on_screen: Local<OnScreen>,
 ) {

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::script::Anchor;
+use crate::script::HudAnchor;
 use crate::view::style::{self, Layer, MARGIN};
 
 const GAP: f32 = 8.0;
@@ -10,20 +10,20 @@ const GAP: f32 = 8.0;
 /// Empty columns. The header is above the top anchors and the footer below the bottom ones, so neither
 /// covers a mod's text. The middle anchors never move, which keeps a crosshair true.
 #[derive(Resource)]
-pub(super) struct Layout {
+pub(super) struct HudLayout {
     pub header: Entity,
     pub footer: Entity,
-    /// Row by row, as `Anchor` is.
+    /// Row by row, as `HudAnchor` is.
     anchors: Vec<Entity>,
 }
 
-impl Layout {
-    pub fn at(&self, anchor: Anchor) -> Entity {
+impl HudLayout {
+    pub fn at(&self, anchor: HudAnchor) -> Entity {
         self.anchors[anchor.index()]
     }
 }
 
-impl FromWorld for Layout {
+impl FromWorld for HudLayout {
     fn from_world(world: &mut World) -> Self {
         let screen = Node {
             position_type: PositionType::Absolute,

@@ -4,12 +4,12 @@ use std::collections::VecDeque;
 
 use bevy::prelude::*;
 
-use super::layout::Layout;
+use super::layout::HudLayout;
 use crate::log::Entry;
-use crate::script::Anchor;
+use crate::script::HudAnchor;
 use crate::simulation::Playthrough;
 use crate::text::tell;
-use crate::view::frame::{Frame, ReadLog};
+use crate::view::frame::{FrameSet, ReadLog};
 use crate::view::status::ModStatus;
 use crate::view::style::{self, CHALK, INK, PAPER, TEAL, card, first_lines};
 use crate::view::{fonts, play};
@@ -25,11 +25,11 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Messages>()
         .add_systems(Startup, spawn)
         .add_systems(FixedUpdate, read_log.in_set(ReadLog).after(play::step))
-        .add_systems(Update, read_log.in_set(ReadLog).in_set(Frame::Blend))
-        .add_systems(Update, draw.in_set(Frame::Draw));
+        .add_systems(Update, read_log.in_set(ReadLog).in_set(FrameSet::Blend))
+        .add_systems(Update, draw.in_set(FrameSet::Draw));
 }
 
-struct Message {
+struct Notice {
     text: String,
     /// The last step in which it is shown.
     until: u64,
@@ -38,9 +38,9 @@ struct Message {
 #[derive(Resource, Default)]
 pub(in crate::view) struct Messages {
     now: u64,
-    prints: VecDeque<Message>,
-    reloaded: Option<Message>,
-    fault: Option<Message>,
+    prints: VecDeque<Notice>,
+    reloaded: Option<Notice>,
+    fault: Option<Notice>,
 }
 
 impl Messages {
@@ -49,8 +49,8 @@ impl Messages {
         self.fault = Some(self.lasting(PRINT_TICKS, first_lines(text, ERROR_LINES)));
     }
 
-    fn lasting(&self, ticks: u64, text: String) -> Message {
-        Message {
+    fn lasting(&self, ticks: u64, text: String) -> Notice {
+        Notice {
             text,
             until: self.now + ticks,
         }
@@ -88,7 +88,7 @@ enum Panel {
     Reloaded,
 }
 
-fn spawn(mut commands: Commands, layout: Res<Layout>) {
+fn spawn(mut commands: Commands, layout: Res<HudLayout>) {
     let panel = |panel: Panel, color: Color, face: (TextFont, TextColor), margin: UiRect| {
         let node = Node {
             max_width: percent(100),
@@ -116,8 +116,8 @@ fn spawn(mut commands: Commands, layout: Res<Layout>) {
     );
     let prints = panel(Panel::Prints, PAPER, fonts::words(14.0, INK), UiRect::ZERO);
     commands.spawn((errors, ChildOf(layout.header)));
-    commands.spawn((reloaded, ChildOf(layout.at(Anchor::TOP))));
-    commands.spawn((prints, ChildOf(layout.at(Anchor::BOTTOM_LEFT))));
+    commands.spawn((reloaded, ChildOf(layout.at(HudAnchor::TOP))));
+    commands.spawn((prints, ChildOf(layout.at(HudAnchor::BOTTOM_LEFT))));
 }
 
 fn read_log(mut playthrough: NonSendMut<Playthrough>, mut messages: ResMut<Messages>) {
@@ -133,7 +133,7 @@ fn read_log(mut playthrough: NonSendMut<Playthrough>, mut messages: ResMut<Messa
     }
 }
 
-fn errors(fault: Option<&Message>, problems: &[Entry]) -> Vec<String> {
+fn errors(fault: Option<&Notice>, problems: &[Entry]) -> Vec<String> {
     let mut lines = texts(fault);
     let described = problems
         .iter()
@@ -149,7 +149,7 @@ fn errors(fault: Option<&Message>, problems: &[Entry]) -> Vec<String> {
     lines
 }
 
-fn texts<'a>(messages: impl IntoIterator<Item = &'a Message>) -> Vec<String> {
+fn texts<'a>(messages: impl IntoIterator<Item = &'a Notice>) -> Vec<String> {
     messages
         .into_iter()
         .map(|message| message.text.clone())

@@ -10,7 +10,7 @@ use bevy::prelude::*;
 pub(super) use self::messages::Messages;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<layout::Layout>().add_plugins((
+    app.init_resource::<layout::HudLayout>().add_plugins((
         controls::plugin,
         items::plugin,
         messages::plugin,

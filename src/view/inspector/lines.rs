@@ -15,9 +15,9 @@ use crate::game::Game;
 use crate::level::Level;
 use crate::level::joint::Freedom;
 use crate::simulation::Playthrough;
-use crate::view::frame::Frame;
+use crate::view::frame::FrameSet;
 use crate::view::mode::Inspector;
-use crate::view::scene::Moment;
+use crate::view::scene::FrameTime;
 
 /// A velocity's arrow is as long as the way covered in this many seconds.
 const ARROW_SECONDS: f32 = 0.4;
@@ -41,7 +41,8 @@ pub(super) fn plugin(app: &mut App) {
         .insert_gizmo_config(Outline, biased(-0.002))
         .add_systems(
             Update,
-            draw.in_set(Frame::Draw).run_if(in_state(Inspector::Open)),
+            draw.in_set(FrameSet::Draw)
+                .run_if(in_state(Inspector::Open)),
         );
 }
 
@@ -57,7 +58,7 @@ fn draw_things(
     mut gizmos: Gizmos<Outline>,
     playthrough: NonSend<Playthrough>,
     picked: Res<Picked>,
-    moment: Res<Moment>,
+    moment: Res<FrameTime>,
 ) {
     let level = &playthrough.game().level;
     for solid in pick::near(level, moment.centre) {
@@ -91,7 +92,7 @@ fn draw_characters(
     mut gizmos: Gizmos<Through>,
     playthrough: NonSend<Playthrough>,
     picked: Res<Picked>,
-    moment: Res<Moment>,
+    moment: Res<FrameTime>,
 ) {
     let game = playthrough.game();
     let Game { level, player, .. } = &*game;
@@ -178,7 +179,7 @@ fn draw_joints(
     mut gizmos: Gizmos<Through>,
     playthrough: NonSend<Playthrough>,
     picked: Res<Picked>,
-    moment: Res<Moment>,
+    moment: Res<FrameTime>,
 ) {
     let level = &playthrough.game().level;
     for placed in pick::joints_near(level, moment.centre, moment.share) {

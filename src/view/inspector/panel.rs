@@ -6,7 +6,7 @@ use super::pick::Picked;
 use crate::game::Game;
 use crate::simulation::Playthrough;
 use crate::view::fonts;
-use crate::view::frame::Frame;
+use crate::view::frame::FrameSet;
 use crate::view::mode::Inspector;
 use crate::view::style::{self, CHALK, Layer, MARGIN, SLATE, card, first_lines};
 
@@ -18,7 +18,9 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Inspector::Open), spawn)
         .add_systems(
             Update,
-            write.in_set(Frame::Draw).run_if(in_state(Inspector::Open)),
+            write
+                .in_set(FrameSet::Draw)
+                .run_if(in_state(Inspector::Open)),
         );
 }
 

@@ -9,7 +9,7 @@ use super::pick;
 use crate::game::Game;
 use crate::level::{Id, Kind};
 use crate::simulation::Playthrough;
-use crate::view::frame::Frame;
+use crate::view::frame::FrameSet;
 use crate::view::mode::Inspector;
 
 const MOST_PATHS: usize = 32;
@@ -22,7 +22,9 @@ const SHORTEST: f64 = 0.05;
 const REST: u32 = 10;
 
 pub(super) fn plugin(app: &mut App) {
-    let refresh = refresh.in_set(Frame::Ask).run_if(in_state(Inspector::Open));
+    let refresh = refresh
+        .in_set(FrameSet::Ask)
+        .run_if(in_state(Inspector::Open));
     app.init_resource::<Paths>().add_systems(Update, refresh);
 }
 

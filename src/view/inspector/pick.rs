@@ -11,7 +11,7 @@ use crate::level::solid::{RAY, Solid};
 use crate::level::{Id, Level};
 use crate::simulation::Playthrough;
 use crate::view::devices::PointerLock;
-use crate::view::frame::Frame;
+use crate::view::frame::FrameSet;
 use crate::view::mode::Inspector;
 use crate::view::scene::PlacedJoint;
 
@@ -23,7 +23,7 @@ const JOINT_RADIUS: f64 = 0.2;
 const REACH: f32 = 1000.0;
 
 pub(super) fn plugin(app: &mut App) {
-    let pick = pick.after(Frame::Blend).before(Frame::Draw);
+    let pick = pick.after(FrameSet::Blend).before(FrameSet::Draw);
     app.init_resource::<Picked>()
         .add_systems(Update, pick.run_if(in_state(Inspector::Open)));
 }

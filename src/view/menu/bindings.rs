@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::model::{Cell, Choice, Row, Widget};
-use crate::input::control::{Control, Part, Source};
+use super::model::{Choice, MenuCell, Row, Widget};
+use crate::input::control::{Control, ControlUse, Source};
 use crate::input::preferences::{Device, Preferences, Slot};
 use crate::view::status::key_cap;
 
@@ -13,22 +13,22 @@ pub(super) const SECTION: &str = "Bindings: keyboard and mouse, then gamepad";
 const CLASHES_NAMED: usize = 3;
 
 /// One part of one action.
-struct Binding {
+struct BindingRow {
     action: Arc<str>,
-    part: Part,
+    part: ControlUse,
     /// For each device.
     controls: [Vec<Control>; 2],
 }
 
 /// The name of an action's part, such as "move up".
-pub(super) fn title(action: &str, part: Part) -> String {
+pub(super) fn title(action: &str, part: ControlUse) -> String {
     let part = match part {
-        Part::Button => "",
-        Part::Up => " up",
-        Part::Down => " down",
-        Part::Left => " left",
-        Part::Right => " right",
-        Part::Axis => " (axis)",
+        ControlUse::Button => "",
+        ControlUse::Up => " up",
+        ControlUse::Down => " down",
+        ControlUse::Left => " left",
+        ControlUse::Right => " right",
+        ControlUse::Axis => " (axis)",
     };
     action.replace('_', " ") + part
 }
@@ -42,9 +42,9 @@ pub(super) fn rows(
     for (action, sources) in declared {
         let rebound = preferences.rebind(action, sources);
         let live = rebound.as_ref().unwrap_or(sources);
-        for part in Part::all_of(sources) {
+        for part in ControlUse::all_of(sources) {
             let controls = Device::ALL.map(|device| Slot { device, part }.controls(live));
-            bindings.push(Binding {
+            bindings.push(BindingRow {
                 action: action.clone(),
                 part,
                 controls,
@@ -52,7 +52,7 @@ pub(super) fn rows(
         }
     }
 
-    let mut users = HashMap::<&str, Vec<&Binding>>::new();
+    let mut users = HashMap::<&str, Vec<&BindingRow>>::new();
     for binding in &bindings {
         for control in binding.controls.iter().flatten() {
             users.entry(control.name()).or_default().push(binding);
@@ -64,7 +64,7 @@ pub(super) fn rows(
         .collect()
 }
 
-fn row(binding: &Binding, users: &HashMap<&str, Vec<&Binding>>) -> Row {
+fn row(binding: &BindingRow, users: &HashMap<&str, Vec<&BindingRow>>) -> Row {
     let mut row = Row::new(SECTION, &title(&binding.action, binding.part), []);
     let mut clashes = Vec::new();
     for (device, controls) in Device::ALL.into_iter().zip(&binding.controls) {
@@ -90,7 +90,7 @@ fn row(binding: &Binding, users: &HashMap<&str, Vec<&Binding>>) -> Row {
             },
         );
         row.cells
-            .push(Cell::new(choice, Widget::Button, text).lit(!others.is_empty()));
+            .push(MenuCell::new(choice, Widget::Button, text).lit(!others.is_empty()));
         clashes.extend(others);
     }
     clashes.dedup();

@@ -7,7 +7,7 @@ use bevy::ui_widgets::{ScrollIntoView, SliderValue};
 use super::model::{Choice, Menu, Page, Widget};
 use super::widgets::{self, Caption, Highlight, Knob};
 use crate::text::clip;
-use crate::view::frame::Frame;
+use crate::view::frame::FrameSet;
 use crate::view::mode::Mode;
 use crate::view::style::{self, CORAL, FADED, INK, Layer, TEAL};
 
@@ -17,7 +17,7 @@ pub(super) fn plugin(app: &mut App) {
     let draw = (spawn, (write, tint, place_knobs))
         .chain()
         .run_if(resource_exists_and_changed::<Menu>);
-    app.add_systems(Update, draw.in_set(Frame::Draw))
+    app.add_systems(Update, draw.in_set(FrameSet::Draw))
         // New rows have their places only after the frame's layout.
         .add_systems(Last, scroll.run_if(resource_exists_and_changed::<Menu>));
 }

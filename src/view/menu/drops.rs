@@ -7,19 +7,19 @@ use bevy::prelude::*;
 use super::model::Choice;
 use super::operate::operate;
 use super::session::Session;
-use crate::mods::{Reading, Request};
+use crate::mods::{Extent, Request};
 use crate::text::tell;
-use crate::view::frame::Frame;
+use crate::view::frame::FrameSet;
 use crate::view::hud::Messages;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, take.in_set(Frame::Ask).before(operate));
+    app.add_systems(Update, take.in_set(FrameSet::Ask).before(operate));
 }
 
 /// What is dropped by mistake must not cost the player their place, so it has to be a mod first.
 fn dropped(path: &Path, request: &Request) -> Result<Option<Choice>, String> {
     let origin = request.search.locate(path)?;
-    let package = origin.read(Reading::Manifest)?;
+    let package = origin.read(Extent::Manifest)?;
     if package.manifest.addon {
         let is_on = request.mods.contains(&origin);
         Ok((!is_on).then_some(Choice::Addon(origin)))
@@ -56,7 +56,7 @@ fn take(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::mods::Search;
+    use crate::mods::SearchPath;
 
     #[test]
     fn only_a_mod_that_is_dropped_changes_what_is_played() {
@@ -72,7 +72,7 @@ mod tests {
             std::fs::create_dir_all(path.parent().unwrap()).unwrap();
             std::fs::write(path, content).unwrap();
         }
-        let request = Request::new(Search::default(), &[]).unwrap();
+        let request = Request::new(SearchPath::default(), &[]).unwrap();
         let drop = |path: &str| dropped(&folder.path().join(path), &request);
         assert!(matches!(
             (drop("ride.lua"), drop("dash")),

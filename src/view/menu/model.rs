@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use crate::input::preferences::Slot;
 use crate::mods::Origin;
-use crate::view::preferences::{Dial, Switch};
+use crate::view::preferences::{Dial, Toggle};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Page {
@@ -49,7 +49,7 @@ pub(super) enum Choice {
     Addon(Origin),
     Setting(SettingName),
     Dial(Dial),
-    Switch(Switch),
+    Switch(Toggle),
     Binding(Arc<str>, Slot),
     ResetBindings,
     Resume,
@@ -68,7 +68,7 @@ pub(super) enum Widget {
 }
 
 #[derive(Clone)]
-pub(super) struct Cell {
+pub(super) struct MenuCell {
     pub choice: Choice,
     pub widget: Widget,
     pub text: String,
@@ -78,7 +78,7 @@ pub(super) struct Cell {
     pub share: f32,
 }
 
-impl Cell {
+impl MenuCell {
     pub fn new(choice: Choice, widget: Widget, text: impl Into<String>) -> Self {
         Self {
             choice,
@@ -103,11 +103,11 @@ pub(super) struct Row {
     /// The note is a warning.
     pub warns: bool,
     /// Never empty.
-    pub cells: Vec<Cell>,
+    pub cells: Vec<MenuCell>,
 }
 
 impl Row {
-    pub fn new(section: &str, label: &str, cells: impl Into<Vec<Cell>>) -> Self {
+    pub fn new(section: &str, label: &str, cells: impl Into<Vec<MenuCell>>) -> Self {
         Self {
             section: section.into(),
             label: label.into(),
@@ -119,7 +119,7 @@ impl Row {
 
 /// A cell's place among the rows.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Spot {
+pub(super) struct CellIndex {
     pub row: usize,
     pub column: usize,
 }
@@ -139,11 +139,11 @@ pub(super) enum Prompt {
 /// What the widgets ask for.
 #[derive(Clone)]
 pub(super) enum Gesture {
-    Hover(Spot),
-    Click(Spot),
-    Clear(Spot),
-    Step(Spot, isize),
-    Slide(Spot, f32),
+    Hover(CellIndex),
+    Click(CellIndex),
+    Clear(CellIndex),
+    Step(CellIndex, isize),
+    Slide(CellIndex, f32),
     Typed(String),
 }
 
@@ -157,7 +157,7 @@ pub(super) struct Menu {
     pub page: Page,
     /// The first row is the tabs, and the last the buttons at the foot.
     pub rows: Vec<Row>,
-    pub selected: Spot,
+    pub selected: CellIndex,
     /// The selection was last moved by the keys or a pad, so the list scrolls to it.
     pub follows_selection: bool,
     pub prompt: Option<Prompt>,
@@ -166,11 +166,11 @@ pub(super) struct Menu {
 }
 
 impl Menu {
-    pub fn cell(&self, spot: Spot) -> Option<&Cell> {
+    pub fn cell(&self, spot: CellIndex) -> Option<&MenuCell> {
         self.rows.get(spot.row)?.cells.get(spot.column)
     }
 
-    pub fn selected_cell(&self) -> &Cell {
+    pub fn selected_cell(&self) -> &MenuCell {
         &self.rows[self.selected.row].cells[self.selected.column]
     }
 
@@ -182,12 +182,12 @@ impl Menu {
     pub fn select(&mut self, row: usize, column: usize) {
         let row = row.min(self.footer());
         let column = column.min(self.rows[row].cells.len() - 1);
-        self.selected = Spot { row, column };
+        self.selected = CellIndex { row, column };
     }
 
     /// Moves down by one, or up. The buttons at the foot count as a row each, and the ends wrap round.
     pub fn move_down(&mut self, by: isize) {
-        let Spot { row, column } = self.selected;
+        let CellIndex { row, column } = self.selected;
         let along = column
             .checked_add_signed(by)
             .filter(|&next| next < self.rows[row].cells.len());

@@ -1,6 +1,6 @@
 //! The levels and mods that the menu offers.
 
-use crate::mods::{BASE, DEFAULT_LEVEL, Origin, Reading};
+use crate::mods::{BASE, DEFAULT_LEVEL, Extent, Origin};
 use crate::simulation::Playthrough;
 
 pub(super) struct Offer {
@@ -13,7 +13,7 @@ pub(super) struct Offer {
 
 pub(super) fn is_addon(origin: &Origin) -> bool {
     origin
-        .read(Reading::Manifest)
+        .read(Extent::Manifest)
         .is_ok_and(|package| package.manifest.addon)
 }
 
@@ -24,7 +24,7 @@ pub(super) fn find(playthrough: &Playthrough) -> Vec<Offer> {
     let mut offers = Vec::<Offer>::new();
     for origin in known.chain(request.search.all()) {
         let place = request.mods.iter().position(|on| *on == origin);
-        let package = origin.read(Reading::Manifest).ok();
+        let package = origin.read(Extent::Manifest).ok();
         let name = package
             .as_ref()
             .map_or_else(|| origin.name(), |package| package.name.clone());

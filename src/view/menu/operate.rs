@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::model::{Choice, Gesture, Gestures, Menu, Page, Prompt, Spot, Widget};
+use super::model::{CellIndex, Choice, Gesture, Gestures, Menu, Page, Prompt, Widget};
 use super::offers::{self, Offer};
 use super::pages;
 use super::session::{Session, SessionState};
-use crate::input::control::{Axis, Button, Control, Part};
+use crate::input::control::{Axis, Button, Control, ControlUse};
 use crate::input::preferences::{Device, Slot};
 use crate::view::devices::{MenuPress, MenuPresses};
-use crate::view::frame::Frame;
+use crate::view::frame::FrameSet;
 use crate::view::mode::Mode;
 use crate::view::style;
 
@@ -23,7 +23,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(OnExit(Mode::Menu), close)
         .add_systems(
             Update,
-            operate.in_set(Frame::Ask).run_if(in_state(Mode::Menu)),
+            operate.in_set(FrameSet::Ask).run_if(in_state(Mode::Menu)),
         );
 }
 
@@ -133,7 +133,7 @@ impl Operator<'_, '_> {
     }
 
     fn obey(&mut self, meaning: Meaning) {
-        let Spot { row, column } = self.menu.selected;
+        let CellIndex { row, column } = self.menu.selected;
         let cell = self.menu.selected_cell().clone();
         let is_adjustable = matches!(cell.widget, Widget::Stepper | Widget::Slider);
         match meaning {
@@ -192,7 +192,7 @@ impl Operator<'_, '_> {
     fn choose(&mut self) {
         match self.menu.selected_cell().choice.clone() {
             Choice::Page(page) => self.turn_to(page),
-            Choice::Binding(action, slot) if slot.part == Part::Axis => {
+            Choice::Binding(action, slot) if slot.part == ControlUse::Axis => {
                 self.next_axis(&action, slot)
             }
             Choice::Binding(action, slot) => {
@@ -250,7 +250,7 @@ impl Operator<'_, '_> {
 
     /// Lists the rows again, with the values as they now are.
     fn refresh(&mut self) {
-        let Spot { row, column } = self.menu.selected;
+        let CellIndex { row, column } = self.menu.selected;
         self.menu.rows = pages::rows(self.menu.page, self.session, self.offers);
         self.menu.select(row, column);
         if let Some(notice) = self.session.take_notice() {

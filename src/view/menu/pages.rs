@@ -1,17 +1,17 @@
 //! The rows of each page.
 
 use super::bindings;
-use super::model::{Cell, Choice, Page, Row, SettingName, Widget};
+use super::model::{Choice, MenuCell, Page, Row, SettingName, Widget};
 use super::offers::Offer;
 use super::session::Session;
 use crate::mods::{BASE, SettingValue};
-use crate::view::preferences::{Dial, PlayerPreferences, Switch};
+use crate::view::preferences::{Dial, PlayerPreferences, Toggle};
 
 /// The tabs, the page's own rows, and the buttons at the foot.
 pub(super) fn rows(page: Page, session: &Session, offers: &[Offer]) -> Vec<Row> {
     let tab =
-        |tab: Page| Cell::new(Choice::Page(tab), Widget::Button, tab.title()).lit(tab == page);
-    let button = |(choice, text)| Cell::new(choice, Widget::Button, text);
+        |tab: Page| MenuCell::new(Choice::Page(tab), Widget::Button, tab.title()).lit(tab == page);
+    let button = |(choice, text)| MenuCell::new(choice, Widget::Button, text);
     let footer = [
         (Choice::Resume, "Resume"),
         (Choice::Restart, "Restart"),
@@ -46,7 +46,7 @@ fn play(session: &Session, offers: &[Offer]) -> Vec<Row> {
                 if is_on { "playing" } else { "" },
             )
         };
-        let cell = Cell::new(choice, Widget::Row, state).lit(is_on);
+        let cell = MenuCell::new(choice, Widget::Row, state).lit(is_on);
         Row {
             note: offer.description.clone(),
             ..Row::new(section, &offer.name, [cell])
@@ -68,7 +68,7 @@ fn settings(session: &Session) -> Vec<Row> {
                 SettingValue::Boolean(is_on) => on_or_off(*is_on).into(),
                 value => value.to_string(),
             };
-            let cell = Cell::new(Choice::Setting(name), Widget::Stepper, text);
+            let cell = MenuCell::new(Choice::Setting(name), Widget::Stepper, text);
             rows.push(Row::new(mod_name, &setting.label, [cell]));
         }
     }
@@ -95,13 +95,13 @@ fn controls(session: &Session) -> Vec<Row> {
             preferences,
             LOOKING,
             "Invert left and right",
-            Switch::InvertX,
+            Toggle::InvertX,
         ),
-        switch(preferences, LOOKING, "Invert up and down", Switch::InvertY),
+        switch(preferences, LOOKING, "Invert up and down", Toggle::InvertY),
     ];
     let declared = session.playthrough.scripts().status().bindings;
     rows.extend(bindings::rows(&declared, preferences.controls()));
-    let reset = Cell::new(Choice::ResetBindings, Widget::Row, "");
+    let reset = MenuCell::new(Choice::ResetBindings, Widget::Row, "");
     let note = "Go back to what the mods have bound".into();
     rows.push(Row {
         note,
@@ -115,15 +115,15 @@ fn options(preferences: &PlayerPreferences) -> Vec<Row> {
         dial(preferences, "Sound", "Volume", Dial::MasterVolume),
         dial(preferences, "Sound", "Music", Dial::MusicVolume),
         dial(preferences, "Sound", "Effects", Dial::EffectsVolume),
-        switch(preferences, "Picture", "Full screen", Switch::FullScreen),
-        switch(preferences, "Picture", "Quality", Switch::HighQuality),
+        switch(preferences, "Picture", "Full screen", Toggle::FullScreen),
+        switch(preferences, "Picture", "Quality", Toggle::HighQuality),
     ]
 }
 
 fn dial(preferences: &PlayerPreferences, section: &str, label: &str, dial: Dial) -> Row {
     let value = preferences.dial(dial);
     let (least, most) = dial.range().into_inner();
-    let mut cell = Cell::new(
+    let mut cell = MenuCell::new(
         Choice::Dial(dial),
         Widget::Slider,
         format!("{:.0}%", value * 100.0),
@@ -132,15 +132,15 @@ fn dial(preferences: &PlayerPreferences, section: &str, label: &str, dial: Dial)
     Row::new(section, label, [cell])
 }
 
-fn switch(preferences: &PlayerPreferences, section: &str, label: &str, switch: Switch) -> Row {
+fn switch(preferences: &PlayerPreferences, section: &str, label: &str, switch: Toggle) -> Row {
     let text = match (switch, preferences.is_on(switch)) {
-        (Switch::HighQuality, true) => "high",
-        (Switch::HighQuality, false) => "low",
+        (Toggle::HighQuality, true) => "high",
+        (Toggle::HighQuality, false) => "low",
         (_, is_on) => on_or_off(is_on),
     };
     Row::new(
         section,
         label,
-        [Cell::new(Choice::Switch(switch), Widget::Stepper, text)],
+        [MenuCell::new(Choice::Switch(switch), Widget::Stepper, text)],
     )
 }

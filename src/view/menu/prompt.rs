@@ -8,7 +8,7 @@ use super::model::{Gesture, Gestures, Menu, Prompt};
 use super::widgets;
 use crate::input::preferences::Device;
 use crate::text::clip;
-use crate::view::frame::Frame;
+use crate::view::frame::FrameSet;
 use crate::view::mode::Mode;
 use crate::view::style::{self, FADED, INK, Layer, card};
 use crate::view::{fonts, typing};
@@ -18,7 +18,7 @@ const LONGEST_LABEL: usize = 120;
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         Update,
-        draw.in_set(Frame::Draw)
+        draw.in_set(FrameSet::Draw)
             .run_if(resource_exists_and_changed::<Menu>),
     )
     .add_systems(Last, read_line.run_if(resource_exists::<Menu>));

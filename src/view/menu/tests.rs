@@ -7,7 +7,7 @@ use super::model::{Menu, Row};
 use super::operate;
 use crate::input::control::{Button, Control};
 use crate::input::devices::Change;
-use crate::mods::{Request, Search};
+use crate::mods::{Request, SearchPath};
 use crate::simulation::{Playthrough, Watch};
 use crate::sound::Volumes;
 use crate::store::Store;
@@ -28,7 +28,7 @@ fn open_with_script(folder: &std::path::Path, store: &Store, script: &str) -> Ap
     std::fs::create_dir_all(&level).unwrap();
     std::fs::write(level.join("mod.toml"), MANIFEST).unwrap();
     std::fs::write(level.join("main.lua"), script).unwrap();
-    let mut request = Request::new(Search::default(), &[level]).unwrap();
+    let mut request = Request::new(SearchPath::default(), &[level]).unwrap();
     request.store = store.clone();
 
     let mut app = App::new();

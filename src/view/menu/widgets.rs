@@ -7,7 +7,7 @@ use bevy::ui_widgets::{
     Button, ControlOrientation, ScrollArea, Scrollbar, ScrollbarThumb, ValueChange,
 };
 
-use super::model::{Gesture, Gestures, Menu, Row, Spot, Widget};
+use super::model::{CellIndex, Gesture, Gestures, Menu, Row, Widget};
 use crate::view::style::{self, CORAL, FADED, INK};
 use crate::view::{fonts, slider};
 
@@ -22,7 +22,7 @@ pub(super) enum Caption {
     Title,
     Label(usize),
     Note(usize),
-    Cell(Spot),
+    Cell(CellIndex),
     Hint,
 }
 
@@ -30,12 +30,12 @@ pub(super) enum Caption {
 #[derive(Component, Clone, Copy, PartialEq)]
 pub(super) enum Highlight {
     Row(usize),
-    Cell(Spot),
+    Cell(CellIndex),
 }
 
 /// A slider, and the cell that it shows.
 #[derive(Component)]
-pub(super) struct Knob(pub Spot);
+pub(super) struct Knob(pub CellIndex);
 
 /// A node that dims the whole screen and centres its child.
 pub(super) fn shade() -> impl Bundle {
@@ -133,7 +133,7 @@ pub(super) fn spawn_menu(screen: &mut Spawner, menu: &Menu) {
 
 fn spawn_buttons(parent: &mut Spawner, menu: &Menu, row: usize) {
     for column in 0..menu.rows[row].cells.len() {
-        spawn_button(parent, Spot { row, column }, Val::Auto, 18.0);
+        spawn_button(parent, CellIndex { row, column }, Val::Auto, 18.0);
     }
 }
 
@@ -181,7 +181,7 @@ fn spawn_list(body: &mut Spawner, menu: &Menu) {
 }
 
 fn spawn_row(list: &mut Spawner, row: &Row, index: usize) {
-    let first = Spot {
+    let first = CellIndex {
         row: index,
         column: 0,
     };
@@ -210,12 +210,12 @@ fn spawn_row(list: &mut Spawner, row: &Row, index: usize) {
             line.spawn((rest, children![label]));
         }
         for (column, cell) in row.cells.iter().enumerate() {
-            spawn_cell(line, cell.widget, Spot { row: index, column });
+            spawn_cell(line, cell.widget, CellIndex { row: index, column });
         }
     });
 }
 
-fn spawn_cell(line: &mut Spawner, widget: Widget, spot: Spot) {
+fn spawn_cell(line: &mut Spawner, widget: Widget, spot: CellIndex) {
     match widget {
         Widget::Row => {
             line.spawn(caption(Caption::Cell(spot), 14.0));
@@ -241,7 +241,7 @@ fn spawn_cell(line: &mut Spawner, widget: Widget, spot: Spot) {
     }
 }
 
-fn spawn_button(parent: &mut Spawner, spot: Spot, width: Val, size: f32) {
+fn spawn_button(parent: &mut Spawner, spot: CellIndex, width: Val, size: f32) {
     let node = rounded(Node {
         justify_content: JustifyContent::Center,
         ..clipped(width)
@@ -255,7 +255,7 @@ fn spawn_button(parent: &mut Spawner, spot: Spot, width: Val, size: f32) {
     report_click(&mut button, spot, Gesture::Click(spot));
 }
 
-fn spawn_arrow(line: &mut Spawner, spot: Spot, sign: &str, by: isize) {
+fn spawn_arrow(line: &mut Spawner, spot: CellIndex, sign: &str, by: isize) {
     let node = Node {
         width: px(38),
         justify_content: JustifyContent::Center,
@@ -269,7 +269,7 @@ fn spawn_arrow(line: &mut Spawner, spot: Spot, sign: &str, by: isize) {
 }
 
 /// Bevy's button answers to every mouse button alike, so the click itself is listened for.
-fn report_click(entity: &mut EntityCommands, spot: Spot, left_click: Gesture) {
+fn report_click(entity: &mut EntityCommands, spot: CellIndex, left_click: Gesture) {
     let report = move |click: On<Pointer<Click>>, mut gestures: ResMut<Gestures>| match click.button
     {
         PointerButton::Primary => gestures.0.push(left_click.clone()),
@@ -280,7 +280,7 @@ fn report_click(entity: &mut EntityCommands, spot: Spot, left_click: Gesture) {
 }
 
 /// Only a pointer that moves selects, so rows that scroll under a still one do not fight the keys.
-fn report_hover(entity: &mut EntityCommands, spot: Spot) {
+fn report_hover(entity: &mut EntityCommands, spot: CellIndex) {
     entity.observe(
         move |mut moved: On<Pointer<Move>>, mut gestures: ResMut<Gestures>| {
             moved.propagate(false);

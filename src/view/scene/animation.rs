@@ -8,7 +8,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::gait::Gait;
 use super::template::Instance;
-use crate::mods::model::Model;
+use crate::mods::model::Drawing;
 
 /// One clip gives way to another in this many seconds.
 const FADE: f32 = 0.15;
@@ -57,7 +57,7 @@ pub(super) struct Animator {
 }
 
 impl Animator {
-    pub fn new(model: &Model) -> Self {
+    pub fn new(model: &Drawing) -> Self {
         let named =
             |name| (model.clips.iter()).position(|clip| clip.name.eq_ignore_ascii_case(name));
         Self {
@@ -77,7 +77,7 @@ impl Animator {
     }
 
     /// Moves on to the simulation's `time`. Only a body has a `gait`.
-    pub fn advance(&mut self, model: &Model, name: Option<&str>, gait: Option<&Gait>, time: f64) {
+    pub fn advance(&mut self, model: &Drawing, name: Option<&str>, gait: Option<&Gait>, time: f64) {
         let distance = gait.map_or(0.0, |gait| gait.distance);
         let last = self.last.replace((time, distance));
         let mut step = last.map_or(f32::INFINITY, |(then, _)| (time - then).abs() as f32 / FADE);
@@ -102,7 +102,7 @@ impl Animator {
         self.fade_to(&wanted, step);
     }
 
-    fn in_the_air(&self, model: &Model, gait: &Gait) -> Option<Mix> {
+    fn in_the_air(&self, model: &Drawing, gait: &Gait) -> Option<Mix> {
         let flight = gait.flight?;
         let Repertoire { jump, fall, .. } = self.repertoire;
         let part = match jump.filter(|_| gait.falling <= 0.0 || fall.is_none()) {
@@ -117,7 +117,7 @@ impl Animator {
         Some(smallvec![part])
     }
 
-    fn on_the_ground(&mut self, model: &Model, gait: &Gait, walked: f64) -> Mix {
+    fn on_the_ground(&mut self, model: &Drawing, gait: &Gait, walked: f64) -> Mix {
         let Repertoire {
             idle, walk, run, ..
         } = self.repertoire;
@@ -187,13 +187,13 @@ impl Animator {
     }
 }
 
-fn length(model: &Model, clip: Option<usize>) -> f32 {
+fn length(model: &Drawing, clip: Option<usize>) -> f32 {
     clip.map_or(0.0, |clip| model.clips[clip].seconds)
         .max(SHORTEST_CLIP)
 }
 
 /// A clip so many seconds into its looping, or with no clip the pose at rest.
-fn looped(model: &Model, clip: Option<usize>, weight: f32, seconds: f64) -> WeightedClip {
+fn looped(model: &Drawing, clip: Option<usize>, weight: f32, seconds: f64) -> WeightedClip {
     let seconds = clip.map_or(0.0, |_| seconds);
     WeightedClip {
         clip: clip.unwrap_or(model.clips.len()),

@@ -9,13 +9,13 @@ use crate::game::Game;
 use crate::simulation::Playthrough;
 use crate::tick::DT;
 use crate::view::capture::Ending;
-use crate::view::frame::Frame;
+use crate::view::frame::FrameSet;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Previous>()
-        .init_resource::<Moment>()
+        .init_resource::<FrameTime>()
         .add_systems(FixedUpdate, remember.before(crate::view::play::step))
-        .add_systems(Update, blend.in_set(Frame::Blend));
+        .add_systems(Update, blend.in_set(FrameSet::Blend));
 }
 
 /// The player and the camera as the last tick found them.
@@ -27,7 +27,7 @@ pub(super) struct Previous {
 }
 
 #[derive(Resource, Default)]
-pub(in crate::view) struct Moment {
+pub(in crate::view) struct FrameTime {
     /// How far from the tick before to the last one.
     pub share: f64,
     /// The same for the player and the camera, which do not glide through a teleport.
@@ -57,7 +57,7 @@ fn remember(mut previous: ResMut<Previous>, playthrough: NonSend<Playthrough>) {
 }
 
 pub(super) fn blend(
-    mut moment: ResMut<Moment>,
+    mut moment: ResMut<FrameTime>,
     playthrough: NonSend<Playthrough>,
     previous: Res<Previous>,
     time: Res<Time<Fixed>>,
@@ -94,7 +94,7 @@ pub(super) fn blend(
         };
     let turned = |from: DVec3, to: DVec3| from.lerp(to, player_share).normalize_or(to);
     let up = turned(before.up, now.up);
-    *moment = Moment {
+    *moment = FrameTime {
         share,
         player_share,
         centre,

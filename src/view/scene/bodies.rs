@@ -8,31 +8,31 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
 use super::animation::Animator;
-use super::blend::Moment;
-use super::budget::{Budget, Cost};
+use super::blend::FrameTime;
+use super::budget::{DrawingBudget, DrawingCost};
 use super::figure::{self, Figure, FigureMeshes, USUAL_RADIUS};
 use super::gait::{Gait, USUAL_HEIGHT};
 use super::lens::Viewpoint;
 use super::library::Models;
-use super::sight::Drawn;
+use super::sight::InSight;
 use super::surface::{Coat, Paint, Pattern};
 use super::template::{Instance, Template};
 use crate::character::{Character, PLAYER};
 use crate::level::Id;
 use crate::level::looks::Looks;
 use crate::simulation::Playthrough;
-use crate::view::frame::Frame;
+use crate::view::frame::FrameSet;
 
 /// A model lower than this share of its width lies flat, and is fitted by that share instead.
 const FLATTEST: f32 = 0.02;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<FigureMeshes>()
-        .add_systems(Update, draw.in_set(Frame::Draw));
+        .add_systems(Update, draw.in_set(FrameSet::Draw));
 }
 
 /// A body as it is to be drawn in this frame.
-struct Subject<'a> {
+struct BodyInFrame<'a> {
     id: Id,
     name: &'a str,
     character: &'a Character,
@@ -42,54 +42,54 @@ struct Subject<'a> {
     stance: Transform,
 }
 
-struct Body {
+struct DrawnBody {
     gait: Gait,
-    cost: Cost,
-    form: Form,
+    cost: DrawingCost,
+    form: BodyEntities,
 }
 
-enum Form {
+enum BodyEntities {
     Figure(Figure),
     Model(Instance, Animator),
 }
 
 #[derive(SystemParam)]
-struct Stage<'w, 's> {
+struct BodyTools<'w, 's> {
     commands: Commands<'w, 's>,
     transforms: Query<'w, 's, &'static mut Transform>,
     figure_meshes: Res<'w, FigureMeshes>,
     paint: Paint<'w>,
     models: Res<'w, Models>,
-    moment: Res<'w, Moment>,
+    moment: Res<'w, FrameTime>,
 }
 
 fn draw(
-    mut stage: Stage,
+    mut stage: BodyTools,
     playthrough: NonSend<Playthrough>,
-    drawn: Res<Drawn>,
+    drawn: Res<InSight>,
     viewpoint: Res<Viewpoint>,
-    mut bodies: Local<HashMap<Id, Body>>,
-    mut budget: Local<Budget>,
+    mut bodies: Local<HashMap<Id, DrawnBody>>,
+    mut budget: Local<DrawingBudget>,
 ) {
     let game = &*playthrough.game();
     let level = &game.level;
     let moment = &stage.moment;
     let feet = moment.centre - moment.up * game.player.radius();
-    let player = Subject {
+    let player = BodyInFrame {
         id: PLAYER,
         name: "the player",
         character: &game.player,
-        looks: &level.scenery.player,
+        looks: &level.presentation.player,
         color: figure::CORAL,
         stance: Transform::from_translation(feet.as_vec3())
             .looking_to(moment.forward.as_vec3(), moment.up.as_vec3()),
     };
-    let shows_player = level.scenery.player_is_visible && !viewpoint.is_first_person;
+    let shows_player = level.presentation.player_is_visible && !viewpoint.is_first_person;
     let share = moment.share;
     let characters = drawn.characters.iter().filter_map(|&id| {
         let thing = level.get(id).filter(|thing| thing.visible)?;
         let pose = level.pose_at(id, share);
-        Some(Subject {
+        Some(BodyInFrame {
             id,
             name: &thing.name,
             character: game.crowd.get(id)?,
@@ -115,19 +115,21 @@ fn draw(
 
 /// Keeps a body that has the right form, or makes it anew. One whose model is still loading has none.
 fn dress(
-    old: Option<Body>,
-    subject: &Subject,
-    budget: &mut Budget,
-    stage: &mut Stage,
-) -> Option<Body> {
+    old: Option<DrawnBody>,
+    subject: &BodyInFrame,
+    budget: &mut DrawingBudget,
+    stage: &mut BodyTools,
+) -> Option<DrawnBody> {
     let file = subject.looks.model.as_ref();
     let template = file.and_then(|file| stage.models.get(file));
     let mut gait = None;
     if let Some(old) = old {
         let is_right = match (&old.form, template) {
-            (Form::Model(instance, _), Some(wanted)) => Arc::ptr_eq(&instance.template, wanted),
-            (Form::Model(..), None) => file.is_some(),
-            (Form::Figure(_), _) => template.is_none(),
+            (BodyEntities::Model(instance, _), Some(wanted)) => {
+                Arc::ptr_eq(&instance.template, wanted)
+            }
+            (BodyEntities::Model(..), None) => file.is_some(),
+            (BodyEntities::Figure(_), _) => template.is_none(),
         };
         if is_right {
             return Some(old);
@@ -135,45 +137,47 @@ fn dress(
         gait = Some(old.gait);
         old.despawn(budget, &mut stage.commands);
     }
-    let cost = template.map_or(Cost::default(), |template| Cost::of(&template.model));
+    let cost = template.map_or(DrawingCost::default(), |template| {
+        DrawingCost::of(&template.model)
+    });
     if file.is_some() != template.is_some() || !budget.take(cost, subject.name) {
         return None;
     }
     let commands = &mut stage.commands;
     let form = match template {
-        Some(template) => Form::Model(
+        Some(template) => BodyEntities::Model(
             Instance::spawn(commands, template, subject.stance),
             Animator::new(&template.model),
         ),
-        None => Form::Figure(Figure::spawn(
+        None => BodyEntities::Figure(Figure::spawn(
             commands,
             &stage.figure_meshes,
             subject.id == PLAYER,
         )),
     };
-    Some(Body {
+    Some(DrawnBody {
         gait: gait.unwrap_or_else(|| Gait::new(subject.character, stage.moment.time)),
         cost,
         form,
     })
 }
 
-impl Body {
-    fn despawn(self, budget: &mut Budget, commands: &mut Commands) {
+impl DrawnBody {
+    fn despawn(self, budget: &mut DrawingBudget, commands: &mut Commands) {
         budget.give_back(self.cost);
         let root = match self.form {
-            Form::Figure(figure) => figure.root,
-            Form::Model(instance, _) => instance.root,
+            BodyEntities::Figure(figure) => figure.root,
+            BodyEntities::Model(instance, _) => instance.root,
         };
         commands.entity(root).despawn();
     }
 
-    fn pose(&mut self, subject: &Subject, stage: &mut Stage) {
+    fn pose(&mut self, subject: &BodyInFrame, stage: &mut BodyTools) {
         self.gait.advance(subject.character, stage.moment.time);
         let radius = subject.character.radius() as f32;
         let height = (subject.character.height() as f32).max(2.0 * radius);
         match &mut self.form {
-            Form::Figure(figure) => {
+            BodyEntities::Figure(figure) => {
                 let mut coat = Coat::new(Pattern::Plain, subject.color.alpha);
                 coat.glow = subject.looks.glow;
                 let material = stage.paint.material(coat);
@@ -186,7 +190,7 @@ impl Body {
                     stage.place(part, transform);
                 }
             }
-            Form::Model(instance, animator) => {
+            BodyEntities::Model(instance, animator) => {
                 let model = &instance.template.model;
                 let name = subject.looks.animation.as_deref();
                 animator.advance(model, name, Some(&self.gait), stage.moment.time);
@@ -199,7 +203,7 @@ impl Body {
     }
 }
 
-impl Stage<'_, '_> {
+impl BodyTools<'_, '_> {
     fn place(&mut self, entity: Entity, transform: Transform) {
         match self.transforms.get_mut(entity) {
             Ok(mut old) => *old = transform,

@@ -1,20 +1,20 @@
 //! A bound on what is drawn in a frame. One heavy model placed thousands of times could otherwise
 //! stall the GPU until it is reset, or fill the memory with entities.
 
-use crate::mods::model::Model;
+use crate::mods::model::Drawing;
 
 const MOST_TRIANGLES: usize = 30_000_000;
 const MOST_PARTS: usize = 300_000;
 
 /// What a thing takes of the budget. Primitives are not counted.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Cost {
+pub(super) struct DrawingCost {
     pub triangles: usize,
     pub parts: usize,
 }
 
-impl Cost {
-    pub fn of(model: &Model) -> Self {
+impl DrawingCost {
+    pub fn of(model: &Drawing) -> Self {
         Self {
             triangles: model.triangles,
             parts: model.parts,
@@ -23,18 +23,18 @@ impl Cost {
 }
 
 #[derive(Default)]
-pub(super) struct Budget {
-    spent: Cost,
+pub(super) struct DrawingBudget {
+    spent: DrawingCost,
     has_warned: bool,
 }
 
-impl Budget {
+impl DrawingBudget {
     /// Says whether there was room. The first time that there is none, it tells the player.
-    pub fn take(&mut self, cost: Cost, name: &str) -> bool {
+    pub fn take(&mut self, cost: DrawingCost, name: &str) -> bool {
         let triangles = self.spent.triangles + cost.triangles;
         let parts = self.spent.parts + cost.parts;
         if triangles <= MOST_TRIANGLES && parts <= MOST_PARTS {
-            self.spent = Cost { triangles, parts };
+            self.spent = DrawingCost { triangles, parts };
             return true;
         }
         if !self.has_warned {
@@ -47,7 +47,7 @@ impl Budget {
         false
     }
 
-    pub fn give_back(&mut self, cost: Cost) {
+    pub fn give_back(&mut self, cost: DrawingCost) {
         self.spent.triangles -= cost.triangles;
         self.spent.parts -= cost.parts;
     }

@@ -6,20 +6,20 @@ use bevy::light::cluster::ClusterConfig;
 use bevy::math::DVec3;
 use bevy::prelude::*;
 
-use super::blend::Moment;
+use super::blend::FrameTime;
 use super::lens::Viewpoint;
-use super::sight::Drawn;
+use super::sight::InSight;
 use crate::level::Kind;
 use crate::level::looks::Lamp;
 use crate::simulation::Playthrough;
-use crate::view::frame::Frame;
+use crate::view::frame::FrameSet;
 use crate::view::quality::Quality;
 
 /// Up to this many, trying every lamp at every pixel is cheaper than sorting them by place.
 const MOST_UNSORTED: usize = 4;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, place.in_set(Frame::Draw));
+    app.add_systems(Update, place.in_set(FrameSet::Draw));
 }
 
 fn most_lamps(quality: Quality) -> usize {
@@ -32,13 +32,19 @@ fn most_lamps(quality: Quality) -> usize {
 /// The lamps nearest the camera's target, with their places.
 fn nearest(
     playthrough: &Playthrough,
-    drawn: &Drawn,
-    moment: &Moment,
+    drawn: &InSight,
+    moment: &FrameTime,
     target: DVec3,
 ) -> Vec<(Lamp, DVec3)> {
     let game = &*playthrough.game();
     let level = &game.level;
-    let mut lamps = Vec::from_iter(level.scenery.player.lamp.map(|lamp| (lamp, moment.middle)));
+    let mut lamps = Vec::from_iter(
+        level
+            .presentation
+            .player
+            .lamp
+            .map(|lamp| (lamp, moment.middle)),
+    );
     for &id in drawn.lamps.iter().filter(|&&id| level.is_enabled(id)) {
         let thing = level.thing(id);
         let pose = level.pose_at(id, moment.share);
@@ -62,8 +68,8 @@ fn place(
     mut lights: Query<(Entity, &mut PointLight, &mut Transform)>,
     mut clusters: Single<&mut ClusterConfig>,
     playthrough: NonSend<Playthrough>,
-    drawn: Res<Drawn>,
-    moment: Res<Moment>,
+    drawn: Res<InSight>,
+    moment: Res<FrameTime>,
     viewpoint: Res<Viewpoint>,
     quality: Res<Quality>,
 ) {

@@ -8,13 +8,13 @@ use bevy::math::{DQuat, DVec2, DVec3};
 use bevy::post_process::bloom::{Bloom, BloomCompositeMode, BloomPrefilter};
 use bevy::prelude::*;
 
-use super::blend::{self, Moment, Previous};
+use super::blend::{self, FrameTime, Previous};
 use crate::camera::{CameraSettings, OrbitCamera, STEEPEST, boom, orientation};
 use crate::game::Game;
 use crate::input::control::Axis;
 use crate::input::devices::Change;
 use crate::simulation::Playthrough;
-use crate::view::frame::Frame;
+use crate::view::frame::FrameSet;
 use crate::view::play::Inbox;
 use crate::view::quality::Quality;
 use crate::view::status::ModStatus;
@@ -50,7 +50,7 @@ pub(super) fn plugin(app: &mut App) {
                 project,
             )
                 .chain()
-                .in_set(Frame::Blend)
+                .in_set(FrameSet::Blend)
                 .after(blend::blend),
         );
 }
@@ -132,7 +132,7 @@ fn apply_quality(
 fn follow(
     mut viewpoint: ResMut<Viewpoint>,
     playthrough: NonSend<Playthrough>,
-    moment: Res<Moment>,
+    moment: Res<FrameTime>,
     previous: Res<Previous>,
     inbox: Res<Inbox>,
     status: Res<ModStatus>,

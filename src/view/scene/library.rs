@@ -18,10 +18,10 @@ use super::surface::Paint;
 use super::template::{Template, TemplateMaker};
 use crate::level::FileRef;
 use crate::mods::image::Texture;
-use crate::mods::model::Model;
+use crate::mods::model::Drawing;
 use crate::simulation::Playthrough;
 use crate::text::tell;
-use crate::view::frame::{Frame, Loading};
+use crate::view::frame::{FrameSet, StillLoading};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Textures>()
@@ -30,16 +30,16 @@ pub(super) fn plugin(app: &mut App) {
             Update,
             (load_textures, load_models, note_progress)
                 .chain()
-                .in_set(Frame::Blend),
+                .in_set(FrameSet::Blend),
         );
 }
 
 /// Each of these counts as changed in a frame in which something in it becomes ready or goes.
 #[derive(Resource, Default)]
-pub(in crate::view) struct Textures(Files<Texture, Image, Handle<Image>>);
+pub(in crate::view) struct Textures(DrawnFiles<Texture, Image, Handle<Image>>);
 
 #[derive(Resource, Default)]
-pub(super) struct Models(Files<Model, Gltf, Arc<Template>>);
+pub(super) struct Models(DrawnFiles<Drawing, Gltf, Arc<Template>>);
 
 impl Textures {
     pub fn get(&self, file: &FileRef) -> Option<Handle<Image>> {
@@ -55,7 +55,9 @@ impl Models {
 
 /// By name: the checked `Content` of each file, the `Loaded` asset that Bevy makes of it, and what is
 /// then `Ready` to draw.
-struct Files<Content, Loaded: Asset, Ready>(HashMap<Box<str>, Version<Content, Loaded, Ready>>);
+struct DrawnFiles<Content, Loaded: Asset, Ready>(
+    HashMap<Box<str>, Version<Content, Loaded, Ready>>,
+);
 
 struct Version<Content, Loaded: Asset, Ready> {
     newest: Arc<Content>,
@@ -63,13 +65,13 @@ struct Version<Content, Loaded: Asset, Ready> {
     ready: Option<Ready>,
 }
 
-impl<Content, Loaded: Asset, Ready> Default for Files<Content, Loaded, Ready> {
+impl<Content, Loaded: Asset, Ready> Default for DrawnFiles<Content, Loaded, Ready> {
     fn default() -> Self {
         Self(HashMap::new())
     }
 }
 
-impl<Content, Loaded: Asset, Ready> Files<Content, Loaded, Ready> {
+impl<Content, Loaded: Asset, Ready> DrawnFiles<Content, Loaded, Ready> {
     fn ready(&self, file: &FileRef) -> Option<&Ready> {
         self.0.get(&*file.name)?.ready.as_ref()
     }
@@ -176,7 +178,7 @@ fn load_models(
     server: Res<AssetServer>,
     mut served: ResMut<Served>,
 ) {
-    let load = |model: &Model| {
+    let load = |model: &Drawing| {
         for texture in &model.textures {
             served.insert(&texture.content_name(), &texture.image.bytes);
         }
@@ -195,7 +197,7 @@ fn load_models(
 }
 
 fn note_progress(
-    mut loading: ResMut<Loading>,
+    mut loading: ResMut<StillLoading>,
     textures: Res<Textures>,
     models: Res<Models>,
     mut served: ResMut<Served>,

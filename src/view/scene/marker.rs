@@ -4,7 +4,7 @@ use bevy::light::NotShadowCaster;
 use bevy::math::DVec3;
 use bevy::prelude::*;
 
-use super::blend::Moment;
+use super::blend::FrameTime;
 use super::surface::{Coat, Paint, Pattern, tag};
 use crate::character::Character;
 use crate::game::Game;
@@ -12,7 +12,7 @@ use crate::level::solid::Contact;
 use crate::level::{Level, Thing};
 use crate::simulation::Playthrough;
 use crate::tick::TICK_RATE;
-use crate::view::frame::Frame;
+use crate::view::frame::FrameSet;
 
 /// A fall is followed in this many straight steps, each of this many seconds.
 const STEP: f64 = 0.08;
@@ -28,7 +28,7 @@ const FALL_CAST_SHARE: f64 = 0.9;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn)
-        .add_systems(Update, place.in_set(Frame::Draw));
+        .add_systems(Update, place.in_set(FrameSet::Draw));
 }
 
 #[derive(Component, PartialEq)]
@@ -86,7 +86,7 @@ fn landing(
 fn place(
     mut markers: Query<(&Marker, &mut Transform, &mut Visibility)>,
     playthrough: NonSend<Playthrough>,
-    moment: Res<Moment>,
+    moment: Res<FrameTime>,
 ) {
     let Game { level, player, .. } = &*playthrough.game();
     let is_standing = player.ground().is_some();
@@ -100,7 +100,7 @@ fn place(
     let below = level.cast(from, deepest, BLOT_CAST_RADIUS, false, is_solid);
     for (marker, mut transform, mut visibility) in &mut markers {
         let spot = match marker {
-            _ if !level.scenery.player_is_visible => None,
+            _ if !level.presentation.player_is_visible => None,
             Marker::Below => below,
             Marker::Landing if is_standing => None,
             Marker::Landing => landing(level, player, from, below.as_ref()),

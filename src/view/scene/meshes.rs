@@ -23,11 +23,11 @@ const OUTLINE_ERROR: f64 = 1e-3;
 const LEAST_ERROR: f64 = 0.003;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Meshes>()
+    app.init_resource::<MeshCache>()
         .add_systems(Last, forget_unused);
 }
 
-fn forget_unused(mut meshes: ResMut<Meshes>) {
+fn forget_unused(mut meshes: ResMut<MeshCache>) {
     let made = &mut meshes.made;
     made.retain(|_, (source, _)| source.strong_count() > 0);
 }
@@ -58,13 +58,13 @@ impl Detail {
 }
 
 #[derive(Resource, Default)]
-pub(super) struct Meshes {
+pub(super) struct MeshCache {
     primitives: HashMap<(Pattern, Detail), Handle<Mesh>>,
     /// By address. The weak pointer keeps that from being used again.
     made: HashMap<usize, (Weak<TriangleMesh>, Handle<Mesh>)>,
 }
 
-impl Meshes {
+impl MeshCache {
     pub fn of(
         &mut self,
         shape: &Shape,

@@ -29,10 +29,10 @@ mod things;
 
 use bevy::prelude::*;
 
-pub(super) use self::blend::Moment;
+pub(super) use self::blend::FrameTime;
 pub(super) use self::joints::PlacedJoint;
 pub(super) use self::library::Textures;
-pub(super) use self::sight::Drawn;
+pub(super) use self::sight::InSight;
 pub(super) use self::source::asset_source;
 
 pub(super) fn plugin(app: &mut App) {

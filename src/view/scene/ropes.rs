@@ -4,14 +4,14 @@ use bevy::math::DVec3;
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
-use super::blend::Moment;
+use super::blend::FrameTime;
 use super::joints::PlacedJoint;
-use super::sight::Drawn;
+use super::sight::InSight;
 use super::surface::{Coat, Paint, Pattern, tag};
 use crate::level::joint::Freedom;
 use crate::level::{Id, Level};
 use crate::simulation::Playthrough;
-use crate::view::frame::Frame;
+use crate::view::frame::FrameSet;
 
 const HEMP: Srgba = Srgba::rgb(0.62, 0.47, 0.30);
 /// Metres.
@@ -22,20 +22,20 @@ const PIECES: usize = 10;
 const LEAST_SAG: f64 = 0.03;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, draw.in_set(Frame::Draw));
+    app.add_systems(Update, draw.in_set(FrameSet::Draw));
 }
 
 #[derive(Component)]
-struct Piece;
+struct RopeSegment;
 
 fn draw(
     mut commands: Commands,
-    mut pieces: Query<(Entity, &mut Transform), With<Piece>>,
+    mut pieces: Query<(Entity, &mut Transform), With<RopeSegment>>,
     (mut meshes, mut paint): (ResMut<Assets<Mesh>>, Paint),
     mut cylinder: Local<Option<(Mesh3d, MeshTag)>>,
     playthrough: NonSend<Playthrough>,
-    drawn: Res<Drawn>,
-    moment: Res<Moment>,
+    drawn: Res<InSight>,
+    moment: Res<FrameTime>,
 ) {
     let level = &playthrough.game().level;
     let mut wanted = Vec::new();
@@ -55,7 +55,7 @@ fn draw(
             (Mesh3d(meshes.add(mesh)), tag(HEMP, Vec3::ONE))
         });
         let material = paint.material(Coat::new(Pattern::Plain, 1.0));
-        commands.spawn((Piece, cylinder.clone(), material, transform));
+        commands.spawn((RopeSegment, cylinder.clone(), material, transform));
     }
 }
 

@@ -3,22 +3,22 @@
 use bevy::math::{DVec2, DVec3};
 use bevy::prelude::*;
 
-use super::blend::Moment;
+use super::blend::FrameTime;
 use super::lens::{self, Viewpoint};
 use crate::level::bounds::Bounds;
-use crate::level::looks::Scenery;
+use crate::level::looks::Presentation;
 use crate::level::{Id, Kind, Level};
 use crate::simulation::Playthrough;
-use crate::view::frame::Frame;
+use crate::view::frame::FrameSet;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Drawn>()
-        .add_systems(Update, look.in_set(Frame::Blend).after(lens::project));
+    app.init_resource::<InSight>()
+        .add_systems(Update, look.in_set(FrameSet::Blend).after(lens::project));
 }
 
 /// The things in view, sorted by who draws them. Platforms and props may be disabled.
 #[derive(Resource, Default)]
-pub(in crate::view) struct Drawn {
+pub(in crate::view) struct InSight {
     /// Platforms, props and options.
     pub(super) things: Vec<Id>,
     pub(super) characters: Vec<Id>,
@@ -29,7 +29,7 @@ pub(in crate::view) struct Drawn {
 
 /// Points with `normal.dot(point) >= offset` are on its inner side.
 #[derive(Clone, Copy)]
-struct Plane {
+struct ViewPlane {
     normal: DVec3,
     offset: f64,
 }
@@ -37,7 +37,7 @@ struct Plane {
 /// The space that is in view.
 pub(super) struct Sight {
     /// The four sides of the view, and the plane of the eye.
-    planes: [Plane; 5],
+    planes: [ViewPlane; 5],
     target: DVec3,
     fog: f64,
     eye: DVec3,
@@ -49,7 +49,7 @@ pub(super) struct Sight {
 
 impl Sight {
     /// `aspect` is the view's width over its height.
-    pub fn new(viewpoint: &Viewpoint, aspect: f64, scenery: &Scenery) -> Self {
+    pub fn new(viewpoint: &Viewpoint, aspect: f64, presentation: &Presentation) -> Self {
         let shape = DVec2::new(aspect, 1.0);
         let (spread, half_size) = match viewpoint.height {
             Some(height) => (DVec2::ZERO, shape * height / 2.0),
@@ -58,7 +58,7 @@ impl Sight {
         let plane = |inward: DVec3, margin: f64| {
             let normal = viewpoint.orientation * inward;
             let offset = normal.dot(viewpoint.eye) - margin;
-            Plane { normal, offset }
+            ViewPlane { normal, offset }
         };
         let shadows = viewpoint.shadows;
         let shadow_length = f64::from(shadows.end - shadows.start);
@@ -71,9 +71,9 @@ impl Sight {
                 plane(DVec3::NEG_Z, 0.0),
             ],
             target: viewpoint.target,
-            fog: scenery.fog.map_or(f64::INFINITY, f64::from),
+            fog: presentation.fog.map_or(f64::INFINITY, f64::from),
             eye: viewpoint.eye,
-            shadow: scenery.sun.direction.as_dvec3().normalize_or_zero() * shadow_length,
+            shadow: presentation.sun.direction.as_dvec3().normalize_or_zero() * shadow_length,
             farthest_caster: f64::from(shadows.end) + shadow_length,
         }
     }
@@ -94,12 +94,12 @@ impl Sight {
     }
 }
 
-impl Drawn {
+impl InSight {
     /// `height_of` gives the height of a character.
     pub(super) fn find(
         level: &Level,
         sight: &Sight,
-        moment: &Moment,
+        moment: &FrameTime,
         height_of: impl Fn(Id) -> f64,
     ) -> Self {
         let mut drawn = Self::default();
@@ -128,16 +128,16 @@ impl Drawn {
 }
 
 pub(super) fn look(
-    mut drawn: ResMut<Drawn>,
+    mut drawn: ResMut<InSight>,
     playthrough: NonSend<Playthrough>,
     viewpoint: Res<Viewpoint>,
-    moment: Res<Moment>,
+    moment: Res<FrameTime>,
     camera: Single<&Camera, With<Camera3d>>,
 ) {
     let game = &*playthrough.game();
     let size = camera.logical_viewport_size().unwrap_or(Vec2::ONE);
     let aspect = f64::from(size.x / size.y.max(1.0));
-    let sight = Sight::new(&viewpoint, aspect, &game.level.scenery);
+    let sight = Sight::new(&viewpoint, aspect, &game.level.presentation);
     let height_of = |id| game.crowd.get(id).map_or(0.0, |one| one.height());
-    *drawn = Drawn::find(&game.level, &sight, &moment, height_of);
+    *drawn = InSight::find(&game.level, &sight, &moment, height_of);
 }

@@ -17,7 +17,7 @@ use super::lens::Viewpoint;
 use super::shaders;
 use crate::level::looks::Sun;
 use crate::simulation::Playthrough;
-use crate::view::frame::Frame;
+use crate::view::frame::FrameSet;
 use crate::view::quality::Quality;
 use crate::view::status::ModStatus;
 
@@ -35,7 +35,7 @@ const GLOW_HEADROOM: f32 = 1.5;
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(MaterialPlugin::<Sky>::default())
         .add_systems(Startup, spawn)
-        .add_systems(Update, (paint, shine, fit_shadows).in_set(Frame::Draw));
+        .add_systems(Update, (paint, shine, fit_shadows).in_set(FrameSet::Draw));
 }
 
 #[derive(Asset, TypePath, AsBindGroup, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -127,10 +127,10 @@ fn paint(
     viewpoint: Res<Viewpoint>,
     quality: Res<Quality>,
 ) {
-    let scenery = &playthrough.game().level.scenery;
-    let zenith = zenith(status.sky, &scenery.sun);
+    let presentation = &playthrough.game().level.presentation;
+    let zenith = zenith(status.sky, &presentation.sun);
     let is_high = *quality == Quality::High;
-    let density = scenery.fog.map_or(0.0, f32::recip);
+    let density = presentation.fog.map_or(0.0, f32::recip);
     let headroom = if is_high { GLOW_HEADROOM } else { 0.0 };
     fog.color = horizon(zenith).into();
     fog.directional_light_color = zenith.into();
@@ -153,7 +153,7 @@ fn shine(
     playthrough: NonSend<Playthrough>,
     mut shown: Local<Option<Sun>>,
 ) {
-    let sun = playthrough.game().level.scenery.sun;
+    let sun = playthrough.game().level.presentation.sun;
     if shown.replace(sun) == Some(sun) {
         return;
     }

@@ -130,7 +130,7 @@ impl Coat {
 }
 
 #[derive(PartialEq, Eq, Hash)]
-struct Key {
+struct SurfaceKey {
     pattern: Pattern,
     alpha_step: u8,
     glow_step: u8,
@@ -139,7 +139,7 @@ struct Key {
 
 /// The few materials that there are.
 #[derive(Resource, Default)]
-pub(super) struct Palette(HashMap<Key, Handle<Surface>>);
+pub(super) struct Palette(HashMap<SurfaceKey, Handle<Surface>>);
 
 #[derive(SystemParam)]
 pub(super) struct Paint<'w> {
@@ -150,7 +150,7 @@ pub(super) struct Paint<'w> {
 impl Paint<'_> {
     pub fn material(&mut self, coat: Coat) -> MeshMaterial3d<Surface> {
         let glow = coat.glow.clamp(0.0, BRIGHTEST_GLOW);
-        let key = Key {
+        let key = SurfaceKey {
             pattern: coat.pattern,
             alpha_step: (coat.alpha * ALPHA_STEPS).ceil() as u8,
             glow_step: ((1.0 + glow).log2() * GLOW_STEPS).round() as u8,

@@ -19,7 +19,7 @@ use bevy::shader::ShaderRef;
 
 use super::shaders;
 use super::surface::BRIGHTEST_GLOW;
-use crate::mods::model::Model;
+use crate::mods::model::Drawing;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(MaterialPlugin::<ModelMaterial>::default());
@@ -38,9 +38,9 @@ impl MaterialExtension for LevelLight {
 }
 
 pub(super) struct Template {
-    pub model: Arc<Model>,
+    pub model: Arc<Drawing>,
     /// A parent comes before its children.
-    parts: Vec<Part>,
+    parts: Vec<ModelPart>,
     graph: Option<Handle<AnimationGraph>>,
     /// The graph's node for each of the model's clips, and then for its pose at rest.
     pub clip_nodes: Vec<AnimationNodeIndex>,
@@ -49,7 +49,7 @@ pub(super) struct Template {
 }
 
 /// A node or a primitive. It refers to others by their positions among the parts.
-struct Part {
+struct ModelPart {
     parent: Option<usize>,
     transform: Transform,
     target: Option<AnimationTargetId>,
@@ -84,7 +84,7 @@ pub(super) struct TemplateMaker<'w> {
 }
 
 impl TemplateMaker<'_> {
-    pub fn make(&mut self, model: &Arc<Model>, handle: Handle<Gltf>) -> Option<Template> {
+    pub fn make(&mut self, model: &Arc<Drawing>, handle: Handle<Gltf>) -> Option<Template> {
         let gltf = self.gltfs.get(&handle)?;
         let world = &self.scenes.get(gltf.scenes.first()?)?.world;
         let mut converted = HashMap::new();
@@ -110,7 +110,7 @@ impl TemplateMaker<'_> {
                 (skin.inverse_bindposes.clone(), joints)
             });
             let drawn = entity.get::<Mesh3d>().zip(entity.get());
-            parts.push(Part {
+            parts.push(ModelPart {
                 parent: parent.map(|parent| positions[&parent]),
                 transform: entity.get().copied().unwrap_or_default(),
                 target: entity.get().copied(),

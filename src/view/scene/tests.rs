@@ -6,19 +6,19 @@ use bevy::math::{DQuat, DVec3};
 use bevy::prelude::*;
 
 use super::animation::Animator;
-use super::blend::Moment;
+use super::blend::FrameTime;
 use super::gait::Gait;
 use super::lens::{ShadowRange, Viewpoint};
 use super::library::{Models, Textures};
-use super::meshes::{Detail, Meshes};
-use super::sight::{Drawn, Sight};
+use super::meshes::{Detail, MeshCache};
+use super::sight::{InSight, Sight};
 use super::surface::{Palette, Surface};
-use super::things::{Shown, Stage};
+use super::things::{Shown, ThingTools};
 use super::{ropes, texture_loader};
 use crate::level::looks::Lamp;
 use crate::level::{FileRef, Id, Level, LocalPose, Shape, Thing, TriangleMesh};
 use crate::mods::media::Media;
-use crate::mods::model::Model;
+use crate::mods::model::Drawing;
 use crate::mods::model::testing::{Sample, package};
 
 /// From the origin along -Z, a quarter turn wide, with no shadows.
@@ -41,10 +41,10 @@ fn cube() -> Thing {
     Thing::new(Shape::Box, Vec3::ONE)
 }
 
-fn in_view(level: &mut Level, viewpoint: &Viewpoint) -> Drawn {
+fn in_view(level: &mut Level, viewpoint: &Viewpoint) -> InSight {
     level.settle();
-    let sight = Sight::new(viewpoint, 1.0, &level.scenery);
-    Drawn::find(level, &sight, &Moment::default(), |_| 0.0)
+    let sight = Sight::new(viewpoint, 1.0, &level.presentation);
+    InSight::find(level, &sight, &FrameTime::default(), |_| 0.0)
 }
 
 /// Draws a level with no GPU.
@@ -57,11 +57,11 @@ impl Screen {
             .init_asset::<Mesh>()
             .init_asset::<Surface>()
             .init_resource::<Palette>()
-            .init_resource::<Meshes>()
+            .init_resource::<MeshCache>()
             .init_resource::<Textures>()
             .init_resource::<Models>()
             .init_resource::<Shown>()
-            .init_resource::<Moment>()
+            .init_resource::<FrameTime>()
             .insert_resource(viewpoint());
         Self(app)
     }
@@ -70,7 +70,7 @@ impl Screen {
     fn draw(&mut self, level: &mut Level) -> Vec<(AssetId<Mesh>, AssetId<Surface>)> {
         let things = in_view(level, &viewpoint()).things;
         let level = level.clone();
-        let update = move |mut shown: ResMut<Shown>, mut stage: Stage| {
+        let update = move |mut shown: ResMut<Shown>, mut stage: ThingTools| {
             shown.update(&level, &things, &mut stage);
         };
         let world = self.0.world_mut();
@@ -88,7 +88,7 @@ fn all_that_is_in_view_is_found_and_little_else() {
     let mut rng = fastrand::Rng::with_seed(20);
     let mut place = move || Vec3::from_array([(); 3].map(|()| rng.f32() * 600.0 - 300.0));
     let mut level = Level::default();
-    level.scenery.fog = Some(200.0);
+    level.presentation.fog = Some(200.0);
     let ids: Vec<_> = (0..5000)
         .map(|_| add(&mut level, cube(), place()))
         .collect();
@@ -136,7 +136,7 @@ fn what_is_out_of_view_is_found_if_its_shadow_model_or_lamplight_is_not() {
     let lamp = add(&mut level, lamp, behind);
     let castle = add(&mut level, castle, behind);
     let caster = add(&mut level, cube(), behind);
-    let things = |drawn: Drawn| BTreeSet::from_iter(drawn.things);
+    let things = |drawn: InSight| BTreeSet::from_iter(drawn.things);
     let mut viewpoint = viewpoint();
     assert_eq!(in_view(&mut level, &viewpoint).lamps, [lamp]);
     assert_eq!(
@@ -147,7 +147,7 @@ fn what_is_out_of_view_is_found_if_its_shadow_model_or_lamplight_is_not() {
     level.remove(lamp);
     level.pose_mut(castle).unwrap().position.z = 300.0;
     level.teleport(castle);
-    level.scenery.sun.direction = Vec3::NEG_Z;
+    level.presentation.sun.direction = Vec3::NEG_Z;
     viewpoint.shadows = ShadowRange {
         start: 0.0,
         sharp_until: 10.0,
@@ -251,7 +251,7 @@ fn the_smallest_mipmap_of_black_and_white_is_half_as_bright() {
 
 /// A body with a model, whose clips are each a second long.
 struct Actor {
-    model: Arc<Model>,
+    model: Arc<Drawing>,
     animator: Animator,
     gait: Gait,
 }
@@ -260,7 +260,7 @@ impl Actor {
     fn new(clips: &[&str]) -> Self {
         let add = |sample: Sample, name: &&str| sample.with_clip(name, 1.0);
         let glb = clips.iter().fold(Sample::square(), add).glb();
-        let loaded = Media::default().load::<Model>(&package(&[("a.glb", &glb)]), "a.glb");
+        let loaded = Media::default().load::<Drawing>(&package(&[("a.glb", &glb)]), "a.glb");
         let (_, model) = loaded.unwrap();
         Self {
             animator: Animator::new(&model),

@@ -10,18 +10,18 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
 use super::animation::Animator;
-use super::blend::Moment;
-use super::budget::{Budget, Cost};
+use super::blend::FrameTime;
+use super::budget::{DrawingBudget, DrawingCost};
 use super::lens::Viewpoint;
 use super::library::{Models, Textures};
-use super::meshes::{Detail, Meshes};
-use super::sight::Drawn;
+use super::meshes::{Detail, MeshCache};
+use super::sight::InSight;
 use super::surface::{Coat, Paint, Pattern, Surface, tag};
 use super::template::{Instance, Template};
 use crate::level::looks::Finish;
 use crate::level::{Id, Kind, Level, Shape, Thing};
 use crate::simulation::Playthrough;
-use crate::view::frame::Frame;
+use crate::view::frame::FrameSet;
 
 /// A shape that leaves the view keeps its entity for this many frames, since a camera often turns back.
 const FRAMES_KEPT: u32 = 120;
@@ -32,53 +32,53 @@ const SCALE_RANGE: [f32; 2] = [1e-5, 1e7];
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Shown>()
-        .add_systems(Update, draw.in_set(Frame::Draw));
+        .add_systems(Update, draw.in_set(FrameSet::Draw));
 }
 
 fn draw(
     mut shown: ResMut<Shown>,
-    mut stage: Stage,
+    mut stage: ThingTools,
     playthrough: NonSend<Playthrough>,
-    drawn: Res<Drawn>,
+    drawn: Res<InSight>,
 ) {
     shown.update(&playthrough.game().level, &drawn.things, &mut stage);
 }
 
 /// All that drawing a thing uses.
 #[derive(SystemParam)]
-pub(super) struct Stage<'w, 's> {
+pub(super) struct ThingTools<'w, 's> {
     commands: Commands<'w, 's>,
     transforms: Query<'w, 's, (&'static mut Transform, Option<&'static mut MeshTag>)>,
-    meshes: ResMut<'w, Meshes>,
+    meshes: ResMut<'w, MeshCache>,
     mesh_assets: ResMut<'w, Assets<Mesh>>,
     paint: Paint<'w>,
     textures: Res<'w, Textures>,
     models: Res<'w, Models>,
-    moment: Res<'w, Moment>,
+    moment: Res<'w, FrameTime>,
     viewpoint: Res<'w, Viewpoint>,
 }
 
 #[derive(Resource, Default)]
 pub(super) struct Shown {
-    entries: HashMap<Id, Entry>,
+    entries: HashMap<Id, DrawnThing>,
     frame: u32,
-    budget: Budget,
+    budget: DrawingBudget,
 }
 
 #[derive(Default)]
-struct Entry {
+struct DrawnThing {
     /// The thing's revision when it was last drawn. It is `None` if it must be drawn again anyway.
     revision: Option<u32>,
     seen_in: u32,
     is_hidden: bool,
     /// Of a sphere or a cylinder: its centre and radius, and the detail that it was given.
     roundness: Option<(DVec3, f64, Detail)>,
-    cost: Cost,
-    form: Form,
+    cost: DrawingCost,
+    form: ThingEntities,
 }
 
 #[derive(Default)]
-enum Form {
+enum ThingEntities {
     #[default]
     Nothing,
     Shape {
@@ -89,7 +89,7 @@ enum Form {
     Model(Box<(Instance, Animator)>),
 }
 
-impl Form {
+impl ThingEntities {
     fn entity(&self) -> Option<Entity> {
         match self {
             Self::Nothing => None,
@@ -106,7 +106,7 @@ impl Form {
 }
 
 impl Shown {
-    pub fn update(&mut self, level: &Level, in_view: &[Id], stage: &mut Stage) {
+    pub fn update(&mut self, level: &Level, in_view: &[Id], stage: &mut ThingTools) {
         self.frame = self.frame.wrapping_add(1);
         let has_new_files = stage.textures.is_changed() || stage.models.is_changed();
         for &id in in_view {
@@ -119,7 +119,7 @@ impl Shown {
                 self.budget.give_back(std::mem::take(&mut entry.cost));
                 entry.redraw(level, id, &mut self.budget, stage);
             }
-            if let Form::Model(model) = &mut entry.form {
+            if let ThingEntities::Model(model) = &mut entry.form {
                 let (instance, animator) = &mut **model;
                 animate(instance, animator, level.thing(id), stage);
             }
@@ -127,14 +127,16 @@ impl Shown {
         self.entries.retain(|_, entry| {
             let frames_unseen = self.frame.wrapping_sub(entry.seen_in);
             // What has a cost goes at once, to make room for what is in view.
-            let frames_kept = if entry.cost == Cost::default() {
+            let frames_kept = if entry.cost == DrawingCost::default() {
                 FRAMES_KEPT
             } else {
                 0
             };
             if frames_unseen > frames_kept {
                 self.budget.give_back(entry.cost);
-                entry.form.replace(Form::Nothing, &mut stage.commands);
+                entry
+                    .form
+                    .replace(ThingEntities::Nothing, &mut stage.commands);
                 return false;
             }
             if frames_unseen == 1 {
@@ -145,7 +147,7 @@ impl Shown {
     }
 }
 
-fn animate(instance: &Instance, animator: &mut Animator, thing: &Thing, stage: &mut Stage) {
+fn animate(instance: &Instance, animator: &mut Animator, thing: &Thing, stage: &mut ThingTools) {
     let model = &instance.template.model;
     if !model.clips.is_empty() {
         let name = thing.looks().animation.as_deref();
@@ -154,7 +156,7 @@ fn animate(instance: &Instance, animator: &mut Animator, thing: &Thing, stage: &
     }
 }
 
-impl Entry {
+impl DrawnThing {
     fn set_hidden(&mut self, is_hidden: bool, commands: &mut Commands) {
         self.is_hidden = is_hidden;
         self.revision = None;
@@ -177,7 +179,13 @@ impl Entry {
             || self.roundness.is_some_and(needs_other_detail)
     }
 
-    fn redraw(&mut self, level: &Level, id: Id, budget: &mut Budget, stage: &mut Stage) {
+    fn redraw(
+        &mut self,
+        level: &Level,
+        id: Id,
+        budget: &mut DrawingBudget,
+        stage: &mut ThingTools,
+    ) {
         let thing = level.thing(id);
         let mut pose = level.pose_at(id, stage.moment.share);
         if thing.kind == Kind::Satellite {
@@ -191,16 +199,18 @@ impl Entry {
         let is_present = thing.visible && level.is_enabled(id) && pose.has_volume();
         let wanted = choose(thing, &stage.models).filter(|_| is_present);
         let cost = match (&wanted, &thing.shape) {
-            (Some(DrawnAs::Model(template, _)), _) => Cost::of(&template.model),
-            (Some(DrawnAs::Shape), Shape::Mesh(mesh)) => Cost {
+            (Some(DrawnAs::Model(template, _)), _) => DrawingCost::of(&template.model),
+            (Some(DrawnAs::Shape), Shape::Mesh(mesh)) => DrawingCost {
                 triangles: mesh.triangles.len(),
                 parts: 0,
             },
-            _ => Cost::default(),
+            _ => DrawingCost::default(),
         };
         if !budget.take(cost, &thing.name) {
             self.revision = None;
-            return self.form.replace(Form::Nothing, &mut stage.commands);
+            return self
+                .form
+                .replace(ThingEntities::Nothing, &mut stage.commands);
         }
         self.cost = cost;
         let transform = |stretch: DVec3| Transform {
@@ -217,7 +227,9 @@ impl Entry {
             Some(DrawnAs::Shape) => {
                 self.draw_shape(thing, transform(thing.shape.stretch(thing.size)), stage);
             }
-            None => self.form.replace(Form::Nothing, &mut stage.commands),
+            None => self
+                .form
+                .replace(ThingEntities::Nothing, &mut stage.commands),
         }
     }
 
@@ -226,26 +238,27 @@ impl Entry {
         thing: &Thing,
         template: &Arc<Template>,
         transform: Transform,
-        stage: &mut Stage,
+        stage: &mut ThingTools,
     ) {
         match &self.form {
-            Form::Model(model) if Arc::ptr_eq(&model.0.template, template) => {
+            ThingEntities::Model(model) if Arc::ptr_eq(&model.0.template, template) => {
                 if let Ok((mut old, _)) = stage.transforms.get_mut(model.0.root) {
                     old.set_if_neq(transform);
                 }
             }
             _ => {
                 let instance = Instance::spawn(&mut stage.commands, template, transform);
-                let form = Form::Model(Box::new((instance, Animator::new(&template.model))));
+                let form =
+                    ThingEntities::Model(Box::new((instance, Animator::new(&template.model))));
                 self.form.replace(form, &mut stage.commands);
             }
         }
-        if let Form::Model(model) = &mut self.form {
+        if let ThingEntities::Model(model) = &mut self.form {
             model.0.set_glow(&mut stage.commands, thing.looks().glow);
         }
     }
 
-    fn draw_shape(&mut self, thing: &Thing, transform: Transform, stage: &mut Stage) {
+    fn draw_shape(&mut self, thing: &Thing, transform: Transform, stage: &mut ThingTools) {
         let mut detail = Detail::default();
         if matches!(thing.shape, Shape::Sphere | Shape::Cylinder) {
             let centre = transform.translation.as_dvec3();
@@ -259,11 +272,13 @@ impl Entry {
         }
         let assets = &mut stage.mesh_assets;
         let Some((new_mesh, pattern)) = stage.meshes.of(&thing.shape, detail, assets) else {
-            return self.form.replace(Form::Nothing, &mut stage.commands);
+            return self
+                .form
+                .replace(ThingEntities::Nothing, &mut stage.commands);
         };
         let (coat, new_tag) = coat_of(thing, pattern, &stage.textures);
         let new_material = stage.paint.material(coat);
-        if let Form::Shape {
+        if let ThingEntities::Shape {
             entity,
             mesh,
             material,
@@ -282,7 +297,7 @@ impl Entry {
             .spawn((Mesh3d(new_mesh), new_material, transform, new_tag))
             .insert_if(NotShadowCaster, || thing.color.alpha < 1.0)
             .id();
-        let form = Form::Shape {
+        let form = ThingEntities::Shape {
             entity,
             mesh,
             material,

@@ -3,7 +3,7 @@
 mod samples;
 
 pub(crate) use self::samples::{Sample, image_file, png};
-use crate::mods::{Origin, Package, Reading};
+use crate::mods::{Extent, Origin, Package};
 
 /// The mod `m`, with these files.
 pub(crate) fn package(files: &[(&str, &[u8])]) -> Package {
@@ -14,5 +14,5 @@ pub(crate) fn package(files: &[(&str, &[u8])]) -> Package {
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, bytes).unwrap();
     }
-    Origin::Disk(root).read(Reading::Whole).unwrap()
+    Origin::Disk(root).read(Extent::Whole).unwrap()
 }

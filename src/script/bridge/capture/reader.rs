@@ -9,7 +9,9 @@ use super::{Capture, LeftOut, OVERHEAD, TooLarge};
 use crate::luau::{Heap, HeapTable, HeapValue, PageSet};
 use crate::script::bridge::handles;
 use crate::script::bridge::scalars::{is_same, scalar};
-use crate::script::model::plain::{Content, DEEPEST, Entry, Identity, Part, Plain, Source, Table};
+use crate::script::model::plain::{
+    Content, DEEPEST, Identity, KeyValue, Plain, Provenance, Table, TablePart,
+};
 
 const MOST_FAULTS: usize = 10;
 /// A message shows this many keys of a path, and this many bytes of each.
@@ -26,7 +28,7 @@ pub fn read<'a, 'h>(
     root: HeapTable<'h>,
     before: Option<&Rc<Table>>,
 ) -> Result<Rc<Table>, TooLarge> {
-    let mut reader = Reader {
+    let mut reader = TableReader {
         seals: capture.is_of_states && heap.watches_writes(),
         capture,
         heap,
@@ -34,43 +36,43 @@ pub fn read<'a, 'h>(
         seen: HashMap::new(),
         path: Vec::new(),
     };
-    reader.table(root, before, &mut Pages::default())
+    reader.table(root, before, &mut PagesRead::default())
 }
 
 /// The memory that something was read from.
 #[derive(Clone, Default)]
-struct Pages {
+struct PagesRead {
     set: PageSet,
     /// What was left out must be looked at again, since it may be left out for what is around it.
     has_fault: bool,
 }
 
-impl Pages {
+impl PagesRead {
     fn add(&mut self, other: &Self) {
         self.set.add_all(&other.set);
         self.has_fault |= other.has_fault;
     }
 }
 
-struct Reader<'r, 'a, 'h> {
+struct TableReader<'r, 'a, 'h> {
     capture: &'r mut Capture<'a>,
     heap: &'h Heap<'a>,
     seals: bool,
     root: usize,
     /// The tables met so far, by address. One that is still being read has no value yet.
-    seen: HashMap<usize, Option<(Rc<Table>, Pages)>>,
+    seen: HashMap<usize, Option<(Rc<Table>, PagesRead)>>,
     /// The keys that lead to the table being read.
     path: Vec<HeapValue<'h>>,
 }
 
-impl<'h> Reader<'_, '_, 'h> {
+impl<'h> TableReader<'_, '_, 'h> {
     fn table(
         &mut self,
         table: HeapTable<'h>,
         before: Option<&Rc<Table>>,
-        pages: &mut Pages,
+        pages: &mut PagesRead,
     ) -> Result<Rc<Table>, TooLarge> {
-        self.capture.spend(size_of::<Entry>())?;
+        self.capture.spend(size_of::<KeyValue>())?;
         if self.capture.is_of_states {
             self.heap.sort_loops_over(table);
         }
@@ -93,7 +95,7 @@ impl<'h> Reader<'_, '_, 'h> {
         Ok(Rc::new(Table { identity, whole }))
     }
 
-    fn count_fresh(&mut self, part: Part) -> Part {
+    fn count_fresh(&mut self, part: TablePart) -> TablePart {
         let content = match &part.content {
             Content::Entries(entries) => size_of_val(&**entries),
             Content::Parts(parts) => size_of_val(&**parts),
@@ -107,20 +109,20 @@ impl<'h> Reader<'_, '_, 'h> {
         &mut self,
         table: HeapTable<'h>,
         slots: Range<usize>,
-        before: Option<&Part>,
-        pages: &mut Pages,
-    ) -> Result<Option<Part>, TooLarge> {
+        before: Option<&TablePart>,
+        pages: &mut PagesRead,
+    ) -> Result<Option<TablePart>, TooLarge> {
         if self.seals && before.is_some_and(|before| self.skip(table, &slots, before, pages)) {
             return Ok(None);
         }
-        let mut own = Pages::default();
+        let mut own = PagesRead::default();
         let old = before.map(|before| &before.content);
         let content = if slots.len() <= FAN_OUT {
             self.entries(table, slots.clone(), old, &mut own)?
         } else {
             self.parts(table, slots.clone(), old, &mut own)?
         };
-        let changed = content.map(|content| self.count_fresh(Part::new(content)));
+        let changed = content.map(|content| self.count_fresh(TablePart::new(content)));
         if self.seals {
             pages.add(&own);
             if let Some(part) = changed.as_ref().or(before)
@@ -129,7 +131,7 @@ impl<'h> Reader<'_, '_, 'h> {
                 && let Some(seal) = self.heap.seal(own.set)
             {
                 let memory = table.slot_memory(slots.clone());
-                part.source.replace(Some(Box::new(Source {
+                part.source.replace(Some(Box::new(Provenance {
                     slots,
                     memory,
                     seal,
@@ -140,7 +142,13 @@ impl<'h> Reader<'_, '_, 'h> {
     }
 
     /// Says whether the slots are sure to hold this part still, and if so adds its pages.
-    fn skip(&self, table: HeapTable, slots: &Range<usize>, part: &Part, pages: &mut Pages) -> bool {
+    fn skip(
+        &self,
+        table: HeapTable,
+        slots: &Range<usize>,
+        part: &TablePart,
+        pages: &mut PagesRead,
+    ) -> bool {
         let source = part.source.borrow();
         let unchanged = source.as_ref().filter(|source| {
             source.slots == *slots
@@ -158,7 +166,7 @@ impl<'h> Reader<'_, '_, 'h> {
         table: HeapTable<'h>,
         slots: Range<usize>,
         before: Option<&Content>,
-        pages: &mut Pages,
+        pages: &mut PagesRead,
     ) -> Result<Option<Content>, TooLarge> {
         let old = match before {
             Some(Content::Parts(parts)) => &parts[..],
@@ -168,7 +176,7 @@ impl<'h> Reader<'_, '_, 'h> {
         let mut parts = Vec::with_capacity(slots.len().div_ceil(span));
         let mut has_changed = old.len() != slots.len().div_ceil(span);
         for (at, start) in slots.clone().step_by(span).enumerate() {
-            self.capture.spend(size_of::<Entry>())?;
+            self.capture.spend(size_of::<KeyValue>())?;
             let former = old.get(at);
             let run = start..slots.end.min(start + span);
             let changed = self.part(table, run, former.map(|part| &**part), pages)?;
@@ -183,7 +191,7 @@ impl<'h> Reader<'_, '_, 'h> {
         table: HeapTable<'h>,
         slots: Range<usize>,
         before: Option<&Content>,
-        pages: &mut Pages,
+        pages: &mut PagesRead,
     ) -> Result<Option<Content>, TooLarge> {
         let old = match before {
             Some(Content::Entries(entries)) if entries.len() <= FAN_OUT => Some(&entries[..]),
@@ -199,7 +207,7 @@ impl<'h> Reader<'_, '_, 'h> {
         }
         for (key, value) in slots.filter_map(|slot| table.entry(slot)) {
             self.capture
-                .spend(size_of::<Entry>() + text_length(key) + text_length(value))?;
+                .spend(size_of::<KeyValue>() + text_length(key) + text_length(value))?;
             let next = old
                 .get(same)
                 .filter(|(own, _)| copy.is_none() && is_same(key, own));
@@ -228,10 +236,10 @@ impl<'h> Reader<'_, '_, 'h> {
         &mut self,
         key: HeapValue<'h>,
         value: HeapValue<'h>,
-        former: Option<&Entry>,
-        old: &[Entry],
-        pages: &mut Pages,
-    ) -> Result<Option<Entry>, TooLarge> {
+        former: Option<&KeyValue>,
+        old: &[KeyValue],
+        pages: &mut PagesRead,
+    ) -> Result<Option<KeyValue>, TooLarge> {
         let former = former.or_else(|| old.iter().find(|(own, _)| is_same(key, own)));
         let known_key = former.map(|(key, _)| key.clone());
         let Some(key) = known_key.or_else(|| self.capture.scalar(key)) else {
@@ -260,7 +268,7 @@ impl<'h> Reader<'_, '_, 'h> {
         &mut self,
         table: HeapTable<'h>,
         before: Option<&Rc<Table>>,
-        pages: &mut Pages,
+        pages: &mut PagesRead,
     ) -> Result<Option<Rc<Table>>, TooLarge> {
         let address = table.address();
         let depth = self.path.len();
@@ -271,7 +279,7 @@ impl<'h> Reader<'_, '_, 'h> {
             }
             None if address != self.root && depth < DEEPEST => {
                 self.seen.insert(address, None);
-                let mut own = Pages::default();
+                let mut own = PagesRead::default();
                 let copy = self.table(table, before, &mut own)?;
                 pages.add(&own);
                 self.seen.insert(address, Some((copy.clone(), own)));
