@@ -16,6 +16,9 @@ const LIMIT: usize = 256 * MEGABYTE;
 const CEILING: usize = 400 * MEGABYTE;
 /// Blocks are a whole number of cache lines.
 const GRAIN: usize = 64;
+/// Luau's own pages start on the system's. Otherwise its stack, which every call writes to, would share one
+/// with tables of `state`, and those would have to be read on every tick.
+const PAGE: usize = 4096;
 /// A full collection is due when the arena has doubled, and grown by this much besides.
 const HEADROOM: usize = 64 * MEGABYTE;
 /// Close to the limit, this much growth between full collections keeps them from running without pause.
@@ -135,9 +138,16 @@ impl Arena {
                 start
             }
             None => {
-                self.pages.commit(blocks.top + length)?;
-                blocks.top += length;
-                blocks.top - length
+                let is_paged = length.is_multiple_of(PAGE);
+                let start = blocks
+                    .top
+                    .next_multiple_of(if is_paged { PAGE } else { GRAIN });
+                self.pages.commit(start + length)?;
+                if start > blocks.top {
+                    blocks.open_gap(blocks.top, start - blocks.top);
+                }
+                blocks.top = start + length;
+                start
             }
         };
         blocks.used += length;
