@@ -5,10 +5,10 @@ use serde_json::json;
 use super::run::{Run, median, tick_cost};
 use super::{in_turn, medians};
 
-/// A square of `CELLS` by `CELLS` that is 100 m wide, with two triangles to a cell and a crate on it.
+/// A square of `CELLS` by `CELLS` that is `WIDTH` metres wide, with two triangles to a cell and a crate on it.
 const SCALING_MESH: &str = "local vertices, triangles = {}, {}
 for z = 0, CELLS do for x = 0, CELLS do
-  table.insert(vertices, vec3(x / CELLS - 0.5, 0, z / CELLS - 0.5) * 100)
+  table.insert(vertices, vec3(x / CELLS - 0.5, 0, z / CELLS - 0.5) * WIDTH)
 end end
 for z = 0, CELLS - 1 do for x = 1, CELLS do
   local i = z * (CELLS + 1) + x
@@ -47,15 +47,17 @@ fn play_and_rewind(scripts: [String; 2]) -> [[f64; 2]; 2] {
 }
 
 pub fn scaling_mesh() {
-    let scripts = [100, 316].map(|cells| format!("local CELLS = {cells}\n{SCALING_MESH}"));
-    let [small, large] = play_and_rewind(scripts);
-    for (part, what) in ["playing", "rewinding"].into_iter().enumerate() {
-        println!(
-            "mesh: {what} with a prop on a scaling mesh: 20,000 triangles {:.3} ms; 200,000 {:.3} ms ({:.2}x)",
-            small[part],
-            large[part],
-            large[part] / small[part]
-        );
+    let mesh = |cells, width| format!("local CELLS, WIDTH = {cells}, {width}\n{SCALING_MESH}");
+    for (how, width) in [("wider", 316), ("finer", 100)] {
+        let [small, large] = play_and_rewind([mesh(100, 100), mesh(316, width)]);
+        for (part, what) in ["playing", "rewinding"].into_iter().enumerate() {
+            println!(
+                "mesh: {what} with a prop on a scaling mesh: 20,000 triangles {:.3} ms; 200,000, {how}, {:.3} ms ({:.2}x)",
+                small[part],
+                large[part],
+                large[part] / small[part]
+            );
+        }
     }
 }
 
