@@ -180,6 +180,12 @@ fn a_level_that_was_broken_from_the_start_begins_at_its_spawn() {
 }
 
 #[test]
+fn the_last_of_many_moves_at_the_top_level_counts() {
+    let mut game = Game::on_floor("for x = 1, 100 do player:teleport(vec3(x, 0, 0)) end");
+    assert_near(game.run(5).feet(), [100.0, 0.0, 0.0], 0.01);
+}
+
+#[test]
 fn nothing_piles_up() {
     let script = |n: usize| {
         format!(
