@@ -38,6 +38,17 @@ pub struct Intent {
     pub face: Option<DVec3>,
     /// A press of the jump button. The tick clears it.
     pub jump: bool,
+    /// Whether to refuse a step that would start a fall. The tick clears it.
+    pub(crate) keeps_footing: bool,
+}
+
+impl Intent {
+    /// Asks for a route's move.
+    pub(crate) fn follow_route(&mut self, movement: DVec3) {
+        self.movement = movement;
+        self.face = None;
+        self.keeps_footing = true;
+    }
 }
 
 impl Character {

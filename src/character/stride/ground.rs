@@ -7,7 +7,6 @@ use bevy::math::{DVec3, Vec3};
 
 use super::state::Stride;
 use crate::character::directions::incline;
-
 use crate::character::tolerances::{ROUNDING, SAME_FACE, SKIN};
 use crate::level::solid::{Contact, RAY, Solid};
 
@@ -122,13 +121,33 @@ impl Stride<'_> {
         })
     }
 
+    /// On narrow treads the body's middle is already past the next stair, so a level one is also looked for half-way back.
     fn has_stair_below(&self, edge: &Contact) -> bool {
         let reach = self.settings.stair_reach() - self.height(edge.point);
+        let below = |from| {
+            let hits = self.space.hits(from, -self.vertical, reach, RAY);
+            hits.first().map(|hit| hit.normal)
+        };
+        let middle = self.body.centre;
+        let to_edge = (edge.point - middle).reject_from_normalized(self.vertical);
+        below(middle).is_some_and(|normal| self.is_gentle(normal))
+            || below(middle + to_edge / 2.0)
+                .is_some_and(|normal| normal.dot(self.vertical) > SAME_FACE)
+    }
+
+    /// Whether a body in the air would come down on ground within a step, whichever way its speed took it.
+    pub(super) fn has_landing_below(&self) -> bool {
+        let reach = self.settings.step_height + STEP_SLACK;
         let hits = self
             .space
-            .hits(self.body.centre, -self.vertical, reach, RAY);
-        hits.first()
-            .is_some_and(|below| self.is_gentle(below.normal))
+            .hits(self.body.centre, -self.vertical, reach, self.standoff());
+        hits.iter().any(|hit| {
+            // A level throw down a slope meets it again this far below.
+            let grade = hit.normal.angle_between(self.vertical).tan();
+            let thrown =
+                2.0 * (self.body.velocity.length() * grade).powi(2) / self.gravity.length();
+            self.is_gentle(hit.normal) && hit.gap + thrown <= reach
+        })
     }
 
     /// Of level supports the flattest wins, then a belt or turntable set flush in a floor, then the one held.

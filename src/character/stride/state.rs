@@ -94,6 +94,7 @@ impl<'a> Stride<'a> {
 
         let intent = character.intent;
         character.intent.jump = false;
+        character.intent.keeps_footing = false;
         let body = &mut character.body;
         let wanted = Size {
             radius: character.settings.radius,

@@ -49,11 +49,16 @@ impl Stride<'_> {
         false
     }
 
+    /// Whether a step that has just lost the ground is to be taken back.
+    fn must_keep_footing(&self) -> bool {
+        self.has_stumbled() || (self.intent.keeps_footing && !self.has_landing_below())
+    }
+
     /// Whether a step goes forward, and little farther than its move. Stairs may add height.
     fn is_sound_step(&self, mut step: DVec3, own: DVec3, vertical: DVec3) -> bool {
         if !self.settings.gravity_free {
             let hop = step.dot(vertical) - own.dot(vertical).max(0.0);
-            if self.body.ground.is_none() && (hop > MOST_HOP || self.has_stumbled()) {
+            if self.body.ground.is_none() && (hop > MOST_HOP || self.must_keep_footing()) {
                 return false;
             }
             step = step.reject_from_normalized(vertical);

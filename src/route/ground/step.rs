@@ -189,11 +189,18 @@ impl Terrain<'_> {
             .is_some()
     }
 
-    /// The normal of the ground under the body's middle, if that is at most `depth` below the foothold.
+    /// The normal of the ground under the body's middle, or of a level tread half-way back to the foothold,
+    /// if that is at most `depth` below the foothold.
     pub(super) fn stair_below(&mut self, at: &Stance, depth: f64) -> Option<DVec3> {
         let reach = (at.centre - at.point).dot(at.up) + depth;
-        let hit = *self.hits(at.centre, -at.up, reach, RAY).first()?;
-        (self.is_walkable(hit.id) && self.is_gentle(hit.normal, at.up)).then_some(hit.normal)
+        let to_edge = (at.point - at.centre).reject_from_normalized(at.up);
+        let mut below = |from| {
+            let hit = *self.hits(from, -at.up, reach, RAY).first()?;
+            (self.is_walkable(hit.id) && self.is_gentle(hit.normal, at.up)).then_some(hit.normal)
+        };
+        below(at.centre).or_else(|| {
+            below(at.centre + to_edge / 2.0).filter(|normal| normal.dot(at.up) > PARALLEL)
+        })
     }
 
     /// The first surface under a flat offset from the feet, and how far it is above or below where the

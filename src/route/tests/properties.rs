@@ -84,6 +84,7 @@ fn wander(start: &World, random: &mut Rng) -> World {
 
 fn routes_reach_what_wandering_does(gravity_free: bool) {
     let mut misses = Vec::new();
+    let mut falls = Vec::new();
     for seed in seeds(SCENES) {
         let mut random = Rng::with_seed(seed);
         let mut world = random_level(&mut random, gravity_free);
@@ -93,11 +94,9 @@ fn routes_reach_what_wandering_does(gravity_free: bool) {
         let off_the_ground = foothold(&wanderer).map_or(0.0, |point| point.distance(goal));
         let walk = world.walk(goal, 30);
         let step = world.player.settings.step_height;
-        assert!(
-            walk.longest_fall <= step + 0.05,
-            "scene {seed} fell {} m",
-            walk.longest_fall
-        );
+        if walk.longest_fall > step + 0.05 {
+            falls.push(format!("scene {seed} fell {} m", walk.longest_fall));
+        }
         let feet = world.player.position();
         if walk.end() != Some(Status::Arrived) || feet.distance(goal) > 0.2 + off_the_ground {
             let end = walk.end();
@@ -113,6 +112,7 @@ fn routes_reach_what_wandering_does(gravity_free: bool) {
         seeds(SCENES).count(),
         misses.join("\n")
     );
+    assert!(falls.is_empty(), "{}", falls.join("\n"));
     assert!(misses.len() * 100 <= seeds(SCENES).count() * MOST_MISSED_IN_100);
 }
 
@@ -149,11 +149,12 @@ fn it_leans_out_over_a_rim_to_get_to_a_goal_behind_a_wall() {
 }
 
 #[test]
-fn it_slows_down_where_a_hop_would_carry_it_far_downhill() {
+fn it_takes_no_hop_that_would_carry_it_far_downhill() {
     let scenes = [
         (2505, [0.37, 0.0, -7.10]),
         (2781, [0.55, 0.57, 8.49]),
         (2859, [8.40, -1.18, 0.98]),
+        (5187, [3.09, -0.35, -9.36]),
     ];
     for (seed, goal) in scenes {
         let mut world = random_level(&mut Rng::with_seed(seed), false);

@@ -115,7 +115,13 @@ fn it_crosses_hills_clear_of_the_slopes_that_are_too_steep() {
 
 #[test]
 fn it_goes_up_and_down_a_staircase() {
-    for (tread, rise) in [(0.25, 0.17), (0.4, 0.35)] {
+    for (tread, rise) in [
+        (0.25, 0.17),
+        (0.4, 0.35),
+        (0.3, 0.25),
+        (0.25, 0.2),
+        (0.3, 0.3),
+    ] {
         let mut world = World::with_floor();
         for stair in (1..=8u8).map(f32::from) {
             world.block(
@@ -128,7 +134,7 @@ fn it_goes_up_and_down_a_staircase() {
         let at_full_speed = down.length / world.player.settings.speed * 60.0;
         assert!(
             (down.ticks as f64) < at_full_speed + 20.0,
-            "{} ticks",
+            "{tread} by {rise}: {} ticks",
             down.ticks
         );
     }

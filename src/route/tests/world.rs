@@ -124,7 +124,7 @@ impl World {
             .steer(&self.level, gravity, &self.player, &self.crowd)
         {
             let character = self.crowd.get_mut(id).unwrap_or(&mut self.player);
-            character.intent.movement = movement;
+            character.intent.follow_route(movement);
         }
         self.crowd.advance(&mut self.player, &mut self.level);
     }

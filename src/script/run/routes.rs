@@ -23,8 +23,7 @@ pub fn steer(runtime: &Runtime) {
     let game = &mut runtime.model_mut().game;
     for (id, movement) in moves {
         if let Some(character) = game.character_mut(id) {
-            character.intent.movement = movement;
-            character.intent.face = None;
+            character.intent.follow_route(movement);
         }
     }
 }
