@@ -7,6 +7,7 @@ local journey = {}
 ---@field sky string
 ---@field sun table
 ---@field music string
+---@field fog? number
 ---@field gravity_free? boolean
 
 ---@type Place[]
@@ -23,9 +24,11 @@ local function set_the_scene()
   local place = journey.place()
   world.sky = place.sky
   world.sun = place.sun
+  world.fog = place.fog or 190
   world.music = place.music
   player.gravity_free = place.gravity_free or false
   player.spawn = place.start
+  camera.pitch = place.gravity_free and 40 or 20
 end
 
 ---@param list Place[]

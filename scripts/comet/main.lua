@@ -5,13 +5,11 @@ local sparks = require("sparks")
 
 world.gravity = vec3(0, -16, 0)
 world.kill_height = -22
-world.fog = 190
 player.model = "models/hero.glb"
 player.height = 1.5
 player.jump_speed = 7.5
 player.air_control = 0.7
 player.attach_distance = 40
-camera.pitch = 20
 require("base:sounds").player()
 
 journey.through({

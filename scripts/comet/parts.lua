@@ -50,6 +50,36 @@ function parts.star(position, parent)
   })
 end
 
+---A cloud that shrinks away under the player's feet, and grows back.
+---@param position vector
+function parts.cloud(position)
+  local CYCLE = 4
+  platform({
+    shape = "cylinder", size = vec3(5, 0.5, 5), position = position - vec3(0, 0.25, 0), color = "white",
+    texture = false, glow = 0.3, rate = 0,
+    scale = motion.keyframes({ { 0, 1 }, { 0.5, 1 }, { 1.8, 0 }, { 3.3, 0 }, { CYCLE, 1 }, loop = "once" }),
+    update = function(self)
+      if self.time >= CYCLE then self.time, self.rate = 0, 0 end
+      if self.occupied then self.rate = 1 end
+    end,
+  })
+end
+
+---A platform that sets off when it is boarded, and glides home once the player stands anywhere else.
+---@param fields PlatformFields
+---@return Platform
+function parts.shuttle(fields)
+  fields.rate = 0
+  fields.update = function(self)
+    if self.occupied then
+      self.rate = 1
+    elseif player.grounded then
+      self.rate, self.time = 0, self.time * 0.96
+    end
+  end
+  return platform(fields)
+end
+
 ---A lantern that lights, once, when the player comes near.
 ---@param position vector
 ---@param when_lit fun()

@@ -79,7 +79,8 @@ fn stress() {
 fn comet() {
     let events = play(&Scratch::new(), "comet", "comet").events();
     let says = |text: &str| events.iter().any(|event| event["text"] == text);
-    assert!(says("The comet shines again"));
+    assert!(says("Stomp 3 of 3") && says("The comet shines again"));
+    assert!(events.iter().all(|event| event["kind"] != "respawn"));
 }
 
 #[test]

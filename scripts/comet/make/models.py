@@ -140,18 +140,29 @@ def hero():
     model.write("hero")
 
 
-def grump():
+def grump(name, color, *extras):
     model = Model()
     body = model.node("body", [
-        (ball((0, 0.4, 0), (1, 0.85, 0.95)), "#7a4fc9"),
+        (ball((0, 0.4, 0), (1, 0.85, 0.95)), color),
         (both(lambda x: ball((0.18 * x, 0.5, 0.4), (0.26, 0.22, 0.14), 9)), "#fffbe6", 0.4),
         (both(lambda x: ball((0.15 * x, 0.47, 0.47), (0.1, 0.11, 0.05), 6)) + ball((0, 0.62, 0.39), (0.64, 0.1, 0.16), 6)
          + ball((0, 0.24, 0.43), (0.3, 0.05, 0.06), 6), "#241a3d"),
+        *extras,
     ], (0, 0.15, 0))
     feet = [model.node("foot", [(ball((0, -0.22, 0.08), (0.3, 0.18, 0.42), 9), "#ff9d5c")], (0.24 * x, 0.31, 0)) for x in (-1, 1)]
     model.clip("idle", 2, {body: (0, 3), feet[0]: (0, 0), feet[1]: (0, 0)})
     model.clip("walk", 0.5, {body: (5, 4), feet[0]: (0, 35), feet[1]: (0, -35)})
-    model.write("grump")
+    model.write(name)
+
+
+def lighthouse():
+    bands = [(lathe([(3.2 - 0.2 * i, 2.6 * i), (3 - 0.2 * i, 2.6 * (i + 1))], 16), ("#fff6e8", "#e8584a")[i % 2]) for i in range(6)]
+    still("lighthouse", *bands, (lathe([(0, 15.2), (2, 15.2), (7, 15.7), (7, 16), (0, 16)], 16), "#39406b"))
+
+
+def balloon():
+    ropes = both(lambda x: lathe([(0.04, 0), (0.04, 7.5)], 4, (2.8 * x, 0, 0)))
+    still("balloon", (ropes, "#7d5a42"), (ball((0, 9.5, 0), (7, 6.5, 7), 15), "#ff7b9c"))
 
 
 def star():
@@ -164,7 +175,10 @@ def star():
 if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)
     hero()
-    grump()
+    grump("grump", "#7a4fc9")
+    grump("king", "#c94f7a", (lathe([(0.2, 0.76), (0.26, 0.95), (0.2, 0.95), (0, 0.86)], 6), "#ffd84d", 0.4))
+    lighthouse()
+    balloon()
     star()
     island("grass", "#7cc765", "#5aa653", "#9a7458")
     island("brass", "#e0b35c", "#a8742e", "#6b4a52")

@@ -1,4 +1,4 @@
--- The first place teaches one thing on each island: jump, stomp, ride, push, and jump again in the air.
+-- The first place teaches one thing on each island: jump, stomp, ride, push, jump in the air, and keep moving.
 local grumps = require("grumps")
 local journey = require("journey")
 local motion = require("base:motion")
@@ -71,7 +71,34 @@ platform("spring", {
 })
 parts.star(vec3(-2, 13, -129))
 parts.island("grass", vec3(-2, 12, -138), 10)
-journey.gate("harbour gate", vec3(-2, 12, -140))
+parts.checkpoint(vec3(-2, 12, -138))
+
+parts.hint(vec3(-6, 11, -142), "Clouds do not wait")
+for i, x in ipairs({ -2, 2, -3, 3, 0 }) do
+  local spot = vec3(x, 12 + i / 2, -141 - 7.5 * i)
+  parts.cloud(spot)
+  if i % 2 == 0 then parts.star(spot) end
+end
+parts.island("grass", vec3(0, 15, -191), 16)
+parts.checkpoint(vec3(0, 15, -185))
+grumps.add({ vec3(-5, 15, -190), vec3(5, 15, -190) })
+grumps.add({ vec3(4, 15, -194), vec3(-4, 15, -194) })
+
+-- A balloon goes once round the lighthouse, past stars that take a jump.
+local LIGHTHOUSE = vec3(0, 15, -216)
+parts.island("grass", LIGHTHOUSE, 12)
+platform("lighthouse", { shape = "models/lighthouse.glb", position = LIGHTHOUSE, blocks_camera = false })
+local flight = { speed = 4.5, smooth = true, loop = "once" }
+for i = 0, 8 do
+  local angle = math.rad(45 * i)
+  flight[i + 1] = LIGHTHOUSE + vec3(13 * math.sin(angle), 2 * i - 0.2, 13 * math.cos(angle))
+  if i % 2 == 1 then parts.star(flight[i + 1] + vec3(0, 2, 0)) end
+end
+local basket = parts.shuttle({
+  shape = "cylinder", size = vec3(6, 0.4, 6), color = "#e2a566", position = motion.path(flight),
+})
+platform({ parent = basket, shape = "none", model = "models/balloon.glb" })
+journey.gate("harbour gate", LIGHTHOUSE + vec3(0, 16, 0))
 
 return {
   name = "The Harbour", start = vec3(0, 0, 2), sky = "#6db6f2", music = "sounds/day.ogg",

@@ -1,4 +1,4 @@
--- Small worlds with no down. A high jump goes over to a neighbour. Three beacons open the gate.
+-- Small worlds with no down. A high jump goes over to a neighbour. Three beacons wake the king.
 local grumps = require("grumps")
 local journey = require("journey")
 local motion = require("base:motion")
@@ -11,18 +11,22 @@ local MOONS = {
   { at = vec3(-6, 9, -23), radius = 6, color = "#9cd2f7", grumps = 2 },
   { at = vec3(-19.5, 11, -20), radius = 4.5, color = "#f79cb2", beacon = true, grumps = 1 },
   { at = vec3(-3, 13, -37.5), radius = 5.5, color = "#c3adf2", beacon = true, grumps = 2 },
-  { at = vec3(8, 16, -44), radius = 4, color = "#fff0b8", still = true },
+  { at = vec3(8, 16, -44), radius = 4, color = "#fff0b8", still = true, checkpoint = true },
 }
 
 state.beacons = state.beacons or 0
 
-local gate = journey.gate("moon gate", ORIGIN + MOONS[6].at + vec3(0, MOONS[6].radius, 0))
+local throne = platform("throne", {
+  shape = "sphere", size = vector.one * 17, position = ORIGIN + vec3(13, 17, -58), color = "#e0b35c",
+})
+local gate = journey.gate("moon gate", vec3(0, 8.5, 0), throne)
 gate.enabled = false
+local king = grumps.king(throne, function() gate.enabled = true end)
 
 local function light_beacon()
   state.beacons = state.beacons + 1
-  gate.enabled = state.beacons == 3
-  print(gate.enabled and "The gate is open" or ("Beacon %d of 3"):format(state.beacons))
+  king.enabled = state.beacons == 3
+  print(king.enabled and "The king wakes on the golden moon" or ("Beacon %d of 3"):format(state.beacons))
 end
 
 for i, about in ipairs(MOONS) do
@@ -38,6 +42,9 @@ for i, about in ipairs(MOONS) do
   end
   parts.star(vec3(0, r, 0), patch(100, 70 * i))
   parts.star(vec3(0, r, 0), patch(160, 40 * i))
+  if about.checkpoint then
+    parts.lantern(vec3(0, r, 0), function() player.spawn = home + vec3(0, r, 0) end, patch(20, 0))
+  end
   if about.beacon then
     local top = patch(130, 200)
     parts.lantern(vec3(0, r, 0), light_beacon, top)

@@ -1,4 +1,4 @@
--- A clockwork of rides that nest and grow, and then two contraptions that give under your weight.
+-- A clockwork of rides that nest and grow, two contraptions that give under your weight, and the clock itself.
 local grumps = require("grumps")
 local journey = require("journey")
 local motion = require("base:motion")
@@ -83,9 +83,38 @@ for i = 1, 6 do
 end
 parts.island("brass", at(0, 15, -154), 12)
 parts.checkpoint(at(0, 15, -150))
-local gate = journey.gate("orrery gate", at(0, 15, -158))
+
+for i = 1, 4 do
+  local pivot = platform({
+    shape = "none", position = at(0, 29, -158 - 7.5 * i),
+    rotation = motion.wave({ amplitude = vec3(0, 0, 18), period = 6, phase = i / 5 }),
+  })
+  platform({ parent = pivot, size = vec3(0.2, 14, 0.2), position = vec3(2.3, -7, 0), color = "#c9973f", solid = false })
+  local bob = disc(pivot, vec3(0, -14.2, 0), 5, "#b79cf0")
+  if i % 2 == 0 then parts.star(vec3(0, 0.2, 0), bob) end
+end
+
+-- The hands sweep off whoever does not jump them. The spark is on top of the hub.
+landing(at(0, 15, -197))
+local face = disc(nil, at(0, 14.8, -217), 28, "#f6e3c0")
+for i, length in ipairs({ 13.5, 10 }) do
+  local hand = platform({ parent = face, shape = "none", rotation = motion.spin(-25 * i) })
+  platform({
+    parent = hand, size = vec3(length, 0.7, 0.6), position = vec3(length / 2, 0.55, 0), color = "#39406b",
+    walkable = false,
+  })
+end
+for hour = 1, 12 do
+  local mark = platform({ parent = face, shape = "none", rotation = vec3(0, 30 * hour, 0) })
+  platform({ parent = mark, size = vec3(2, 0.1, 0.4), position = vec3(12, 0.2, 0), color = "#c9973f", solid = false })
+  if hour % 3 == 0 then parts.star(vec3(9, 0.2, 0), mark) end
+end
+disc(face, vec3(0, 1.4, 0), 4, "#c9973f").size = vec3(4, 2.4, 4)
+parts.island("brass", at(0, 15, -248), 12)
+local gate = journey.gate("orrery gate", at(0, 15, -250))
 gate.enabled = false
-sparks.place(at(0, 15, -153), function() gate.enabled = true end)
+sparks.place(at(0, 17.4, -217), function() gate.enabled = true end)
+parts.hint(at(0, 15, -229), "Two sparks, two jumps in the air")
 
 return {
   name = "The Orrery", start = at(0, 0, 2), sky = "#d9809a", music = "sounds/day.ogg",
