@@ -504,7 +504,7 @@ function player:walk_to(position, thing) end
 ---@field min_distance number The nearest that zoom goes. Right in, the view is first person.
 ---@field max_distance number The farthest that zoom goes.
 ---@field pitch number Degrees above the horizon, held within 89 either way.
----@field yaw number Degrees about up. A spawn sets it to `player.spawn_yaw`, unless a mod has declared it.
+---@field yaw number Degrees about up. A spawn sets it to `player.spawn_yaw`, unless a mod has declared it. After a teleport it counts from -Z again, whatever planets were walked round.
 ---@field height number The target's height above the feet.
 ---@field focus vector|nil A fixed point to look at in place of the player.
 ---@field fov number The vertical field of view, in degrees.

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 
 use super::obstacles::{boom, reach};
 use super::settings::CameraSettings;
-use crate::character::{Character, upright};
+use crate::character::{Character, twist, upright};
 use crate::level::Level;
 use crate::tick::{DT, TICK_RATE};
 
@@ -109,6 +109,18 @@ impl OrbitCamera {
             self.settings.yaw = character.settings.spawn_yaw;
         }
         has_spawned
+    }
+
+    /// Makes the yaw count from where it does at a spawn, with no change to the view. A walk round a planet
+    /// turns the direction that it counts from.
+    pub(crate) fn realign_yaw(&mut self) {
+        let rig = &mut self.rig;
+        let turned = upright(rig.frame * DVec3::Y).inverse() * rig.frame;
+        let angle = twist(turned, DVec3::Y);
+        let back = DQuat::from_rotation_y(-angle);
+        rig.frame *= back;
+        rig.horizon *= back;
+        self.settings.yaw += angle.to_degrees();
     }
 
     /// Takes one tick, after the character has moved.

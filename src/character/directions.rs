@@ -29,7 +29,7 @@ pub(crate) fn upright(up: DVec3) -> DQuat {
 }
 
 /// The radians of a rotation that are about `axis`.
-pub(super) fn twist(rotation: DQuat, axis: DVec3) -> f64 {
+pub(crate) fn twist(rotation: DQuat, axis: DVec3) -> f64 {
     let shorter = if rotation.w < 0.0 {
         -rotation
     } else {

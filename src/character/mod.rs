@@ -26,7 +26,7 @@ mod walker;
 
 pub(crate) use self::body::Body;
 pub(crate) use self::crowd::Crowd;
-pub(crate) use self::directions::upright;
+pub(crate) use self::directions::{twist, upright};
 pub use self::events::{CharacterEvent, SensorEvent};
 pub(crate) use self::group::advance_together;
 pub(crate) use self::neighbour::{GroupMember, PLAYER, body_id};

@@ -77,3 +77,20 @@ fn a_spawn_puts_it_behind_unless_its_yaw_is_declared() {
         assert_near(game.run(1).camera().heading(), heading, 1e-9);
     }
 }
+
+#[test]
+fn after_a_walk_round_a_planet_a_teleport_keeps_the_view_and_a_yaw_of_zero_faces_forward() {
+    let mut game = Game::on_floor(
+        "platform({ shape = 'sphere', size = vec3(8, 8, 8), position = vec3(0, 50, 0) })
+         player.spawn, player.gravity_free = vec3(0, 54, 0), true",
+    );
+    game.set("left_stick", [0.0, 1.0]).run(60);
+    game.set("left_stick", [1.0, 0.0]).run(60);
+    game.set("left_stick", [0.0, 0.0]).run(60);
+    let heading = game.camera().heading();
+    game.ask("player:teleport(vector.zero) player.gravity_free = false");
+    game.look();
+    assert_near(game.camera().heading(), heading, 1e-9);
+    game.ask("camera.yaw = 0");
+    assert_near(game.run(90).camera().heading(), DVec3::NEG_Z, 0.01);
+}

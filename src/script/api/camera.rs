@@ -76,7 +76,7 @@ fn settings() -> Vec<Field<ModId>> {
             yaw,
             NUMBER,
             number,
-            "Degrees about up. A spawn sets it to `player.spawn_yaw`, unless a mod has declared it."
+            "Degrees about up. A spawn sets it to `player.spawn_yaw`, unless a mod has declared it. After a teleport it counts from -Z again, whatever planets were walked round."
         ),
         setting!(
             height,

@@ -83,6 +83,9 @@ impl HasBody for ModId {
             }
             None => {
                 act.apply(&mut model.game.player, &model.game.level);
+                if let Act::Teleport(..) = act {
+                    model.game.camera.realign_yaw();
+                }
                 model.game.actions.is_jump_spent |= !matches!(act, Act::Jump | Act::SetVelocity(_));
             }
         }
