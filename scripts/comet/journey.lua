@@ -1,4 +1,5 @@
 -- The places, in order, and the gates that lead from each to the next.
+-- They lie so far apart that none shows from another.
 local journey = {}
 
 ---@class Place
@@ -7,7 +8,6 @@ local journey = {}
 ---@field sky string
 ---@field sun table
 ---@field music string
----@field fog? number
 ---@field gravity_free? boolean
 
 ---@type Place[]
@@ -24,7 +24,6 @@ local function set_the_scene()
   local place = journey.place()
   world.sky = place.sky
   world.sun = place.sun
-  world.fog = place.fog or 190
   world.music = place.music
   player.gravity_free = place.gravity_free or false
   player.spawn = place.start

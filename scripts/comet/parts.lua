@@ -70,7 +70,8 @@ end
 ---@return Platform
 function parts.shuttle(fields)
   fields.rate = 0
-  fields.update = function(self)
+  ---@param self Platform
+  function fields.update(self)
     if self.occupied then
       self.rate = 1
     elseif player.grounded then

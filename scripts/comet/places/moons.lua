@@ -4,7 +4,7 @@ local journey = require("journey")
 local motion = require("base:motion")
 local parts = require("parts")
 
-local ORIGIN = vec3(0, 60, 500)
+local ORIGIN = vec3(0, 60, 1500)
 local MOONS = {
   { at = vec3(0, 0, 0), radius = 6, color = "#a9e39b", still = true },
   { at = vec3(4, 4, -13.5), radius = 5, color = "#ffc596", beacon = true, grumps = 1 },

@@ -5,7 +5,7 @@ local motion = require("base:motion")
 local parts = require("parts")
 local sparks = require("sparks")
 
-local function at(x, y, z) return vec3(400 + x, y, z) end
+local function at(x, y, z) return vec3(x + 1500, y, z) end
 
 ---@param parent Platform?
 ---@param position vector

@@ -4,7 +4,7 @@ local motion = require("base:motion")
 local parts = require("parts")
 local sparks = require("sparks")
 
-local function at(x, y, z) return vec3(x - 1000, y, z) end
+local function at(x, y, z) return vec3(x - 1500, y, z) end
 
 parts.island("ice", at(0, 0, 0), 12)
 parts.hint(at(-4, -1, -5), "Ice: brake early")
@@ -74,7 +74,7 @@ platform("heart", {
   on_enter = function(self)
     if sparks.count() < 3 then return print("It needs all three sparks") end
     state.finished = true
-    head.color, head.glow, head.light = "#bff4ff", 2, { color = "#bff4ff", range = 60, intensity = 3 }
+    head.color, head.glow, head.light = "#7fdcff", 0.8, { color = "#bff4ff", range = 60 }
     world.play("sounds/finale.ogg")
     world.emit("lit")
     self:remove()
@@ -89,6 +89,6 @@ on("tick", function()
 end)
 
 return {
-  name = "The Comet's Tail", start = at(0, 0, 2), sky = "#101a3d", fog = 800, music = "sounds/night.ogg",
+  name = "The Comet's Tail", start = at(0, 0, 2), sky = "#101a3d", music = "sounds/night.ogg",
   sun = { direction = vec3(-0.3, -0.8, -0.5), color = "#cfe8ff", intensity = 0.9 },
 }
