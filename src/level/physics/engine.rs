@@ -100,17 +100,20 @@ impl Engine {
                 self.rapier.joints.remove(handle, true);
             }
         }
-        for id in &changes.removed_props {
-            self.rapier.remove(self.props.remove(id));
-        }
-        for key in &changes.removed_scenery {
-            self.rapier.remove(self.scenery.remove(key));
-        }
+        let props = changes.removed_props.iter().map(|id| self.props.remove(id));
+        let scenery = changes.removed_scenery.iter();
+        let scenery = scenery.map(|key| self.scenery.remove(key));
+        let removed: Vec<_> = props.chain(scenery).flatten().collect();
         for (id, body) in &changes.props {
             self.set_prop(*id, body);
         }
         for (key, body) in &changes.scenery {
             self.set_scenery(*key, body);
+        }
+        // The old bodies go last. If a new collider takes an old one's slot in the same step, Rapier
+        // keeps the old one's pairs, and they pile up until one tick stalls on clearing them.
+        for handle in removed {
+            self.rapier.remove(handle);
         }
         self.add_missing_joints(region);
     }
@@ -298,6 +301,11 @@ impl Engine {
         self.rapier.bodies.len()
     }
 
+    #[cfg(test)]
+    pub fn colliders(&self) -> &ColliderSet {
+        &self.rapier.colliders
+    }
+
     /// About what a clone holds.
     pub fn bytes(&self) -> usize {
         let pair = |pair: &ContactPair| {
@@ -337,17 +345,15 @@ impl Rapier {
         handle
     }
 
-    fn remove(&mut self, handle: Option<RigidBodyHandle>) {
-        if let Some(handle) = handle {
-            self.bodies.remove(
-                handle,
-                &mut self.islands,
-                &mut self.colliders,
-                &mut self.joints,
-                &mut self.multibody_joints,
-                true,
-            );
-        }
+    fn remove(&mut self, handle: RigidBodyHandle) {
+        self.bodies.remove(
+            handle,
+            &mut self.islands,
+            &mut self.colliders,
+            &mut self.joints,
+            &mut self.multibody_joints,
+            true,
+        );
     }
 }
 

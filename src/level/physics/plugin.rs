@@ -54,6 +54,8 @@ fn rapier_step() -> ScheduleConfigs<ScheduleSystem> {
         init_rigid_bodies,
         init_colliders,
         init_joints,
+        despawn_removed,
+        sync_removals,
         apply_scale,
         apply_collider_user_changes,
         apply_joint_user_changes,
@@ -66,6 +68,13 @@ fn rapier_step() -> ScheduleConfigs<ScheduleSystem> {
     )
         .chain()
         .into_configs()
+}
+
+/// It runs after the new colliders are made, for the reason in [`super::engine::Engine::apply`].
+fn despawn_removed(mut commands: Commands, mut entities: ResMut<Entities>) {
+    for entity in entities.removed.drain(..) {
+        commands.entity(entity).try_despawn();
+    }
 }
 
 /// Rapier's messages are not registered for Bevy to clear, so they would pile up.
@@ -88,6 +97,8 @@ struct Entities {
     mirror: Mirror,
     props: BTreeMap<Id, Entity>,
     scenery: BTreeMap<SceneryKey, Entity>,
+    /// Those that this tick has yet to despawn.
+    removed: Vec<Entity>,
     reported: BTreeSet<Limit>,
 }
 
@@ -132,9 +143,7 @@ impl Entities {
             .removed_scenery
             .iter()
             .map(|key| self.scenery.remove(key));
-        for entity in props.chain(scenery).flatten() {
-            commands.entity(entity).try_despawn();
-        }
+        self.removed.extend(props.chain(scenery).flatten());
         for (id, body) in &changes.props {
             let entity = self.props.entry(*id).or_insert_with(|| {
                 let collider = (

@@ -2,9 +2,13 @@
 
 use bevy::math::DVec3;
 use bevy::prelude::*;
-use bevy_rapier3d::prelude::{Collider, RigidBody};
+use bevy_rapier3d::prelude::{Collider, RapierContextColliders, RigidBody};
+use bevy_rapier3d::rapier::geometry::ColliderSet;
 
 use super::Physics;
+use super::engine::Engine;
+use super::mirror::{Mirror, RegionOrigin};
+use super::plan::Planner;
 use crate::level::{Id, Kind, Level, LocalPose, Shape, Thing};
 use crate::{GameplayPlugin, Player, Tick};
 
@@ -181,4 +185,52 @@ fn a_sleeping_prop_of_the_plugin_is_lifted_by_growth_and_notices_gravity() {
         heights.abs_diff_eq(Vec3::new(0.5, 2.5, 3.5), 0.02),
         "{heights}"
     );
+}
+
+/// `tick` changes the floor's width and gives Rapier's colliders. `Engine::apply` says why slots matter.
+fn assert_that_a_new_floor_takes_a_new_slot(mut tick: impl FnMut(f32) -> ColliderSet) {
+    let mut floor_slot = |width| {
+        let colliders = tick(width);
+        let mut floors = colliders.iter().filter(|(_, collider)| {
+            let cuboid = collider.shape().as_cuboid();
+            cuboid.is_some_and(|cuboid| cuboid.half_extents.x > 1.0)
+        });
+        let (handle, _) = floors.next().unwrap();
+        assert!(floors.next().is_none(), "the old floor is still there");
+        handle.into_raw_parts().0
+    };
+    let slots = [41.0, 42.0, 43.0, 44.0].map(&mut floor_slot);
+    assert!(slots.windows(2).all(|two| two[0] != two[1]), "{slots:?}");
+}
+
+#[test]
+fn a_body_that_is_made_anew_does_not_take_its_old_slot() {
+    let mut level = Level::default();
+    let floor = add_floor(&mut level);
+    add_prop(&mut level, [5.0, 0.5, 0.0], [0.0; 3]);
+    let (mut mirror, origin) = (Mirror::default(), RegionOrigin::default());
+    let mut engine = Engine::new(origin);
+    assert_that_a_new_floor_takes_a_new_slot(|width| {
+        level.edit(floor).size.x = width;
+        level.settle();
+        let changes = Planner::new(&level, &mirror, &[], Some(&[])).plan();
+        mirror.apply(&changes);
+        engine.apply(&changes.regions[&origin], &mirror.regions[&origin]);
+        engine.step(1, &[]);
+        engine.colliders().clone()
+    });
+}
+
+#[test]
+fn a_body_of_the_plugin_that_is_made_anew_does_not_take_its_old_slot() {
+    let mut app = App::new();
+    app.add_plugins(GameplayPlugin).update();
+    let world = app.world_mut();
+    let floor = add_floor(&mut world.resource_mut::<Level>());
+    assert_that_a_new_floor_takes_a_new_slot(|width| {
+        world.resource_mut::<Level>().edit(floor).size.x = width;
+        world.run_schedule(Tick);
+        let mut contexts = world.query::<&RapierContextColliders>();
+        contexts.single(world).unwrap().colliders.clone()
+    });
 }
