@@ -69,8 +69,8 @@ fn first_fault(seed: u64) -> Option<String> {
     (1..=TICKS).find_map(|tick| {
         let (fault, value) = play.tick(tick).err()?;
         Some(format!(
-            "seed {seed}, tick {tick}: {fault:?} of {value:.3} in {:?}",
-            play.mixture
+            "seed {seed}, tick {tick}: {fault:?} of {value:.3}, after {} ticks of overlap, in {:?}",
+            play.ticks_overlapping, play.mixture
         ))
     })
 }
