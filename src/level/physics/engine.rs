@@ -100,10 +100,7 @@ impl Engine {
                 self.rapier.joints.remove(handle, true);
             }
         }
-        let props = changes.removed_props.iter().map(|id| self.props.remove(id));
-        let scenery = changes.removed_scenery.iter();
-        let scenery = scenery.map(|key| self.scenery.remove(key));
-        let removed: Vec<_> = props.chain(scenery).flatten().collect();
+        let removed = changes.take_removed(&mut self.props, &mut self.scenery);
         for (id, body) in &changes.props {
             self.set_prop(*id, body);
         }

@@ -204,7 +204,7 @@ pub(super) struct Changes {
     pub regions: BTreeMap<RegionOrigin, RegionChanges>,
 }
 
-/// The removals come first. A body that is in a list of removals and of new values is made anew.
+/// A body that is in a list of removals and of new values is made anew.
 #[derive(Default)]
 pub(super) struct RegionChanges {
     pub removed_props: Vec<Id>,
@@ -258,6 +258,17 @@ impl RegionChanges {
             && self.scenery.is_empty()
             && self.joints.is_empty()
             && self.ignored.is_none()
+    }
+
+    /// Takes the removed bodies' handles out of the two maps.
+    pub fn take_removed<Handle>(
+        &self,
+        props: &mut BTreeMap<Id, Handle>,
+        scenery: &mut BTreeMap<SceneryKey, Handle>,
+    ) -> Vec<Handle> {
+        let props = self.removed_props.iter().map(|id| props.remove(id));
+        let scenery = self.removed_scenery.iter().map(|key| scenery.remove(key));
+        props.chain(scenery).flatten().collect()
     }
 }
 

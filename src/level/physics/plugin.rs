@@ -55,6 +55,7 @@ fn rapier_step() -> ScheduleConfigs<ScheduleSystem> {
         init_colliders,
         init_joints,
         despawn_removed,
+        // The first pass took the game's own removals, and this one takes the level's.
         sync_removals,
         apply_scale,
         apply_collider_user_changes,
@@ -138,12 +139,7 @@ fn make_changes(
 
 impl Entities {
     fn apply(&mut self, changes: &RegionChanges, commands: &mut Commands) {
-        let props = changes.removed_props.iter().map(|id| self.props.remove(id));
-        let scenery = changes
-            .removed_scenery
-            .iter()
-            .map(|key| self.scenery.remove(key));
-        self.removed.extend(props.chain(scenery).flatten());
+        self.removed = changes.take_removed(&mut self.props, &mut self.scenery);
         for (id, body) in &changes.props {
             let entity = self.props.entry(*id).or_insert_with(|| {
                 let collider = (
