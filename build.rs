@@ -1,8 +1,7 @@
 //! What Cargo.toml cannot say.
 
 fn main() {
-    // The scripts are built into the binary, so a file that is added to them must rebuild it.
-    println!("cargo:rerun-if-changed=scripts");
+    println!("cargo:rerun-if-changed=build.rs");
 
     // Windows gives the main thread 1 MB of stack, where Linux gives 8, and Luau recurses deeply.
     let target = std::env::var("TARGET").unwrap_or_default();

@@ -3,12 +3,11 @@
 //! A command that has files to finish calls [`catch`] and then polls [`is_requested`]. Any other
 //! command stops at once. Either way, no half-written file is left behind.
 
-use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 use std::time::Duration;
 
 use bevy::app::TerminalCtrlCHandlerPlugin;
+use teacup_mods::disk::{delete, unfinished};
 
 /// The status that shells give a program that Ctrl-C stopped.
 pub(crate) const EXIT_STATUS: u8 = 130;
@@ -17,34 +16,19 @@ const TIME_TO_FINISH: Duration = Duration::from_secs(5);
 
 static IS_CAUGHT: AtomicBool = AtomicBool::new(false);
 static IS_REQUESTED: AtomicBool = AtomicBool::new(false);
-static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// From now on, a request to stop only sets [`is_requested`] and closes the window.
 pub(crate) fn catch() {
     IS_CAUGHT.store(true, Ordering::SeqCst);
-    install_handler();
 }
 
 pub(crate) fn is_requested() -> bool {
     IS_REQUESTED.load(Ordering::SeqCst)
 }
 
-/// The files and folders that are deleted if the program is stopped. It is not stopped while the
-/// list is held, so a file can be made and listed as one step.
-pub(crate) fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
-    install_handler();
-    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Deletes a file or a folder, as far as it can be.
-pub(crate) fn delete(path: &Path) {
-    let _ = std::fs::remove_file(path).or_else(|_| std::fs::remove_dir_all(path));
-}
-
-fn install_handler() {
-    static INSTALLED: Once = Once::new();
+pub(crate) fn install_handler() {
     // With no handler the program still stops, and only the tidying is lost.
-    INSTALLED.call_once(|| drop(ctrlc::set_handler(stop)));
+    let _ = ctrlc::set_handler(stop);
 }
 
 /// Runs on a thread of its own.

@@ -8,44 +8,25 @@
 //! The player is one [`Character`]; a second is a second `spawn`. A game that has its own Rapier plugin,
 //! clock and gravity adds [`CharacterPlugin`] and [`OrbitCameraPlugin`], as `examples/own_rapier.rs` does.
 
-#![deny(unsafe_code)]
 #![warn(missing_docs)]
 
-mod camera;
-mod character;
 mod cli;
-mod disk;
-mod game;
 #[cfg(target_os = "linux")]
 mod gamepad;
-mod input;
 mod interrupt;
-mod level;
-mod log;
-#[allow(unsafe_code)]
-mod luau;
-mod mods;
 mod plugins;
-mod route;
-mod script;
-mod simulation;
-mod solve;
 mod sound;
-mod store;
-#[cfg(test)]
-mod tests;
-mod text;
-mod tick;
 mod view;
 
-pub use self::camera::{CameraSettings, OrbitCamera};
-pub use self::character::{
-    Character, CharacterEvent, CharacterSettings, Intent, Player, PlayerSettings, SensorEvent,
+pub use teacup_world::camera::{CameraSettings, OrbitCamera};
+pub use teacup_world::character::{
+    Character, CharacterEvent, CharacterSettings, Intent, PlayerSettings, SensorEvent,
 };
+pub use teacup_world::level::{Hit, Id, Kind, Level, LocalPose, Pose, Shape, Thing, TriangleMesh};
+pub use teacup_world::tick::{DT, TICK_RATE};
+
 pub use self::cli::run;
-pub use self::level::{Id, Kind, Level, LocalPose, Pose, Shape, Thing, TriangleMesh};
 pub use self::plugins::{
-    CameraTarget, CharacterPlugin, CharacterSet, GameplayPlugin, Hit, LevelEntities,
-    OrbitCameraPlugin,
+    CameraTarget, CharacterPlugin, CharacterSet, GameplayPlugin, LevelEntities, OrbitCameraPlugin,
+    Player, Tick, TickSet,
 };
-pub use self::tick::{DT, TICK_RATE, Tick, TickSet};

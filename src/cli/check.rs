@@ -6,15 +6,15 @@ use std::path::PathBuf;
 
 use super::outcome::Outcome;
 use super::store_options::StoreOptions;
-use crate::input::recording::Playback;
 use crate::interrupt;
-use crate::level::{Id, Kind, Level};
-use crate::log::Entry;
-use crate::mods::{Extent, Origin, Package, Request, SearchPath};
-use crate::script::syntax_errors;
-use crate::simulation::{Playthrough, Watch};
-use crate::text::tell;
-use crate::tick::TICK_RATE;
+use teacup_mods::{Extent, Origin, Package, Request, SearchPath};
+use teacup_sim::input::recording::Playback;
+use teacup_sim::log::Entry;
+use teacup_sim::script::syntax_errors;
+use teacup_sim::simulation::{Playthrough, Watch};
+use teacup_text::tell;
+use teacup_world::level::{Id, Kind, Level};
+use teacup_world::tick::TICK_RATE;
 
 const WALKTHROUGH: &str = "walkthrough.jsonl";
 const LEAST_TICKS: u64 = 600;

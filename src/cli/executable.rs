@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::mods::ExportedGame;
+use teacup_mods::ExportedGame;
 
 /// How programs begin: Linux, Windows, and macOS for one processor or several.
 const SIGNATURES: [&[u8]; 4] = [b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use super::executable::Executable;
 use super::outcome::Outcome;
 use super::{check, pack};
-use crate::disk::{self, FolderDraft};
-use crate::mods::{BASE, ExportedGame, Extent, Origin, Package, Request, Resolved, SearchPath};
-use crate::text::tell;
+use teacup_mods::disk::{self, FolderDraft};
+use teacup_mods::{BASE, ExportedGame, Extent, Origin, Package, Request, Resolved, SearchPath};
+use teacup_text::tell;
 
 const LICENSES_FOLDER: &str = "licenses";
 const OWN_LICENSES: [(&str, &str); 2] = [

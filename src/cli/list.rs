@@ -1,8 +1,8 @@
 //! `teacup list`.
 
 use super::outcome::show;
-use crate::mods::{Extent, Origin, SearchPath};
-use crate::text::{clip, tell};
+use teacup_mods::{Extent, Origin, SearchPath};
+use teacup_text::{clip, tell};
 
 const LONGEST_CELL: usize = 200;
 /// One long cell does not push every row's later columns off the screen.

@@ -21,8 +21,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use self::outcome::{Outcome, show};
 use crate::interrupt;
-use crate::mods::{ExportedGame, SearchPath};
-use crate::text::tell;
+use teacup_mods::{ExportedGame, SearchPath};
+use teacup_text::tell;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -74,6 +74,7 @@ enum CliCommand {
 
 /// Runs the `teacup` command with this process's arguments.
 pub fn run() -> ExitCode {
+    interrupt::install_handler();
     match dispatch(Cli::parse()) {
         Ok(_) if interrupt::is_requested() => ExitCode::from(interrupt::EXIT_STATUS),
         Ok(true) => ExitCode::SUCCESS,

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::outcome::Outcome;
-use crate::disk::{self, FolderDraft};
-use crate::mods::{self, API, BASE, Contents, Extent, MAIN, MANIFEST, SearchPath};
-use crate::script::docs;
-use crate::text::tell;
+use teacup_mods::disk::{self, FolderDraft};
+use teacup_mods::{self as mods, API, BASE, Contents, Extent, MAIN, MANIFEST, SearchPath};
+use teacup_sim::script::docs;
+use teacup_text::tell;
 
 const LEVEL: &str = include_str!("../../assets/new/main.lua");
 const EDITOR_SETTINGS: &str = include_str!("../../assets/new/luarc.json");

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use crate::text::printable;
+use teacup_text::printable;
 
 /// Whether the mods were free of errors, or what was wrong with the call.
 pub(super) type Outcome = Result<bool, String>;

@@ -4,9 +4,9 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::disk;
-use crate::input::recording::Playback;
-use crate::mods::Request;
+use teacup_mods::Request;
+use teacup_mods::disk;
+use teacup_sim::input::recording::Playback;
 
 /// Enough of an old file to tell its kind. A recording's first line may hold megabytes of saved data.
 const LONGEST_SAMPLE: u64 = 16 << 20;

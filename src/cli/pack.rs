@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use super::check;
 use super::outcome::Outcome;
 use super::outputs::{Format, Outputs};
-use crate::disk;
-use crate::mods::{self, Extent, Origin, Request, SearchPath};
-use crate::text::tell;
+use teacup_mods::disk;
+use teacup_mods::{self as mods, Extent, Origin, Request, SearchPath};
+use teacup_text::tell;
 
 #[derive(clap::Args)]
 pub(super) struct Pack {

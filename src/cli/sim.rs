@@ -8,15 +8,15 @@ use super::outcome::Outcome;
 use super::outputs::{Format, Outputs};
 use super::store_options::StoreOptions;
 use super::trace;
-use crate::disk::UnfinishedFile;
-use crate::input::recording::{Playback, Recorder};
 use crate::interrupt;
-use crate::log::Entry;
-use crate::mods::SearchPath;
-use crate::simulation::{Playthrough, Watch};
 use crate::sound::{SoundScene, WavFile};
-use crate::text::tell;
-use crate::tick::DT;
+use teacup_mods::SearchPath;
+use teacup_mods::disk::UnfinishedFile;
+use teacup_sim::input::recording::{Playback, Recorder};
+use teacup_sim::log::Entry;
+use teacup_sim::simulation::{Playthrough, Watch};
+use teacup_text::tell;
+use teacup_world::tick::DT;
 
 const USUAL_TICKS: u64 = 600;
 /// A run that has fallen further behind real time than this does not race to catch up.

@@ -11,14 +11,15 @@ use std::time::{Duration, Instant};
 use super::outcome::Outcome;
 use super::outputs::{Format, Outputs};
 use super::store_options::StoreOptions;
-use crate::input::recording::Playback;
-use crate::mods::SearchPath;
-use crate::solve::{
+use crate::interrupt;
+use teacup_mods::SearchPath;
+use teacup_mods::disk;
+use teacup_sim::input::recording::Playback;
+use teacup_text::{quoted, tell};
+use teacup_tools::solve::{
     InputFile, Limits, Miss, Objective, Problem, Progress, Strategy, Verdict, solve,
 };
-use crate::text::{quoted, tell};
-use crate::tick::TICK_RATE;
-use crate::{disk, interrupt};
+use teacup_world::tick::TICK_RATE;
 
 /// The search stops this share of its time early, and at most this long, to leave time to report.
 const REPORTING_SHARE: f64 = 0.1;

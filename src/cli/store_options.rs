@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use crate::input::recording::Playback;
 use crate::interrupt;
-use crate::mods::{BASE, Request, Resolved, SearchPath, TOOLS};
-use crate::store::Store;
-use crate::text::{quoted, suggest};
+use teacup_mods::store::Store;
+use teacup_mods::{BASE, Request, Resolved, SearchPath, TOOLS};
+use teacup_sim::input::recording::Playback;
+use teacup_text::{quoted, suggest};
 
 #[derive(clap::Args, Default, PartialEq)]
 pub(super) struct StoreOptions {

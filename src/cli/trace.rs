@@ -6,12 +6,12 @@ use bevy::math::DVec3;
 use serde::Serialize;
 use serde_json::ser::Formatter;
 
-use crate::character::{Character, Crowd};
-use crate::game::Game;
-use crate::level::{Kind, Level};
-use crate::log::Entry;
-use crate::simulation::Playthrough;
-use crate::text::is_unsafe;
+use teacup_sim::game::Game;
+use teacup_sim::log::Entry;
+use teacup_sim::simulation::Playthrough;
+use teacup_text::is_unsafe;
+use teacup_world::character::{Character, Crowd};
+use teacup_world::level::{Kind, Level};
 
 /// The events since the line before. With a long `--every`, a talkative mod's prints are cut off.
 #[derive(Default)]

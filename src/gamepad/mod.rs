@@ -21,7 +21,7 @@ use bevy::prelude::*;
 
 use self::devices::{DeviceReport, PadId, Scanner};
 use self::layout::PadChange;
-use crate::text::tell;
+use teacup_text::tell;
 
 const DEVICES: &str = "/dev/input";
 /// How soon a pad that is plugged in starts to work.

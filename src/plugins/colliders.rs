@@ -14,8 +14,8 @@ use bevy_rapier3d::rapier::geometry::Collider as Stepped;
 
 use super::entities::LevelEntities;
 use super::shapes::parts;
-use crate::character::Character;
-use crate::level::{Id, Kind, Level, LocalPose, Shape, Thing, to_degrees};
+use teacup_world::character::Character;
+use teacup_world::level::{Id, Kind, Level, LocalPose, Shape, Thing, to_degrees};
 
 #[derive(Resource, Default)]
 pub(super) struct Mirrors(BTreeMap<Entity, ColliderThings>);

@@ -3,7 +3,7 @@
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
-use crate::level::Id;
+use teacup_world::level::Id;
 
 /// The entity behind each [`Id`] that stands for a [`Character`](crate::Character) or a game's own collider.
 #[derive(Resource, Default)]

@@ -8,9 +8,9 @@ use super::colliders::{Mirrors, mirror_colliders, pass_on_shoves};
 use super::entities::LevelEntities;
 use super::gameplay::GameplayPlugin;
 use super::walkers::{Walkers, give_colliders};
-use crate::camera::OrbitCamera;
-use crate::character::Character;
-use crate::level::Level;
+use teacup_world::camera::OrbitCamera;
+use teacup_world::character::Character;
+use teacup_world::level::Level;
 
 /// The steps of [`CharacterPlugin`] and [`OrbitCameraPlugin`], in order. They follow Rapier's.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -7,13 +7,15 @@ mod colliders;
 mod entities;
 mod gameplay;
 mod guest;
-mod queries;
+mod player;
 mod shapes;
 #[cfg(test)]
 mod tests;
+mod tick;
 mod walkers;
 
 pub use self::entities::LevelEntities;
 pub use self::gameplay::GameplayPlugin;
 pub use self::guest::{CameraTarget, CharacterPlugin, CharacterSet, OrbitCameraPlugin};
-pub use self::queries::Hit;
+pub use self::player::Player;
+pub use self::tick::{Tick, TickSet};

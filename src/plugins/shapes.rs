@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::math::{Isometry3d, Quat, Vec3};
 use bevy_rapier3d::parry::shape::{Capsule, Cylinder, Triangle, TypedShape};
 
-use crate::level::{Shape, TriangleMesh};
+use teacup_world::level::{Shape, TriangleMesh};
 
 /// The sides of the mesh that stands for a cone.
 const CONE_SIDES: u32 = 48;

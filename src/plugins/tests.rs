@@ -294,3 +294,19 @@ fn the_gameplay_plugin_moves_characters_beside_the_player() {
     assert!((host.at(walker).x + 0.8).abs() < 0.01);
     assert_eq!(host.app.world().resource::<Player>().position().x, 0.0);
 }
+
+#[test]
+fn the_tick_has_one_order() {
+    let mut app = bevy::app::App::new();
+    app.add_plugins(crate::GameplayPlugin);
+    app.world_mut()
+        .schedule_scope(crate::Tick, |world, schedule| {
+            let ambiguity_detection = bevy::ecs::schedule::LogLevel::Error;
+            schedule.set_build_settings(bevy::ecs::schedule::ScheduleBuildSettings {
+                ambiguity_detection,
+                ..Default::default()
+            });
+            schedule.initialize(world).unwrap();
+            assert!(schedule.graph().conflicting_systems().is_empty());
+        });
+}

@@ -6,8 +6,8 @@ use bevy::prelude::*;
 use bevy_rapier3d::prelude::{Collider, Friction};
 
 use super::entities::LevelEntities;
-use crate::character::{Character, GroupMember, PLAYER, advance_together, body_id};
-use crate::level::{Id, Level};
+use teacup_world::character::{Character, GroupMember, PLAYER, advance_together, body_id};
+use teacup_world::level::{Id, Level};
 
 /// The collider is this share of the capsule's radius, so that it never presses on a body underfoot.
 const COLLIDER_SHARE: f32 = 0.9;

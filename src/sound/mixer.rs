@@ -19,8 +19,8 @@ use kira::{AudioManager, AudioManagerSettings, Decibels, Panning, Tween};
 
 use super::limiter::Limiter;
 use super::scene::{Listener, Looping, SoundScene};
-use crate::log::OneShot;
-use crate::mods::sound::{MIX_RATE, Samples, SoundFile};
+use teacup_mods::sound::{MIX_RATE, Samples, SoundFile};
+use teacup_sim::log::OneShot;
 
 /// How many sound at once, the music among them.
 pub(super) const MOST_VOICES: usize = 64;

@@ -6,9 +6,9 @@ use bevy::math::DVec3;
 use bevy::prelude::Resource;
 use serde::{Deserialize, Serialize};
 
-use crate::log::{Entry, OneShot};
-use crate::mods::sound::SoundFile;
-use crate::simulation::Playthrough;
+use teacup_mods::sound::SoundFile;
+use teacup_sim::log::{Entry, OneShot};
+use teacup_sim::simulation::Playthrough;
 
 /// A sound this far away has half its amplitude. Further off, it falls with the distance squared.
 const HALF_VOLUME_DISTANCE: f64 = 10.0;

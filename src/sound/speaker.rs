@@ -17,7 +17,7 @@ use maudio::util::proc_notif::ProcFramesNotif;
 
 use super::mixer::{Decoding, Mixer};
 use super::scene::SoundScene;
-use crate::text::tell;
+use teacup_text::tell;
 
 /// Scenes that may wait while a device opens. Later ones are dropped.
 const QUEUED_SCENES: usize = 60;

@@ -9,8 +9,8 @@ use bevy::math::DVec3;
 use super::mixer::{Decoding, MOST_VOICES, Mixer, Output};
 use super::scene::{Listener, Looping, SoundScene};
 use super::wav_file::SAMPLES_PER_TICK;
-use crate::log::OneShot;
-use crate::mods::sound::{MIX_RATE, SoundFile};
+use teacup_mods::sound::{MIX_RATE, SoundFile};
+use teacup_sim::log::OneShot;
 
 /// The amplitude of every test tone.
 const TONE: f64 = 0.25;

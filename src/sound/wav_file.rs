@@ -6,9 +6,9 @@ use hound::{SampleFormat, WavSpec, WavWriter};
 
 use super::mixer::{Decoding, Mixer, Output};
 use super::scene::SoundScene;
-use crate::disk::{UnfinishedFile, cannot_write};
-use crate::mods::sound::MIX_RATE;
-use crate::text::tell;
+use teacup_mods::disk::{UnfinishedFile, cannot_write};
+use teacup_mods::sound::MIX_RATE;
+use teacup_text::tell;
 
 /// Stereo samples in a sixtieth of a second.
 pub(super) const SAMPLES_PER_TICK: usize = 2 * MIX_RATE as usize / 60;

@@ -14,9 +14,9 @@ use super::{
     console, devices, fonts, frame, ghost, hud, inspector, labels, menu, mode, play, scene, slider,
     sound, status, style, timebar, typing,
 };
-use crate::input::recording::{Playback, Recorder};
-use crate::mods::Request;
-use crate::simulation::{Playthrough, Watch};
+use teacup_mods::Request;
+use teacup_sim::input::recording::{Playback, Recorder};
+use teacup_sim::simulation::{Playthrough, Watch};
 
 pub(crate) struct Options {
     pub request: Request,

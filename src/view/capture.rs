@@ -8,9 +8,9 @@ use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 
 use super::frame::{FrameSet, StillLoading};
-use crate::disk;
-use crate::simulation::Playthrough;
-use crate::text::tell;
+use teacup_mods::disk;
+use teacup_sim::simulation::Playthrough;
+use teacup_text::tell;
 
 /// Frames for meshes, fonts and pipelines to reach the GPU.
 const SETTLING_FRAMES: u32 = 8;

@@ -13,9 +13,9 @@ use super::frame::FrameSet;
 use super::mode::Mode;
 use super::style::{self, CHALK, CORAL, Layer, MARGIN, SLATE, card};
 use super::{fonts, typing};
-use crate::log::Entry;
-use crate::simulation::Playthrough;
-use crate::text::clip;
+use teacup_sim::log::Entry;
+use teacup_sim::simulation::Playthrough;
+use teacup_text::clip;
 
 const LINES_SHOWN: usize = 16;
 const LONGEST_LINE: usize = 400;

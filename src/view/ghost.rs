@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use super::frame::FrameSet;
 use super::style::{CORAL, TEAL};
 use super::timebar::Dragging;
-use crate::simulation::Playthrough;
+use teacup_sim::simulation::Playthrough;
 
 /// In a level too heavy to play ahead in this time, the trail is cut short.
 const PATIENCE: Duration = Duration::from_millis(400);

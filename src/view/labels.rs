@@ -8,10 +8,10 @@ use super::frame::FrameSet;
 use super::mode::Mode;
 use super::scene::{FrameTime, InSight};
 use super::style::{self, FADED, INK, Layer, PAPER, card, first_lines};
-use crate::game::Game;
-use crate::level::solid::RAY;
-use crate::level::{Id, Level, Shape, Thing};
-use crate::simulation::Playthrough;
+use teacup_sim::game::Game;
+use teacup_sim::simulation::Playthrough;
+use teacup_world::level::solid::RAY;
+use teacup_world::level::{Id, Level, Shape, Thing};
 
 const MOST_SHOWN: usize = 12;
 /// Each label on the screen costs a cast, so only this many are tried.

@@ -2,17 +2,16 @@
 
 use std::sync::Arc;
 
-use bevy::input::mouse::MouseButton;
 use bevy::prelude::*;
 
 use super::capture::Ending;
 use super::frame::FrameSet;
 use super::mode::Mode;
 use super::preferences::Controls;
-use crate::input::control::{Axis, Physical};
-use crate::input::devices::Change;
-use crate::simulation::Playthrough;
-use crate::tick::TICK_RATE;
+use teacup_sim::input::control::{Axis, Button};
+use teacup_sim::input::devices::Change;
+use teacup_sim::simulation::Playthrough;
+use teacup_world::tick::TICK_RATE;
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Time::<Fixed>::from_hz(TICK_RATE))
@@ -29,11 +28,10 @@ impl Inbox {
     /// Takes one step's changes. What the pointer does after a click waits for the next step, so that the
     /// click lands where it was made however slow the frame is.
     fn take(&mut self) -> Vec<Change> {
-        let left = Physical::Mouse(MouseButton::Left);
         let mut has_clicked = false;
         let waiting = self.0.iter().position(|change| match change {
             Change::Button(button, value) => {
-                has_clicked |= button.physical() == left && *value > 0.0;
+                has_clicked |= *button == Button::MOUSE_LEFT && *value > 0.0;
                 false
             }
             Change::Axis(Axis::Pointer, _) => has_clicked,
@@ -68,28 +66,4 @@ fn hold_time(mut time: ResMut<Time<Virtual>>, mode: Res<State<Mode>>, ending: Re
 }
 
 #[cfg(test)]
-mod tests {
-    use bevy::math::DVec2;
-
-    use super::*;
-    use crate::input::control::Button;
-    use crate::input::devices::Devices;
-
-    #[test]
-    fn two_clicks_in_one_frame_each_land_where_they_were_made() {
-        let left = Button::of(Physical::Mouse(MouseButton::Left)).unwrap();
-        let mut inbox = Inbox::default();
-        for position in [DVec2::X, DVec2::Y] {
-            inbox.0.push(Change::Axis(Axis::Pointer, position));
-            inbox.0.push(Change::Button(left, 1.0));
-            inbox.0.push(Change::Button(left, 0.0));
-        }
-        inbox.0.push(Change::Axis(Axis::Pointer, DVec2::ONE));
-        let mut devices = Devices::default();
-        for expected in [Some(DVec2::X), Some(DVec2::Y), None] {
-            devices.advance(&inbox.take());
-            assert_eq!(devices.click(), expected);
-        }
-        assert_eq!(devices.axis(Axis::Pointer), DVec2::ONE);
-    }
-}
+mod tests;

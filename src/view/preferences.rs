@@ -9,9 +9,9 @@ use bevy::window::{PrimaryWindow, WindowMode};
 use serde::{Deserialize, Serialize};
 
 use super::quality::Quality;
-use crate::input::preferences::{Preferences, Sensitivity};
 use crate::sound::Volumes;
-use crate::store::Store;
+use teacup_mods::store::Store;
+use teacup_sim::input::preferences::{Preferences, Sensitivity};
 
 /// The sections of the stored preferences.
 const CONTROLS: &str = "controls";

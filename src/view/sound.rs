@@ -4,8 +4,8 @@ use bevy::prelude::*;
 
 use super::frame::{FrameSet, ReadLog};
 use super::play;
-use crate::simulation::Playthrough;
 use crate::sound::{SoundScene, Speaker, Volumes};
+use teacup_sim::simulation::Playthrough;
 
 /// Each step has its scene. So has each frame, since the menu holds the steps and sets the volumes.
 pub(super) fn plugin(app: &mut App) {

@@ -9,7 +9,7 @@ use bevy::prelude::*;
 
 use super::app::{self, Options};
 use super::quality::Quality;
-use crate::simulation::Playthrough;
+use teacup_sim::simulation::Playthrough;
 
 /// After this many frames the window counts as open, since the GPU has drawn one.
 const OPENING_FRAMES: u32 = 2;
@@ -71,7 +71,7 @@ fn in_plain_words(message: &str) -> String {
         line if line.contains("event loop") && !line.contains(".so") => {
             "the display cannot be reached".into()
         }
-        line => crate::text::clip(line, 200).into(),
+        line => teacup_text::clip(line, 200).into(),
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 use cpu_time::ThreadTime;
 
-use crate::simulation::Playthrough;
+use teacup_sim::simulation::Playthrough;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Stopwatch>()

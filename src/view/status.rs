@@ -7,9 +7,9 @@ use bevy::prelude::*;
 
 use super::frame::FrameSet;
 use super::preferences::Controls;
-use crate::input::control::{Axis, Control, Source};
-use crate::script::ScreenStatus;
-use crate::simulation::Playthrough;
+use teacup_sim::input::control::{Axis, Control, Source};
+use teacup_sim::script::ScreenStatus;
+use teacup_sim::simulation::Playthrough;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<ModStatus>()

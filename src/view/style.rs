@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
 
-use crate::mods::Request;
-use crate::text::{clip, printable};
+use teacup_mods::Request;
+use teacup_text::{clip, printable};
 
 pub(super) const INK: Color = Color::srgb(0.24, 0.20, 0.33);
 pub(super) const FADED: Color = Color::srgb(0.44, 0.40, 0.53);

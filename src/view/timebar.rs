@@ -10,9 +10,9 @@ use super::play::Inbox;
 use super::status::ModStatus;
 use super::style::{self, FADED, INK, Layer, PAPER, TakesClicks, card};
 use super::{fonts, slider};
-use crate::input::devices::Change;
-use crate::simulation::Playthrough;
-use crate::tick::TICK_RATE;
+use teacup_sim::input::devices::Change;
+use teacup_sim::simulation::Playthrough;
+use teacup_world::tick::TICK_RATE;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Dragging>()

@@ -8,8 +8,6 @@ mod pictures;
 mod recipes;
 mod released;
 mod released_api;
-#[path = "../../src/mods/model/testing/samples.rs"]
-mod samples;
 mod saving;
 mod solve;
 mod sound;
@@ -23,6 +21,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
+use teacup_mods::model::testing as samples;
 
 use serde_json::Value;
 

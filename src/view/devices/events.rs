@@ -8,11 +8,12 @@ use bevy::ui::UiGlobalTransform;
 use bevy::window::{PrimaryWindow, WindowEvent};
 
 use super::lock::PointerLock;
+use super::physical::{Physical, button_of, button_of_key};
 use super::sender::Sender;
-use crate::input::control::{Axis, Button, Control, Physical};
 use crate::view::mode::Mode;
 use crate::view::status::ModStatus;
 use crate::view::style::TakesClicks;
+use teacup_sim::input::control::{Axis, Control};
 
 /// A touchpad scrolls in pixels. This many count as one click of a wheel.
 const PIXELS_PER_CLICK: f32 = 40.0;
@@ -51,7 +52,7 @@ pub(super) fn read(
                     continue;
                 }
                 point(&mut sender, &lock, &window, seen.cursor);
-                if let Some(button) = Button::of(Physical::Mouse(click.button)) {
+                if let Some(button) = button_of(Physical::Mouse(click.button)) {
                     sender.button(button, is_down.into());
                 }
             }
@@ -69,7 +70,7 @@ pub(super) fn read(
 }
 
 fn read_key(event: &KeyboardInput, held: &mut Vec<KeyCode>, sender: &mut Sender) {
-    let Some(button) = Button::of_key(event.key_code) else {
+    let Some(button) = button_of_key(event.key_code) else {
         return;
     };
     if event.repeat {
@@ -80,7 +81,7 @@ fn read_key(event: &KeyboardInput, held: &mut Vec<KeyCode>, sender: &mut Sender)
         held.push(event.key_code);
     }
     // Both shift keys are one button, which is down while either is.
-    let is_down = held.iter().any(|&key| Button::of_key(key) == Some(button));
+    let is_down = held.iter().any(|&key| button_of_key(key) == Some(button));
     sender.button(button, is_down.into());
 }
 

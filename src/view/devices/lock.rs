@@ -4,8 +4,8 @@ use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions, PrimaryWindow};
 
 use super::sender::Sender;
-use crate::simulation::Playthrough;
 use crate::view::mode::{Inspector, Mode};
+use teacup_sim::simulation::Playthrough;
 
 #[derive(Resource, Default)]
 pub(in crate::view) struct PointerLock {

@@ -3,6 +3,7 @@
 mod events;
 mod lock;
 mod pads;
+pub(super) mod physical;
 mod sender;
 #[cfg(test)]
 mod tests;
@@ -16,7 +17,7 @@ use self::sender::{Sender, SentInput};
 use super::capture::Ending;
 use super::mode::{Inspector, Mode, upcoming};
 use super::play;
-use crate::simulation::Playthrough;
+use teacup_sim::simulation::Playthrough;
 
 pub(super) fn plugin(app: &mut App) {
     let read = (

@@ -6,9 +6,10 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
 
+use super::physical::{Physical, button_of, pad_part};
 use super::sender::Sender;
-use crate::input::control::{Axis, Button, Physical};
 use crate::view::mode::Mode;
+use teacup_sim::input::control::{Axis, Button};
 
 /// Values are rounded to this many steps, which keeps a trembling stick from filling a recording.
 const STEPS: f64 = 500.0;
@@ -42,7 +43,7 @@ pub(super) fn read(
 ) {
     let pads: Vec<_> = pads.iter().filter(|_| window.focused).collect();
     for button in Button::all() {
-        let Physical::Pad(part) = button.physical() else {
+        let Some(part) = pad_part(button) else {
             continue;
         };
         // A tap may come and go within a frame.
@@ -85,7 +86,7 @@ pub(super) fn repeat(
     }
     *next_repeat = Some((part, now + if is_new { FIRST_REPEAT } else { NEXT_REPEAT }));
     // The D-pad's own first press has been sent already.
-    if let Some(button) = Button::of(Physical::Pad(part))
+    if let Some(button) = button_of(Physical::Pad(part))
         && !(is_new && is_pressed(part))
     {
         sender.repeat(button);

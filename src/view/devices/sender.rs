@@ -4,11 +4,11 @@ use bevy::ecs::system::SystemParam;
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
-use crate::input::control::{Axis, Button, Control};
-use crate::input::devices::{Change, HALF_WAY};
 use crate::view::mode::{Mode, upcoming};
 use crate::view::play::Inbox;
 use crate::view::status::ModStatus;
+use teacup_sim::input::control::{Axis, Button, Control};
+use teacup_sim::input::devices::{Change, HALF_WAY};
 
 /// The buttons that are held, and where the simulation has been told that the axes are.
 #[derive(Resource, Default)]

@@ -10,13 +10,13 @@ use bevy::window::{
 };
 
 use super::sender::MenuPresses;
-use crate::input::control::{Axis, Control};
-use crate::input::devices::Change;
-use crate::simulation::Playthrough;
 use crate::view::mode::{self, Mode};
 use crate::view::play::Inbox;
 use crate::view::status::ModStatus;
 use crate::view::style::TakesClicks;
+use teacup_sim::input::control::{Axis, Control};
+use teacup_sim::input::devices::Change;
+use teacup_sim::simulation::Playthrough;
 
 fn button(name: &str, value: f64) -> Change {
     let Ok(Control::Button(button)) = Control::named(name) else {

@@ -3,12 +3,12 @@
 use bevy::prelude::*;
 
 use super::layout::HudLayout;
-use crate::simulation::Playthrough;
 use crate::view::fonts;
 use crate::view::frame::FrameSet;
 use crate::view::mode::Mode;
 use crate::view::status::ModStatus;
 use crate::view::style::{self, CORAL, FADED, PAPER, card};
+use teacup_sim::simulation::Playthrough;
 
 const MOST_SHOWN: usize = 16;
 /// The timeline's bar tells of `step`, the menu does `restart`, and the rest are seldom looked for.

@@ -3,12 +3,12 @@
 use bevy::prelude::*;
 
 use super::layout::HudLayout;
-use crate::script::{HudContent, HudItem};
 use crate::view::fonts;
 use crate::view::frame::FrameSet;
 use crate::view::scene::Textures;
 use crate::view::status::ModStatus;
 use crate::view::style::{self, INK, PAPER, card, first_lines};
+use teacup_sim::script::{HudContent, HudItem};
 
 const TEXT_SIZE: f32 = 20.0;
 const IMAGE_SIZE: f32 = 48.0;

@@ -2,8 +2,8 @@
 
 use bevy::prelude::*;
 
-use crate::script::HudAnchor;
 use crate::view::style::{self, Layer, MARGIN};
+use teacup_sim::script::HudAnchor;
 
 const GAP: f32 = 8.0;
 

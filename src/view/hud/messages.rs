@@ -5,14 +5,14 @@ use std::collections::VecDeque;
 use bevy::prelude::*;
 
 use super::layout::HudLayout;
-use crate::log::Entry;
-use crate::script::HudAnchor;
-use crate::simulation::Playthrough;
-use crate::text::tell;
 use crate::view::frame::{FrameSet, ReadLog};
 use crate::view::status::ModStatus;
 use crate::view::style::{self, CHALK, INK, PAPER, TEAL, card, first_lines};
 use crate::view::{fonts, play};
+use teacup_sim::log::Entry;
+use teacup_sim::script::HudAnchor;
+use teacup_sim::simulation::Playthrough;
+use teacup_text::tell;
 
 const PRINT_TICKS: u64 = 360;
 const RELOAD_TICKS: u64 = 120;

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 
-use crate::level::Shape;
+use teacup_world::level::Shape;
 
 const RING_STEPS: u8 = 32;
 const MOST_TRIANGLES: usize = 3000;

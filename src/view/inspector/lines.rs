@@ -10,14 +10,14 @@ use bevy::prelude::*;
 use super::edges::edges;
 use super::paths::{POINTS, Paths};
 use super::pick::{self, Picked};
-use crate::character::{Character, PLAYER};
-use crate::game::Game;
-use crate::level::Level;
-use crate::level::joint::Freedom;
-use crate::simulation::Playthrough;
 use crate::view::frame::FrameSet;
 use crate::view::mode::Inspector;
 use crate::view::scene::FrameTime;
+use teacup_sim::game::Game;
+use teacup_sim::simulation::Playthrough;
+use teacup_world::character::{Character, PLAYER};
+use teacup_world::level::Level;
+use teacup_world::level::joint::Freedom;
 
 /// A velocity's arrow is as long as the way covered in this many seconds.
 const ARROW_SECONDS: f32 = 0.4;

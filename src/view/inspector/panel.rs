@@ -3,12 +3,12 @@
 use bevy::prelude::*;
 
 use super::pick::Picked;
-use crate::game::Game;
-use crate::simulation::Playthrough;
 use crate::view::fonts;
 use crate::view::frame::FrameSet;
 use crate::view::mode::Inspector;
 use crate::view::style::{self, CHALK, Layer, MARGIN, SLATE, card, first_lines};
+use teacup_sim::game::Game;
+use teacup_sim::simulation::Playthrough;
 
 const MOST_LINES: usize = 36;
 /// The share of each frame in the frame time that is shown, which would flicker unsmoothed.

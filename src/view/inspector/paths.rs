@@ -6,11 +6,11 @@ use bevy::math::DVec3;
 use bevy::prelude::*;
 
 use super::pick;
-use crate::game::Game;
-use crate::level::{Id, Kind};
-use crate::simulation::Playthrough;
 use crate::view::frame::FrameSet;
 use crate::view::mode::Inspector;
+use teacup_sim::game::Game;
+use teacup_sim::simulation::Playthrough;
+use teacup_world::level::{Id, Kind};
 
 const MOST_PATHS: usize = 32;
 /// Four seconds, a point every third tick.

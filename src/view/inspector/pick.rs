@@ -4,16 +4,16 @@ use bevy::math::DVec3;
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
 
-use crate::character::Character;
-use crate::game::Game;
-use crate::level::bounds::Bounds;
-use crate::level::solid::{RAY, Solid};
-use crate::level::{Id, Level};
-use crate::simulation::Playthrough;
 use crate::view::devices::PointerLock;
 use crate::view::frame::FrameSet;
 use crate::view::mode::Inspector;
 use crate::view::scene::PlacedJoint;
+use teacup_sim::game::Game;
+use teacup_sim::simulation::Playthrough;
+use teacup_world::character::Character;
+use teacup_world::level::bounds::Bounds;
+use teacup_world::level::solid::{RAY, Solid};
+use teacup_world::level::{Id, Level};
 
 /// Metres from the player within which things are drawn.
 const RANGE: f64 = 25.0;

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::model::{Choice, MenuCell, Row, Widget};
-use crate::input::control::{Control, ControlUse, Source};
-use crate::input::preferences::{Device, Preferences, Slot};
 use crate::view::status::key_cap;
+use teacup_sim::input::control::{Control, ControlUse, Source};
+use teacup_sim::input::preferences::{Device, Preferences, Slot};
 
 pub(super) const SECTION: &str = "Bindings: keyboard and mouse, then gamepad";
 /// A row names no more than this many of the others that it clashes with.

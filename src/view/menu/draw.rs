@@ -6,10 +6,10 @@ use bevy::ui_widgets::{ScrollIntoView, SliderValue};
 
 use super::model::{Choice, Menu, Page, Widget};
 use super::widgets::{self, Caption, Highlight, Knob};
-use crate::text::clip;
 use crate::view::frame::FrameSet;
 use crate::view::mode::Mode;
 use crate::view::style::{self, CORAL, FADED, INK, Layer, TEAL};
+use teacup_text::clip;
 
 const LONGEST_CAPTION: usize = 160;
 

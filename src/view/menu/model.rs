@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use crate::input::preferences::Slot;
-use crate::mods::Origin;
 use crate::view::preferences::{Dial, Toggle};
+use teacup_mods::Origin;
+use teacup_sim::input::preferences::Slot;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Page {

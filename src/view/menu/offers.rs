@@ -1,7 +1,7 @@
 //! The levels and mods that the menu offers.
 
-use crate::mods::{BASE, DEFAULT_LEVEL, Extent, Origin};
-use crate::simulation::Playthrough;
+use teacup_mods::{BASE, DEFAULT_LEVEL, Extent, Origin};
+use teacup_sim::simulation::Playthrough;
 
 pub(super) struct Offer {
     pub origin: Origin,

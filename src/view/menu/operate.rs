@@ -8,12 +8,12 @@ use super::model::{CellIndex, Choice, Gesture, Gestures, Menu, Page, Prompt, Wid
 use super::offers::{self, Offer};
 use super::pages;
 use super::session::{Session, SessionState};
-use crate::input::control::{Axis, Button, Control, ControlUse};
-use crate::input::preferences::{Device, Slot};
 use crate::view::devices::{MenuPress, MenuPresses};
 use crate::view::frame::FrameSet;
 use crate::view::mode::Mode;
 use crate::view::style;
+use teacup_sim::input::control::{Axis, Button, Control, ControlUse};
+use teacup_sim::input::preferences::{Device, Slot};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Gestures>()

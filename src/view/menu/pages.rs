@@ -4,8 +4,8 @@ use super::bindings;
 use super::model::{Choice, MenuCell, Page, Row, SettingName, Widget};
 use super::offers::Offer;
 use super::session::Session;
-use crate::mods::{BASE, SettingValue};
 use crate::view::preferences::{Dial, PlayerPreferences, Toggle};
+use teacup_mods::{BASE, SettingValue};
 
 /// The tabs, the page's own rows, and the buttons at the foot.
 pub(super) fn rows(page: Page, session: &Session, offers: &[Offer]) -> Vec<Row> {

@@ -6,12 +6,12 @@ use bevy::text::{EditableText, TextEdit};
 
 use super::model::{Gesture, Gestures, Menu, Prompt};
 use super::widgets;
-use crate::input::preferences::Device;
-use crate::text::clip;
 use crate::view::frame::FrameSet;
 use crate::view::mode::Mode;
 use crate::view::style::{self, FADED, INK, Layer, card};
 use crate::view::{fonts, typing};
+use teacup_sim::input::preferences::Device;
+use teacup_text::clip;
 
 const LONGEST_LABEL: usize = 120;
 

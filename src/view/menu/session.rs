@@ -7,12 +7,12 @@ use bevy::prelude::*;
 
 use super::model::{Choice, SettingName};
 use super::offers::is_addon;
-use crate::input::control::{Button, Control, Source};
-use crate::input::preferences::Slot;
-use crate::mods::{Origin, Setting, SettingValue};
-use crate::simulation::{Command, Playthrough};
 use crate::view::mode::Mode;
 use crate::view::preferences::{Dial, PlayerPreferences};
+use teacup_mods::{Origin, Setting, SettingValue};
+use teacup_sim::input::control::{Button, Control, Source};
+use teacup_sim::input::preferences::Slot;
+use teacup_sim::simulation::{Command, Playthrough};
 
 const UNRECORDED: &str = "The recording does not hold this change, and will not replay past it";
 

@@ -5,16 +5,16 @@ use bevy::state::app::StatesPlugin;
 
 use super::model::{Menu, Row};
 use super::operate;
-use crate::input::control::{Button, Control};
-use crate::input::devices::Change;
-use crate::mods::{Request, SearchPath};
-use crate::simulation::{Playthrough, Watch};
 use crate::sound::Volumes;
-use crate::store::Store;
 use crate::view::devices::{MenuPress, MenuPresses};
 use crate::view::mode::{self, Mode};
 use crate::view::preferences::{self, Controls};
 use crate::view::quality::Quality;
+use teacup_mods::store::Store;
+use teacup_mods::{Request, SearchPath};
+use teacup_sim::input::control::Control;
+use teacup_sim::input::devices::Change;
+use teacup_sim::simulation::{Playthrough, Watch};
 
 const MANIFEST: &str = "[settings.jumps]\nlabel = 'Jumps'\ndefault = 1\nmin = 0\nmax = 2\n";
 
@@ -124,7 +124,12 @@ fn an_action_whose_only_key_a_mod_took_can_be_rebound_and_one_that_it_unbound_ca
     let rows = &app.world().resource::<Menu>().rows;
     assert!(rows.iter().all(|row| row.label != "rewind"));
 
-    let hold = |key| Change::Button(Button::of_key(key).unwrap(), 1.0);
+    let hold = |key| {
+        Change::Button(
+            crate::view::devices::physical::button_of_key(key).unwrap(),
+            1.0,
+        )
+    };
     let preferences = Change::Preferences(app.world().resource::<Controls>().0.clone());
     let mut playthrough = app.world_mut().non_send_mut::<Playthrough>();
     playthrough.step(vec![preferences, hold(KeyCode::KeyP), hold(KeyCode::KeyI)]);

@@ -8,7 +8,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::gait::Gait;
 use super::template::Instance;
-use crate::mods::model::Drawing;
+use teacup_mods::model::Drawing;
 
 /// One clip gives way to another in this many seconds.
 const FADE: f32 = 0.15;

@@ -3,13 +3,13 @@
 use bevy::math::DVec3;
 use bevy::prelude::*;
 
-use crate::camera::OrbitCamera;
-use crate::character::Character;
-use crate::game::Game;
-use crate::simulation::Playthrough;
-use crate::tick::DT;
 use crate::view::capture::Ending;
 use crate::view::frame::FrameSet;
+use teacup_sim::game::Game;
+use teacup_sim::simulation::Playthrough;
+use teacup_world::camera::OrbitCamera;
+use teacup_world::character::Character;
+use teacup_world::tick::DT;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Previous>()

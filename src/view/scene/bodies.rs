@@ -17,11 +17,11 @@ use super::library::Models;
 use super::sight::InSight;
 use super::surface::{Coat, Paint, Pattern};
 use super::template::{Instance, Template};
-use crate::character::{Character, PLAYER};
-use crate::level::Id;
-use crate::level::looks::Looks;
-use crate::simulation::Playthrough;
 use crate::view::frame::FrameSet;
+use teacup_sim::simulation::Playthrough;
+use teacup_world::character::{Character, PLAYER};
+use teacup_world::level::Id;
+use teacup_world::level::looks::Looks;
 
 /// A model lower than this share of its width lies flat, and is fitted by that share instead.
 const FLATTEST: f32 = 0.02;

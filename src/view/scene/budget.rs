@@ -1,7 +1,7 @@
 //! A bound on what is drawn in a frame. One heavy model placed thousands of times could otherwise
 //! stall the GPU until it is reset, or fill the memory with entities.
 
-use crate::mods::model::Drawing;
+use teacup_mods::model::Drawing;
 
 const MOST_TRIANGLES: usize = 30_000_000;
 const MOST_PARTS: usize = 300_000;
@@ -39,7 +39,7 @@ impl DrawingBudget {
         }
         if !self.has_warned {
             self.has_warned = true;
-            crate::text::tell(format!(
+            teacup_text::tell(format!(
                 "{name} and other meshes are not drawn: \
                  the limit is 30 million triangles and 300,000 parts of models in view"
             ));

@@ -4,7 +4,7 @@
 
 use bevy::prelude::*;
 
-use crate::character::Character;
+use teacup_world::character::Character;
 
 /// The figure's steps are full length from this speed on, in metres a second.
 const FULL_PACE: f32 = 4.0;

@@ -1,7 +1,7 @@
 //! Where a joint is, for the ropes and the inspector.
 
-use crate::level::joint::Joint;
-use crate::level::{Id, Level, Pose};
+use teacup_world::level::joint::Joint;
+use teacup_world::level::{Id, Level, Pose};
 
 /// A joint, with the world poses of its two fastenings.
 pub(in crate::view) struct PlacedJoint<'a> {

@@ -9,11 +9,11 @@ use bevy::prelude::*;
 use super::blend::FrameTime;
 use super::lens::Viewpoint;
 use super::sight::InSight;
-use crate::level::Kind;
-use crate::level::looks::Lamp;
-use crate::simulation::Playthrough;
 use crate::view::frame::FrameSet;
 use crate::view::quality::Quality;
+use teacup_sim::simulation::Playthrough;
+use teacup_world::level::Kind;
+use teacup_world::level::looks::Lamp;
 
 /// Up to this many, trying every lamp at every pixel is cheaper than sorting them by place.
 const MOST_UNSORTED: usize = 4;

@@ -9,15 +9,15 @@ use bevy::post_process::bloom::{Bloom, BloomCompositeMode, BloomPrefilter};
 use bevy::prelude::*;
 
 use super::blend::{self, FrameTime, Previous};
-use crate::camera::{CameraSettings, OrbitCamera, STEEPEST, boom, orientation};
-use crate::game::Game;
-use crate::input::control::Axis;
-use crate::input::devices::Change;
-use crate::simulation::Playthrough;
 use crate::view::frame::FrameSet;
 use crate::view::play::Inbox;
 use crate::view::quality::Quality;
 use crate::view::status::ModStatus;
+use teacup_sim::game::Game;
+use teacup_sim::input::control::Axis;
+use teacup_sim::input::devices::Change;
+use teacup_sim::simulation::Playthrough;
+use teacup_world::camera::{CameraSettings, OrbitCamera, STEEPEST, boom, orientation};
 
 /// The near plane's corners stay within the 0.1 m that the eye keeps clear.
 const NEAR_CORNER: f32 = 0.095;

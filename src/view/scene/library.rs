@@ -16,12 +16,12 @@ use bevy::prelude::*;
 use super::source::Served;
 use super::surface::Paint;
 use super::template::{Template, TemplateMaker};
-use crate::level::FileRef;
-use crate::mods::image::Texture;
-use crate::mods::model::Drawing;
-use crate::simulation::Playthrough;
-use crate::text::tell;
 use crate::view::frame::{FrameSet, StillLoading};
+use teacup_mods::image::Texture;
+use teacup_mods::model::Drawing;
+use teacup_sim::simulation::Playthrough;
+use teacup_text::tell;
+use teacup_world::level::FileRef;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Textures>()

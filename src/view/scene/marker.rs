@@ -6,13 +6,13 @@ use bevy::prelude::*;
 
 use super::blend::FrameTime;
 use super::surface::{Coat, Paint, Pattern, tag};
-use crate::character::Character;
-use crate::game::Game;
-use crate::level::solid::Contact;
-use crate::level::{Level, Thing};
-use crate::simulation::Playthrough;
-use crate::tick::TICK_RATE;
 use crate::view::frame::FrameSet;
+use teacup_sim::game::Game;
+use teacup_sim::simulation::Playthrough;
+use teacup_world::character::Character;
+use teacup_world::level::solid::Contact;
+use teacup_world::level::{Level, Thing};
+use teacup_world::tick::TICK_RATE;
 
 /// A fall is followed in this many straight steps, each of this many seconds.
 const STEP: f64 = 0.08;

@@ -11,7 +11,7 @@ use bevy::prelude::*;
 
 use super::lens::Viewpoint;
 use super::surface::Pattern;
-use crate::level::{Shape, TriangleMesh};
+use teacup_world::level::{Shape, TriangleMesh};
 
 /// Faces that meet at less than this cosine's angle are shaded as one curve.
 const CREASE: f32 = 0.82;

@@ -8,10 +8,10 @@ use super::blend::FrameTime;
 use super::joints::PlacedJoint;
 use super::sight::InSight;
 use super::surface::{Coat, Paint, Pattern, tag};
-use crate::level::joint::Freedom;
-use crate::level::{Id, Level};
-use crate::simulation::Playthrough;
 use crate::view::frame::FrameSet;
+use teacup_sim::simulation::Playthrough;
+use teacup_world::level::joint::Freedom;
+use teacup_world::level::{Id, Level};
 
 const HEMP: Srgba = Srgba::rgb(0.62, 0.47, 0.30);
 /// Metres.

@@ -5,11 +5,11 @@ use bevy::prelude::*;
 
 use super::blend::FrameTime;
 use super::lens::{self, Viewpoint};
-use crate::level::bounds::Bounds;
-use crate::level::looks::Presentation;
-use crate::level::{Id, Kind, Level};
-use crate::simulation::Playthrough;
 use crate::view::frame::FrameSet;
+use teacup_sim::simulation::Playthrough;
+use teacup_world::level::bounds::Bounds;
+use teacup_world::level::looks::Presentation;
+use teacup_world::level::{Id, Kind, Level};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<InSight>()

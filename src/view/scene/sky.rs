@@ -15,11 +15,11 @@ use bevy::shader::{ShaderDefVal, ShaderRef};
 
 use super::lens::Viewpoint;
 use super::shaders;
-use crate::level::looks::Sun;
-use crate::simulation::Playthrough;
 use crate::view::frame::FrameSet;
 use crate::view::quality::Quality;
 use crate::view::status::ModStatus;
+use teacup_sim::simulation::Playthrough;
+use teacup_world::level::looks::Sun;
 
 const DAY: Srgba = Srgba::rgb(0.30, 0.60, 0.95);
 const NIGHT: Srgba = Srgba::rgb(0.04, 0.05, 0.14);

@@ -36,3 +36,6 @@ pub(in crate::view) fn asset_source(app: &mut App) {
     app.register_asset_source(AssetSourceId::Default, AssetSourceBuilder::new(reader))
         .insert_resource(served);
 }
+
+#[cfg(test)]
+mod tests;

@@ -19,7 +19,7 @@ use bevy::shader::ShaderRef;
 
 use super::shaders;
 use super::surface::BRIGHTEST_GLOW;
-use crate::mods::model::Drawing;
+use teacup_mods::model::Drawing;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(MaterialPlugin::<ModelMaterial>::default());

@@ -15,11 +15,11 @@ use super::sight::{InSight, Sight};
 use super::surface::{Palette, Surface};
 use super::things::{Shown, ThingTools};
 use super::{ropes, texture_loader};
-use crate::level::looks::Lamp;
-use crate::level::{FileRef, Id, Level, LocalPose, Shape, Thing, TriangleMesh};
-use crate::mods::media::Media;
-use crate::mods::model::Drawing;
-use crate::mods::model::testing::{Sample, package};
+use teacup_mods::media::Media;
+use teacup_mods::model::Drawing;
+use teacup_mods::model::testing::{Sample, package};
+use teacup_world::level::looks::Lamp;
+use teacup_world::level::{FileRef, Id, Level, LocalPose, Shape, Thing, TriangleMesh};
 
 /// From the origin along -Z, a quarter turn wide, with no shadows.
 fn viewpoint() -> Viewpoint {

@@ -41,7 +41,7 @@ impl AssetLoader for TextureLoader {
     ) -> Result<Image, Self::Error> {
         let mut bytes = Vec::new();
         reader.read_to_end(&mut bytes).await?;
-        let pixels = crate::mods::image::decode(&bytes).map_err(std::io::Error::other)?;
+        let pixels = teacup_mods::image::decode(&bytes).map_err(std::io::Error::other)?;
         let mut image = with_mipmaps(pixels.into_rgba8(), settings.is_srgb);
         if let ImageSampler::Descriptor(sampler) = &settings.sampler {
             let mut sampler = sampler.clone();

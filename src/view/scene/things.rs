@@ -18,10 +18,10 @@ use super::meshes::{Detail, MeshCache};
 use super::sight::InSight;
 use super::surface::{Coat, Paint, Pattern, Surface, tag};
 use super::template::{Instance, Template};
-use crate::level::looks::Finish;
-use crate::level::{Id, Kind, Level, Shape, Thing};
-use crate::simulation::Playthrough;
 use crate::view::frame::FrameSet;
+use teacup_sim::simulation::Playthrough;
+use teacup_world::level::looks::Finish;
+use teacup_world::level::{Id, Kind, Level, Shape, Thing};
 
 /// A shape that leaves the view keeps its entity for this many frames, since a camera often turns back.
 const FRAMES_KEPT: u32 = 120;

@@ -1,0 +1,52 @@
+//! A confined Luau state that can be checkpointed and rolled back. It knows nothing of the game.
+//!
+//! Luau is driven through mlua's C bindings (mlua-sys) and not its `Lua` type, which keeps part of the state on
+//! the Rust side. With all of it in one arena, a run can be undone exactly, locals and coroutines
+//! included, and addresses are the same on every run.
+//!
+//! [`Vm`] owns a state, and [`Lua`] is its stack during a call. Both are sound for any caller: a wrong
+//! index reads as nil or raises a Lua error.
+
+mod alarm;
+mod arena;
+mod budget;
+mod bytecode;
+mod calls;
+mod collector;
+mod error;
+mod faults;
+mod guards;
+mod heap;
+mod layout;
+mod limits;
+mod loops;
+mod opcodes;
+mod pacing;
+mod pages;
+mod places;
+mod ranks;
+mod refs;
+mod shared;
+mod source;
+mod stack;
+mod strings;
+mod tables;
+#[cfg(test)]
+mod tests;
+mod tokens;
+mod variables;
+mod vm;
+mod writes;
+
+pub use self::budget::Allowance;
+pub use self::calls::Native;
+pub use self::error::{Error, Place, clipped};
+pub use self::heap::{Heap, HeapTable, HeapValue};
+pub use self::refs::{Key, Ref};
+pub use self::source::check_syntax;
+pub use self::stack::{Lua, LuaType};
+pub use self::strings::Bytes;
+pub use self::tokens::{Token, tokens};
+pub use self::variables::Variable;
+pub use self::vm::{Checkpoint, Vm};
+pub use self::writes::{PageSet, Seal};

@@ -1,0 +1,134 @@
+//! PNG and JPEG files: checked without a window, and decoded again by whoever draws them.
+
+use std::io::Cursor;
+use std::sync::Arc;
+
+use image::{DynamicImage, ImageError, ImageFormat, ImageReader};
+
+use super::contents::fingerprint;
+
+/// The largest texture that every desktop GPU takes.
+const LONGEST_SIDE: u32 = 8192;
+const BYTES_PER_PIXEL: u64 = 4;
+/// The largest image at 16 bits a channel, and room for the decoder's own buffers.
+const DECODER_MEMORY: u64 = 640 << 20;
+
+/// An image that is known to decode. It stays compressed, so a run with no window holds no pixels.
+#[derive(Debug)]
+pub struct Image {
+    pub bytes: Arc<Vec<u8>>,
+    pub width: u32,
+    pub height: u32,
+    pub fingerprint: u64,
+}
+
+/// What a texture shows beyond its edge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Wrap {
+    Repeat,
+    Mirror,
+    Clamp,
+}
+
+/// How an image is read. Each way that one is used takes a copy of its own on the GPU.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Sampling {
+    pub wrap: [Wrap; 2],
+    /// Seen from near, its pixels are squares and are not blurred together.
+    pub is_pixelated: bool,
+    /// It holds sRGB colours, and not normals or roughness.
+    pub is_color: bool,
+}
+
+/// An image, and how it is read.
+#[derive(Clone, Debug)]
+pub struct Texture {
+    pub image: Arc<Image>,
+    pub sampling: Sampling,
+}
+
+impl Texture {
+    /// Textures with the same content have the same name, whichever file or model they come from.
+    pub fn content_name(&self) -> String {
+        let key = fingerprint(&(self.image.fingerprint, self.sampling));
+        format!("{key:016x}.texture")
+    }
+}
+
+/// The width and height that the header claims. An error reads on from the file's name.
+pub(super) fn measure(bytes: &[u8]) -> Result<(u32, u32), String> {
+    let (width, height) = reader(bytes)?.into_dimensions().map_err(damaged)?;
+    if width.max(height) > LONGEST_SIDE {
+        return Err(format!(
+            "is {width} by {height} pixels; the limit is 8,192 a side"
+        ));
+    }
+    if width.min(height) == 0 {
+        return Err("has no pixels".into());
+    }
+    Ok((width, height))
+}
+
+pub(super) fn decoded_size((width, height): (u32, u32)) -> u64 {
+    u64::from(width) * u64::from(height) * BYTES_PER_PIXEL
+}
+
+impl Image {
+    /// Decodes the whole of an image that has been measured, to find any damage.
+    pub(super) fn check(bytes: &[u8], fingerprint: u64) -> Result<Self, String> {
+        let pixels = decode(bytes)?;
+        Ok(Self {
+            bytes: Arc::new(bytes.into()),
+            width: pixels.width(),
+            height: pixels.height(),
+            fingerprint,
+        })
+    }
+}
+
+/// The pixels of a PNG or a JPEG.
+pub fn decode(bytes: &[u8]) -> Result<DynamicImage, String> {
+    let reader = reader(bytes)?;
+    if reader.format() == Some(ImageFormat::Jpeg) && !jpeg_has_its_end(bytes) {
+        return Err("is truncated".into());
+    }
+    reader.decode().map_err(damaged)
+}
+
+fn reader(bytes: &[u8]) -> Result<ImageReader<Cursor<&[u8]>>, String> {
+    let format = image::guess_format(bytes)
+        .ok()
+        .filter(|format| matches!(format, ImageFormat::Png | ImageFormat::Jpeg))
+        .ok_or("is not a PNG or JPEG image")?;
+    let mut limits = image::Limits::no_limits();
+    limits.max_alloc = Some(DECODER_MEMORY);
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+    reader.limits(limits);
+    Ok(reader)
+}
+
+fn damaged(error: ImageError) -> String {
+    match error {
+        ImageError::IoError(_) => "is truncated".into(),
+        error => format!("is damaged: {}", error.to_string().trim_end()),
+    }
+}
+
+/// The JPEG decoder paints the rest of a cut file grey and reports nothing, so the end marker is
+/// looked for here. The segments before the picture are skipped, since a thumbnail has its own.
+fn jpeg_has_its_end(bytes: &[u8]) -> bool {
+    const START_OF_SCAN: u8 = 0xda;
+    const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
+    let mut rest = bytes.get(2..).unwrap_or_default();
+    loop {
+        let skipped = match *rest {
+            [0xff, START_OF_SCAN, ..] => {
+                return memchr::memmem::find(rest, &END_OF_IMAGE).is_some();
+            }
+            [0xff, 0x01..=0xfe, high, low, ..] => 2 + usize::from(u16::from_be_bytes([high, low])),
+            [_, ..] => 1,
+            [] => return false,
+        };
+        rest = rest.get(skipped..).unwrap_or_default();
+    }
+}

@@ -1,0 +1,220 @@
+//! `mod.toml`.
+
+use std::collections::BTreeMap;
+
+use semver::{Version, VersionReq};
+use toml::Spanned;
+use toml::de::DeTable;
+
+use super::files::composed;
+use super::settings::{self, Setting};
+use super::toml_values::{self, TomlFault, TomlValue, string};
+use teacup_text::{self as text, quoted, suggest};
+
+/// The newest API that this build has.
+pub const API: i64 = 2;
+pub(super) const LONGEST_NAME: usize = 100;
+const MOST_DEPENDENCIES: usize = 256;
+const KEYS: [&str; 11] = [
+    "name",
+    "version",
+    "api",
+    "description",
+    "authors",
+    "addon",
+    "license",
+    "homepage",
+    "dependencies",
+    "optional_dependencies",
+    "settings",
+];
+
+#[derive(Clone, Debug, Default)]
+pub struct Manifest {
+    pub name: Option<String>,
+    pub version: Option<Version>,
+    pub description: String,
+    pub authors: Vec<String>,
+    pub license: Option<String>,
+    /// It adds to a level and is not one, so the menu gives it a switch.
+    pub addon: bool,
+    pub dependencies: BTreeMap<String, Dependency>,
+    pub settings: Vec<Setting>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Dependency {
+    requirement: VersionReq,
+    /// The requirement as its author wrote it.
+    pub written: String,
+    pub optional: bool,
+    pub line: usize,
+}
+
+impl Dependency {
+    /// Unlike Cargo's, a `*` here takes pre-releases too.
+    pub fn accepts(&self, version: &Version) -> bool {
+        self.requirement == VersionReq::STAR || self.requirement.matches(version)
+    }
+}
+
+/// A name goes in ids, file names and messages, so it cannot hold what separates their parts.
+pub(super) fn is_allowed_in_name(character: char) -> bool {
+    !(character.is_control() || text::is_unsafe(character) || matches!(character, ':' | '/' | '\\'))
+}
+
+impl Manifest {
+    /// An error begins with the line's number.
+    pub fn parse(bytes: &[u8]) -> Result<Self, String> {
+        let bytes = text::normalize(bytes).map_err(|cause| format!("1: {cause}"))?;
+        let source = String::from_utf8_lossy(&bytes);
+        Self::from_source(&source).map_err(|TomlFault { offset, cause }| {
+            format!("{}: {cause}", text::line_at(source.as_bytes(), offset))
+        })
+    }
+
+    /// The version, which is 0.0.0 if none is written.
+    pub fn version_or_zero(&self) -> Version {
+        self.version.clone().unwrap_or(Version::new(0, 0, 0))
+    }
+
+    fn from_source(source: &str) -> Result<Self, TomlFault> {
+        let table = DeTable::parse(source).map_err(|error| syntax_fault(source, &error))?;
+        let table = table.get_ref();
+        // A newer API may have keys that this one lacks, so it is named first.
+        if let Some(api) = table.get("api") {
+            check_api(api)?;
+        }
+        let mut manifest = Self::default();
+        for (written, value) in table {
+            let key: &str = written.get_ref();
+            match key {
+                "name" => manifest.name = Some(name(string(key, value)?.trim(), written)?),
+                "version" => manifest.version = Some(version(value)?),
+                "description" => manifest.description = string(key, value)?.into(),
+                "authors" => manifest.authors = authors(value)?,
+                "license" => manifest.license = Some(string(key, value)?.into()),
+                "homepage" => drop(string(key, value)?),
+                "addon" => {
+                    let addon = value.get_ref().as_bool();
+                    manifest.addon =
+                        addon.ok_or_else(|| TomlFault::at(value, "addon must be true or false"))?;
+                }
+                "dependencies" | "optional_dependencies" => {
+                    manifest.add_dependencies(source, key, value)?;
+                }
+                "settings" => manifest.settings = settings::parse_section(value)?,
+                "api" => {}
+                _ => {
+                    let cause = format!("there is no key {}{}", quoted(key), suggest(key, KEYS));
+                    return Err(TomlFault::at(written, cause));
+                }
+            }
+        }
+        Ok(manifest)
+    }
+
+    fn add_dependencies(
+        &mut self,
+        source: &str,
+        section: &str,
+        list: &TomlValue,
+    ) -> Result<(), TomlFault> {
+        let table = list.get_ref().as_table();
+        let Some(table) = table.filter(|table| table.len() <= MOST_DEPENDENCIES) else {
+            let lines = format!("at most {MOST_DEPENDENCIES} lines such as ride_kit = \"1.0\"");
+            let cause = format!("[{section}] must be a section of {lines}");
+            return Err(TomlFault::at(list, cause));
+        };
+        for (key, value) in table {
+            let written = string(key.get_ref(), value)?;
+            let name = name(key.get_ref(), key)?;
+            let requirement = VersionReq::parse(written).map_err(|error| {
+                let written = quoted(written);
+                let cause = format!("{written} is no version requirement for {name}: {error}");
+                TomlFault::at(key, cause)
+            })?;
+            let dependency = Dependency {
+                requirement,
+                written: written.into(),
+                optional: section != "dependencies",
+                line: text::line_at(source.as_bytes(), key.span().start),
+            };
+            if self.dependencies.insert(name.clone(), dependency).is_some() {
+                let cause = format!("{name} is both a dependency and an optional one");
+                return Err(TomlFault::at(key, cause));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A manifest's text with this name, and the rest as it was written.
+pub(super) fn renamed(manifest: &[u8], name: &str) -> Vec<u8> {
+    let normalized = text::normalize(manifest).unwrap_or_default();
+    let mut source = String::from_utf8_lossy(&normalized).into_owned();
+    let value = toml::Value::from(name).to_string();
+    let old_name = DeTable::parse(&source)
+        .ok()
+        .and_then(|table| Some(table.get_ref().get("name")?.span()));
+    match old_name {
+        Some(span) => source.replace_range(span, &value),
+        None => source.insert_str(0, &format!("name = {value}\n")),
+    }
+    source.into_bytes()
+}
+
+fn syntax_fault(source: &str, error: &toml::de::Error) -> TomlFault {
+    let offset = error.span().map_or(0, |span| span.start);
+    let line = text::line_at(source.as_bytes(), offset);
+    let cause = match source.lines().nth(line - 1).and_then(text::stray) {
+        Some(hint) => format!("{}; {hint}", error.message()),
+        None => error.message().into(),
+    };
+    TomlFault { offset, cause }
+}
+
+fn check_api(api: &TomlValue) -> Result<(), TomlFault> {
+    let cause = match toml_values::integer(api) {
+        Some(1..=API) => return Ok(()),
+        Some(number) => format!("the mod needs api {number}, and this Teacup has api {API}"),
+        None => format!("api must be a whole number without quotes, such as {API}"),
+    };
+    Err(TomlFault::at(api, cause))
+}
+
+fn name<T>(name: &str, place: &Spanned<T>) -> Result<String, TomlFault> {
+    let name = composed(name);
+    let has_length = (1..=LONGEST_NAME).contains(&name.len());
+    if has_length && !name.starts_with('.') && name.chars().all(is_allowed_in_name) {
+        return Ok(name);
+    }
+    let cause = format!(
+        "{} is no mod name: a name has 1 to {LONGEST_NAME} bytes, no leading dot, \
+         and no ':', slash or control character",
+        quoted(&name)
+    );
+    Err(TomlFault::at(place, cause))
+}
+
+/// "1.2" can only mean 1.2.0.
+fn version(value: &TomlValue) -> Result<Version, TomlFault> {
+    let written = string("version", value)?.trim();
+    let parsed = ["", ".0", ".0.0"]
+        .iter()
+        .find_map(|padding| Version::parse(&format!("{written}{padding}")).ok());
+    parsed.ok_or_else(|| {
+        let written = quoted(written);
+        let cause = format!("{written} is no version; write one such as \"1.2.0\"");
+        TomlFault::at(value, cause)
+    })
+}
+
+/// One author needs no list.
+fn authors(value: &TomlValue) -> Result<Vec<String>, TomlFault> {
+    let list = value.get_ref().as_array();
+    list.map_or(std::slice::from_ref(value), |list| list)
+        .iter()
+        .map(|author| string("an author", author).map(String::from))
+        .collect()
+}

@@ -1,0 +1,242 @@
+//! A model for drawing: checked whole, and written again as a plain `.glb`.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::{Mat4, Vec3};
+use serde_json::{Value, json};
+
+use super::clips::{Clip, ClipWriter};
+use super::document::Appearance;
+use super::file::{ModelFile, needs};
+use super::geometry::{Geometry, MOST_VERTICES, too_large};
+use super::materials::Materials;
+use super::meshes::{MeshUse, MeshWriter};
+use super::scene::{ModelScene, Placed};
+use super::writer::{Writer, finite};
+use crate::contents::fingerprint;
+use crate::image::Texture;
+use crate::media::{Decode, DecodeContext};
+use teacup_world::level::TriangleMesh;
+
+/// Each node and each primitive is an entity in every copy that is drawn.
+const MOST_PARTS: usize = 20_000;
+/// Bevy's loader goes down the nodes by recursion, on a thread with a small stack.
+const DEEPEST: usize = 128;
+/// Bevy's limit.
+const MOST_JOINTS: usize = 256;
+/// Bytes counted for a broken model, so that the mod's limit also bounds the time spent on a heap of them.
+const FAILURE_COST: usize = 1 << 20;
+/// The same bound as a shape's vertices have, in metres.
+const FARTHEST: f32 = 1e9;
+
+/// A model that is safe to hand to Bevy's loader.
+#[derive(Debug)]
+pub struct Drawing {
+    /// One scene under one root. Its images are named by [`Texture::content_name`].
+    pub glb: Arc<Vec<u8>>,
+    pub fingerprint: u64,
+    pub textures: Vec<Texture>,
+    /// In the order of the written animations. One more follows them, with the pose at rest.
+    pub clips: Vec<Clip>,
+    /// The least and the greatest corner, at rest.
+    pub bounds: [Vec3; 2],
+    pub triangles: usize,
+    pub parts: usize,
+    /// It has materials or vertex colours. A shape with neither is drawn in its thing's colour.
+    pub has_colors: bool,
+}
+
+impl Decode for Drawing {
+    fn decode(bytes: &[u8], context: &mut DecodeContext) -> Result<Self, String> {
+        context.reserve(bytes.len() as u64)?;
+        let file = ModelFile::open(bytes, context.package, context.path)?;
+        let model = rewrite(&file, context);
+        for path in file.neighbours.borrow().iter() {
+            context.depend_on(path);
+        }
+        let written = model.as_ref().map_or(FAILURE_COST, |model| model.glb.len());
+        let counted = context.reserve(written.max(file.bytes_read.get()) as u64);
+        model.and_then(|model| counted.map(|()| model))
+    }
+}
+
+impl Drawing {
+    /// How far it reaches from its origin, at rest.
+    pub fn radius(&self) -> f32 {
+        self.bounds[0].abs().max(self.bounds[1].abs()).length()
+    }
+
+    /// The position of a clip, by its exact name.
+    pub fn clip_named(&self, name: &str) -> Option<usize> {
+        self.clips.iter().position(|clip| clip.name == name)
+    }
+}
+
+fn rewrite(file: &ModelFile, context: &mut DecodeContext) -> Result<Drawing, String> {
+    if let Some(extension) = &file.unsupported {
+        return Err(needs(extension));
+    }
+    let scene = ModelScene::of(file)?;
+    if scene.parts > MOST_PARTS {
+        return Err(format!(
+            "has {} nodes and primitives; the limit for drawing is {MOST_PARTS}",
+            scene.parts
+        ));
+    }
+    if scene.nodes.iter().any(|node| node.depth > DEEPEST) {
+        return Err(format!("has nodes more than {DEEPEST} deep"));
+    }
+    let (bounds, triangles) = measure(file, &scene)?;
+
+    let appearance: Appearance = file.parse()?;
+    let mut writer = Writer::default();
+    let mut meshes = MeshWriter {
+        file,
+        context,
+        writer: &mut writer,
+        materials: Materials::new(file, &appearance),
+        morph_offsets: 0,
+        has_vertex_colors: false,
+    };
+    let target_counts = write_nodes(&scene, &mut meshes)?;
+    let has_colors = meshes.has_vertex_colors || meshes.materials.has_any();
+    let textures = meshes.materials.textures;
+    let mut clips = ClipWriter {
+        file,
+        scene: &scene,
+        target_counts: &target_counts,
+        writer: &mut writer,
+    };
+    let clips = clips.write(&appearance.animations)?;
+    let glb = writer.finish()?;
+    Ok(Drawing {
+        fingerprint: fingerprint(&glb),
+        glb: Arc::new(glb),
+        textures,
+        clips,
+        bounds,
+        triangles,
+        parts: scene.parts,
+        has_colors,
+    })
+}
+
+/// The bounds at rest, and the number of triangles that one copy draws.
+fn measure(file: &ModelFile, scene: &ModelScene) -> Result<([Vec3; 2], usize), String> {
+    let mut bounds = [Vec3::INFINITY, Vec3::NEG_INFINITY];
+    let mut triangles = 0;
+    let mut corners = 0;
+    for node in &scene.nodes {
+        for primitive in node.mesh.iter().flat_map(|(_, mesh)| &mesh.primitives) {
+            let Some(geometry) = Geometry::of(file, primitive)? else {
+                continue;
+            };
+            triangles += geometry.triangles().count();
+            corners += geometry.indices.len();
+            if triangles > TriangleMesh::MOST_TRIANGLES || corners > MOST_VERTICES {
+                return Err(too_large());
+            }
+            let positions = geometry.rest_positions(scene, node)?;
+            for position in geometry.indices.iter().map(|&at| positions[at as usize]) {
+                if !position.abs().cmple(Vec3::splat(FARTHEST)).all() {
+                    return Err(format!(
+                        "has a vertex that is not finite or is too far out: {position}"
+                    ));
+                }
+                bounds = [bounds[0].min(position), bounds[1].max(position)];
+            }
+        }
+    }
+    if corners == 0 {
+        return Err("has nothing to draw".into());
+    }
+    Ok((bounds, triangles))
+}
+
+/// Writes the scene's nodes at their own positions, and then one root above them all, so that one
+/// animation player drives the whole. Gives the number of morph targets of each node.
+fn write_nodes(scene: &ModelScene, meshes: &mut MeshWriter) -> Result<Vec<usize>, String> {
+    let root = scene.nodes.len();
+    let mut children = vec![Vec::new(); root + 1];
+    for (position, node) in scene.nodes.iter().enumerate() {
+        children[node.parent.unwrap_or(root)].push(position);
+    }
+    let mut written_meshes = HashMap::new();
+    let mut written_skins = HashMap::new();
+    let mut target_counts = vec![0; root];
+    for (position, node) in scene.nodes.iter().enumerate() {
+        let mut written = pose_of(node);
+        written["children"] = json!(children[position]);
+        if let Some((index, mesh)) = node.mesh {
+            let skin = match node.skin {
+                Some(skin) if !written_skins.contains_key(&skin) => {
+                    let written = write_skin(scene, skin, meshes)?;
+                    Some(*written_skins.entry(skin).or_insert(written))
+                }
+                skin => skin.map(|skin| written_skins[&skin]),
+            };
+            let usage = MeshUse {
+                mesh,
+                joint_count: skin.map(|skin| skin.joint_count),
+                weights: node.weights,
+            };
+            let weights = fingerprint(bytemuck::cast_slice::<_, u8>(node.weights));
+            let key = (index, usage.joint_count, weights);
+            let mesh = match written_meshes.get(&key) {
+                Some(&mesh) => mesh,
+                None => *written_meshes.entry(key).or_insert(meshes.write(&usage)?),
+            };
+            if let Some(mesh) = mesh {
+                written["mesh"] = mesh.index.into();
+                target_counts[position] = mesh.target_count;
+                if let Some(skin) = skin.filter(|_| mesh.is_skinned) {
+                    written["skin"] = skin.index.into();
+                }
+            }
+        }
+        meshes.writer.push("nodes", written);
+    }
+    let above_all = json!({ "children": children[root] });
+    meshes.writer.push("nodes", above_all);
+    meshes.writer.push("scenes", json!({ "nodes": [root] }));
+    Ok(target_counts)
+}
+
+/// It is given no name. Bevy finds an animated node by name, and would mix up two that share one.
+fn pose_of(node: &Placed) -> Value {
+    json!({
+        "translation": node.local.translation.to_array().map(finite),
+        "rotation": node.local.rotation.to_array(),
+        "scale": node.local.scale.to_array().map(finite),
+    })
+}
+
+#[derive(Clone, Copy)]
+struct WrittenSkin {
+    index: usize,
+    joint_count: usize,
+}
+
+fn write_skin(
+    scene: &ModelScene,
+    skin: usize,
+    meshes: &mut MeshWriter,
+) -> Result<WrittenSkin, String> {
+    let skeleton = scene.skeleton(meshes.file, skin)?;
+    let joint_count = skeleton.joints.len();
+    if !(1..=MOST_JOINTS).contains(&joint_count) {
+        return Err(format!(
+            "has a skin of {joint_count} joints; it must have from 1 to {MOST_JOINTS}"
+        ));
+    }
+    let matrices = skeleton.inverse_binds.iter().map(Mat4::to_cols_array);
+    let written = json!({
+        "joints": skeleton.joints,
+        "inverseBindMatrices": meshes.writer.floats(&matrices.collect::<Vec<_>>())?,
+    });
+    Ok(WrittenSkin {
+        index: meshes.writer.push("skins", written),
+        joint_count,
+    })
+}

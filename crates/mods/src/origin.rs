@@ -1,0 +1,116 @@
+//! Where a mod's files are, and reading them from there.
+
+use std::path::{Path, PathBuf};
+
+use super::files::{Extent, Files, LARGEST_SCRIPT, MAIN, MANIFEST, composed, has_extension};
+use super::manifest::{LONGEST_NAME, Manifest, is_allowed_in_name};
+use super::package::Package;
+use super::{archive, built_in, folder};
+use teacup_text as text;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// A folder, a zip or a single script. The path is absolute, with no link in it.
+    Disk(PathBuf),
+    BuiltIn(String),
+}
+
+impl Origin {
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Disk(path) => Some(path),
+            Self::BuiltIn(_) => None,
+        }
+    }
+
+    /// What the mod is called if its manifest does not say.
+    pub fn name(&self) -> String {
+        match self {
+            Self::BuiltIn(name) => name.clone(),
+            Self::Disk(path) if path.is_dir() => name_from(path.file_name()),
+            Self::Disk(path) => name_from(path.file_stem()),
+        }
+    }
+
+    pub fn read(&self, reading: Extent) -> Result<Package, String> {
+        self.read_as(self.name(), reading)
+    }
+
+    /// Reads a mod that is called `name` if its manifest does not say.
+    pub(super) fn read_as(&self, name: String, reading: Extent) -> Result<Package, String> {
+        let mut main = MAIN.to_owned();
+        let files = match self {
+            Self::BuiltIn(name) => Ok(built_in::read(name, reading)),
+            Self::Disk(path) if path.is_dir() => folder::read(path, reading),
+            Self::Disk(path) if !path.is_file() => Err("it is gone".into()),
+            Self::Disk(path) if has_extension(path, "lua") => {
+                main = format!("{name}.lua");
+                folder::read_single(path, &main)
+            }
+            Self::Disk(path) if has_extension(path, "zip") => archive::read(path, reading),
+            Self::Disk(_) => Err("a mod is a folder, a .zip or a .lua file".into()),
+        };
+        let mut files = files.map_err(|cause| format!("{self}: {cause}"))?;
+        files.enter_wrapper();
+        let manifest = match files.contents.get(MANIFEST) {
+            Some(bytes) => {
+                Manifest::parse(bytes).map_err(|fault| format!("{name}/{MANIFEST}:{fault}"))?
+            }
+            None => Manifest::default(),
+        };
+        let main = files.contents.contains_key(&main).then_some(main);
+        if main.is_none() {
+            check_library(&files).map_err(|cause| format!("{self}: {cause}"))?;
+        }
+        let name = manifest.name.clone().unwrap_or(name);
+        Ok(Package::new(name, manifest, main, files))
+    }
+
+    /// The manifest alone, or none if it cannot be read. A search asks this of many mods, so a
+    /// folder is not walked where its top level tells.
+    pub(super) fn manifest(&self) -> Option<Manifest> {
+        if let Self::Disk(root) = self {
+            let path = root.join(MANIFEST);
+            match path.symlink_metadata() {
+                Ok(file) if file.is_file() && file.len() <= LARGEST_SCRIPT => {
+                    return Manifest::parse(&folder::read_file(&path, file.len()).ok()?).ok();
+                }
+                Err(_) if root.join(MAIN).is_file() => return Some(Manifest::default()),
+                _ => {}
+            }
+        }
+        Some(self.read(Extent::Manifest).ok()?.manifest)
+    }
+}
+
+/// The name of a folder or file, made fit to name a mod.
+pub fn name_from(file_name: Option<&std::ffi::OsStr>) -> String {
+    let name = file_name.map_or("mod".into(), |name| composed(&name.to_string_lossy()));
+    text::clip(&name, LONGEST_NAME).replace(|character| !is_allowed_in_name(character), "_")
+}
+
+/// A mod with no main script must be a library, and not a level whose script has gone astray.
+fn check_library(files: &Files) -> Result<(), String> {
+    // Notepad adds the second ending, and Explorer hides it.
+    let is_misnamed = |path: &&String| {
+        path.eq_ignore_ascii_case(MAIN) || path.eq_ignore_ascii_case("main.lua.txt")
+    };
+    if let Some(real) = files.contents.keys().find(is_misnamed) {
+        Err(format!("there is no {MAIN}; rename {real} to it"))
+    } else if files.outside.iter().any(|link| link == MAIN) {
+        Err(format!("{MAIN} is a link to outside the mod"))
+    } else if !files.contents.contains_key(MANIFEST) {
+        Err(format!("there is no {MAIN} in it"))
+    } else {
+        Ok(())
+    }
+}
+
+impl std::fmt::Display for Origin {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Disk(path) => path.display().fmt(formatter),
+            Self::BuiltIn(_) => formatter.write_str("built in"),
+        }
+    }
+}

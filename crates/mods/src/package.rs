@@ -1,0 +1,116 @@
+//! One mod's files, read into memory.
+
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::Path;
+
+use super::contents::Contents;
+use super::files::{Extent, Files, MAIN, MANIFEST, MEDIA_EXTENSIONS, composed};
+use super::manifest::{self, Manifest};
+use teacup_text::{self as text, quoted};
+
+/// Longer paths are not offered as what may have been meant, since comparing them is slow.
+const LONGEST_SUGGESTION: usize = 200;
+
+#[derive(Debug)]
+pub struct Package {
+    pub name: String,
+    pub manifest: Manifest,
+    /// `main.lua`, a single file's own name, or none for a library.
+    pub main: Option<String>,
+    /// A file of a kind that was not read is listed, and empty.
+    pub files: BTreeMap<String, Contents>,
+    /// Links that lead out of the mod.
+    outside: Vec<String>,
+    /// A hash of the files whose change is a reload.
+    pub fingerprint: u64,
+}
+
+impl Package {
+    pub(super) fn new(
+        name: String,
+        manifest: Manifest,
+        main: Option<String>,
+        files: Files,
+    ) -> Self {
+        let mut hasher = DefaultHasher::new();
+        for (path, contents) in &files.contents {
+            if Extent::Playable.wants(path) {
+                path.hash(&mut hasher);
+                contents.fingerprint().hash(&mut hasher);
+            }
+        }
+        Self {
+            name,
+            manifest,
+            main,
+            files: files.contents,
+            outside: files.outside,
+            fingerprint: hasher.finish(),
+        }
+    }
+
+    /// The first of `paths` that is in the mod, or why none is.
+    pub fn find(&self, paths: &[String]) -> Result<(&str, &[u8]), String> {
+        let (path, contents) = self.first_of(paths)?;
+        Ok((path, contents))
+    }
+
+    /// A script, model, image or sound, with its path as the mod spells it.
+    pub fn file(&self, path: &str) -> Result<(&str, &Contents), String> {
+        let (path, contents) = self.first_of(&[path.into()])?;
+        if !Extent::Playable.wants(path) {
+            return Err(format!(
+                "{}/{path} is of a kind that Teacup does not read; the kinds are: {}",
+                self.name,
+                MEDIA_EXTENSIONS.join(", ")
+            ));
+        }
+        Ok((path, contents))
+    }
+
+    fn first_of(&self, paths: &[String]) -> Result<(&str, &Contents), String> {
+        let found = paths.iter().find_map(|path| {
+            let as_written = self.files.get_key_value(path);
+            as_written.or_else(|| self.files.get_key_value(&composed(path)))
+        });
+        match found {
+            Some((path, contents)) => Ok((path, contents)),
+            None => Err(self.why_missing(paths)),
+        }
+    }
+
+    fn why_missing(&self, paths: &[String]) -> String {
+        let name = &self.name;
+        let wanted = &paths[0];
+        let leads_through = |link: &&String| paths.iter().any(|it| Path::new(it).starts_with(link));
+        if let Some(link) = self.outside.iter().find(leads_through) {
+            return format!("{name}/{link} is a link to outside the mod, which is not followed");
+        }
+        let lower_case: Vec<_> = paths.iter().map(|path| path.to_lowercase()).collect();
+        let mut listed = self.files.keys();
+        if let Some(real) = listed.find(|real| lower_case.contains(&real.to_lowercase())) {
+            return format!("{name} has no {wanted}, but it has {real}; letter case must match");
+        }
+        let extension = Path::new(wanted).extension();
+        let alike = self.files.keys().map(String::as_str).filter(|real| {
+            real.len() < LONGEST_SUGGESTION && Path::new(real).extension() == extension
+        });
+        let hint = text::nearest(wanted, alike)
+            .map_or(String::new(), |real| format!("; did you mean {real}?"));
+        format!("{name} has no file {}{hint}", quoted(wanted))
+    }
+
+    /// The files of a mod that is called `name` whatever its folder or zip is called.
+    pub fn portable_files(&self, name: &str) -> BTreeMap<String, Contents> {
+        let mut files = self.files.clone();
+        if let Some(script) = self.main.as_ref().and_then(|main| files.remove(main)) {
+            files.insert(MAIN.into(), script);
+        }
+        if self.manifest.name.as_deref() != Some(name) {
+            let old = files.remove(MANIFEST).unwrap_or_default();
+            files.insert(MANIFEST.into(), manifest::renamed(&old, name).into());
+        }
+        files
+    }
+}

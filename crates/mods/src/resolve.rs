@@ -1,0 +1,221 @@
+//! Reading the chosen mods, and putting each after its dependencies.
+
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::files::{Extent, MANIFEST};
+use super::folder;
+use super::manifest::Dependency;
+use super::origin::Origin;
+use super::package::Package;
+use super::search::Listing;
+use super::settings::Setting;
+use super::versions::Chosen;
+use crate::store::{Data, Store};
+
+const DEEPEST: usize = 64;
+
+type Packages = BTreeMap<String, Arc<Package>>;
+
+/// A mod in the load order.
+#[derive(Clone, Debug)]
+pub struct Resolved {
+    pub name: String,
+    /// Tells the mod from others. For a mod that was asked for, it stays when a link is repointed.
+    pub origin: Origin,
+    /// The mod and all that its code can reach, by name; or why it cannot load.
+    pub packages: Result<Packages, String>,
+    /// Its settings, with the values that the player chose.
+    pub settings: Vec<Setting>,
+    /// Its saved data, as the store had it when the mod was resolved.
+    pub saved: Arc<Data>,
+    /// Where its files were read.
+    pub(super) listing: Listing,
+}
+
+impl Resolved {
+    /// Changes when a reload is due.
+    pub fn fingerprint(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        match &self.packages {
+            Ok(packages) => {
+                for package in packages.values() {
+                    package.fingerprint.hash(&mut hasher);
+                }
+            }
+            Err(fault) => fault.hash(&mut hasher),
+        }
+        for setting in &self.settings {
+            setting.value.to_string().hash(&mut hasher);
+        }
+        hasher.finish()
+    }
+
+    /// The files on the disk that it is loaded from.
+    pub fn paths_read(&self) -> Vec<PathBuf> {
+        let Some(root) = self.location().path() else {
+            return Vec::new();
+        };
+        let mut paths = vec![root.to_owned()];
+        // A zip or a single script is not walked, and a fault is reported when the mod is loaded.
+        let _ = folder::walk(root, |inner, path, _| {
+            if Extent::Playable.wants(inner) {
+                paths.push(path.into());
+            }
+            Ok(())
+        });
+        paths
+    }
+
+    /// Where its files are now.
+    pub fn location(&self) -> &Origin {
+        &self.listing.origin
+    }
+}
+
+/// A mod that was asked for: what it is known as, and what its path leads to now.
+pub(super) struct Given {
+    pub origin: Origin,
+    pub listing: Listing,
+}
+
+/// The first of `given` is `base`, which every mod can reach.
+pub(super) fn load_order(given: &[Given], chosen: &Chosen, store: &Store) -> Vec<Resolved> {
+    let mut resolver = Resolver {
+        given,
+        chosen,
+        store,
+        chain: Vec::new(),
+        order: Vec::new(),
+    };
+    for one in given {
+        resolver.visit(&one.listing);
+    }
+    resolver.order
+}
+
+struct Resolver<'a> {
+    given: &'a [Given],
+    chosen: &'a Chosen,
+    store: &'a Store,
+    /// The mods whose dependencies are being visited.
+    chain: Vec<String>,
+    order: Vec<Resolved>,
+}
+
+impl Resolver<'_> {
+    /// Puts a mod in the order after its dependencies, and says where.
+    fn visit(&mut self, listing: &Listing) -> usize {
+        let location = &listing.origin;
+        if let Some(done) = self.order.iter().position(|it| it.location() == location) {
+            return done;
+        }
+        let given = self.given.iter().find(|it| it.listing.origin == *location);
+        let origin = given.map_or(location, |given| &given.origin).clone();
+        let package = location.read_as(listing.name.clone(), Extent::Playable);
+        let name = package
+            .as_ref()
+            .map_or(&listing.name, |it| &it.name)
+            .clone();
+        let declared = package.iter().flat_map(|it| &it.manifest.settings);
+        let settings = declared.map(|it| self.with_choice(&name, it)).collect();
+
+        self.chain.push(name.clone());
+        let packages = package.and_then(|package| self.reachable(package, location));
+        self.chain.pop();
+        self.order.push(Resolved {
+            saved: self.store.saved(&name),
+            name,
+            origin,
+            packages,
+            settings,
+            listing: listing.clone(),
+        });
+        self.order.len() - 1
+    }
+
+    fn with_choice(&self, owner: &str, declared: &Setting) -> Setting {
+        let mut setting = declared.clone();
+        let stored = self.store.setting(owner, &setting.name);
+        match stored.map(|stored| setting.restore(&stored)) {
+            Some(Ok(value)) => setting.value = value,
+            Some(Err(cause)) => self.store.note(format!(
+                "the stored setting {owner}.{} {cause}; it is back at its default, {}",
+                setting.name, setting.default
+            )),
+            None => {}
+        }
+        setting
+    }
+
+    /// The package with `base` and all that it depends on.
+    fn reachable(&mut self, package: Package, location: &Origin) -> Result<Packages, String> {
+        let name = package.name.clone();
+        if let Some(twin) = self.order.iter().find(|twin| twin.name == name) {
+            return Err(format!(
+                "two mods are called {name}: {} and {location}; rename one in its {MANIFEST}",
+                twin.location()
+            ));
+        }
+        let base = self.order.first();
+        let mut packages = base
+            .and_then(|base| base.packages.clone().ok())
+            .unwrap_or_default();
+        for (needed, dependency) in &package.manifest.dependencies {
+            let found = self
+                .satisfy(needed, dependency)
+                .map_err(|cause| format!("{name}/{MANIFEST}:{}: {cause}", dependency.line))?;
+            packages.extend(found);
+        }
+        packages.insert(name, Arc::new(package));
+        Ok(packages)
+    }
+
+    fn satisfy(&mut self, name: &str, dependency: &Dependency) -> Result<Packages, String> {
+        if let Some(start) = self.chain.iter().position(|link| link == name) {
+            let cycle = self.chain[start..].join(" -> ");
+            return Err(format!("the dependencies form a cycle: {cycle} -> {name}"));
+        }
+        if self.chain.len() > DEEPEST {
+            return Err(format!("the dependencies go more than {DEEPEST} deep"));
+        }
+        let needs = format!("it needs {name} {}", dependency.written);
+        let Some(listing) = self.chosen.get(name) else {
+            if dependency.optional {
+                return Ok(Packages::new());
+            }
+            return Err(format!(
+                "{needs}, which was not found beside it or in any mods folder"
+            ));
+        };
+        if let Some(manifest) = &listing.manifest
+            && !dependency.accepts(&manifest.version_or_zero())
+        {
+            return Err(format!(
+                "{needs}, but the one found is {} ({}){}",
+                manifest.version_or_zero(),
+                listing.origin,
+                self.other_requirements(listing)
+            ));
+        }
+        let place = self.visit(listing);
+        let packages = self.order[place].packages.clone();
+        packages.map_err(|_| format!("it needs {name}, which cannot load"))
+    }
+
+    /// The end of a message: which mods are content with this copy, and so may be why it was chosen.
+    fn other_requirements(&self, copy: &Listing) -> String {
+        let mut words = String::new();
+        for asker in self.chosen.values() {
+            if let Some((asking, found)) = asker.manifest.as_ref().zip(copy.manifest.as_ref())
+                && let Some(dependency) = asking.dependencies.get(&copy.name)
+                && dependency.accepts(&found.version_or_zero())
+            {
+                words += &format!(", and {} needs {}", asker.name, dependency.written);
+            }
+        }
+        words
+    }
+}

@@ -1,0 +1,240 @@
+//! Input files: JSON Lines, sorted by tick.
+
+use std::collections::VecDeque;
+use std::path::Path;
+
+use glam::DVec2;
+use serde_json::{Map, Value, json};
+
+use crate::input::control::{Axis, Control};
+use crate::input::devices::Change;
+use crate::input::preferences::Preferences;
+use teacup_mods::store::Beginning;
+use teacup_text::{self as text, quoted, suggest, tell};
+
+/// Sources that are no device.
+const START: &str = "start";
+const SCRUB: &str = "scrub";
+const PREFERENCES: &str = "preferences";
+
+const KEYS: [&str; 3] = ["tick", "source", "value"];
+const EXAMPLE: &str = r#"a line looks like {"tick": 60, "source": "w", "value": 1}"#;
+/// More than any device reports, and little enough that sums and squares of it stay finite.
+const LARGEST_VALUE: f64 = 1e9;
+
+/// An input file that is being played.
+#[derive(Default, Debug, PartialEq)]
+pub struct Playback {
+    /// The settings and saved data that it was recorded with. A file written by hand has none.
+    pub beginning: Option<Beginning>,
+    /// What to tell the user if the last line was cut short.
+    pub note: Option<String>,
+    changes: VecDeque<(u64, Change)>,
+}
+
+enum RecordingLine {
+    Start(Beginning),
+    Change(u64, Change),
+}
+
+impl Playback {
+    pub fn open(path: &Path) -> Result<Self, String> {
+        let bytes = std::fs::read(path)
+            .map_err(|error| format!("{}: cannot read the input file: {error}", path.display()))?;
+        let playback = Self::parse(&path.display().to_string(), &bytes)?;
+        if let Some(note) = &playback.note {
+            tell(note);
+        }
+        Ok(playback)
+    }
+
+    pub fn parse(file: &str, bytes: &[u8]) -> Result<Self, String> {
+        let bytes = text::normalize(bytes).map_err(|cause| format!("{file}:1: {cause}"))?;
+        let mut playback = Self::default();
+        for (index, whole) in bytes.split_inclusive(|&byte| byte == b'\n').enumerate() {
+            // Files joined end to end have a byte-order mark in the middle.
+            let line = whole.strip_prefix(b"\xef\xbb\xbf").unwrap_or(whole);
+            let line = line.trim_ascii();
+            if line.is_empty() || line.starts_with(b"#") || line.starts_with(b"//") {
+                continue;
+            }
+            let number = index + 1;
+            match parse_line(line).and_then(|line| playback.add(line)) {
+                Ok(()) => {}
+                Err(_) if !whole.ends_with(b"\n") && is_cut_short(line) => {
+                    playback.note = Some(format!(
+                        "note: {file}:{number}: the last line was cut short, so it is left out"
+                    ));
+                }
+                Err(cause) => return Err(format!("{file}:{number}: {cause}")),
+            }
+        }
+        Ok(playback)
+    }
+
+    fn add(&mut self, line: RecordingLine) -> Result<(), String> {
+        match line {
+            RecordingLine::Start(_) if self.has_lines() => {
+                return Err(format!("\"{START}\" can only be the first line"));
+            }
+            RecordingLine::Start(beginning) => self.beginning = Some(beginning),
+            RecordingLine::Change(tick, _) if tick < self.last_tick() => {
+                return Err(format!(
+                    "tick {tick} comes after tick {}; the lines must be sorted by tick",
+                    self.last_tick()
+                ));
+            }
+            RecordingLine::Change(tick, change) => self.changes.push_back((tick, change)),
+        }
+        Ok(())
+    }
+
+    /// Whether it holds more than comments.
+    pub fn has_lines(&self) -> bool {
+        self.beginning.is_some() || !self.changes.is_empty()
+    }
+
+    pub fn last_tick(&self) -> u64 {
+        self.changes.back().map_or(0, |&(tick, _)| tick)
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.changes.is_empty()
+    }
+
+    pub fn take_until(&mut self, tick: u64) -> Vec<Change> {
+        let due = self.changes.partition_point(|&(at, _)| at <= tick);
+        let due = self.changes.drain(..due);
+        due.map(|(_, change)| change).collect()
+    }
+}
+
+/// Whether the bytes are the start of an object and no more. A power cut may leave zeros after it.
+fn is_cut_short(line: &[u8]) -> bool {
+    let written = line.split(|&byte| byte == 0).next().unwrap_or_default();
+    serde_json::from_slice::<Map<String, Value>>(written).is_err_and(|error| error.is_eof())
+}
+
+fn parse_line(line: &[u8]) -> Result<RecordingLine, String> {
+    let line = std::str::from_utf8(line).map_err(|_| text::NOT_UTF8)?;
+    let fields: Map<String, Value> =
+        serde_json::from_str(line).map_err(|error| syntax_fault(line, &error))?;
+    if let Some(key) = fields.keys().find(|key| !KEYS.contains(&key.as_str())) {
+        let hint = suggest(key, KEYS);
+        return Err(format!("there is no field {}{hint}", quoted(key)));
+    }
+    let field = |key: &str| {
+        let value = fields.get(key);
+        value.ok_or_else(|| format!("\"{key}\" is missing; {EXAMPLE}"))
+    };
+    let tick = field("tick")?;
+    let tick = whole(tick)
+        .filter(|&tick| tick >= 0.0)
+        .ok_or_else(|| wrong("tick", tick, "a whole number, 0 or more, without quotes"))?;
+    let source = field("source")?;
+    let source = source
+        .as_str()
+        .ok_or_else(|| wrong("source", source, "a name in quotes"))?;
+    let value = field("value")?;
+    match source.trim() {
+        START => serde_json::from_value(value.clone())
+            .map(RecordingLine::Start)
+            .map_err(|error| format!("these settings and saved data cannot be used: {error}")),
+        source => Ok(RecordingLine::Change(
+            tick as u64,
+            parse_change(source, value)?,
+        )),
+    }
+}
+
+fn syntax_fault(line: &str, error: &serde_json::Error) -> String {
+    let usual = if line.starts_with('[') {
+        "write one object on each line, with no list around them"
+    } else {
+        EXAMPLE
+    };
+    let hint = text::stray(line).unwrap_or(usual);
+    // The parser counts lines within this one, which would mislead.
+    let cause = error.to_string();
+    let cause = text::clip(cause.split(" at line").next().unwrap_or_default(), 200);
+    format!("this is not a JSON object ({cause}); {hint}")
+}
+
+fn parse_change(source: &str, value: &Value) -> Result<Change, String> {
+    let must_be = |wanted: &str| wrong("value", value, wanted);
+    if source == SCRUB {
+        let ticks = whole(value).ok_or_else(|| must_be("a whole number of ticks"))?;
+        return Ok(Change::Scrub(ticks as i32));
+    }
+    if source == PREFERENCES {
+        let preferences = serde_json::from_value::<Preferences>(value.clone());
+        let fault = |error| format!("these preferences cannot be used: {error}");
+        return Ok(Change::Preferences(preferences.map_err(fault)?.into()));
+    }
+    match Control::named(source)? {
+        Control::Button(button) => (value.as_bool().map(f64::from).or(number(value)))
+            .filter(|amount| (0.0..=1.0).contains(amount))
+            .map(|amount| Change::Button(button, amount))
+            .ok_or_else(|| must_be("from 0 to 1 for a button")),
+        Control::Axis(Axis::Wheel) => (number(value).map(|clicks| DVec2::new(0.0, clicks)))
+            .or(pair(value))
+            .map(|clicks| Change::Axis(Axis::Wheel, clicks))
+            .ok_or_else(|| must_be("a number for the wheel")),
+        Control::Axis(axis) => pair(value)
+            .map(|pair| Change::Axis(axis, pair))
+            .ok_or_else(|| must_be(&format!("[x, y] for {source}"))),
+    }
+}
+
+fn whole(value: &Value) -> Option<f64> {
+    value.as_f64().filter(|number| number.fract() == 0.0)
+}
+
+fn number(value: &Value) -> Option<f64> {
+    let number = value.as_f64();
+    number.filter(|number| number.abs() <= LARGEST_VALUE)
+}
+
+fn pair(value: &Value) -> Option<DVec2> {
+    match value.as_array()?.as_slice() {
+        [x, y] => Some(DVec2::new(number(x)?, number(y)?)),
+        _ => None,
+    }
+}
+
+fn wrong(key: &str, value: &Value, wanted: &str) -> String {
+    let shown = value.to_string();
+    format!("\"{key}\" must be {wanted}, not {}", text::clip(&shown, 60))
+}
+
+/// A recording's first line. It has the same three fields as the rest, for programs that read them.
+pub fn header(beginning: &Beginning) -> String {
+    line(0, START, &json!(beginning))
+}
+
+pub fn format_line(tick: u64, change: &Change) -> String {
+    let number = |value: f64| {
+        if value.fract() == 0.0 {
+            json!(value as i64)
+        } else {
+            json!(value)
+        }
+    };
+    match *change {
+        Change::Button(button, value) => line(tick, button.name(), &number(value)),
+        Change::Axis(Axis::Wheel, by) if by.x == 0.0 => line(tick, "wheel", &number(by.y)),
+        Change::Axis(axis, by) => {
+            let pair = json!([number(by.x), number(by.y)]);
+            line(tick, Control::Axis(axis).name(), &pair)
+        }
+        Change::Scrub(ticks) => line(tick, SCRUB, &json!(ticks)),
+        Change::Preferences(ref preferences) => line(tick, PREFERENCES, &json!(**preferences)),
+    }
+}
+
+fn line(tick: u64, source: &str, value: &Value) -> String {
+    format!("{{\"tick\": {tick}, \"source\": \"{source}\", \"value\": {value}}}\n")
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,7 @@
+//! Recordings of input: their format, playing them back, and writing them.
+
+mod file;
+mod recorder;
+
+pub use self::file::{Playback, format_line, header};
+pub use self::recorder::Recorder;

@@ -1,0 +1,135 @@
+//! Writing a recording as it is played.
+//!
+//! Each tick's changes go straight to the disk, so a crash loses none. Where there is an old
+//! recording, the new one is written beside it and takes its place only at a good end.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::file::{format_line, header};
+use crate::input::devices::Change;
+use teacup_mods::disk;
+use teacup_mods::store::Beginning;
+use teacup_text::tell;
+
+/// A handle: the game writes through one clone, and the command finishes through another.
+#[derive(Clone)]
+pub struct Recorder(Arc<Mutex<Recording>>);
+
+struct Recording {
+    path: PathBuf,
+    /// Where it is being written, while an old recording is at `path`.
+    beside: Option<PathBuf>,
+    /// An error is why the recording stopped.
+    file: Result<File, String>,
+    has_input: bool,
+    level_failed: bool,
+}
+
+impl Recorder {
+    pub fn create(path: &Path, beginning: &Beginning) -> Result<Self, String> {
+        let fault = |error| disk::cannot_write(path, &error);
+        let has_old = fs::metadata(path).is_ok_and(|old| old.is_file() && old.len() > 0);
+        let (beside, mut file) = if has_old {
+            let (beside, file) = create_beside(path).map_err(fault)?;
+            (Some(beside), file)
+        } else {
+            (None, File::create(path).map_err(fault)?)
+        };
+        if let Err(error) = file.write_all(header(beginning).as_bytes()) {
+            drop(file);
+            if !disk::is_stream(path) {
+                let _ = fs::remove_file(beside.as_deref().unwrap_or(path));
+            }
+            return Err(fault(error));
+        }
+        Ok(Self(Arc::new(Mutex::new(Recording {
+            path: path.into(),
+            beside,
+            file: Ok(file),
+            has_input: false,
+            level_failed: false,
+        }))))
+    }
+
+    fn recording(&self) -> MutexGuard<'_, Recording> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// A recording of a level that did not load is no reason to give up an old one.
+    pub fn note_failed_level(&self) {
+        self.recording().level_failed = true;
+    }
+
+    pub fn write(&self, tick: u64, changes: &[Change]) {
+        if changes.is_empty() {
+            return;
+        }
+        let recording = &mut *self.recording();
+        let Ok(file) = &mut recording.file else {
+            return;
+        };
+        let is_input = |change: &Change| !matches!(change, Change::Preferences(_));
+        recording.has_input |= changes.iter().any(is_input);
+        let lines: String = changes.iter().map(|it| format_line(tick, it)).collect();
+        if let Err(error) = file.write_all(lines.as_bytes()) {
+            let path = recording.path.display();
+            let fault = format!("{path}: the recording stops at tick {tick}: {error}");
+            tell(&fault);
+            recording.file = Err(fault);
+        }
+    }
+
+    /// Ends the recording. If it cannot replace the old one, it is kept beside it when it
+    /// `is_only_copy`, and deleted when it merely repeats an input file.
+    pub fn finish(self, is_only_copy: bool) -> Result<(), String> {
+        let recording = &mut *self.recording();
+        let closed = std::mem::replace(&mut recording.file, Err("it has ended".into())).map(drop);
+        let Some(beside) = recording.beside.take() else {
+            return closed;
+        };
+        let path = &recording.path;
+        let reason = match closed {
+            Err(_) => "the new one is not whole",
+            Ok(()) if recording.level_failed => "the level did not load",
+            Ok(()) if !recording.has_input => "there was no input to record",
+            Ok(()) => {
+                let target = path.canonicalize().unwrap_or_else(|_| path.clone());
+                return replace(&beside, &target).map_err(|error| {
+                    let fault = disk::cannot_write(path, &error);
+                    format!("{fault}; the new recording is {}", beside.display())
+                });
+            }
+        };
+        tell(format!(
+            "note: the old {} is kept, since {reason}",
+            path.display()
+        ));
+        if is_only_copy && recording.has_input {
+            tell(format!("note: the new recording is {}", beside.display()));
+        } else {
+            let _ = fs::remove_file(&beside);
+        }
+        closed
+    }
+}
+
+/// Makes `run.new-1.jsonl` beside `run.jsonl`, or the next that a crash has not left there.
+fn create_beside(path: &Path) -> io::Result<(PathBuf, File)> {
+    let real = path.canonicalize()?;
+    let mut number = 1;
+    loop {
+        let beside = real.with_extension(format!("new-{number}.jsonl"));
+        match File::create_new(&beside) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => number += 1,
+            made => return Ok((beside, made?)),
+        }
+    }
+}
+
+fn replace(new: &Path, old: &Path) -> io::Result<()> {
+    File::options().append(true).open(new)?.sync_all()?;
+    fs::rename(new, old)
+}

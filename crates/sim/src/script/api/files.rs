@@ -1,0 +1,43 @@
+//! Models, images and sounds as scripts name them.
+
+use std::sync::Arc;
+
+use super::paths;
+use crate::script::bridge::context::{self, caller};
+use teacup_luau::Lua;
+use teacup_mods::Package;
+use teacup_mods::media::Decode;
+use teacup_text::quoted;
+use teacup_world::level::FileRef;
+
+/// The package and the path of a file that must be there.
+pub fn locate(lua: Lua, written: &str) -> Result<(Arc<Package>, String), String> {
+    let (package, path) = paths::locate(lua, written)?;
+    let absent = || {
+        format!(
+            "{} is in an optional dependency that is absent",
+            quoted(written)
+        )
+    };
+    let package = package.ok_or_else(absent)?;
+    let path = package.file(&path)?.0.to_owned();
+    Ok((package, path))
+}
+
+/// Checks a file as a `T`, and keeps it among the calling mod's media. It suits `Type::File`.
+///
+/// # Errors
+/// A whole sentence that names the file.
+pub fn load<T: Decode>(lua: Lua, written: &str) -> Result<FileRef, String> {
+    let (package, path) = locate(lua, written)?;
+    let media = context::peek(lua).mods[caller(lua)].media.clone();
+    let mut media = media.borrow_mut();
+    // Decoding is not the script's own work. The mod's limit on decoded bytes bounds it.
+    let (name, _) = if media.has_tried::<T>(&package, &path) {
+        media.load::<T>(&package, &path)?
+    } else {
+        lua.untimed(|| media.load::<T>(&package, &path))?
+    };
+    let written = written.into();
+    Ok(FileRef { name, written })
+}

@@ -1,0 +1,48 @@
+//! Putting the API into a fresh Lua state.
+
+use super::{basics, catalog, dispatch};
+use crate::script::bridge::{handles, inspect, states};
+use crate::script::model::ids::Object;
+use teacup_luau::{Lua, Native};
+
+pub fn install(lua: Lua) {
+    for function in catalog::global_functions() {
+        lua.push_native(function.name, function.native, false);
+        lua.set_field(Lua::GLOBALS, &function.path);
+    }
+    let of_things = catalog::kinds().flat_map(|kind| &kind.class.functions);
+    for function in of_things.chain(catalog::objects().flat_map(|class| &class.functions)) {
+        lua.push_native(function.name, function.native, false);
+        lua.set_field(Lua::HIDDEN, &function.path);
+    }
+    for object in Object::ALL {
+        handles::push_object(lua, object);
+        lua.set_field(Lua::GLOBALS, object.name());
+    }
+    install_handle_metatable(lua);
+    basics::install_random(lua);
+    lua.mark_tables_in_loads_with(states::sort_loops_if_in_state);
+    lua.describe_error_values_with(|lua| {
+        lua.push_bytes(inspect::render(lua, 1));
+        Ok(1)
+    });
+}
+
+fn install_handle_metatable(lua: Lua) {
+    let to_string: Native = |lua| {
+        lua.push_bytes(handles::describe(lua, 1));
+        Ok(1)
+    };
+    let metatable = lua.push_table();
+    for (name, native) in [
+        (c"__tostring", to_string),
+        (c"__index", dispatch::read),
+        (c"__newindex", dispatch::write),
+    ] {
+        lua.push_native(name, native, false);
+        lua.set_field(metatable, name.to_str().unwrap_or_default());
+    }
+    lua.push_bytes("locked");
+    lua.set_field(metatable, "__metatable");
+    lua.set_handle_metatable();
+}

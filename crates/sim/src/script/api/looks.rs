@@ -1,0 +1,287 @@
+//! The fields that change how things, the player and the world are drawn.
+
+use std::sync::Arc;
+
+use bevy_color::Srgba;
+use glam::Vec3;
+
+use super::files;
+use crate::script::bridge::types::{BOOLEAN, Type, parse_color};
+use crate::script::model::Model;
+use crate::script::model::ids::ModId;
+use crate::script::model::value::Value;
+use crate::script::schema::{Field, Whose};
+use teacup_mods::image::Texture;
+use teacup_mods::model::Drawing;
+use teacup_text::{nearest, quoted};
+use teacup_world::level::looks::{Finish, Lamp, Looks, Sun};
+use teacup_world::level::{FileRef, Id};
+
+/// An error lists at most this many of a model's clips.
+const MOST_CLIPS_LISTED: usize = 60;
+const OPTIONAL_COLOR: &[Type] = &[Type::Color, Type::Nil];
+const INTENSITY: &[Type] = &[Type::Number(0.0, 1000.0), Type::Nil];
+
+/// Whoever has looks: a thing, or the player.
+pub trait HasLooks: Whose {
+    fn looks(self, model: &Model) -> &Looks;
+    fn change_looks(self, model: &mut Model, change: impl FnOnce(&mut Looks));
+}
+
+impl HasLooks for Id {
+    fn looks(self, model: &Model) -> &Looks {
+        model.game.level.thing(self).looks()
+    }
+
+    fn change_looks(self, model: &mut Model, change: impl FnOnce(&mut Looks)) {
+        model.game.level.edit(self).change_looks(change);
+    }
+}
+
+impl HasLooks for ModId {
+    fn looks(self, model: &Model) -> &Looks {
+        &model.game.level.presentation.player
+    }
+
+    fn change_looks(self, model: &mut Model, change: impl FnOnce(&mut Looks)) {
+        change(&mut model.game.level.presentation.player);
+    }
+}
+
+/// `model`, `animation`, `glow` and `light`.
+pub fn fields<W: HasLooks>() -> Vec<Field<W>> {
+    vec![model(), animation(), glow(), light()]
+}
+
+/// The same and `texture`, for the kinds that have a shape.
+pub fn shape_fields() -> Vec<Field<Id>> {
+    let mut fields = fields();
+    fields.push(texture());
+    fields
+}
+
+/// The same and `visible`, which things have already.
+pub fn player_fields() -> Vec<Field<ModId>> {
+    let mut fields = fields();
+    fields.push(Field::declared(
+        "visible",
+        BOOLEAN,
+        "`false` hides the body and the marks under it.",
+        |model, _| model.game.level.presentation.player_is_visible.into(),
+        |model, _, value| model.game.level.presentation.player_is_visible = value.flag(),
+    ));
+    fields
+}
+
+/// `world.sun` and `world.fog`.
+pub fn world_fields() -> Vec<Field<ModId>> {
+    vec![sun(), fog()]
+}
+
+/// A field that is kept in [`Looks`].
+fn of_looks<W: HasLooks>(
+    name: &'static str,
+    types: &'static [Type],
+    doc: &'static str,
+    get: fn(&Looks) -> Value,
+    set: fn(&mut Looks, Value),
+) -> Field<W> {
+    let get = move |model: &Model, whose: W| get(whose.looks(model));
+    let set = move |model: &mut Model, whose: W, value| {
+        whose.change_looks(model, |looks| set(looks, value));
+    };
+    Field::declared(name, types, doc, get, set)
+}
+
+fn model<W: HasLooks>() -> Field<W> {
+    const TYPES: &[Type] = &[Type::File(files::load::<Drawing>), Type::Nil];
+    let get = |model: &Model, whose: W| whose.looks(model).model.clone().into();
+    let set = |model: &mut Model, whose: W, value: Value| {
+        let file = value.file();
+        let content = content_of(model, file.as_ref());
+        whose.change_looks(model, |looks| {
+            looks.model = file;
+            looks.model_radius = content.map_or(0.0, |content| content.radius());
+        });
+    };
+    let doc = "A `.glb` or `.gltf` that is drawn in place of the shape or the figure. What is solid does not change. On a character or the player it is fitted to `height`, with its +Z forward.";
+    Field::declared("model", TYPES, doc, get, set)
+}
+
+fn content_of(model: &Model, file: Option<&FileRef>) -> Option<Arc<Drawing>> {
+    model.mods.media(file?)
+}
+
+fn animation<W: HasLooks>() -> Field<W> {
+    let field = of_looks(
+        "animation",
+        &[Type::Text(1024), Type::Nil],
+        "The model's clip to loop. With none, a character or the player plays those named `idle`, `walk`, `run`, `jump` and `fall`.",
+        |looks| looks.animation.clone().into(),
+        |looks, value| looks.animation = value.text(),
+    );
+    Field {
+        is_set_last: true,
+        check: Some(check_clip),
+        ..field
+    }
+}
+
+fn check_clip<W: HasLooks>(model: &Model, whose: W, value: &Value) -> Result<(), String> {
+    let Value::Text(name) = value else {
+        return Ok(());
+    };
+    let looks = whose.looks(model);
+    let file = looks.model.as_ref().or(looks.shape_model.as_ref());
+    let (Some(file), Some(content)) = (file, content_of(model, file)) else {
+        return Err("animation names a clip of a model, so set model first".into());
+    };
+    if content.clip_named(name).is_some() {
+        return Ok(());
+    }
+    let names = || content.clips.iter().map(|clip| clip.name.as_str());
+    let mut listed: Vec<_> = names().take(MOST_CLIPS_LISTED).map(quoted).collect();
+    match content.clips.len() {
+        0 => listed.push("none".into()),
+        count if count > listed.len() => listed.push(format!("and {} more", count - listed.len())),
+        _ => {}
+    }
+    let hint = nearest(name, names()).map(|near| format!("; did you mean {}?", quoted(near)));
+    Err(format!(
+        "{} has no animation {}; it has {}{}",
+        file.name,
+        quoted(name),
+        listed.join(", "),
+        hint.unwrap_or_default()
+    ))
+}
+
+fn glow<W: HasLooks>() -> Field<W> {
+    of_looks(
+        "glow",
+        &[Type::Number(0.0, 1e6)],
+        "How brightly it shines in its own colour. It lights nothing else.",
+        |looks| looks.glow.into(),
+        |looks, value| looks.glow = value.number() as f32,
+    )
+}
+
+fn texture() -> Field<Id> {
+    const TYPES: &[Type] = &[Type::File(files::load::<Texture>), Type::False, Type::Nil];
+    of_looks(
+        "texture",
+        TYPES,
+        "A PNG or JPEG, repeated each metre and tinted by a declared `color`. `false` is plain, with no chequer.",
+        |looks| match &looks.finish {
+            Finish::Chequer => Value::Nil,
+            Finish::Plain => false.into(),
+            Finish::Texture(file) => file.clone().into(),
+        },
+        |looks, value| {
+            looks.finish = match value {
+                Value::File(file) => Finish::Texture(file),
+                Value::Nil => Finish::Chequer,
+                _ => Finish::Plain,
+            }
+        },
+    )
+}
+
+fn light<W: HasLooks>() -> Field<W> {
+    const LAMP: Type = Type::Struct(&[
+        ("color", OPTIONAL_COLOR),
+        ("intensity", INTENSITY),
+        ("range", &[Type::Number(0.0, 10_000.0), Type::Nil]),
+    ]);
+    of_looks(
+        "light",
+        &[LAMP, Type::False, Type::Nil],
+        "A lamp at its position: warm white, with `intensity` 1 and a `range` of 10 m, unless given. To change it, assign a whole table.",
+        |looks| looks.lamp.map(lamp_value).into(),
+        |looks, value| looks.lamp = matches!(value, Value::Struct(_)).then(|| lamp_of(&value)),
+    )
+}
+
+fn lamp_value(lamp: Lamp) -> Value {
+    let entries = [
+        ("color", color_value(lamp.color)),
+        ("intensity", lamp.intensity.into()),
+        ("range", lamp.range.into()),
+    ];
+    Value::Struct(entries.into())
+}
+
+fn lamp_of(value: &Value) -> Lamp {
+    let usual = Lamp::default();
+    Lamp {
+        color: color_in(value).unwrap_or(usual.color),
+        intensity: number_in(value, "intensity").unwrap_or(usual.intensity),
+        range: number_in(value, "range").unwrap_or(usual.range),
+    }
+}
+
+fn color_value(color: Srgba) -> Value {
+    color.to_hex().to_lowercase().as_str().into()
+}
+
+fn color_in(table: &Value) -> Option<Srgba> {
+    parse_color(&table.entry("color").text()?).ok()
+}
+
+fn number_in(table: &Value, name: &str) -> Option<f32> {
+    Some(table.entry(name).given()?.number() as f32)
+}
+
+fn sun() -> Field<ModId> {
+    const SUN: Type = Type::Struct(&[
+        ("direction", &[Type::Vector, Type::Nil]),
+        ("color", OPTIONAL_COLOR),
+        ("intensity", INTENSITY),
+    ]);
+    let get = |model: &Model, _| {
+        let sun = model.game.level.presentation.sun;
+        let entries = [
+            ("direction", sun.direction.into()),
+            ("color", color_value(sun.color)),
+            ("intensity", sun.intensity.into()),
+        ];
+        Value::Struct(entries.into())
+    };
+    let set = |model: &mut Model, _, value: Value| {
+        let usual = Sun::default();
+        let direction = value.entry("direction").given();
+        model.game.level.presentation.sun = Sun {
+            direction: direction.map_or(usual.direction, |direction| direction.vector()),
+            color: color_in(&value).unwrap_or(usual.color),
+            intensity: number_in(&value, "intensity").unwrap_or(usual.intensity),
+        };
+    };
+    let doc = "`direction` is the way that its light travels. Below an `intensity` of 1 the shade and the default sky darken too. To change it, assign a whole table; what that leaves out is the default.";
+    Field {
+        check: Some(check_sun),
+        ..Field::declared("sun", &[SUN, Type::Nil], doc, get, set)
+    }
+}
+
+fn check_sun(_: &Model, _: ModId, sun: &Value) -> Result<(), String> {
+    if sun.entry("direction") == Value::Vector(Vec3::ZERO) {
+        return Err("sun has a direction of zero; give the way that its light travels".into());
+    }
+    Ok(())
+}
+
+fn fog() -> Field<ModId> {
+    let get = |model: &Model, _| {
+        let fog = model.game.level.presentation.fog;
+        fog.map_or(false.into(), Value::from)
+    };
+    let set = |model: &mut Model, _, value| {
+        model.game.level.presentation.fog = match value {
+            Value::Number(distance) => Some(distance as f32),
+            _ => None,
+        };
+    };
+    let doc = "The distance from the camera's target at which things have faded into the sky. What is farther is not drawn.";
+    let types = &[Type::Number(0.1, 1e9), Type::False];
+    Field::declared("fog", types, doc, get, set)
+}

@@ -1,0 +1,70 @@
+//! `world.emit`.
+
+use std::rc::Rc;
+
+use crate::script::bridge::capture::Capture;
+use crate::script::bridge::context::{self, caller};
+use crate::script::bridge::inspect::summary;
+use crate::script::model::journal::{Message, Undo};
+use crate::script::model::plain::Table;
+use crate::script::schema::Function;
+use teacup_luau::{Lua, LuaType};
+
+const LONGEST_NAME: usize = 200;
+/// What one mod may send in a tick.
+const MOST_MESSAGES: usize = 10_000;
+const MOST_BYTES: usize = 16 << 20;
+
+pub fn emit_function() -> Function {
+    let doc = "Calls each listener of `on(\"mod:event\")`, where `mod` is this one, with its own copy of the plain data: at the end of this tick, or of the next if a listener sent it.";
+    Function::new(c"emit", "(event: string, data?: any)", emit, doc)
+}
+
+fn emit(lua: Lua) -> Result<i32, String> {
+    let length = lua
+        .string_length(1)
+        .filter(|length| (1..=LONGEST_NAME).contains(length));
+    let wrong = || {
+        format!(
+            "the event must be a name such as \"won\", of 1 to {LONGEST_NAME} bytes, not {}",
+            summary(lua, 1)
+        )
+    };
+    let event = length.and_then(|_| lua.text(1)).ok_or_else(wrong)?;
+    let sender = caller(lua);
+    let sent = context::model(lua).mods[sender].sent;
+    if sent.messages >= MOST_MESSAGES {
+        return Err(
+            "a mod may send 10,000 messages in a tick at most; do two listeners answer each other?"
+                .into(),
+        );
+    }
+    let (data, bytes) = read_data(lua, MOST_BYTES.saturating_sub(sent.bytes))?;
+
+    let model = &mut *context::model(lua);
+    let sender = &mut model.mods[sender];
+    sender.sent.messages += 1;
+    sender.sent.bytes += bytes;
+    let name = format!("{}:{event}", sender.name).into();
+    model.messages.push(Message { name, data, bytes });
+    model.record_undo(Undo::Sent);
+    Ok(0)
+}
+
+/// Any plain value, as the one item of a table, and the bytes that it holds.
+fn read_data(lua: Lua, allowance: usize) -> Result<(Option<Rc<Table>>, usize), String> {
+    if lua.kind(2) == LuaType::Nil {
+        return Ok((None, 0));
+    }
+    let wrapper = lua.push_table();
+    lua.push_copy(2);
+    lua.set_item(wrapper, 1);
+    let mut reader = Capture::new(lua, allowance);
+    let table = reader
+        .read(wrapper, None)
+        .map_err(|_| "a mod may send 16 MB of data in a tick at most")?;
+    match reader.faults.first() {
+        Some(fault) => Err(fault.to_string().replacen("state[1]", "data", 1)),
+        None => Ok((Some(table), reader.fresh)),
+    }
+}

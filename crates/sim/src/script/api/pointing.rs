@@ -1,0 +1,41 @@
+//! `camera:ray` and a platform's `on_click`.
+
+use glam::Vec3Swizzles;
+
+use crate::script::bridge::types::{self, Type, vector_argument};
+use crate::script::bridge::{context, handles};
+use crate::script::model::ids::Object;
+use crate::script::schema::{Field, Function};
+use teacup_luau::Lua;
+use teacup_world::level::Id;
+
+pub const ON_CLICK: &str = "on_click";
+
+pub fn on_click() -> Field<Id> {
+    Field::stored(
+        ON_CLICK,
+        &[Type::Function("fun(self: Platform, hit: Hit)"), Type::Nil],
+        "The left button went down over it while `camera.free_pointer` is on. A visible zone can be clicked too.",
+    )
+}
+
+pub fn ray_method() -> Function {
+    Function::method(
+        c"ray",
+        "(point: vector): vector, vector",
+        ray,
+        "The origin and unit direction of the line through a point of the view, such as `input.vector(\"point\")`.",
+    )
+}
+
+fn ray(lua: Lua) -> Result<i32, String> {
+    if handles::object_at(lua, 1) != Some(Object::Camera) {
+        return Err("call it with a colon, as in camera:ray(point)".into());
+    }
+    let point = vector_argument(lua, 2, "the point")?;
+    let (origin, direction) = context::model(lua).game.camera.ray(point.xy());
+    // Adding zero turns a negative zero into a plain one.
+    types::push(lua, &(origin + 0.0).into());
+    types::push(lua, &(direction + 0.0).into());
+    Ok(2)
+}

@@ -1,0 +1,47 @@
+//! What a mod's calls into the API know.
+
+use std::cell::{Ref, RefCell, RefMut};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use crate::script::model::Model;
+use crate::script::model::ids::ModId;
+use teacup_luau::Lua;
+use teacup_mods::Setting;
+use teacup_mods::store::Data;
+
+pub struct Context {
+    pub model: Rc<RefCell<Model>>,
+    pub mod_id: ModId,
+    /// The mod's settings, with the player's choices.
+    pub settings: Vec<Setting>,
+    /// The saved data that the store had. It counts only until the model has a copy.
+    pub saved: Arc<Data>,
+    /// The files that are being required, the outermost first.
+    pub requiring: RefCell<Vec<String>>,
+}
+
+#[inline]
+pub fn context(lua: Lua<'_>) -> &Context {
+    lua.context()
+}
+
+/// The mod whose code is running.
+#[inline]
+pub fn caller(lua: Lua) -> ModId {
+    context(lua).mod_id
+}
+
+/// The model, for a call whose result depends on more than a clock. It must be let go before any Lua code runs.
+#[inline]
+pub fn model(lua: Lua<'_>) -> RefMut<'_, Model> {
+    let mut model = context(lua).model.borrow_mut();
+    model.effects.is_impure = true;
+    model
+}
+
+/// The model, for a look that leaves a pose function pure.
+#[inline]
+pub fn peek(lua: Lua<'_>) -> Ref<'_, Model> {
+    context(lua).model.borrow()
+}

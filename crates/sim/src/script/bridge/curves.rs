@@ -1,0 +1,119 @@
+//! Asking a function of `base:motion` which curve it is.
+
+use glam::Vec3;
+
+use super::types::LARGEST;
+use teacup_luau::{Key, Lua, LuaType};
+use teacup_world::level::curve::{Curve, Cycle, Ease, Leg};
+
+const LIBRARY: &str = "base/motion.lua";
+/// Given this in place of a time, one of the library's functions returns its kind and its numbers.
+pub const QUESTION: &str = "describe";
+/// A shorter period, times a long clock, would overflow.
+const SHORTEST_PERIOD: f64 = 1e-6;
+const MOST_LEGS: usize = 256;
+/// Seconds at which the function and the curve must agree. They are on no round share of any likely period.
+const TRIALS: [f64; 2] = [0.317, 11.093];
+
+/// None for any other function, and for one that does not give what its curve does: `base` may be an
+/// edited copy, and a mod may have replaced `math.sin`.
+pub fn curve_of(lua: Lua, function: Key) -> Option<Curve> {
+    let top = lua.top();
+    lua.push_key(function);
+    let described = lua.is_function_from(LIBRARY).then(|| ask(lua)).flatten();
+    let curve = described.filter(|curve| {
+        TRIALS
+            .iter()
+            .all(|&time| agrees(lua, function, curve, time))
+    });
+    lua.truncate(top);
+    curve
+}
+
+/// Calls the function on top.
+fn ask(lua: Lua) -> Option<Curve> {
+    let kind = lua.top();
+    lua.push_bytes(QUESTION);
+    lua.try_call(1, Lua::ALL_RESULTS).ok()?;
+    let vector = |place: i32| lua.vector(kind + place).filter(|vector| vector.is_finite());
+    let number = |place: i32| {
+        lua.number(kind + place)
+            .filter(|number| number.abs() < LARGEST)
+    };
+    let period = |place: i32| number(place).filter(|&period| period >= SHORTEST_PERIOD);
+    let cycle = |place: i32| {
+        Some(Cycle {
+            period: period(place)?,
+            phase: number(place + 1)?,
+        })
+    };
+    Some(match &*lua.bytes(kind)? {
+        b"spin" => Curve::Spin(vector(1)?),
+        b"wave" if number(1).is_some() => Curve::Pulse {
+            center: number(1)?,
+            amplitude: number(2)?,
+            cycle: cycle(3)?,
+        },
+        b"wave" => Curve::Wave {
+            center: vector(1)?,
+            amplitude: vector(2)?,
+            cycle: cycle(3)?,
+        },
+        b"circle" => Curve::Circle {
+            center: vector(1)?,
+            start: vector(2)?,
+            side: vector(3)?,
+            cycle: cycle(4)?,
+        },
+        b"path" => Curve::Path {
+            ease: ease(&lua.bytes(kind + 2)?)?,
+            period: if lua.truthy(kind + 3) {
+                Some(period(3)?)
+            } else {
+                None
+            },
+            legs: legs(lua, kind + 1)?,
+        },
+        _ => return None,
+    })
+}
+
+fn ease(name: &[u8]) -> Option<Ease> {
+    match name {
+        b"linear" => Some(Ease::Linear),
+        b"sine" => Some(Ease::Sine),
+        b"in" => Some(Ease::In),
+        b"out" => Some(Ease::Out),
+        _ => None,
+    }
+}
+
+fn legs(lua: Lua, list: i32) -> Option<Box<[Leg]>> {
+    let is_table = |index| lua.kind(index) == LuaType::Table;
+    let count = is_table(list)
+        .then(|| lua.length(list))
+        .filter(|count| (1..=MOST_LEGS).contains(count))?;
+    let leg = lua.top() + 1;
+    let read = |position| {
+        lua.truncate(leg - 1);
+        lua.get_item(list, position);
+        is_table(leg).then_some(())?;
+        for name in ["start", "duration", "from", "to"] {
+            lua.get_field(leg, name);
+        }
+        Some(Leg {
+            start: lua.number(leg + 1)?,
+            duration: lua.number(leg + 2)?,
+            from: lua.vector(leg + 3)?,
+            to: lua.vector(leg + 4)?,
+        })
+    };
+    (1..=count).map(read).collect()
+}
+
+fn agrees(lua: Lua, function: Key, curve: &Curve, time: f64) -> bool {
+    lua.push_key(function);
+    lua.push_number(time);
+    let on_every_axis = || lua.number(-1).map(|number| Vec3::splat(number as f32));
+    lua.try_call(1, 1).is_ok() && lua.vector(-1).or_else(on_every_axis) == Some(curve.at(time))
+}

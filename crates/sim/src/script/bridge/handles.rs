@@ -1,0 +1,103 @@
+//! Handles.
+//!
+//! A handle is a thing's id held as light userdata: it costs no allocation, and is equal to itself
+//! wherever it came from. `player`, `camera`, `world` and `input` are handles with no serial.
+
+use super::context::{caller, context};
+use crate::script::model::Model;
+use crate::script::model::ids::Object;
+use teacup_luau::Lua;
+use teacup_world::level::Id;
+
+#[inline]
+pub fn bits(id: Id) -> u64 {
+    u64::from(id.slot) << 32 | u64::from(id.serial)
+}
+
+pub fn push_object(lua: Lua, object: Object) {
+    lua.push_handle((object as u64 + 1) << 32);
+}
+
+#[inline]
+pub fn thing_at(lua: Lua, index: i32) -> Option<Id> {
+    let bits = lua.handle(index)?;
+    let id = Id {
+        serial: bits as u32,
+        slot: (bits >> 32) as u32,
+    };
+    (id.serial != 0).then_some(id)
+}
+
+#[inline]
+pub fn object_at(lua: Lua, index: i32) -> Option<Object> {
+    let bits = lua.handle(index).filter(|&bits| bits as u32 == 0)?;
+    Object::ALL
+        .get(((bits >> 32) as usize).checked_sub(1)?)
+        .copied()
+}
+
+/// Such as "platform demo:lift".
+pub fn describe(lua: Lua, index: i32) -> String {
+    if let Some(object) = object_at(lua, index) {
+        return object.name().into();
+    }
+    // The model is busy when this is part of the message about a `state`.
+    let Some((id, model)) = thing_at(lua, index).zip(context(lua).model.try_borrow().ok()) else {
+        return "a handle".into();
+    };
+    match model.game.level.get(id).filter(|_| model.is_scripted(id)) {
+        Some(thing) => format!("{} {}", model.things.record(id).kind_name, thing.name),
+        None => "a removed thing".into(),
+    }
+}
+
+/// The thing that the first argument stands for, which must still be there.
+#[inline]
+pub fn live_thing(lua: Lua, model: &Model) -> Result<Id, String> {
+    let id = thing_at(lua, 1).ok_or("call it with a colon, as in self:remove()")?;
+    let level = &model.game.level;
+    let is_departing = model.things.departing == Some(id) && level.knows(id);
+    if (level.is_live(id) || is_departing) && model.things.has(id) {
+        return Ok(id);
+    }
+    Err(removed(model, id))
+}
+
+#[cold]
+fn removed(model: &Model, id: Id) -> String {
+    let level = &model.game.level;
+    let name = if level.knows(id) {
+        &level.thing(id).name
+    } else {
+        "this thing"
+    };
+    format!("{name} has been removed; only its `removed` field can be read")
+}
+
+/// The same, for a thing that the running code may change.
+#[inline]
+pub fn own_thing(lua: Lua, model: &Model) -> Result<Id, String> {
+    let id = live_thing(lua, model)?;
+    let name = &model.game.level.thing(id).name;
+    if model.things.record(id).owner != caller(lua) {
+        return Err(format!("{name} belongs to another mod, so it is read only"));
+    }
+    if model.predates_load(id) {
+        return Err(format!(
+            "the top level can change only what it has made itself, and not {name}"
+        ));
+    }
+    Ok(id)
+}
+
+/// The same, for a method that only one kind of thing has.
+pub fn own_thing_of(lua: Lua, model: &Model, kind_name: &str) -> Result<Id, String> {
+    let id = own_thing(lua, model)?;
+    if model.things.record(id).kind_name != kind_name {
+        return Err(format!(
+            "{} is not a {kind_name}",
+            model.game.level.thing(id).name
+        ));
+    }
+    Ok(id)
+}

@@ -1,0 +1,319 @@
+//! The types of fields and arguments: what each takes from Lua, and how it is written in the docs.
+
+use bevy_color::Srgba;
+use glam::{DVec3, Vec3};
+
+use super::context::caller;
+use super::handles;
+use super::inspect::{render, summary};
+use crate::script::model::value::{Callback, Value};
+use crate::script::report::show;
+use teacup_luau::{Lua, LuaType};
+use teacup_text::{clip, quoted, suggest};
+use teacup_world::level::FileRef;
+
+/// A number or vector from a script is within this, so that squares and sums of it stay finite.
+pub const LARGEST: f64 = 1e18;
+
+pub const ANY_NUMBER: Type = Type::Number(-LARGEST, LARGEST);
+pub const NUMBER: &[Type] = &[ANY_NUMBER];
+pub const AMOUNT: &[Type] = &[Type::Number(0.0, 1e9)];
+pub const LENGTH: &[Type] = &[Type::Number(0.0, 1e4)];
+pub const VECTOR: &[Type] = &[Type::Vector];
+pub const OPTIONAL_VECTOR: &[Type] = &[Type::Vector, Type::Nil];
+pub const BOOLEAN: &[Type] = &[Type::Boolean];
+pub const TEXT: &[Type] = &[Type::Text(256)];
+
+/// One kind of value that a field takes. A field has a list of them.
+#[derive(Clone, Copy)]
+pub enum Type {
+    Nil,
+    False,
+    Boolean,
+    /// From the first to the second.
+    Number(f64, f64),
+    Vector,
+    /// Cut to this many bytes. A number is taken as its digits.
+    Text(usize),
+    /// One of these words.
+    Choice(&'static [&'static str]),
+    Color,
+    /// A path in the mod, which this function loads.
+    File(fn(Lua, &str) -> Result<FileRef, String>),
+    /// With its LuaLS signature.
+    Function(&'static str),
+    /// At most this many items, each of one of these types.
+    List(usize, &'static [Type]),
+    /// A table of these named entries. One that may be left out has `Nil` among its types.
+    Struct(&'static [(&'static str, &'static [Type])]),
+    /// Read by code of its own, and only described here by its LuaLS type.
+    Special(&'static str),
+}
+
+/// The types in LuaLS's notation.
+pub fn annotation(types: &[Type]) -> String {
+    let alternatives = types.iter().map(|one| match one {
+        // Without brackets, what follows a function would be taken for more of its result.
+        Type::Function(signature) if types.len() > 1 => format!("({signature})"),
+        other => other.annotation(),
+    });
+    alternatives.collect::<Vec<_>>().join("|")
+}
+
+impl Type {
+    fn annotation(self) -> String {
+        let entry = |(name, types): &(&str, &[Type])| match types.split_last() {
+            Some((Self::Nil, others)) => format!("{name}?: {}", annotation(others)),
+            _ => format!("{name}: {}", annotation(types)),
+        };
+        match self {
+            Self::Nil => "nil".into(),
+            Self::False => "false".into(),
+            Self::Boolean => "boolean".into(),
+            Self::Number(..) => "number".into(),
+            Self::Vector => "vector".into(),
+            Self::Text(_) | Self::Color | Self::File(_) => "string".into(),
+            Self::Choice(words) => words
+                .iter()
+                .map(|word| quoted(word))
+                .collect::<Vec<_>>()
+                .join("|"),
+            Self::List(_, types) if types.len() > 1 => format!("({})[]", annotation(types)),
+            Self::List(_, types) => format!("{}[]", annotation(types)),
+            Self::Struct(entries) => format!(
+                "{{ {} }}",
+                entries.iter().map(entry).collect::<Vec<_>>().join(", ")
+            ),
+            Self::Function(annotation) | Self::Special(annotation) => annotation.into(),
+        }
+    }
+
+    fn in_words(self) -> String {
+        match self {
+            Self::Boolean => "true or false".into(),
+            Self::Number(..) => "a number".into(),
+            Self::Vector => "a vector such as vec3(1, 2, 3)".into(),
+            Self::Text(_) => "a string".into(),
+            Self::Color => "a colour such as \"#e8734a\" or \"teal\"".into(),
+            Self::File(_) => "the path of a file".into(),
+            Self::Function(_) => "a function".into(),
+            Self::List(..) => "a list in braces".into(),
+            Self::Struct(_) => format!("a table {}", self.annotation()),
+            other => other.annotation().replace('|', " or "),
+        }
+    }
+}
+
+/// Reads a value of one of the types. An error reads on from the field's name.
+pub fn read(lua: Lua, index: i32, types: &[Type]) -> Result<Value, String> {
+    let kind = lua.kind(index);
+    for &wanted in types {
+        return match (wanted, kind) {
+            (Type::Nil, LuaType::Nil) => Ok(Value::Nil),
+            (Type::Boolean, LuaType::Boolean) => Ok(lua.truthy(index).into()),
+            (Type::False, LuaType::Boolean) if !lua.truthy(index) => Ok(false.into()),
+            (Type::Number(least, most), LuaType::Number) => {
+                number(lua.number_argument(index), least, most)
+            }
+            (Type::Vector, LuaType::Vector) => vector(lua.vector(index).unwrap_or_default()),
+            (Type::Text(longest), LuaType::String) => Ok(text(lua, index, longest).as_str().into()),
+            (Type::Text(_), LuaType::Number) => Ok(render(lua, index).as_str().into()),
+            (Type::Choice(words), LuaType::String) => {
+                choice(&text(lua, index, LONGEST_WORD), words)
+            }
+            (Type::Color, LuaType::String) => {
+                let text = text(lua, index, LONGEST_WORD);
+                parse_color(&text).map(|_| text.as_str().into())
+            }
+            (Type::File(load), LuaType::String) => load(lua, &text(lua, index, LONGEST_PATH))
+                .map(Value::File)
+                .map_err(|cause| format!("cannot be loaded: {cause}")),
+            (Type::Function(_), LuaType::Function) => Ok(callback(lua, index).into()),
+            (Type::List(most, types), LuaType::Table) => list(lua, index, most, types),
+            (Type::Struct(entries), LuaType::Table) => structure(lua, index, entries),
+            _ => continue,
+        };
+    }
+    let wanted: Vec<_> = types.iter().map(|wanted| wanted.in_words()).collect();
+    Err(format!(
+        "must be {}, not {}",
+        wanted.join(" or "),
+        summary(lua, index)
+    ))
+}
+
+/// No key, choice or colour is longer than this many bytes.
+const LONGEST_WORD: usize = 64;
+/// More bytes than any path in a mod has.
+const LONGEST_PATH: usize = 4096;
+
+/// Reads an argument, naming it in an error.
+pub fn argument(lua: Lua, index: i32, name: &str, types: &[Type]) -> Result<Value, String> {
+    read(lua, index, types).map_err(|cause| format!("{name} {cause}"))
+}
+
+pub fn vector_argument(lua: Lua, index: i32, name: &str) -> Result<DVec3, String> {
+    argument(lua, index, name, VECTOR).map(|value| value.wide())
+}
+
+pub fn callback(lua: Lua, index: i32) -> Callback {
+    Callback {
+        owner: caller(lua),
+        function: lua.keep(index),
+    }
+}
+
+fn number(number: f64, least: f64, most: f64) -> Result<Value, String> {
+    if (least..=most).contains(&number) {
+        Ok(number.into())
+    } else if !number.is_finite() || most == LARGEST && least == -LARGEST {
+        Err(format!(
+            "must be a finite number, not {}",
+            show::number(number)
+        ))
+    } else {
+        Err(format!(
+            "must be from {least} to {most}, not {}",
+            show::number(number)
+        ))
+    }
+}
+
+fn vector(vector: Vec3) -> Result<Value, String> {
+    let limit = Vec3::splat(LARGEST as f32);
+    if vector.is_finite() {
+        Ok(vector.clamp(-limit, limit).into())
+    } else {
+        Err(format!("must be finite, not {}", show::vector(vector)))
+    }
+}
+
+fn text(lua: Lua, index: i32, longest: usize) -> String {
+    let bytes = lua.string_argument(index);
+    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(longest + 1)]);
+    clip(&start, longest).into()
+}
+
+fn choice(word: &str, words: &[&str]) -> Result<Value, String> {
+    if words.contains(&word) {
+        Ok(word.into())
+    } else {
+        Err(format!(
+            "cannot be {}{}",
+            quoted(word),
+            suggest(word, words.iter().copied())
+        ))
+    }
+}
+
+fn list(lua: Lua, table: i32, most: usize, types: &[Type]) -> Result<Value, String> {
+    let length = lua.length(table);
+    if length > most {
+        return Err(format!("may have {most} items at most, not {length}"));
+    }
+    lua.each(table, |key, _| match lua.number(key) {
+        Some(position) if (1.0..=length as f64).contains(&position) && position.fract() == 0.0 => {
+            Ok(())
+        }
+        _ => Err(format!(
+            "must be a list with no names or gaps, but has the key {}",
+            render(lua, key)
+        )),
+    })?;
+    let item = |position: usize| {
+        lua.get_item(table, position);
+        let item = read(lua, lua.top(), types);
+        lua.pop(1);
+        item.map_err(|cause| format!("item {position} {cause}"))
+    };
+    (1..=length)
+        .map(item)
+        .collect::<Result<_, _>>()
+        .map(Value::List)
+}
+
+fn structure(lua: Lua, table: i32, entries: &[(&'static str, &[Type])]) -> Result<Value, String> {
+    let names = || entries.iter().map(|&(name, _)| name);
+    lua.each(table, |key, _| {
+        let word = match lua.kind(key) {
+            LuaType::String => text(lua, key, LONGEST_WORD),
+            _ => render(lua, key),
+        };
+        if names().any(|name| name == word) {
+            return Ok(());
+        }
+        Err(format!(
+            "has no field {}{}",
+            quoted(&word),
+            suggest(&word, names())
+        ))
+    })?;
+    let mut given = Vec::new();
+    for &(name, types) in entries {
+        lua.get_field(table, name);
+        let value = read(lua, lua.top(), types);
+        lua.pop(1);
+        let value = value.map_err(|cause| format!("has a field `{name}` that {cause}"))?;
+        given.extend(value.given().map(|value| (name, value)));
+    }
+    Ok(Value::Struct(given.into()))
+}
+
+/// A function of another mod's is pushed as nil.
+pub fn push(lua: Lua, value: &Value) {
+    match value {
+        Value::Boolean(value) => lua.push_boolean(*value),
+        Value::Number(value) => lua.push_number(*value),
+        Value::Vector(value) => lua.push_vector(*value),
+        Value::Text(value) => lua.push_bytes(&**value),
+        Value::File(file) => lua.push_bytes(&*file.written),
+        Value::Function(function) if function.owner == caller(lua) => lua.push_key(function.key()),
+        Value::Handle(id) => lua.push_handle(handles::bits(*id)),
+        Value::Object(object) => handles::push_object(lua, *object),
+        Value::Nil | Value::Function(_) => lua.push_nil(),
+        Value::List(items) => {
+            let table = lua.push_table();
+            for (position, item) in (1..).zip(items.iter()) {
+                push(lua, item);
+                lua.set_item(table, position);
+            }
+        }
+        Value::Struct(entries) => {
+            let table = lua.push_table();
+            for (name, entry) in entries.iter() {
+                push(lua, entry);
+                lua.set_field(table, name);
+            }
+        }
+    }
+}
+
+pub fn parse_color(text: &str) -> Result<Srgba, String> {
+    let named = || {
+        csscolorparser::NAMED_COLORS
+            .entries()
+            .find(|(name, _)| name.as_str().eq_ignore_ascii_case(text))
+    };
+    if let Some(digits) = text.strip_prefix('#') {
+        let is_hex = digits.bytes().all(|byte| byte.is_ascii_hexdigit());
+        Srgba::hex(text)
+            .ok()
+            .filter(|_| is_hex)
+            .ok_or_else(|| format!("must be \"#rrggbb\" or \"#rrggbbaa\", not {}", quoted(text)))
+    } else if text.eq_ignore_ascii_case("transparent") {
+        Ok(Srgba::NONE)
+    } else if let Some((_, &[red, green, blue])) = named() {
+        Ok(Srgba::rgb_u8(red, green, blue))
+    } else {
+        let mut names: Vec<_> = csscolorparser::NAMED_COLORS
+            .keys()
+            .map(|name| name.as_str())
+            .collect();
+        names.sort_unstable();
+        Err(format!(
+            "must be \"#rrggbb\" or a CSS colour name, not {}{}",
+            quoted(text),
+            suggest(text, names)
+        ))
+    }
+}

@@ -1,0 +1,158 @@
+//! Making things, removing them, and letting go of them for good.
+
+use std::rc::Rc;
+
+use super::ids::{ModId, Owner};
+use super::journal::Undo;
+use super::names::name_key;
+use super::records::{Motor, Record, Turn};
+use super::root::Model;
+use super::{naming, turns};
+use teacup_luau::Place;
+use teacup_world::level::drive::Clock;
+use teacup_world::level::{Id, LocalPose, Thing};
+
+/// What is known of a thing before it is made.
+pub struct Draft<'a> {
+    pub owner: ModId,
+    pub name: Option<&'a str>,
+    pub kind_name: &'static str,
+    pub thing: Thing,
+    pub parent: Option<Id>,
+    pub place: Option<Place>,
+}
+
+/// Adds a thing with default fields. At a reload, one that was declared before keeps its id.
+pub fn create(model: &mut Model, draft: Draft) -> Result<Id, String> {
+    let Draft {
+        owner,
+        name,
+        kind_name,
+        mut thing,
+        parent,
+        place,
+    } = draft;
+    let kind = thing.kind;
+    let unnamed = model.mods[owner]
+        .names
+        .unnamed
+        .get(&kind)
+        .copied()
+        .unwrap_or(0);
+    let former = naming::give_name(model, owner, name, &mut thing)?;
+
+    let place = Some(place.unwrap_or_else(|| model.mods[owner].first_line()));
+    let mut record = Record {
+        owner,
+        place,
+        kind_name,
+        ..Record::default()
+    };
+    let clock = Clock {
+        start: 0.0,
+        since: 0,
+        rate: 1.0,
+    };
+    let mut motor = Motor {
+        clock,
+        unposed: true,
+        ..Motor::default()
+    };
+    if let Some(parent) = parent {
+        turns::take_back(model, parent);
+    }
+    let level = &mut model.game.level;
+    let id = match former {
+        Some(id) => {
+            level.redefine(id, thing, LocalPose::default(), parent);
+            motor.listed = model.things.motor(id).listed;
+            record.state = model.things.record_mut(id).state.take();
+            id
+        }
+        None => level.add(thing, LocalPose::default(), parent),
+    };
+
+    if let Some(loading) = &mut model.loading {
+        let declarations = &mut model.mods[owner].names.declarations;
+        motor.sequence = declarations.len() as u32;
+        declarations.push(id);
+        loading.unposed.push(id);
+        record.declared_in = Some(model.mods[owner].generation);
+    } else {
+        motor.sequence = id.serial;
+        motor.clock.since = level.tick - u64::from(matches!(model.things.turn, Turn::NoneYet));
+        model.things.newborn.push(id);
+        model.journal.push(Undo::Made(id, unnamed));
+    }
+    model.things.insert(id, record, motor);
+    model.things.set_live(id, kind, true);
+    let is_planned = model
+        .loading
+        .as_ref()
+        .is_some_and(|loading| loading.plan.is_some());
+    if former.is_none() || (is_planned && name.is_none()) {
+        naming::register(model, owner, id);
+    }
+    Ok(id)
+}
+
+/// Removes a thing with its children and joints, in a way that a rewind can undo.
+pub fn remove(model: &mut Model, id: Id) {
+    let level = &model.game.level;
+    for member in level.with_joints(level.family(id)) {
+        set_removed(model, member, true);
+        let record = model.things.record_mut(member);
+        record.removed_in_play = model.loading.is_none();
+        if record.removed_in_play {
+            model.journal.bytes += record.state_bytes;
+            model.journal.push(Undo::Removed(member));
+        }
+    }
+}
+
+pub fn set_removed(model: &mut Model, id: Id, removed: bool) {
+    let is_made = model.things.record(id).declared_in.is_none();
+    if is_made && !naming::set_made(model, id, !removed) {
+        return;
+    }
+    let record = model.things.record_mut(id);
+    record.removed_in_play = removed;
+    if record.state_table.is_some() && !removed {
+        model.mods[record.owner].states.exposed.insert(id);
+    }
+    model.game.level.set_removed(id, removed);
+    model
+        .things
+        .set_live(id, model.game.level.thing(id).kind, !removed);
+    model.things.movers_changed |= model.things.motor(id).listed;
+    turns::list_if_moving(model, id);
+}
+
+/// Lets go of things, and of their joints, for good.
+pub fn discard(model: &mut Model, ids: &[Id]) {
+    let ids = model.game.level.with_joints(ids.to_vec());
+    for &id in &ids {
+        if model.is_scripted(id) {
+            forget(model, id);
+        }
+    }
+    model.game.level.discard(&ids);
+}
+
+fn forget(model: &mut Model, id: Id) {
+    set_removed(model, id, true);
+    let record = model.things.take(id);
+    let owner = &mut model.mods[record.owner];
+    owner.states.declared_bytes = owner
+        .states
+        .declared_bytes
+        .saturating_sub(record.state_bytes);
+    owner.states.exposed.remove(&id);
+    let key = name_key(model.game.level.thing(id));
+    if owner.names.declared.get(&key) == Some(&id) {
+        Rc::make_mut(&mut owner.names.declared).remove(&key);
+    }
+    model.game.crowd.remove(id);
+    model.journal.props.remove(&id);
+    model.journal.additions.remove(&Owner::Thing(id));
+}

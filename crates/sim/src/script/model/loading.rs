@@ -1,0 +1,60 @@
+//! What is kept while a mod's top level runs, and what its reload has changed.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use bevy_platform::collections::{HashMap, HashSet};
+use glam::DVec3;
+
+use super::ids::FieldRef;
+use teacup_world::character::Character;
+use teacup_world::level::{Id, Kind, Level};
+
+/// For each kind, which old thing each unnamed declaration is, in order.
+pub type Plan = HashMap<Kind, VecDeque<Option<Id>>>;
+
+#[derive(Clone, Default)]
+pub struct Loading {
+    /// With none, unnamed things are matched by their numbers.
+    pub plan: Option<Plan>,
+    /// What the old code declared, in order.
+    pub previous: Vec<Id>,
+    /// What the top level asked of the player. Only the start of a level grants it.
+    pub acts: Vec<Act>,
+    /// The top level's own stream of `math.random`.
+    pub random: u64,
+    /// What has been declared since the last query of the world.
+    pub unposed: Vec<Id>,
+}
+
+/// Something that a script does to a body.
+#[derive(Clone, Copy)]
+pub enum Act {
+    Launch(DVec3),
+    /// With a direction to face.
+    Teleport(DVec3, Option<DVec3>),
+    Jump,
+    SetVelocity(DVec3),
+    Respawn,
+}
+
+impl Act {
+    pub fn apply(self, character: &mut Character, level: &Level) {
+        match self {
+            Self::Launch(velocity) => character.launch(velocity),
+            Self::Teleport(position, facing) => character.teleport_facing(position, facing),
+            Self::Jump => character.jump(),
+            Self::SetVelocity(velocity) => character.set_velocity(velocity, level),
+            Self::Respawn => character.respawn(level),
+        }
+    }
+}
+
+/// What took a new value from a reload, and so must not be rewound to an old one.
+#[derive(Default)]
+pub struct Edits {
+    pub fields: HashSet<FieldRef>,
+    pub clocks: HashSet<Id>,
+    pub props: HashSet<Id>,
+    pub actions: Vec<Arc<str>>,
+}

@@ -1,0 +1,245 @@
+//! What the scripts keep about each thing.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use bevy_platform::collections::HashMap;
+
+use super::ids::{FieldId, ModId};
+use super::plain::Table;
+use super::signature::Signature;
+use super::updates::KnownUpdates;
+use super::value::{Callback, Stored, Value};
+use teacup_luau::{Place, Ref};
+use teacup_world::level::drive::Clock;
+use teacup_world::level::{Id, Kind};
+
+/// The functions that run on every tick.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Channel {
+    Position,
+    Rotation,
+    Scale,
+    Update,
+}
+
+impl Channel {
+    pub const POSE: [Self; 3] = [Self::Position, Self::Rotation, Self::Scale];
+}
+
+/// What is needed on every tick of a thing that moves. It is apart from the [`Record`] to stay in cache.
+#[derive(Clone, Default)]
+pub struct Motor {
+    pub clock: Clock,
+    /// By channel.
+    pub functions: [Option<Callback>; 4],
+    /// The first tick from which its pose is in the journal, and cannot be worked out from its clock.
+    pub impure_since: Option<u64>,
+    /// Its place in the order of its mod's declarations, or of all that was made in play.
+    pub sequence: u32,
+    /// A function of its has failed, so it holds its pose.
+    pub frozen: bool,
+    /// Its pose functions have not run yet.
+    pub unposed: bool,
+    /// Its scale was given as a vector, and reads back as one.
+    pub uneven_scale: bool,
+    /// Whether it is among the movers.
+    pub listed: bool,
+}
+
+impl Motor {
+    #[inline]
+    pub fn function(&self, channel: Channel) -> Option<&Callback> {
+        self.functions[channel as usize].as_ref()
+    }
+
+    pub fn has_functions(&self) -> bool {
+        self.functions.iter().any(Option::is_some)
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Record {
+    pub owner: ModId,
+    /// The line that made it. A slot that no script uses has none.
+    pub place: Option<Place>,
+    /// What scripts call its kind, such as "platform".
+    pub kind_name: &'static str,
+    /// The load whose top level declared it. None, if a callback made it.
+    pub declared_in: Option<u32>,
+    pub removed_in_play: bool,
+    /// Empty, unless it was declared with no name.
+    pub signature: Signature,
+    /// The declared thing that a callback copied it from.
+    pub copy_of: Option<Id>,
+    pub tags: Vec<Arc<str>>,
+    pub stored: Stored,
+    /// As the script wrote it.
+    pub color: Option<Arc<str>>,
+    pub declared_time: Option<f64>,
+    /// The declared values of the fields that have been assigned since.
+    pub overridden: Vec<(FieldId, Value)>,
+    /// Its state as last captured, and the Lua table once a script has asked for one.
+    pub state: Option<Rc<Table>>,
+    pub state_table: Option<Ref>,
+    /// The table that was declared, and the bytes that it holds.
+    pub declared_state: Option<Rc<Table>>,
+    pub state_bytes: usize,
+}
+
+impl Record {
+    /// What was declared for a field that has been assigned since.
+    #[inline]
+    pub fn declared(&self, field: FieldId) -> Option<&Value> {
+        let found = self.overridden.iter().find(|(known, _)| *known == field);
+        found.map(|(_, value)| value)
+    }
+}
+
+/// How far a tick has come through the platforms. Each one's clock advances at its turn.
+#[derive(Clone, Copy, Default)]
+pub enum Turn {
+    NoneYet,
+    Of(Id),
+    #[default]
+    AllDone,
+}
+
+/// The records of all the things that scripts have made.
+#[derive(Clone, Default)]
+pub struct Things {
+    /// These two go by the slot of the thing.
+    records: Vec<Record>,
+    motors: Vec<Motor>,
+    /// The platforms that have functions to run. `movers_changed` says that it is due to be sorted.
+    pub movers: Rc<Vec<(Id, ModId)>>,
+    pub movers_changed: bool,
+    pub turn: Turn,
+    pub updates: KnownUpdates,
+    /// Platforms that the level has stopped driving in this tick, whose turn is still to come, by that turn.
+    pub late: BTreeMap<(usize, u32), Id>,
+    /// Platforms that have been given functions, and that the level may be able to drive.
+    pub newly_moving: Vec<(Id, ModId)>,
+    /// Things made by callbacks that have not been put in place yet.
+    pub newborn: Vec<Id>,
+    /// Who is on or in each platform that has anyone.
+    pub occupants: BTreeMap<Id, Vec<Id>>,
+    /// The `who` of the callback that is running. It can be used even if this tick has removed it.
+    pub departing: Option<Id>,
+    live: HashMap<Kind, BTreeSet<Id>>,
+    tagged: HashMap<Arc<str>, BTreeSet<Id>>,
+}
+
+impl Things {
+    pub fn insert(&mut self, id: Id, record: Record, motor: Motor) {
+        if self.records.len() <= id.index() {
+            self.records.resize(id.index() + 1, Record::default());
+            self.motors.resize(id.index() + 1, Motor::default());
+        }
+        if !self.records[id.index()].tags.is_empty() {
+            self.set_tags(id, Vec::new());
+        }
+        self.records[id.index()] = record;
+        self.motors[id.index()] = motor;
+    }
+
+    pub fn take(&mut self, id: Id) -> Record {
+        self.set_tags(id, Vec::new());
+        self.occupants.remove(&id);
+        self.updates.forget(id);
+        self.motors[id.index()] = Motor::default();
+        std::mem::take(&mut self.records[id.index()])
+    }
+
+    /// Whether a script has made what is in the thing's slot.
+    #[inline]
+    pub fn has(&self, id: Id) -> bool {
+        self.records
+            .get(id.index())
+            .is_some_and(|record| record.place.is_some())
+    }
+
+    #[inline]
+    pub fn record(&self, id: Id) -> &Record {
+        &self.records[id.index()]
+    }
+
+    #[inline]
+    pub fn record_mut(&mut self, id: Id) -> &mut Record {
+        &mut self.records[id.index()]
+    }
+
+    #[inline]
+    pub fn motor(&self, id: Id) -> &Motor {
+        &self.motors[id.index()]
+    }
+
+    #[inline]
+    pub fn motor_mut(&mut self, id: Id) -> &mut Motor {
+        &mut self.motors[id.index()]
+    }
+
+    #[inline]
+    pub fn is_unposed(&self, id: Id) -> bool {
+        let motor = self.motors.get(id.index());
+        motor.is_some_and(|motor| motor.unposed)
+    }
+
+    /// The things of a kind that are not removed, oldest first, each with its mod. Platforms are too many to list.
+    pub fn live(&self, kind: Kind) -> Vec<(Id, ModId)> {
+        let ids = self.live.get(&kind).into_iter().flatten();
+        ids.map(|&id| (id, self.record(id).owner)).collect()
+    }
+
+    pub fn count(&self, kind: Kind) -> usize {
+        self.live.get(&kind).map_or(0, BTreeSet::len)
+    }
+
+    /// The things that have a tag, removed or not, oldest first.
+    pub fn tagged(&self, tag: &str) -> impl Iterator<Item = Id> {
+        self.tagged.get(tag).into_iter().flatten().copied()
+    }
+
+    pub fn set_tags(&mut self, id: Id, tags: Vec<Arc<str>>) {
+        for old in std::mem::take(&mut self.records[id.index()].tags) {
+            let Some(ids) = self.tagged.get_mut(&old) else {
+                continue;
+            };
+            ids.remove(&id);
+            if ids.is_empty() {
+                self.tagged.remove(&old);
+            }
+        }
+        for tag in &tags {
+            self.tagged.entry(tag.clone()).or_default().insert(id);
+        }
+        self.records[id.index()].tags = tags;
+    }
+
+    pub fn set_live(&mut self, id: Id, kind: Kind, is_live: bool) {
+        if kind == Kind::Platform {
+            return;
+        }
+        let ids = self.live.entry(kind).or_default();
+        if is_live {
+            ids.insert(id);
+        } else {
+            ids.remove(&id);
+        }
+    }
+
+    /// The line that made the thing which holds this function.
+    pub fn place_of(&self, is_wanted: impl Fn(&Callback) -> bool) -> Option<Place> {
+        let holds = |(record, motor): &(&Record, &Motor)| {
+            motor
+                .functions
+                .iter()
+                .flatten()
+                .chain(record.stored.functions())
+                .any(&is_wanted)
+        };
+        let (record, _) = self.records.iter().zip(&self.motors).find(holds)?;
+        record.place.clone()
+    }
+}

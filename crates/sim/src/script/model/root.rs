@@ -1,0 +1,140 @@
+//! All that scripts can reach, as one value that can be copied.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::bindings::{Binding, take_buttons_from_base};
+use super::ids::{ModId, Owner};
+use super::journal::{Journal, Message, Undo};
+use super::loading::Loading;
+use super::mods::{Mods, Sent};
+use super::records::Things;
+use super::saved::Saved;
+use super::value::Stored;
+use crate::game::Game;
+use crate::log::Entry;
+use crate::script::report::Fault;
+use teacup_mods::BASE;
+use teacup_world::level::Id;
+
+const MOST_PRINTS: usize = 100;
+
+#[derive(Clone, Default)]
+pub struct Model {
+    pub game: Game,
+    pub mods: Mods,
+    pub things: Things,
+    /// The shared settings that the native game has no place for.
+    pub stored: Stored,
+    /// By the mod's name, from its first use of `world.saved` on.
+    pub saved: BTreeMap<String, Saved>,
+    /// By slot, the last thing there that was given a `sound`, which may since have lost it or gone.
+    pub sounding: BTreeMap<usize, Id>,
+    pub bindings: Bindings,
+    /// What has been sent, and not delivered yet.
+    pub messages: Vec<Message>,
+    pub journal: Journal,
+    /// While a mod's top level runs.
+    pub loading: Option<Loading>,
+    pub effects: Effects,
+}
+
+#[derive(Clone, Default)]
+pub struct Bindings {
+    /// Those made in play, over the declared ones.
+    pub rebound: Vec<Binding>,
+    /// What they all come to. None after a change.
+    pub resolved: Option<Rc<Vec<Binding>>>,
+}
+
+/// What running scripts have done besides changing the world.
+#[derive(Clone, Copy, Default)]
+pub struct Effects {
+    /// Set by any use of the API that makes a pose function depend on more than its clock.
+    pub is_impure: bool,
+    /// Functions are being run again for their poses alone, so nothing else that they do may show.
+    pub is_muted: bool,
+    pub wants_restart: bool,
+}
+
+impl Model {
+    /// Whether a script made it, removed or not.
+    pub fn is_scripted(&self, id: Id) -> bool {
+        self.game.level.knows(id) && self.things.has(id)
+    }
+
+    /// Whether its mod's current top level made it.
+    pub fn is_declared(&self, id: Id) -> bool {
+        let record = self.things.record(id);
+        record.declared_in == Some(self.mods[record.owner].generation)
+    }
+
+    /// Whether a load is in progress, and the thing is left from before it.
+    #[inline]
+    pub fn predates_load(&self, id: Id) -> bool {
+        self.loading.is_some() && !self.is_declared(id)
+    }
+
+    pub fn mod_of(&self, owner: Owner) -> ModId {
+        match owner {
+            Owner::Mod(id) => id,
+            Owner::Thing(id) => self.things.record(id).owner,
+        }
+    }
+
+    /// Keeps a step for a rewind. What a top level does is no part of play.
+    #[inline]
+    pub fn record_undo(&mut self, step: Undo) {
+        if self.loading.is_none() {
+            self.journal.push(step);
+        }
+    }
+
+    pub fn report(&mut self, mod_id: ModId, fault: impl Into<Fault>) {
+        let sources = self.mods[mod_id].sources.clone();
+        self.mods[mod_id].report(fault.into(), sources.as_deref(), &mut self.game.log);
+    }
+
+    /// Counts a line that a mod wants to print, and says whether there is room for it.
+    pub fn may_print(&mut self, mod_id: ModId) -> bool {
+        if self.effects.is_muted {
+            return false;
+        }
+        self.mods[mod_id].printed += 1;
+        self.mods[mod_id].printed <= MOST_PRINTS
+    }
+
+    /// Starts the counts of prints, messages and sounds again, and tells of the prints that were dropped.
+    pub fn end_allowances(&mut self) {
+        for one in &mut self.mods.all {
+            one.sent = Sent::default();
+            one.sounds_played = 0;
+            let dropped = std::mem::take(&mut one.printed).saturating_sub(MOST_PRINTS);
+            if dropped > 0 {
+                let text = format!(
+                    "({dropped} more lines were dropped; the limit is {MOST_PRINTS} a tick)"
+                );
+                self.game.log.entries.push(Entry::Print {
+                    r#mod: one.name.clone(),
+                    text,
+                });
+            }
+        }
+    }
+
+    /// Every action with the sources that work it now.
+    pub fn resolved_bindings(&mut self) -> Rc<Vec<Binding>> {
+        if let Some(resolved) = &self.bindings.resolved {
+            return resolved.clone();
+        }
+        let mut all = self.mods.declared_bindings();
+        for binding in &self.bindings.rebound {
+            binding.clone().put_in(&mut all);
+        }
+        take_buttons_from_base(&mut all, |owner| self.mods[owner].name == BASE);
+        self.game
+            .actions
+            .retain(|action| all.iter().any(|binding| *binding.action == *action));
+        self.bindings.resolved.insert(Rc::new(all)).clone()
+    }
+}

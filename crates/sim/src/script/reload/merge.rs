@@ -1,0 +1,239 @@
+//! What a reload keeps.
+//!
+//! The new top level has just made every declared thing and setting what it says. A field whose
+//! declaration is the same as before now gets its live value back, unless that is a function.
+
+use std::sync::Arc;
+
+use super::mend::keeps_binding;
+use crate::script::api::catalog;
+use crate::script::model::ids::{ModId, Owner};
+use crate::script::model::loading::Edits;
+use crate::script::model::names::{is_unnamed, name_key};
+use crate::script::model::plain::{Additions, Table};
+use crate::script::model::records::Channel;
+use crate::script::model::{Model, lifecycle, naming, poses};
+use crate::script::schema::{Access, Whose};
+use teacup_world::level::Id;
+use teacup_world::level::drive::Clock;
+
+/// How many of the keys that reloads have added to one state are remembered.
+const MOST_ADDITIONS: usize = 1024;
+
+/// Ends a load that has succeeded. `old` is the model as it was before.
+pub fn merge(model: &mut Model, mod_id: ModId, old: &Model) -> Edits {
+    let mut edits = Edits::default();
+    merge_settings(model, mod_id, old, &mut edits);
+    merge_bindings(model, mod_id, old, &mut edits);
+    merge_things(model, mod_id, old, &mut edits);
+
+    let former = &old.mods[mod_id];
+    let loaded = &mut model.mods[mod_id];
+    // Things that outlive the reload keep their numbers, so the count goes on from there.
+    for (&kind, &count) in former
+        .names
+        .unnamed
+        .iter()
+        .filter(|_| !loaded.names.made.is_empty())
+    {
+        let now = loaded.names.unnamed.entry(kind).or_default();
+        *now = count.max(*now);
+    }
+    let cache_holds = |key: &u64| 1 + usize::from(former.meshes.by_content.contains_key(key));
+    loaded
+        .meshes
+        .by_content
+        .retain(|key, mesh| Arc::strong_count(mesh) > cache_holds(key));
+    if former.generation > 0 {
+        let state = loaded.states.table.clone();
+        note_additions(model, Owner::Mod(mod_id), &state, &former.states.table);
+    }
+    renumber_displaced(model, mod_id);
+    model.things.movers_changed = true;
+    edits
+}
+
+fn merge_settings(model: &mut Model, mod_id: ModId, old: &Model, edits: &mut Edits) {
+    for setting in catalog::settings() {
+        let declared = |model: &Model| {
+            let among = if setting.is_private {
+                &[mod_id]
+            } else {
+                &model.mods.order[..]
+            };
+            catalog::declared_setting(model, setting, among)
+        };
+        let now = declared(model);
+        let live = (setting.get)(old, mod_id);
+        let is_edited = now != declared(old);
+        if is_edited {
+            edits.fields.insert(mod_id.field_ref(setting));
+        }
+        let is_replaced = is_edited || live.is_function_of(mod_id);
+        setting.change(model, mod_id, if is_replaced { now } else { live });
+    }
+}
+
+fn merge_bindings(model: &mut Model, mod_id: ModId, old: &Model, edits: &mut Edits) {
+    let now = model.mods.declared_bindings();
+    let before = old.mods.declared_bindings();
+    let added = now.iter().filter(|binding| !before.contains(binding));
+    let dropped = before.iter().filter(|binding| !now.contains(binding));
+    edits.actions = added
+        .chain(dropped)
+        .map(|binding| binding.action.clone())
+        .collect();
+    model
+        .bindings
+        .rebound
+        .retain(|binding| keeps_binding(binding, mod_id, edits));
+    model.bindings.resolved = None;
+}
+
+fn merge_things(model: &mut Model, mod_id: ModId, old: &Model, edits: &mut Edits) {
+    let is_own = |&id: &Id| model.things.has(id) && model.things.record(id).owner == mod_id;
+    let own: Vec<_> = model.game.level.known().filter(is_own).collect();
+    let mut gone = Vec::new();
+    let mut removed = Vec::new();
+    for id in own {
+        if !model.is_declared(id) {
+            model.things.record_mut(id).state_table = None;
+            if !outlives_reload(model, id, old) {
+                gone.push(id);
+            }
+            continue;
+        }
+        let was_there = old.game.level.knows(id);
+        if was_there {
+            merge_thing(model, id, old, edits);
+        }
+        (catalog::kind_of(model, id).carry_over)(model, was_there.then_some(old), id, edits);
+        if was_there && old.things.record(id).removed_in_play {
+            removed.push(id);
+        }
+    }
+    for id in removed {
+        let level = &model.game.level;
+        for member in level.with_joints(level.family(id)) {
+            lifecycle::set_removed(model, member, true);
+        }
+    }
+    let gone = model.game.level.with_descendants(gone);
+    lifecycle::discard(model, &gone);
+}
+
+/// Of the things made in play, a copy does while its original is declared. Any other does if it has no
+/// code, and no declared thing has taken its name.
+fn outlives_reload(model: &Model, id: Id, old: &Model) -> bool {
+    let record = model.things.record(id);
+    if let Some(original) = record.copy_of {
+        return model.is_scripted(original) && model.is_declared(original);
+    }
+    let thing = model.game.level.thing(id);
+    let has_code =
+        model.things.motor(id).has_functions() || record.stored.functions().next().is_some();
+    let namesake = naming::declared_as(model, record.owner, &name_key(thing));
+    let stays_removed =
+        |twin| old.game.level.knows(twin) && old.things.record(twin).removed_in_play;
+    let keeps_its_name = is_unnamed(thing) || namesake.is_none_or(stays_removed);
+    let is_loaded = model.mods[record.owner].sources.is_some();
+    record.declared_in.is_none() && is_loaded && !has_code && keeps_its_name
+}
+
+/// A top level that declares more unnamed things than before takes numbers that play had given out.
+fn renumber_displaced(model: &mut Model, mod_id: ModId) {
+    let is_displaced = |&id: &Id| {
+        let thing = model.game.level.thing(id);
+        let record = model.things.record(id);
+        let is_taken = || {
+            model.mods[mod_id]
+                .names
+                .declared
+                .contains_key(&name_key(thing))
+        };
+        record.owner == mod_id && record.declared_in.is_none() && is_unnamed(thing) && is_taken()
+    };
+    let known = model.game.level.known().filter(|&id| model.things.has(id));
+    let displaced: Vec<_> = known.filter(is_displaced).collect();
+    for id in displaced {
+        naming::renumber(model, id);
+    }
+}
+
+fn merge_thing(model: &mut Model, id: Id, old: &Model, edits: &mut Edits) {
+    hold_pose(model, id, old);
+    for (field, declared) in &old.things.record(id).overridden {
+        let field = catalog::thing_field(model, id, *field);
+        if field.access != Access::Declared {
+            continue;
+        }
+        if (field.get)(model, id) != *declared {
+            edits.fields.insert(id.field_ref(field));
+            edits.clocks.extend(field.moves_clock.then_some(id));
+            continue;
+        }
+        model
+            .things
+            .record_mut(id)
+            .overridden
+            .push((field.id, declared.clone()));
+        let live = (field.get)(old, id);
+        if !live.is_function() {
+            field.change(model, id, live);
+        }
+    }
+    merge_clock(model, id, old, edits);
+    if let Some(state) = model.things.record(id).state.clone() {
+        let before = old.things.record(id).state.clone().unwrap_or_default();
+        note_additions(model, Owner::Thing(id), &state, &before);
+    }
+}
+
+/// Its functions are about to run. One that fails holds the pose from before.
+fn hold_pose(model: &mut Model, id: Id, old: &Model) {
+    let mut before = old.game.level.wanted(id);
+    let pose = model.game.level.place(id);
+    for channel in Channel::POSE {
+        if model.things.motor(id).function(channel).is_some()
+            && let Some((now, then)) =
+                poses::part(pose, channel).zip(poses::part(&mut before, channel))
+        {
+            *now = *then;
+        }
+    }
+}
+
+fn merge_clock(model: &mut Model, id: Id, old: &Model, edits: &mut Edits) {
+    let before = old.things.motor(id).clock;
+    if model.things.record(id).declared_time != old.things.record(id).declared_time {
+        edits.clocks.insert(id);
+        return;
+    }
+    let tick = model.game.level.tick;
+    let clock = &mut model.things.motor_mut(id).clock;
+    if clock.rate == before.rate {
+        *clock = before;
+    } else {
+        *clock = Clock {
+            start: before.time(tick),
+            since: tick,
+            rate: clock.rate,
+        };
+        edits.clocks.insert(id);
+    }
+}
+
+fn note_additions(model: &mut Model, owner: Owner, now: &Table, before: &Table) {
+    let mut fresh = Additions::new();
+    if !std::ptr::eq(now, before) {
+        now.additions(before, &[], &mut fresh);
+    }
+    if fresh.is_empty() {
+        return;
+    }
+    let known = model.journal.additions.entry(owner).or_default();
+    known.retain(|(path, _)| fresh.iter().all(|(newer, _)| newer != path));
+    fresh.append(known);
+    fresh.truncate(MOST_ADDITIONS);
+    *known = fresh;
+}

@@ -1,0 +1,3 @@
+//! What works on a simulation from outside.
+
+pub mod solve;

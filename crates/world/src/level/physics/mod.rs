@@ -1,0 +1,36 @@
+//! Props and joints, on Rapier.
+//!
+//! A tick has three steps:
+//!
+//! 1. [`plan`] compares the level with the [`mirror`] of what Rapier holds, and lists the changes.
+//!    Props are dynamic bodies. A platform or a character has a body only while it is near a prop.
+//! 2. The changes are applied and Rapier steps. This reads nothing but the list, so [`history`] can
+//!    repeat it exactly.
+//! 3. The props that moved are written back to the level.
+//!
+//! [`Physics`] does this as one plain value.
+
+mod engine;
+mod form;
+mod growth;
+mod history;
+mod hooks;
+mod joints;
+mod limits;
+mod mirror;
+mod nearby;
+mod plan;
+mod props;
+mod regions;
+mod scenery;
+mod seams;
+mod shapes;
+
+#[cfg(test)]
+mod tests;
+mod value;
+mod world;
+
+pub use self::history::Moment;
+pub use self::scenery::CharacterCollider;
+pub use self::value::Physics;
