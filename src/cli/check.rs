@@ -132,7 +132,7 @@ impl<'a> Report<'a> {
             }
             Err(fault) => {
                 (self.say)(&format!("error: {fault}"));
-                self.errors.push(fault);
+                self.errors.push(fault.to_string());
                 None
             }
         }

@@ -1,6 +1,6 @@
 //! The Teacup that an exported game runs on, which may be for another system.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use teacup_mods::ExportedGame;
 
@@ -14,21 +14,29 @@ const PE_SIGNATURE: &[u8] = b"PE\0\0";
 const SUBSYSTEM_OFFSET: usize = 4 + 20 + 68;
 const WINDOWS_GUI: u16 = 2;
 
+#[derive(Debug, thiserror::Error)]
+pub(super) enum ExecutableError {
+    #[error("there is no executable at {}", .0.display())]
+    Missing(PathBuf),
+    #[error("cannot read {}: {}", .0.display(), .1)]
+    Unreadable(PathBuf, std::io::Error),
+    #[error("{} is not a program for Linux, Windows or macOS", .0.display())]
+    NoProgram(PathBuf),
+}
+
 pub(super) struct Executable {
     pub bytes: Vec<u8>,
 }
 
 impl Executable {
-    pub fn read(path: &Path) -> Result<Self, String> {
-        let shown = path.display();
+    pub fn read(path: &Path) -> Result<Self, ExecutableError> {
         if !path.is_file() {
-            return Err(format!("there is no executable at {shown}"));
+            return Err(ExecutableError::Missing(path.into()));
         }
-        let bytes = std::fs::read(path).map_err(|error| format!("cannot read {shown}: {error}"))?;
+        let bytes = std::fs::read(path);
+        let bytes = bytes.map_err(|cause| ExecutableError::Unreadable(path.into(), cause))?;
         if !SIGNATURES.iter().any(|start| bytes.starts_with(start)) {
-            return Err(format!(
-                "{shown} is not a program for Linux, Windows or macOS"
-            ));
+            return Err(ExecutableError::NoProgram(path.into()));
         }
         Ok(Self { bytes })
     }

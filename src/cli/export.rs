@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::executable::Executable;
-use super::outcome::Outcome;
+use super::executable::{Executable, ExecutableError};
+use super::outcome::{Failure, Outcome};
 use super::{check, pack};
 use teacup_mods::disk::{self, FolderDraft};
 use teacup_mods::{BASE, ExportedGame, Extent, Origin, Package, Request, Resolved, SearchPath};
@@ -22,6 +22,16 @@ const FONT_LICENSES: &str = concat!(
 );
 const MODS_NOTE: &str =
     "Mods that you put in this folder, as folders or zips, appear in the game's menu.\n";
+
+#[derive(Debug, thiserror::Error)]
+enum ExportError {
+    #[error("cannot find Teacup: {0}")]
+    NoOwnExecutable(std::io::Error),
+    #[error("--with: {0}")]
+    With(ExecutableError),
+    #[error("{BASE} alone is not a game; name a level")]
+    OnlyBase,
+}
 
 #[derive(clap::Args)]
 pub(super) struct Export {
@@ -64,12 +74,12 @@ impl Export {
         Ok(true)
     }
 
-    fn executable(&self) -> Result<Executable, String> {
+    fn executable(&self) -> Result<Executable, Failure> {
         let Some(other) = &self.with else {
-            let own = std::env::current_exe();
-            return Executable::read(&own.map_err(|error| format!("cannot find Teacup: {error}"))?);
+            let own = std::env::current_exe().map_err(ExportError::NoOwnExecutable)?;
+            return Ok(Executable::read(&own)?);
         };
-        let executable = Executable::read(other).map_err(|cause| format!("--with: {cause}"))?;
+        let executable = Executable::read(other).map_err(ExportError::With)?;
         if !executable.plays_exported_games() {
             tell(format!(
                 "warning: {} does not look like a Teacup that can play exported games",
@@ -100,7 +110,7 @@ fn bundled(mods: &[Resolved]) -> impl Iterator<Item = &Resolved> {
 }
 
 /// Adds the mods and the game's description, and gives the game's name.
-fn add_mods(folder: &FolderDraft, request: &Request, mods: &[Resolved]) -> Result<String, String> {
+fn add_mods(folder: &FolderDraft, request: &Request, mods: &[Resolved]) -> Result<String, Failure> {
     let mut files = Vec::new();
     for (index, one) in bundled(mods).enumerate() {
         // The number keeps apart names that differ only in what some system ignores.
@@ -113,7 +123,7 @@ fn add_mods(folder: &FolderDraft, request: &Request, mods: &[Resolved]) -> Resul
     let played = request.mods.iter().filter_map(file_of);
     let played: Vec<_> = played.map(|(_, file)| file.clone()).collect();
     if played.is_empty() {
-        return Err(format!("{BASE} alone is not a game; name a level"));
+        return Err(ExportError::OnlyBase.into());
     }
     let first = request.mods[0].read(Extent::Manifest)?;
     let description = ExportedGame::describe(&first.name, &first.manifest.authors, played)?;
@@ -121,7 +131,7 @@ fn add_mods(folder: &FolderDraft, request: &Request, mods: &[Resolved]) -> Resul
     Ok(first.name)
 }
 
-fn add_licenses(folder: &FolderDraft, mods: &[Resolved]) -> Result<(), String> {
+fn add_licenses(folder: &FolderDraft, mods: &[Resolved]) -> Result<(), Failure> {
     let add =
         |name: &str, text: &str| folder.add(&format!("{LICENSES_FOLDER}/{name}"), text.as_bytes());
     for (name, text) in OWN_LICENSES {
@@ -134,7 +144,7 @@ fn add_licenses(folder: &FolderDraft, mods: &[Resolved]) -> Result<(), String> {
         let is_built_in = one.origin.path().is_none();
         notices += &notice(&one.location().read(Extent::Whole)?, is_built_in);
     }
-    add("mods.txt", &notices)
+    Ok(add("mods.txt", &notices)?)
 }
 
 /// What a mod's manifest says of its makers, and the text of each licence that it holds.

@@ -72,6 +72,14 @@ enum CliCommand {
     Completions { shell: clap_complete::Shell },
 }
 
+#[derive(Debug, thiserror::Error)]
+enum WrongCall {
+    #[error("--mods {}: there is no such folder", .0.display())]
+    NoModsFolder(PathBuf),
+    #[error("a command comes before its options, as in: teacup sim MOD --ticks 60")]
+    OptionsFirst,
+}
+
 /// Runs the `teacup` command with this process's arguments.
 pub fn run() -> ExitCode {
     interrupt::install_handler();
@@ -79,8 +87,8 @@ pub fn run() -> ExitCode {
         Ok(_) if interrupt::is_requested() => ExitCode::from(interrupt::EXIT_STATUS),
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::from(1),
-        Err(message) => {
-            tell(format!("error: {message}"));
+        Err(failure) => {
+            tell(format!("error: {failure}"));
             ExitCode::from(2)
         }
     }
@@ -88,12 +96,11 @@ pub fn run() -> ExitCode {
 
 fn dispatch(cli: Cli) -> Outcome {
     if let Some(missing) = cli.folders.iter().find(|folder| !folder.is_dir()) {
-        let missing = missing.display();
-        return Err(format!("--mods {missing}: there is no such folder"));
+        return Err(WrongCall::NoModsFolder(missing.clone()).into());
     }
     let has_play_options = cli.play != play::Play::default();
     if cli.command.is_some() && has_play_options {
-        return Err("a command comes before its options, as in: teacup sim MOD --ticks 60".into());
+        return Err(WrongCall::OptionsFirst.into());
     }
     let search = SearchPath::new(&cli.folders, ExportedGame::beside_executable()?);
     match cli.command {

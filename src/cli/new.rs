@@ -14,6 +14,10 @@ const EDITOR_SETTINGS: &str = include_str!("../../assets/new/luarc.json");
 /// A dot folder, which `pack` and the watcher leave alone. The editor's settings name it.
 const DEFINITIONS: &str = ".teacup";
 
+#[derive(Debug, thiserror::Error)]
+#[error("a mod cannot be called \"{0}\"; choose another folder")]
+struct BadName(String);
+
 #[derive(clap::Args)]
 pub(super) struct New {
     /// The folder to make, which names the mod
@@ -34,9 +38,7 @@ impl New {
         let name = self.name();
         let copies_base = source.as_ref().is_some_and(|source| source.name == BASE);
         if name.is_empty() || (name == BASE && !copies_base) {
-            return Err(format!(
-                "a mod cannot be called \"{name}\"; choose another folder"
-            ));
+            return Err(BadName(name).into());
         }
 
         let folder = FolderDraft::new(&self.dir)?;

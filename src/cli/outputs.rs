@@ -5,14 +5,14 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use teacup_mods::Request;
-use teacup_mods::disk;
+use teacup_mods::disk::{self, WriteError};
 use teacup_sim::input::recording::Playback;
 
 /// Enough of an old file to tell its kind. A recording's first line may hold megabytes of saved data.
 const LONGEST_SAMPLE: u64 = 16 << 20;
 
 /// The kinds of file that commands write.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) enum Format {
     Recording,
     Wav,
@@ -40,6 +40,18 @@ impl Format {
     }
 }
 
+#[derive(Debug, thiserror::Error)]
+enum Refusal {
+    #[error("there is no folder {}", .0.display())]
+    NoFolder(PathBuf),
+    #[error("another option writes it too")]
+    WrittenTwice,
+    #[error("this run reads it; choose another name")]
+    Read,
+    #[error("a file that is not {} is already there", .0.name())]
+    OtherFormat(Format),
+}
+
 /// Knows the files that one run reads and writes.
 pub(super) struct Outputs<'a> {
     request: &'a Request,
@@ -57,27 +69,26 @@ impl<'a> Outputs<'a> {
     }
 
     /// Passes a path that is new, or an old file of this format that the run does not use.
-    pub fn check(&mut self, path: &Path, format: Format) -> Result<(), String> {
+    pub fn check(&mut self, path: &Path, format: Format) -> Result<(), WriteError> {
         if disk::is_stream(path) {
             return Ok(());
         }
-        let refuse = |cause: &str| Err(disk::cannot_write(path, &cause));
+        let refuse = |cause: Refusal| Err(disk::cannot_write(path, cause));
         let folder = disk::folder_of(path);
         let Some((real_folder, name)) = folder.canonicalize().ok().zip(path.file_name()) else {
-            return refuse(&format!("there is no folder {}", folder.display()));
+            return refuse(Refusal::NoFolder(folder.into()));
         };
         let real = path.canonicalize().unwrap_or(real_folder.join(name));
         if self.written.contains(&real) {
-            return refuse("another option writes it too");
+            return refuse(Refusal::WrittenTwice);
         }
         if real.is_file() {
             if self.is_read(&real) {
-                return refuse("this run reads it; choose another name");
+                return refuse(Refusal::Read);
             }
-            let start = sample(&real).map_err(|error| disk::cannot_write(path, &error))?;
+            let start = sample(&real).map_err(|error| disk::cannot_write(path, error))?;
             if !start.trim_ascii().is_empty() && !format.matches(&start) {
-                let kind = format.name();
-                return refuse(&format!("a file that is not {kind} is already there"));
+                return refuse(Refusal::OtherFormat(format));
             }
         }
         // A folder that cannot be written is found now, and not after a long run.

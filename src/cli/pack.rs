@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::check;
-use super::outcome::Outcome;
+use super::outcome::{Failure, Outcome};
 use super::outputs::{Format, Outputs};
 use teacup_mods::disk;
 use teacup_mods::{self as mods, Extent, Origin, Request, SearchPath};
@@ -43,7 +43,7 @@ pub(super) fn zip_of(
     origin: &Origin,
     name: &str,
     output: Option<&Path>,
-) -> Result<Vec<u8>, String> {
+) -> Result<Vec<u8>, Failure> {
     let mut files = origin.read(Extent::Whole)?.portable_files(name);
     // Packing from inside the folder must not put the last zip into the next.
     if let Some(root) = origin.path() {
@@ -53,5 +53,5 @@ pub(super) fn zip_of(
             !is_top_level_zip && Some(root.join(path)) != earlier
         });
     }
-    mods::pack(&files).map_err(|error| format!("cannot pack {name}: {error}"))
+    Ok(mods::pack(name, &files)?)
 }

@@ -120,7 +120,11 @@ impl Play {
         let stored = request.store.flush();
         let recorded = recorder.map_or(Ok(()), |recorder| recorder.finish(true));
         match played {
-            Ok(all_good) => stored.and(recorded).map(|()| all_good),
+            Ok(all_good) => {
+                stored?;
+                recorded?;
+                Ok(all_good)
+            }
             Err(cause) => without_window(request, &cause, is_bare),
         }
     }
@@ -135,9 +139,9 @@ fn without_window(mut request: Request, cause: &str, is_bare: bool) -> Outcome {
         let _ = disk::write_whole(&folder.join("last-error.txt"), note.as_bytes());
     }
     if !is_bare {
-        return Err(format!(
-            "no window can open: {cause}; `teacup sim` runs a mod without one"
-        ));
+        return Err(
+            format!("no window can open: {cause}; `teacup sim` runs a mod without one").into(),
+        );
     }
     let name = request.search.game.as_ref();
     let name = name.map_or(DEFAULT_LEVEL, |game| &game.title);

@@ -101,8 +101,14 @@ impl Sim {
         let stored = playthrough.request().store.flush();
         let recorded = recorder.map_or(Ok(()), |recorder| recorder.finish(false));
         let heard = audio.map_or(Ok(()), WavFile::finish);
-        let heard = heard.and_then(|()| draft.map_or(Ok(()), UnfinishedFile::commit));
-        traced.and(stored).and(recorded).and(heard)?;
+        let committed = heard
+            .is_ok()
+            .then(|| draft.map_or(Ok(()), UnfinishedFile::commit));
+        traced?;
+        stored?;
+        recorded?;
+        heard?;
+        committed.transpose()?;
         Ok(!playthrough.had_error())
     }
 

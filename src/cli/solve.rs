@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
-use super::outcome::Outcome;
+use super::outcome::{Failure, Outcome};
 use super::outputs::{Format, Outputs};
 use super::store_options::StoreOptions;
 use crate::interrupt;
@@ -122,7 +122,7 @@ impl Solve {
         Ok(false)
     }
 
-    fn problem(&self, search: SearchPath) -> Result<Problem, String> {
+    fn problem(&self, search: SearchPath) -> Result<Problem, Failure> {
         let playback = self.input.as_deref().map(Playback::open).transpose()?;
         let request = self
             .store_options
@@ -135,7 +135,7 @@ impl Solve {
         if let Some((path, mut playback)) = self.input.as_ref().zip(playback) {
             opening.ticks = playback.last_tick();
             if opening.ticks > LONGEST_OPENING_TICKS {
-                return Err(format!("{}: it lasts more than a day", path.display()));
+                return Err(format!("{}: it lasts more than a day", path.display()).into());
             }
             for tick in 0..=opening.ticks {
                 opening.push(tick, &playback.take_until(tick));
@@ -164,13 +164,13 @@ impl Solve {
         }
     }
 
-    fn write_answer(&self, input: &InputFile) -> Result<(), String> {
+    fn write_answer(&self, input: &InputFile) -> Result<(), Failure> {
         if let Some(path) = &self.output {
-            return disk::write_whole(path, input.text.as_bytes());
+            return Ok(disk::write_whole(path, input.text.as_bytes())?);
         }
         match std::io::stdout().write_all(input.text.as_bytes()) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-                Err(format!("cannot write the answer: {error}"))
+                Err(format!("cannot write the answer: {error}").into())
             }
             _ => Ok(()),
         }
@@ -182,7 +182,7 @@ impl Solve {
         input: &InputFile,
         report: &str,
         folders: &[PathBuf],
-    ) -> Result<(), String> {
+    ) -> Result<(), Failure> {
         tell(report);
         if input.ticks == 0 {
             return Ok(());
@@ -200,7 +200,7 @@ impl Solve {
         Ok(())
     }
 
-    fn report_miss(&self, miss: &Miss, effort: &str, folders: &[PathBuf]) -> Result<(), String> {
+    fn report_miss(&self, miss: &Miss, effort: &str, folders: &[PathBuf]) -> Result<(), Failure> {
         let opening = if interrupt::is_requested() {
             "stopped"
         } else {

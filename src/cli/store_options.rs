@@ -4,9 +4,39 @@ use std::path::PathBuf;
 
 use crate::interrupt;
 use teacup_mods::store::Store;
-use teacup_mods::{BASE, Request, Resolved, SearchPath, TOOLS};
+use teacup_mods::{BASE, ModError, Request, Resolved, SearchPath, SettingError, TOOLS};
 use teacup_sim::input::recording::Playback;
 use teacup_text::{quoted, suggest};
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum RequestError {
+    #[error("{} is part of this game, and is missing", .0.display())]
+    GameIncomplete(PathBuf),
+    #[error("name a MOD: a folder, a .zip, a .lua file or a name")]
+    NoMod,
+    #[error(transparent)]
+    Mod(#[from] ModError),
+    #[error("--saves {}: it is a file, not a folder", .0.display())]
+    SavesIsFile(PathBuf),
+    #[error("--set {}: {}", quoted(.0), .1)]
+    Set(String, SetError),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum SetError {
+    #[error("write it as MOD.NAME=VALUE")]
+    Syntax,
+    #[error("no mod called {} is loaded{hint}", quoted(owner))]
+    NoMod { owner: String, hint: String },
+    #[error("{owner} has no setting {}{hint}", quoted(name))]
+    NoSetting {
+        owner: String,
+        name: String,
+        hint: String,
+    },
+    #[error("{0} {1}")]
+    Value(String, SettingError),
+}
 
 #[derive(clap::Args, Default, PartialEq)]
 pub(super) struct StoreOptions {
@@ -28,15 +58,14 @@ impl StoreOptions {
         search: SearchPath,
         mods: &[PathBuf],
         playback: Option<&Playback>,
-    ) -> Result<Request, String> {
+    ) -> Result<Request, RequestError> {
         let mut all = search.game.as_ref().map_or(Vec::new(), |game| game.mods());
         if let Some(missing) = all.iter().find(|path| !path.exists()) {
-            let missing = missing.display();
-            return Err(format!("{missing} is part of this game, and is missing"));
+            return Err(RequestError::GameIncomplete(missing.clone()));
         }
         all.extend_from_slice(mods);
         if all.is_empty() {
-            return Err("name a MOD: a folder, a .zip, a .lua file or a name".into());
+            return Err(RequestError::NoMod);
         }
         let mut request = Request::new(search, &all)?;
         let mut store = self.open_store()?;
@@ -50,7 +79,7 @@ impl StoreOptions {
             let mods = request.resolve();
             for assignment in &self.set {
                 assign(assignment, &mods, &store)
-                    .map_err(|cause| format!("--set {}: {cause}", quoted(assignment)))?;
+                    .map_err(|cause| RequestError::Set(assignment.clone(), cause))?;
             }
         }
         if let Some(beginning) = playback.and_then(|playback| playback.beginning.as_ref()) {
@@ -60,13 +89,12 @@ impl StoreOptions {
         Ok(request)
     }
 
-    fn open_store(&self) -> Result<Store, String> {
+    fn open_store(&self) -> Result<Store, RequestError> {
         let Some(folder) = &self.saves else {
             return Ok(Store::default());
         };
         if folder.is_file() {
-            let folder = folder.display();
-            return Err(format!("--saves {folder}: it is a file, not a folder"));
+            return Err(RequestError::SavesIsFile(folder.clone()));
         }
         // The last changes are written on the way out, after Ctrl-C too.
         interrupt::catch();
@@ -74,29 +102,34 @@ impl StoreOptions {
     }
 }
 
-fn assign(assignment: &str, mods: &[Resolved], store: &Store) -> Result<(), String> {
+fn assign(assignment: &str, mods: &[Resolved], store: &Store) -> Result<(), SetError> {
     let parts = assignment.split_once('=').and_then(|(key, typed)| {
         let (owner, name) = key.trim().rsplit_once('.')?;
         Some((owner, name, typed))
     });
-    let (owner, name, typed) = parts.ok_or("write it as MOD.NAME=VALUE")?;
+    let (owner, name, typed) = parts.ok_or(SetError::Syntax)?;
     let Some(one) = mods.iter().find(|one| one.name == owner) else {
         // A mod that cannot be read may be the one meant, and its own error says more.
         if mods.iter().any(|one| one.packages.is_err()) {
             return Ok(());
         }
         let hint = suggest(owner, mods.iter().map(|one| one.name.as_str()));
-        return Err(format!("no mod called {} is loaded{hint}", quoted(owner)));
+        let owner = owner.into();
+        return Err(SetError::NoMod { owner, hint });
     };
     let Some(setting) = one.settings.iter().find(|setting| setting.name == name) else {
         if one.packages.is_err() {
             return Ok(());
         }
         let hint = suggest(name, one.settings.iter().map(|it| it.name.as_str()));
-        return Err(format!("{owner} has no setting {}{hint}", quoted(name)));
+        return Err(SetError::NoSetting {
+            owner: owner.into(),
+            name: name.into(),
+            hint,
+        });
     };
     let value = setting.parse(typed);
-    let value = value.map_err(|cause| format!("{owner}.{name} {cause}"))?;
+    let value = value.map_err(|cause| SetError::Value(format!("{owner}.{name}"), cause))?;
     store.override_setting(owner, name, value.to_json());
     Ok(())
 }

@@ -6,7 +6,7 @@ use hound::{SampleFormat, WavSpec, WavWriter};
 
 use super::mixer::{Decoding, Mixer, Output};
 use super::scene::SoundScene;
-use teacup_mods::disk::{UnfinishedFile, cannot_write};
+use teacup_mods::disk::{UnfinishedFile, WriteError, cannot_write};
 use teacup_mods::sound::MIX_RATE;
 use teacup_text::tell;
 
@@ -31,9 +31,9 @@ impl<'a> WavFile<'a> {
         draft: &'a mut UnfinishedFile,
         path: &'a Path,
         ticks: Option<u64>,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, WriteError> {
         if ticks.is_some_and(|ticks| ticks > MOST_TICKS) {
-            return Err(cannot_write(path, &TOO_LONG));
+            return Err(cannot_write(path, TOO_LONG));
         }
         let format = WavSpec {
             channels: 2,
@@ -73,8 +73,8 @@ impl<'a> WavFile<'a> {
     }
 
     /// Completes the header. The draft is then ready to be committed.
-    pub fn finish(self) -> Result<(), String> {
+    pub fn finish(self) -> Result<(), WriteError> {
         let finished = self.writer.and_then(WavWriter::finalize);
-        finished.map_err(|error| cannot_write(self.path, &error))
+        finished.map_err(|error| cannot_write(self.path, error))
     }
 }

@@ -87,14 +87,14 @@ fn finish(
         .observe(save_and_exit);
 }
 
-fn save(image: Image, path: &Path) -> Result<(), String> {
+fn save(image: Image, path: &Path) -> Result<(), disk::WriteError> {
     let picture = image
         .try_into_dynamic()
-        .map_err(|error| disk::cannot_write(path, &error))?;
+        .map_err(|error| disk::cannot_write(path, error))?;
     let mut png = Cursor::new(Vec::new());
     let encoded = picture
         .to_rgb8()
         .write_to(&mut png, image::ImageFormat::Png);
-    encoded.map_err(|error| disk::cannot_write(path, &error))?;
+    encoded.map_err(|error| disk::cannot_write(path, error))?;
     disk::write_whole(path, png.get_ref())
 }

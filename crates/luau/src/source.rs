@@ -137,7 +137,7 @@ fn compile(file: &str, source: Vec<u8>) -> Result<Vec<u8>, Error> {
 
 /// A file's bytes as source that the compiler reads whole.
 fn source_text(file: &str, bytes: &[u8]) -> Result<Vec<u8>, Error> {
-    let source = text::normalize(bytes).map_err(|cause| error_at(file, 1, cause))?;
+    let source = text::normalize(bytes).map_err(|cause| error_at(file, 1, cause.to_string()))?;
     if source.first().is_some_and(|&byte| byte < b'\t') || source.starts_with(b"\x1bL") {
         let cause = "this is bytecode or other binary data; only Lua source is loaded";
         return Err(error_at(file, 1, cause));

@@ -1,17 +1,17 @@
 //! Mods as zips. Nothing is ever unpacked to the disk.
 
 use std::collections::BTreeMap;
-use std::fmt::Display;
 use std::fs::File;
 use std::io::{BufReader, Cursor, Read, Write};
 use std::path::Path;
 
+use zip::result::{ZipError, ZipResult};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, ZipArchive, ZipWriter};
 
 use super::contents::{self, Contents, Stamp};
-use super::files::{Extent, Files, MOST_FILES, TOO_MANY_FILES, composed, is_litter};
-use teacup_text::quoted;
+use super::error::{ReadError, UnpackError};
+use super::files::{Extent, Files, MOST_FILES, composed, is_litter};
 
 /// The limit on a mod's files, and room for the zip's own records.
 const LARGEST_ZIP: u64 = 272 << 20;
@@ -26,22 +26,22 @@ const METHODS: [CompressionMethod; 3] = [
 
 type Zip = ZipArchive<BufReader<File>>;
 
-pub(super) fn read(path: &Path, reading: Extent) -> Result<Files, String> {
-    let file = File::open(path).map_err(|error| error.to_string())?;
-    let stamp = Stamp::of(&file.metadata().map_err(|error| error.to_string())?);
+pub(super) fn read(path: &Path, reading: Extent) -> Result<Files, ReadError> {
+    let file = File::open(path)?;
+    let stamp = Stamp::of(&file.metadata()?);
     if stamp.size > LARGEST_ZIP {
-        return Err("it is larger than the limit of 256 MB".into());
+        return Err(ReadError::LargeZip);
     }
-    let mut archive = ZipArchive::new(BufReader::new(file)).map_err(damaged)?;
+    let mut archive = ZipArchive::new(BufReader::new(file))?;
     if archive.len() > MOST_ENTRIES {
-        return Err(TOO_MANY_FILES.into());
+        return Err(ReadError::TooManyFiles);
     }
     let mut files = Files::default();
     let mut wanted = Vec::new();
     for index in 0..archive.len() {
-        let entry = archive.by_index_data(index).map_err(damaged)?;
+        let entry = archive.by_index_data(index)?;
         // A name that is not UTF-8 is read as code page 437, as the format says.
-        let Some(inner) = path_in_mod(&entry.name().map_err(damaged)?)? else {
+        let Some(inner) = path_in_mod(&entry.name()?)? else {
             continue;
         };
         if entry.is_symlink() {
@@ -56,18 +56,17 @@ pub(super) fn read(path: &Path, reading: Extent) -> Result<Files, String> {
     for (index, inner) in wanted {
         let unpacked =
             contents::read_if_changed(&path.join(&inner), stamp, || unpack(&mut archive, index));
-        let unpacked = unpacked.map_err(|cause| format!("cannot unpack {inner}: {cause}"))?;
+        let unpacked = unpacked.map_err(|cause| ReadError::Unpack {
+            path: inner.clone(),
+            cause,
+        })?;
         files.contents.insert(inner, unpacked);
     }
     Ok(files)
 }
 
-fn damaged(error: impl Display) -> String {
-    format!("it is not a zip that can be read, or is cut short ({error})")
-}
-
 /// An entry's path with forward slashes, or none for a folder or litter.
-fn path_in_mod(name: &str) -> Result<Option<String>, String> {
+fn path_in_mod(name: &str) -> Result<Option<String>, ReadError> {
     let name = composed(name).replace('\\', "/");
     let parts: Vec<_> = name
         .split('/')
@@ -75,37 +74,49 @@ fn path_in_mod(name: &str) -> Result<Option<String>, String> {
         .collect();
     let has_drive = parts.first().is_some_and(|first| first.ends_with(':'));
     if name.starts_with('/') || has_drive || parts.contains(&"..") {
-        return Err(format!("its entry {} leads outside the mod", quoted(&name)));
+        return Err(ReadError::EntryOutside(name));
     }
     let is_folder = name.ends_with('/') || parts.is_empty();
     let is_ignored = is_folder || parts.iter().any(|part| is_litter(part));
     Ok((!is_ignored).then(|| parts.join("/")))
 }
 
-fn unpack(archive: &mut Zip, index: usize) -> Result<Vec<u8>, String> {
-    let entry = archive.by_index_data(index).map_err(damaged)?;
+fn unpack(archive: &mut Zip, index: usize) -> Result<Vec<u8>, UnpackError> {
+    let entry = archive.by_index_data(index)?;
     let size = entry.size();
     let method = entry.compression();
     if entry.encrypted() {
-        return Err("it has a password; zip the mod again without one".into());
+        return Err(UnpackError::Encrypted);
     }
     if !METHODS.contains(&method) {
-        return Err(format!(
-            "it is compressed with {method}; zip the mod again with Deflate, as `teacup pack` does"
-        ));
+        return Err(UnpackError::Method(method));
     }
-    let entry = archive.by_index(index).map_err(|error| error.to_string())?;
+    let entry = archive.by_index(index)?;
     let mut bytes = Vec::new();
     // The size in the header may be a lie.
     let read = entry.take(size + 1).read_to_end(&mut bytes);
-    if read.map_err(|error| error.to_string())? as u64 != size {
-        return Err("its size is not what the zip says".into());
+    if read? as u64 != size {
+        return Err(UnpackError::WrongSize);
     }
     Ok(bytes)
 }
 
-/// A zip of these files. The same files always give the same bytes.
-pub fn pack(files: &BTreeMap<String, Contents>) -> zip::result::ZipResult<Vec<u8>> {
+#[derive(Debug, thiserror::Error)]
+#[error("cannot pack {name}: {cause}")]
+pub struct PackError {
+    name: String,
+    cause: ZipError,
+}
+
+/// A zip of a mod's files. The same files always give the same bytes.
+pub fn pack(name: &str, files: &BTreeMap<String, Contents>) -> Result<Vec<u8>, PackError> {
+    zip_of(files).map_err(|cause| PackError {
+        name: name.into(),
+        cause,
+    })
+}
+
+fn zip_of(files: &BTreeMap<String, Contents>) -> ZipResult<Vec<u8>> {
     let options = SimpleFileOptions::DEFAULT
         .compression_method(CompressionMethod::Deflated)
         .last_modified_time(DateTime::default())

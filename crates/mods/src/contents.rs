@@ -114,11 +114,11 @@ static KNOWN: Mutex<BTreeMap<PathBuf, (Stamp, Weak<Hashed>)>> = Mutex::new(BTree
 
 /// Calls `read`, unless a snapshot still holds the file as it is. So a save of one script does not
 /// read a mod's models and sounds again.
-pub(super) fn read_if_changed(
+pub(super) fn read_if_changed<E>(
     path: &Path,
     stamp: Stamp,
-    read: impl FnOnce() -> Result<Vec<u8>, String>,
-) -> Result<Contents, String> {
+    read: impl FnOnce() -> Result<Vec<u8>, E>,
+) -> Result<Contents, E> {
     let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
     let held = known()
         .get(path)

@@ -14,17 +14,34 @@ pub use self::unfinished::{delete, unfinished};
 /// How the name of every draft begins. A file's draft ends with the file's own extension.
 pub(crate) const DRAFT_PREFIX: &str = ".teacup-draft-";
 
+#[derive(Debug, thiserror::Error)]
+#[error("cannot write {}: {cause}", path.display())]
+pub struct WriteError {
+    path: PathBuf,
+    cause: Cause,
+}
+
+/// The system's error, or that of whatever was making the file's bytes.
+type Cause = Box<dyn std::error::Error + Send + Sync>;
+
+#[derive(Debug, thiserror::Error)]
+#[error("{} is already there; choose a new or empty folder", .0.display())]
+pub struct FolderTaken(PathBuf);
+
 /// Replaces the file with these bytes, or leaves it as it was.
-pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), String> {
+pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), WriteError> {
     let mut draft = UnfinishedFile::new(path)?;
     draft
         .write_all(bytes)
-        .map_err(|error| cannot_write(path, &error))?;
+        .map_err(|error| cannot_write(path, error))?;
     draft.commit()
 }
 
-pub fn cannot_write(path: &Path, cause: &dyn std::fmt::Display) -> String {
-    format!("cannot write {}: {cause}", path.display())
+pub fn cannot_write(path: &Path, cause: impl Into<Cause>) -> WriteError {
+    WriteError {
+        path: path.into(),
+        cause: cause.into(),
+    }
 }
 
 /// The folder that holds a path, also when the path is a bare name.
@@ -75,8 +92,8 @@ pub struct UnfinishedFile {
 }
 
 impl UnfinishedFile {
-    pub fn new(path: &Path) -> Result<Self, String> {
-        Self::open(path).map_err(|error| cannot_write(path, &error))
+    pub fn new(path: &Path) -> Result<Self, WriteError> {
+        Self::open(path).map_err(|error| cannot_write(path, error))
     }
 
     fn open(path: &Path) -> io::Result<Self> {
@@ -98,9 +115,9 @@ impl UnfinishedFile {
         })
     }
 
-    pub fn commit(self) -> Result<(), String> {
+    pub fn commit(self) -> Result<(), WriteError> {
         let path = self.path.clone();
-        self.replace().map_err(|error| cannot_write(&path, &error))
+        self.replace().map_err(|error| cannot_write(&path, error))
     }
 
     fn replace(self) -> io::Result<()> {
@@ -154,13 +171,13 @@ pub struct FolderDraft {
 }
 
 impl FolderDraft {
-    pub fn new(path: &Path) -> Result<Self, String> {
+    pub fn new(path: &Path) -> Result<Self, WriteError> {
         let fills_existing = path.is_dir();
         // Missing parents are made only when the draft is whole.
         let nearest = path.ancestors().find(|folder| folder.is_dir());
         let hidden = Hidden::path_in(nearest.unwrap_or(Path::new(".")));
         let (hidden, ()) = Hidden::make(hidden, |path| fs::create_dir(path))
-            .map_err(|error| cannot_write(path, &error))?;
+            .map_err(|error| cannot_write(path, error))?;
         Ok(Self {
             hidden,
             path: path.into(),
@@ -169,11 +186,11 @@ impl FolderDraft {
     }
 
     /// Adds a file, by its path with forward slashes.
-    pub fn add(&self, inner: &str, bytes: &[u8]) -> Result<(), String> {
+    pub fn add(&self, inner: &str, bytes: &[u8]) -> Result<(), WriteError> {
         self.write(inner, bytes, File::options())
     }
 
-    pub fn add_executable(&self, inner: &str, bytes: &[u8]) -> Result<(), String> {
+    pub fn add_executable(&self, inner: &str, bytes: &[u8]) -> Result<(), WriteError> {
         #[cfg_attr(not(unix), expect(unused_mut))]
         let mut options = File::options();
         #[cfg(unix)]
@@ -181,15 +198,20 @@ impl FolderDraft {
         self.write(inner, bytes, options)
     }
 
-    fn write(&self, inner: &str, bytes: &[u8], mut options: fs::OpenOptions) -> Result<(), String> {
-        let fault = |cause: &dyn std::fmt::Display| cannot_write(&self.path.join(inner), cause);
+    fn write(
+        &self,
+        inner: &str,
+        bytes: &[u8],
+        mut options: fs::OpenOptions,
+    ) -> Result<(), WriteError> {
+        let fault = |cause: io::Error| cannot_write(&self.path.join(inner), cause);
         // On Windows a part of a zip's path such as `C:x` would leave the folder.
         let is_name = |part: &str| {
             let first = Path::new(part).components().next();
             matches!(first, Some(Component::Normal(_)))
         };
         if !inner.split('/').all(is_name) {
-            return Err(fault(&"the path leads out of the folder"));
+            return Err(fault(io::Error::other("the path leads out of the folder")));
         }
         let path = self.hidden.0.join(inner);
         // An interruption must not delete the draft while this file is bringing it back.
@@ -197,10 +219,10 @@ impl FolderDraft {
         fs::create_dir_all(folder_of(&path))
             .and_then(|()| options.write(true).create_new(true).open(&path))
             .and_then(|mut file| file.write_all(bytes))
-            .map_err(|error| fault(&error))
+            .map_err(fault)
     }
 
-    pub fn commit(self) -> Result<(), String> {
+    pub fn commit(self) -> Result<(), WriteError> {
         let moved = {
             let _uninterrupted = unfinished();
             if self.fills_existing {
@@ -210,7 +232,7 @@ impl FolderDraft {
                     .and_then(|()| fs::rename(&self.hidden.0, &self.path))
             }
         };
-        moved.map_err(|error| cannot_write(&self.path, &error))
+        moved.map_err(|error| cannot_write(&self.path, error))
     }
 }
 
@@ -234,7 +256,7 @@ fn move_entries(from: &Path, to: &Path) -> io::Result<()> {
 }
 
 /// Passes a path for a folder that is new, or empty but for these names.
-pub fn check_free(path: &Path, harmless: &[&str]) -> Result<(), String> {
+pub fn check_free(path: &Path, harmless: &[&str]) -> Result<(), FolderTaken> {
     let is_harmless = |entry: fs::DirEntry| {
         let name = entry.file_name();
         let name = name.to_string_lossy();
@@ -245,10 +267,7 @@ pub fn check_free(path: &Path, harmless: &[&str]) -> Result<(), String> {
     if is_new || path.read_dir().is_ok_and(is_empty) {
         return Ok(());
     }
-    let shown = path.display();
-    Err(format!(
-        "{shown} is already there; choose a new or empty folder"
-    ))
+    Err(FolderTaken(path.into()))
 }
 
 #[cfg(test)]

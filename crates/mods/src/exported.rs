@@ -9,6 +9,31 @@ use teacup_text as text;
 
 const FORMAT: u32 = 1;
 
+/// Why an exported game's description cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[error("{}{}: {cause}", path.display(), line.map_or(String::new(), |line| format!(":{line}")))]
+pub struct GameError {
+    path: PathBuf,
+    line: Option<usize>,
+    cause: Box<Cause>,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Cause {
+    #[error(transparent)]
+    Io(std::io::Error),
+    #[error(transparent)]
+    Encoding(text::WrongEncoding),
+    #[error("{}", text::NOT_UTF8)]
+    NotUtf8,
+    #[error("{}", .0.message())]
+    Toml(toml::de::Error),
+    #[error("it has format {0}, and this Teacup reads format {FORMAT}")]
+    Format(u32),
+    #[error("it lists no mods")]
+    NoMods,
+}
+
 /// What `game.toml` says, and where it was found.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct ExportedGame {
@@ -32,7 +57,11 @@ impl ExportedGame {
     pub const MODS_FOLDER: &str = "mods";
 
     /// The text of the description for a game made of these files.
-    pub fn describe(name: &str, authors: &[String], mods: Vec<String>) -> Result<String, String> {
+    pub fn describe(
+        name: &str,
+        authors: &[String],
+        mods: Vec<String>,
+    ) -> Result<String, toml::ser::Error> {
         // Two people may both call a game "platformer". A new version must keep its id, though.
         let id = match authors.first() {
             Some(author) => format!("{name} by {author}"),
@@ -45,11 +74,11 @@ impl ExportedGame {
             mods,
             folder: PathBuf::new(),
         };
-        toml::to_string(&game).map_err(|error| error.to_string())
+        toml::to_string(&game)
     }
 
     /// The game that this executable is, if it is one.
-    pub fn beside_executable() -> Result<Option<Self>, String> {
+    pub fn beside_executable() -> Result<Option<Self>, GameError> {
         let executable = std::env::current_exe().and_then(|path| path.canonicalize());
         let folder = executable.as_deref().ok().and_then(Path::parent);
         folder
@@ -58,25 +87,29 @@ impl ExportedGame {
             .transpose()
     }
 
-    fn read(folder: &Path) -> Result<Self, String> {
+    fn read(folder: &Path) -> Result<Self, GameError> {
         let path = folder.join(Self::DESCRIPTION);
-        let fault = |cause: &dyn std::fmt::Display| format!("{}: {cause}", path.display());
-        let bytes = std::fs::read(&path).map_err(|error| fault(&error))?;
-        let bytes = text::normalize(&bytes).map_err(|cause| fault(&cause))?;
-        let source = String::from_utf8(bytes).map_err(|_| fault(&text::NOT_UTF8))?;
+        let fault = |cause: Cause| GameError {
+            path: path.clone(),
+            line: None,
+            cause: cause.into(),
+        };
+        let bytes = std::fs::read(&path).map_err(|error| fault(Cause::Io(error)))?;
+        let bytes = text::normalize(&bytes).map_err(|cause| fault(Cause::Encoding(cause)))?;
+        let source = String::from_utf8(bytes).map_err(|_| fault(Cause::NotUtf8))?;
         let mut game: Self = toml::from_str(&source).map_err(|error| {
             let offset = error.span().map_or(0, |span| span.start);
-            let line = text::line_at(source.as_bytes(), offset);
-            format!("{}:{line}: {}", path.display(), error.message())
+            let line = Some(text::line_at(source.as_bytes(), offset));
+            GameError {
+                line,
+                ..fault(Cause::Toml(error))
+            }
         })?;
         if game.format != FORMAT {
-            let format = game.format;
-            return Err(fault(&format!(
-                "it has format {format}, and this Teacup reads format {FORMAT}"
-            )));
+            return Err(fault(Cause::Format(game.format)));
         }
         if game.mods.is_empty() {
-            return Err(fault(&"it lists no mods"));
+            return Err(fault(Cause::NoMods));
         }
         game.folder = folder.into();
         Ok(game)

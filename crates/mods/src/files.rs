@@ -6,6 +6,7 @@ use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 
 use super::contents::Contents;
+use super::error::ReadError;
 
 pub const MAIN: &str = "main.lua";
 pub const MANIFEST: &str = "mod.toml";
@@ -18,7 +19,6 @@ const MEGABYTE: u64 = 1 << 20;
 pub(super) const LARGEST_SCRIPT: u64 = 4 * MEGABYTE;
 const LARGEST_MOD: u64 = 256 * MEGABYTE;
 pub(super) const MOST_FILES: usize = 10_000;
-pub(super) const TOO_MANY_FILES: &str = "it has more than the limit of 10,000 files";
 
 /// How much of a mod to read.
 #[derive(Clone, Copy, PartialEq)]
@@ -81,24 +81,21 @@ pub(super) struct Files {
 
 impl Files {
     /// Lists a file and counts it against the limits, before it is read.
-    pub fn add(&mut self, path: &str, size: u64) -> Result<(), String> {
+    pub fn add(&mut self, path: &str, size: u64) -> Result<(), ReadError> {
         self.total_size = self.total_size.saturating_add(size);
         if size > LARGEST_SCRIPT && is_source(path) {
             let megabytes = size as f64 / MEGABYTE as f64;
-            return Err(format!(
-                "{path} is {megabytes:.1} MB; the limit for a script is 4 MB"
-            ));
+            let path = path.into();
+            return Err(ReadError::LargeScript { path, megabytes });
         }
         if self.total_size > LARGEST_MOD {
-            return Err(format!(
-                "with {path}, its files come to more than the limit of 256 MB"
-            ));
+            return Err(ReadError::LargeMod(path.into()));
         }
         if self.contents.contains_key(path) {
-            return Err(format!("it holds {path} twice"));
+            return Err(ReadError::Twice(path.into()));
         }
         if self.contents.len() == MOST_FILES {
-            return Err(TOO_MANY_FILES.into());
+            return Err(ReadError::TooManyFiles);
         }
         self.contents.insert(path.into(), Contents::default());
         Ok(())

@@ -2,12 +2,13 @@
 
 use std::ffi::OsStr;
 use std::fs::{self, DirEntry, File, Metadata};
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::contents::{self, Contents, Stamp};
+use super::error::ReadError;
 use super::exported::ExportedGame;
-use super::files::{Extent, Files, MOST_FILES, TOO_MANY_FILES, composed, is_litter, is_source};
+use super::files::{Extent, Files, MOST_FILES, composed, is_litter, is_source};
 
 const DEEPEST: usize = 32;
 /// The limit on files, and as many folders again.
@@ -22,14 +23,16 @@ pub(super) enum Found {
 /// Visits all that is in the folder, by its path within the mod and its real path on the disk.
 pub(super) fn walk(
     root: &Path,
-    mut visit: impl FnMut(&str, &Path, Found) -> Result<(), String>,
-) -> Result<(), String> {
-    let root = root.canonicalize().map_err(|error| error.to_string())?;
+    mut visit: impl FnMut(&str, &Path, Found) -> Result<(), ReadError>,
+) -> Result<(), ReadError> {
+    let root = root.canonicalize()?;
     let mut folders = vec![(String::new(), root.clone())];
     let mut seen = 0;
     while let Some((prefix, folder)) = folders.pop() {
-        let entries = fs::read_dir(&folder)
-            .map_err(|error| format!("cannot list {}: {error}", folder.display()))?;
+        let entries = fs::read_dir(&folder).map_err(|cause| ReadError::List {
+            folder: folder.clone(),
+            cause,
+        })?;
         let has_room = prefix.matches('/').count() < DEEPEST;
         for entry in entries.flatten() {
             let name = name_in_mod(&entry.file_name());
@@ -38,7 +41,7 @@ pub(super) fn walk(
             }
             seen += 1;
             if seen > MOST_ENTRIES {
-                return Err(TOO_MANY_FILES.into());
+                return Err(ReadError::TooManyFiles);
             }
             // A file may vanish in the middle of a save, and a link may dangle.
             let Ok((path, metadata)) = follow(&entry) else {
@@ -75,7 +78,7 @@ fn name_in_mod(name: &OsStr) -> String {
     }
 }
 
-fn follow(entry: &DirEntry) -> std::io::Result<(PathBuf, Metadata)> {
+fn follow(entry: &DirEntry) -> io::Result<(PathBuf, Metadata)> {
     let path = if entry.file_type()?.is_symlink() {
         entry.path().canonicalize()?
     } else {
@@ -85,7 +88,7 @@ fn follow(entry: &DirEntry) -> std::io::Result<(PathBuf, Metadata)> {
     Ok((path, metadata))
 }
 
-pub(super) fn read(root: &Path, reading: Extent) -> Result<Files, String> {
+pub(super) fn read(root: &Path, reading: Extent) -> Result<Files, ReadError> {
     let mut files = Files::default();
     let mut wanted = Vec::new();
     walk(root, |inner, path, found| {
@@ -109,14 +112,17 @@ pub(super) fn read(root: &Path, reading: Extent) -> Result<Files, String> {
         } else {
             contents::read_if_changed(&path, stamp, read)
         };
-        let contents = contents.map_err(|cause| format!("cannot read {inner}: {cause}"))?;
+        let contents = contents.map_err(|cause| ReadError::File {
+            path: inner.clone(),
+            cause,
+        })?;
         files.contents.insert(inner, contents);
     }
     Ok(files)
 }
 
-pub(super) fn read_single(path: &Path, name: &str) -> Result<Files, String> {
-    let size = fs::metadata(path).map_err(|error| error.to_string())?.len();
+pub(super) fn read_single(path: &Path, name: &str) -> Result<Files, ReadError> {
+    let size = fs::metadata(path)?.len();
     let mut files = Files::default();
     files.add(name, size)?;
     let contents = read_file(path, size)?.into();
@@ -125,10 +131,8 @@ pub(super) fn read_single(path: &Path, name: &str) -> Result<Files, String> {
 }
 
 /// No more than the size that was counted, even if the file has grown since.
-pub(super) fn read_file(path: &Path, size: u64) -> Result<Vec<u8>, String> {
+pub(super) fn read_file(path: &Path, size: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(size as usize);
-    File::open(path)
-        .and_then(|file| file.take(size).read_to_end(&mut bytes))
-        .map_err(|error| error.to_string())?;
+    File::open(path)?.take(size).read_to_end(&mut bytes)?;
     Ok(bytes)
 }

@@ -7,14 +7,15 @@ use toml::Spanned;
 use toml::de::DeTable;
 
 use super::files::composed;
+use super::mistake::{ManifestError, Mistake, TomlFault};
 use super::settings::{self, Setting};
-use super::toml_values::{self, TomlFault, TomlValue, string};
-use teacup_text::{self as text, quoted, suggest};
+use super::toml_values::{self, TomlValue, string};
+use teacup_text::{self as text, suggest};
 
 /// The newest API that this build has.
 pub const API: i64 = 2;
 pub(super) const LONGEST_NAME: usize = 100;
-const MOST_DEPENDENCIES: usize = 256;
+pub(super) const MOST_DEPENDENCIES: usize = 256;
 const KEYS: [&str; 11] = [
     "name",
     "version",
@@ -64,12 +65,15 @@ pub(super) fn is_allowed_in_name(character: char) -> bool {
 }
 
 impl Manifest {
-    /// An error begins with the line's number.
-    pub fn parse(bytes: &[u8]) -> Result<Self, String> {
-        let bytes = text::normalize(bytes).map_err(|cause| format!("1: {cause}"))?;
+    pub fn parse(bytes: &[u8]) -> Result<Self, ManifestError> {
+        let bytes = text::normalize(bytes).map_err(|cause| ManifestError {
+            line: 1,
+            mistake: Mistake::Encoding(cause).into(),
+        })?;
         let source = String::from_utf8_lossy(&bytes);
-        Self::from_source(&source).map_err(|TomlFault { offset, cause }| {
-            format!("{}: {cause}", text::line_at(source.as_bytes(), offset))
+        Self::from_source(&source).map_err(|fault| ManifestError {
+            line: text::line_at(source.as_bytes(), fault.offset),
+            mistake: fault.mistake.into(),
         })
     }
 
@@ -97,8 +101,7 @@ impl Manifest {
                 "homepage" => drop(string(key, value)?),
                 "addon" => {
                     let addon = value.get_ref().as_bool();
-                    manifest.addon =
-                        addon.ok_or_else(|| TomlFault::at(value, "addon must be true or false"))?;
+                    manifest.addon = addon.ok_or_else(|| Mistake::Addon.at(value))?;
                 }
                 "dependencies" | "optional_dependencies" => {
                     manifest.add_dependencies(source, key, value)?;
@@ -106,8 +109,9 @@ impl Manifest {
                 "settings" => manifest.settings = settings::parse_section(value)?,
                 "api" => {}
                 _ => {
-                    let cause = format!("there is no key {}{}", quoted(key), suggest(key, KEYS));
-                    return Err(TomlFault::at(written, cause));
+                    let hint = suggest(key, KEYS);
+                    let key = key.into();
+                    return Err(Mistake::UnknownKey { key, hint }.at(written));
                 }
             }
         }
@@ -122,17 +126,20 @@ impl Manifest {
     ) -> Result<(), TomlFault> {
         let table = list.get_ref().as_table();
         let Some(table) = table.filter(|table| table.len() <= MOST_DEPENDENCIES) else {
-            let lines = format!("at most {MOST_DEPENDENCIES} lines such as ride_kit = \"1.0\"");
-            let cause = format!("[{section}] must be a section of {lines}");
-            return Err(TomlFault::at(list, cause));
+            return Err(Mistake::Dependencies(section.into()).at(list));
         };
         for (key, value) in table {
             let written = string(key.get_ref(), value)?;
             let name = name(key.get_ref(), key)?;
-            let requirement = VersionReq::parse(written).map_err(|error| {
-                let written = quoted(written);
-                let cause = format!("{written} is no version requirement for {name}: {error}");
-                TomlFault::at(key, cause)
+            let requirement = VersionReq::parse(written).map_err(|cause| {
+                let name = name.clone();
+                let written = written.into();
+                Mistake::Requirement {
+                    name,
+                    written,
+                    cause,
+                }
+                .at(key)
             })?;
             let dependency = Dependency {
                 requirement,
@@ -141,8 +148,7 @@ impl Manifest {
                 line: text::line_at(source.as_bytes(), key.span().start),
             };
             if self.dependencies.insert(name.clone(), dependency).is_some() {
-                let cause = format!("{name} is both a dependency and an optional one");
-                return Err(TomlFault::at(key, cause));
+                return Err(Mistake::AlsoOptional(name).at(key));
             }
         }
         Ok(())
@@ -167,20 +173,19 @@ pub(super) fn renamed(manifest: &[u8], name: &str) -> Vec<u8> {
 fn syntax_fault(source: &str, error: &toml::de::Error) -> TomlFault {
     let offset = error.span().map_or(0, |span| span.start);
     let line = text::line_at(source.as_bytes(), offset);
-    let cause = match source.lines().nth(line - 1).and_then(text::stray) {
-        Some(hint) => format!("{}; {hint}", error.message()),
-        None => error.message().into(),
+    let mistake = Mistake::Syntax {
+        message: error.message().into(),
+        stray: source.lines().nth(line - 1).and_then(text::stray),
     };
-    TomlFault { offset, cause }
+    TomlFault { offset, mistake }
 }
 
 fn check_api(api: &TomlValue) -> Result<(), TomlFault> {
-    let cause = match toml_values::integer(api) {
-        Some(1..=API) => return Ok(()),
-        Some(number) => format!("the mod needs api {number}, and this Teacup has api {API}"),
-        None => format!("api must be a whole number without quotes, such as {API}"),
-    };
-    Err(TomlFault::at(api, cause))
+    match toml_values::integer(api) {
+        Some(1..=API) => Ok(()),
+        Some(number) => Err(Mistake::OtherApi(number).at(api)),
+        None => Err(Mistake::Api.at(api)),
+    }
 }
 
 fn name<T>(name: &str, place: &Spanned<T>) -> Result<String, TomlFault> {
@@ -189,12 +194,7 @@ fn name<T>(name: &str, place: &Spanned<T>) -> Result<String, TomlFault> {
     if has_length && !name.starts_with('.') && name.chars().all(is_allowed_in_name) {
         return Ok(name);
     }
-    let cause = format!(
-        "{} is no mod name: a name has 1 to {LONGEST_NAME} bytes, no leading dot, \
-         and no ':', slash or control character",
-        quoted(&name)
-    );
-    Err(TomlFault::at(place, cause))
+    Err(Mistake::Name(name).at(place))
 }
 
 /// "1.2" can only mean 1.2.0.
@@ -203,11 +203,7 @@ fn version(value: &TomlValue) -> Result<Version, TomlFault> {
     let parsed = ["", ".0", ".0.0"]
         .iter()
         .find_map(|padding| Version::parse(&format!("{written}{padding}")).ok());
-    parsed.ok_or_else(|| {
-        let written = quoted(written);
-        let cause = format!("{written} is no version; write one such as \"1.2.0\"");
-        TomlFault::at(value, cause)
-    })
+    parsed.ok_or_else(|| Mistake::Version(written.into()).at(value))
 }
 
 /// One author needs no list.

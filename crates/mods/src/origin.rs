@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::error::{ModError, ReadError};
 use super::files::{Extent, Files, LARGEST_SCRIPT, MAIN, MANIFEST, composed, has_extension};
 use super::manifest::{LONGEST_NAME, Manifest, is_allowed_in_name};
 use super::package::Package;
@@ -32,35 +33,40 @@ impl Origin {
         }
     }
 
-    pub fn read(&self, reading: Extent) -> Result<Package, String> {
+    pub fn read(&self, reading: Extent) -> Result<Package, ModError> {
         self.read_as(self.name(), reading)
     }
 
     /// Reads a mod that is called `name` if its manifest does not say.
-    pub(super) fn read_as(&self, name: String, reading: Extent) -> Result<Package, String> {
+    pub(super) fn read_as(&self, name: String, reading: Extent) -> Result<Package, ModError> {
         let mut main = MAIN.to_owned();
         let files = match self {
             Self::BuiltIn(name) => Ok(built_in::read(name, reading)),
             Self::Disk(path) if path.is_dir() => folder::read(path, reading),
-            Self::Disk(path) if !path.is_file() => Err("it is gone".into()),
+            Self::Disk(path) if !path.is_file() => Err(ReadError::Gone),
             Self::Disk(path) if has_extension(path, "lua") => {
                 main = format!("{name}.lua");
                 folder::read_single(path, &main)
             }
             Self::Disk(path) if has_extension(path, "zip") => archive::read(path, reading),
-            Self::Disk(_) => Err("a mod is a folder, a .zip or a .lua file".into()),
+            Self::Disk(_) => Err(ReadError::WrongKind),
         };
-        let mut files = files.map_err(|cause| format!("{self}: {cause}"))?;
+        let unreadable = |cause| ModError::Unreadable {
+            origin: self.clone(),
+            cause,
+        };
+        let mut files = files.map_err(unreadable)?;
         files.enter_wrapper();
         let manifest = match files.contents.get(MANIFEST) {
-            Some(bytes) => {
-                Manifest::parse(bytes).map_err(|fault| format!("{name}/{MANIFEST}:{fault}"))?
-            }
+            Some(bytes) => Manifest::parse(bytes).map_err(|cause| ModError::Manifest {
+                name: name.clone(),
+                cause,
+            })?,
             None => Manifest::default(),
         };
         let main = files.contents.contains_key(&main).then_some(main);
         if main.is_none() {
-            check_library(&files).map_err(|cause| format!("{self}: {cause}"))?;
+            check_library(&files).map_err(unreadable)?;
         }
         let name = manifest.name.clone().unwrap_or(name);
         Ok(Package::new(name, manifest, main, files))
@@ -90,17 +96,17 @@ pub fn name_from(file_name: Option<&std::ffi::OsStr>) -> String {
 }
 
 /// A mod with no main script must be a library, and not a level whose script has gone astray.
-fn check_library(files: &Files) -> Result<(), String> {
+fn check_library(files: &Files) -> Result<(), ReadError> {
     // Notepad adds the second ending, and Explorer hides it.
     let is_misnamed = |path: &&String| {
         path.eq_ignore_ascii_case(MAIN) || path.eq_ignore_ascii_case("main.lua.txt")
     };
     if let Some(real) = files.contents.keys().find(is_misnamed) {
-        Err(format!("there is no {MAIN}; rename {real} to it"))
+        Err(ReadError::MisnamedMain(real.clone()))
     } else if files.outside.iter().any(|link| link == MAIN) {
-        Err(format!("{MAIN} is a link to outside the mod"))
+        Err(ReadError::LinkedMain)
     } else if !files.contents.contains_key(MANIFEST) {
-        Err(format!("there is no {MAIN} in it"))
+        Err(ReadError::NoMain)
     } else {
         Ok(())
     }

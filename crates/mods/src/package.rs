@@ -5,9 +5,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
 use super::contents::Contents;
-use super::files::{Extent, Files, MAIN, MANIFEST, MEDIA_EXTENSIONS, composed};
+use super::error::FileError;
+use super::files::{Extent, Files, MAIN, MANIFEST, composed};
 use super::manifest::{self, Manifest};
-use teacup_text::{self as text, quoted};
+use teacup_text as text;
 
 /// Longer paths are not offered as what may have been meant, since comparing them is slow.
 const LONGEST_SUGGESTION: usize = 200;
@@ -51,25 +52,24 @@ impl Package {
     }
 
     /// The first of `paths` that is in the mod, or why none is.
-    pub fn find(&self, paths: &[String]) -> Result<(&str, &[u8]), String> {
+    pub fn find(&self, paths: &[String]) -> Result<(&str, &[u8]), FileError> {
         let (path, contents) = self.first_of(paths)?;
         Ok((path, contents))
     }
 
     /// A script, model, image or sound, with its path as the mod spells it.
-    pub fn file(&self, path: &str) -> Result<(&str, &Contents), String> {
+    pub fn file(&self, path: &str) -> Result<(&str, &Contents), FileError> {
         let (path, contents) = self.first_of(&[path.into()])?;
         if !Extent::Playable.wants(path) {
-            return Err(format!(
-                "{}/{path} is of a kind that Teacup does not read; the kinds are: {}",
-                self.name,
-                MEDIA_EXTENSIONS.join(", ")
-            ));
+            return Err(FileError::UnknownKind {
+                name: self.name.clone(),
+                path: path.into(),
+            });
         }
         Ok((path, contents))
     }
 
-    fn first_of(&self, paths: &[String]) -> Result<(&str, &Contents), String> {
+    fn first_of(&self, paths: &[String]) -> Result<(&str, &Contents), FileError> {
         let found = paths.iter().find_map(|path| {
             let as_written = self.files.get_key_value(path);
             as_written.or_else(|| self.files.get_key_value(&composed(path)))
@@ -80,25 +80,29 @@ impl Package {
         }
     }
 
-    fn why_missing(&self, paths: &[String]) -> String {
-        let name = &self.name;
-        let wanted = &paths[0];
+    fn why_missing(&self, paths: &[String]) -> FileError {
+        let name = self.name.clone();
+        let path = paths[0].clone();
         let leads_through = |link: &&String| paths.iter().any(|it| Path::new(it).starts_with(link));
-        if let Some(link) = self.outside.iter().find(leads_through) {
-            return format!("{name}/{link} is a link to outside the mod, which is not followed");
+        if let Some(link) = self.outside.iter().find(leads_through).cloned() {
+            return FileError::LinkOutside { name, link };
         }
         let lower_case: Vec<_> = paths.iter().map(|path| path.to_lowercase()).collect();
         let mut listed = self.files.keys();
         if let Some(real) = listed.find(|real| lower_case.contains(&real.to_lowercase())) {
-            return format!("{name} has no {wanted}, but it has {real}; letter case must match");
+            let real = real.clone();
+            return FileError::WrongCase { name, path, real };
         }
-        let extension = Path::new(wanted).extension();
+        let extension = Path::new(&path).extension();
         let alike = self.files.keys().map(String::as_str).filter(|real| {
             real.len() < LONGEST_SUGGESTION && Path::new(real).extension() == extension
         });
-        let hint = text::nearest(wanted, alike)
-            .map_or(String::new(), |real| format!("; did you mean {real}?"));
-        format!("{name} has no file {}{hint}", quoted(wanted))
+        let nearest = text::nearest(&path, alike).map(String::from);
+        FileError::Missing {
+            name,
+            path,
+            nearest,
+        }
     }
 
     /// The files of a mod that is called `name` whatever its folder or zip is called.

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::error::ModError;
 use super::origin::Origin;
 use super::resolve::{self, Given, Resolved};
 use super::search::{self, Listing, SearchPath};
@@ -26,7 +27,7 @@ pub struct Request {
 
 impl Request {
     /// A request with the default settings, which stores nothing.
-    pub fn new(search: SearchPath, given: &[PathBuf]) -> Result<Self, String> {
+    pub fn new(search: SearchPath, given: &[PathBuf]) -> Result<Self, ModError> {
         // Only a copy that says it is `base` replaces it, not any folder that has the name.
         let declares_name = |it: &Listing| it.manifest.as_ref().is_some_and(|it| it.name.is_some());
         let base = search.named(BASE).find(declares_name);

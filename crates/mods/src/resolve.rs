@@ -5,9 +5,12 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::files::{Extent, MANIFEST};
+use semver::Version;
+
+use super::error::{DependencyError, ModError, Need};
+use super::files::Extent;
 use super::folder;
-use super::manifest::Dependency;
+use super::manifest::{Dependency, Manifest};
 use super::origin::Origin;
 use super::package::Package;
 use super::search::Listing;
@@ -26,7 +29,7 @@ pub struct Resolved {
     /// Tells the mod from others. For a mod that was asked for, it stays when a link is repointed.
     pub origin: Origin,
     /// The mod and all that its code can reach, by name; or why it cannot load.
-    pub packages: Result<Packages, String>,
+    pub packages: Result<Packages, Arc<ModError>>,
     /// Its settings, with the values that the player chose.
     pub settings: Vec<Setting>,
     /// Its saved data, as the store had it when the mod was resolved.
@@ -45,7 +48,7 @@ impl Resolved {
                     package.fingerprint.hash(&mut hasher);
                 }
             }
-            Err(fault) => fault.hash(&mut hasher),
+            Err(fault) => fault.to_string().hash(&mut hasher),
         }
         for setting in &self.settings {
             setting.value.to_string().hash(&mut hasher);
@@ -129,7 +132,7 @@ impl Resolver<'_> {
             saved: self.store.saved(&name),
             name,
             origin,
-            packages,
+            packages: packages.map_err(Arc::new),
             settings,
             listing: listing.clone(),
         });
@@ -151,13 +154,14 @@ impl Resolver<'_> {
     }
 
     /// The package with `base` and all that it depends on.
-    fn reachable(&mut self, package: Package, location: &Origin) -> Result<Packages, String> {
+    fn reachable(&mut self, package: Package, location: &Origin) -> Result<Packages, ModError> {
         let name = package.name.clone();
         if let Some(twin) = self.order.iter().find(|twin| twin.name == name) {
-            return Err(format!(
-                "two mods are called {name}: {} and {location}; rename one in its {MANIFEST}",
-                twin.location()
-            ));
+            return Err(ModError::Namesakes {
+                name,
+                first: twin.location().clone(),
+                second: location.clone(),
+            });
         }
         let base = self.order.first();
         let mut packages = base
@@ -166,56 +170,63 @@ impl Resolver<'_> {
         for (needed, dependency) in &package.manifest.dependencies {
             let found = self
                 .satisfy(needed, dependency)
-                .map_err(|cause| format!("{name}/{MANIFEST}:{}: {cause}", dependency.line))?;
+                .map_err(|cause| ModError::Dependency {
+                    name: name.clone(),
+                    line: dependency.line,
+                    cause,
+                })?;
             packages.extend(found);
         }
         packages.insert(name, Arc::new(package));
         Ok(packages)
     }
 
-    fn satisfy(&mut self, name: &str, dependency: &Dependency) -> Result<Packages, String> {
+    fn satisfy(
+        &mut self,
+        name: &str,
+        dependency: &Dependency,
+    ) -> Result<Packages, Box<DependencyError>> {
         if let Some(start) = self.chain.iter().position(|link| link == name) {
-            let cycle = self.chain[start..].join(" -> ");
-            return Err(format!("the dependencies form a cycle: {cycle} -> {name}"));
+            let cycle = [&self.chain[start..], &[name.into()]].concat();
+            return Err(DependencyError::Cycle(cycle).into());
         }
         if self.chain.len() > DEEPEST {
-            return Err(format!("the dependencies go more than {DEEPEST} deep"));
+            return Err(DependencyError::TooDeep(DEEPEST).into());
         }
-        let needs = format!("it needs {name} {}", dependency.written);
+        let need = Need {
+            name: name.into(),
+            requirement: dependency.written.clone(),
+        };
         let Some(listing) = self.chosen.get(name) else {
             if dependency.optional {
                 return Ok(Packages::new());
             }
-            return Err(format!(
-                "{needs}, which was not found beside it or in any mods folder"
-            ));
+            return Err(DependencyError::Absent(need).into());
         };
-        if let Some(manifest) = &listing.manifest
-            && !dependency.accepts(&manifest.version_or_zero())
+        if let Some(found) = listing.manifest.as_ref().map(Manifest::version_or_zero)
+            && !dependency.accepts(&found)
         {
-            return Err(format!(
-                "{needs}, but the one found is {} ({}){}",
-                manifest.version_or_zero(),
-                listing.origin,
-                self.other_requirements(listing)
-            ));
+            return Err(Box::new(DependencyError::WrongVersion {
+                content: self.content_with(name, &found),
+                origin: listing.origin.clone(),
+                need,
+                found,
+            }));
         }
         let place = self.visit(listing);
         let packages = self.order[place].packages.clone();
-        packages.map_err(|_| format!("it needs {name}, which cannot load"))
+        packages.map_err(|_| DependencyError::Broken(name.into()).into())
     }
 
-    /// The end of a message: which mods are content with this copy, and so may be why it was chosen.
-    fn other_requirements(&self, copy: &Listing) -> String {
-        let mut words = String::new();
-        for asker in self.chosen.values() {
-            if let Some((asking, found)) = asker.manifest.as_ref().zip(copy.manifest.as_ref())
-                && let Some(dependency) = asking.dependencies.get(&copy.name)
-                && dependency.accepts(&found.version_or_zero())
-            {
-                words += &format!(", and {} needs {}", asker.name, dependency.written);
-            }
-        }
-        words
+    /// The chosen mods that ask for this one and accept this version, each with what it asks.
+    fn content_with(&self, name: &str, version: &Version) -> Vec<Need> {
+        let need_of = |asker: &Listing| {
+            let dependency = asker.manifest.as_ref()?.dependencies.get(name)?;
+            dependency.accepts(version).then(|| Need {
+                name: asker.name.clone(),
+                requirement: dependency.written.clone(),
+            })
+        };
+        self.chosen.values().filter_map(need_of).collect()
     }
 }

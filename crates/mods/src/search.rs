@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::built_in;
+use super::error::ModError;
 use super::exported::ExportedGame;
 use super::files::{MAIN, MANIFEST, composed, has_extension, is_litter};
 use super::manifest::Manifest;
 use super::origin::Origin;
-use teacup_text::{quoted, suggest};
+use teacup_text::suggest;
 
 /// A folder such as Downloads may hold anything, so only this many of its entries are opened.
 const MOST_ENTRIES: usize = 2000;
@@ -96,11 +97,11 @@ impl SearchPath {
     }
 
     /// A mod as it is given on the command line.
-    pub fn locate(&self, given: &Path) -> Result<Origin, String> {
+    pub fn locate(&self, given: &Path) -> Result<Origin, ModError> {
         Ok(self.find(given)?.origin)
     }
 
-    pub(super) fn find(&self, given: &Path) -> Result<Listing, String> {
+    pub(super) fn find(&self, given: &Path) -> Result<Listing, ModError> {
         let by_name = || {
             let name = given.to_str().filter(|name| !name.contains(['/', '\\']))?;
             self.named(&composed(name)).next()
@@ -112,10 +113,10 @@ impl SearchPath {
             by_name().or_else(|| Listing::at(given))
         };
         found.ok_or_else(|| {
-            let given = given.to_string_lossy();
+            let given = given.to_string_lossy().into_owned();
             let names: Vec<_> = self.listings().map(|listing| listing.name).collect();
             let hint = suggest(&given, names.iter().map(String::as_str));
-            format!("there is no mod at or called {}{hint}", quoted(&given))
+            ModError::NotFound { given, hint }
         })
     }
 

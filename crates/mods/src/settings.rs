@@ -2,14 +2,15 @@
 
 use toml::de::DeValue;
 
-use super::toml_values::{self, TomlFault, TomlValue, wrong_type};
-use teacup_text::{self as text, quoted, suggest};
+use super::manifest::LONGEST_NAME;
+use super::mistake::{Mistake, SettingError, TomlFault};
+use super::toml_values::{self, TomlValue, wrong_type};
+use teacup_text::{self as text, suggest};
 
 const KEYS: [&str; 5] = ["label", "default", "min", "max", "choices"];
-const MOST_SETTINGS: usize = 256;
-const MOST_CHOICES: usize = 256;
-const LONGEST_NAME: usize = 100;
-const LONGEST_TEXT: usize = 1000;
+pub(super) const MOST_SETTINGS: usize = 256;
+pub(super) const MOST_CHOICES: usize = 256;
+pub(super) const LONGEST_TEXT: usize = 1000;
 /// A range is crossed in at most this many steps of the menu.
 const MOST_STEPS: f64 = 100.0;
 
@@ -81,8 +82,8 @@ pub struct Setting {
 }
 
 impl Setting {
-    /// The value that was typed, if it fits. An error reads on from the setting's name.
-    pub fn parse(&self, typed: &str) -> Result<SettingValue, String> {
+    /// The value that was typed, if it fits.
+    pub fn parse(&self, typed: &str) -> Result<SettingValue, SettingError> {
         let parsed = match self.default {
             SettingValue::Boolean(_) => typed.trim().parse().ok().map(SettingValue::Boolean),
             SettingValue::Number(_) => {
@@ -95,42 +96,41 @@ impl Setting {
     }
 
     /// The value that was stored, if it still fits.
-    pub(super) fn restore(&self, stored: &serde_json::Value) -> Result<SettingValue, String> {
+    pub(super) fn restore(&self, stored: &serde_json::Value) -> Result<SettingValue, SettingError> {
         let value = SettingValue::from_json(stored);
-        self.check(value.ok_or_else(|| format!("must be {}", self.default.type_name()))?)
+        self.check(value.ok_or(SettingError::NoValue(self.default.type_name()))?)
     }
 
-    fn check(&self, value: SettingValue) -> Result<SettingValue, String> {
-        let shown = value.to_string();
+    fn check(&self, value: SettingValue) -> Result<SettingValue, SettingError> {
+        let found = value.to_string();
         let wanted = self.default.type_name();
         if value.type_name() != wanted {
-            return Err(format!("must be {wanted}, not {}", quoted(&shown)));
+            return Err(SettingError::WrongType { wanted, found });
         }
         if !self.choices.is_empty() && !self.choices.contains(&value) {
             let choices: Vec<_> = self.choices.iter().map(ToString::to_string).collect();
-            let hint = suggest(&shown, choices.iter().map(String::as_str));
-            return Err(format!("has no choice {}{hint}", quoted(&shown)));
+            let hint = suggest(&found, choices.iter().map(String::as_str));
+            return Err(SettingError::NoChoice { found, hint });
         }
         match &value {
             SettingValue::Number(number) => self.check_range(*number)?,
             SettingValue::Text(text) if text.len() > LONGEST_TEXT => {
-                return Err(format!("must be at most {LONGEST_TEXT} bytes long"));
+                return Err(SettingError::TooLong);
             }
             _ => {}
         }
         Ok(value)
     }
 
-    fn check_range(&self, number: f64) -> Result<(), String> {
-        let range = match (self.min, self.max) {
-            (Some(min), Some(max)) if number < min || number > max => {
-                format!("from {min} to {max}")
+    fn check_range(&self, found: f64) -> Result<(), SettingError> {
+        match (self.min, self.max) {
+            (Some(min), Some(max)) if found < min || found > max => {
+                Err(SettingError::Outside { min, max, found })
             }
-            (Some(min), None) if number < min => format!("{min} or more"),
-            (None, Some(max)) if number > max => format!("{max} or less"),
-            _ => return Ok(()),
-        };
-        Err(format!("must be {range}, not {number}"))
+            (Some(min), None) if found < min => Err(SettingError::Below { min, found }),
+            (None, Some(max)) if found > max => Err(SettingError::Above { max, found }),
+            _ => Ok(()),
+        }
     }
 
     /// The value that many steps on in a menu. Choices go round, and numbers stop at their limits.
@@ -181,8 +181,7 @@ pub(super) fn parse_section(section: &TomlValue) -> Result<Vec<Setting>, TomlFau
     let table = section.get_ref().as_table();
     let table = table.ok_or_else(|| wrong_type("settings", section, "a section"))?;
     if table.len() > MOST_SETTINGS {
-        let cause = format!("a mod has at most {MOST_SETTINGS} settings");
-        return Err(TomlFault::at(section, cause));
+        return Err(Mistake::TooManySettings.at(section));
     }
     let mut entries: Vec<_> = table.iter().collect();
     entries.sort_by_key(|(name, _)| name.span().start);
@@ -191,9 +190,7 @@ pub(super) fn parse_section(section: &TomlValue) -> Result<Vec<Setting>, TomlFau
         let name: &str = written.get_ref();
         let is_allowed = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '-');
         if name.is_empty() || name.len() > LONGEST_NAME || !name.chars().all(is_allowed) {
-            let rule = format!("a name has 1 to {LONGEST_NAME} letters, digits, '_' or '-'");
-            let cause = format!("{} is no setting name: {rule}", quoted(name));
-            return Err(TomlFault::at(written, cause));
+            return Err(Mistake::SettingName(name.into()).at(written));
         }
         settings.push(parse_setting(name, fields)?);
     }
@@ -201,24 +198,21 @@ pub(super) fn parse_section(section: &TomlValue) -> Result<Vec<Setting>, TomlFau
 }
 
 fn parse_setting(name: &str, fields: &TomlValue) -> Result<Setting, TomlFault> {
-    let no_default = || {
-        let cause = format!("{name} needs a section [settings.{name}] with a line default = ...");
-        TomlFault::at(fields, cause)
-    };
+    let no_default = || Mistake::NoDefault(name.into()).at(fields);
     let table = fields.get_ref().as_table().ok_or_else(no_default)?;
-    if let Some(key) = table.keys().find(|key| !KEYS.contains(&&**key.get_ref())) {
-        let hint = suggest(key.get_ref(), KEYS);
-        let cause = format!("a setting has no key {}{hint}", quoted(key.get_ref()));
-        return Err(TomlFault::at(key, cause));
+    if let Some(written) = table.keys().find(|key| !KEYS.contains(&&**key.get_ref())) {
+        let key = written.get_ref().to_string();
+        let hint = suggest(&key, KEYS);
+        return Err(Mistake::UnknownSettingKey { key, hint }.at(written));
     }
     let written_default = table.get("default").ok_or_else(no_default)?;
     let default = SettingValue::from_toml("default", written_default)?;
-    let limit = |key: &str| match (table.get(key), &default) {
+    let limit = |key: &'static str| match (table.get(key), &default) {
         (None, _) => Ok(None),
         (Some(value), SettingValue::Number(_)) => toml_values::number(key, value).map(Some),
         (Some(value), _) => {
-            let cause = format!("{key} is for numbers, and the default of {name} is not one");
-            Err(TomlFault::at(value, cause))
+            let name = name.into();
+            Err(Mistake::LimitOnOtherType { key, name }.at(value))
         }
     };
     let label = match table.get("label") {
@@ -235,29 +229,27 @@ fn parse_setting(name: &str, fields: &TomlValue) -> Result<Setting, TomlFault> {
         default,
     };
     if let Some((min, max)) = setting.min.zip(setting.max).filter(|(min, max)| min > max) {
-        let cause = format!("the min of {name}, {min}, is above its max, {max}");
-        return Err(TomlFault::at(&table["min"], cause));
+        let name = name.into();
+        return Err(Mistake::MinAboveMax { name, min, max }.at(&table["min"]));
     }
     if let Some(choices) = table.get("choices") {
         setting.choices = parse_choices(&setting, choices)?;
     }
-    setting
-        .check(setting.default.clone())
-        .map_err(|cause| TomlFault::at(written_default, format!("bad default: {name} {cause}")))?;
+    setting.check(setting.default.clone()).map_err(|cause| {
+        let name = name.into();
+        Mistake::Default { name, cause }.at(written_default)
+    })?;
     Ok(setting)
 }
 
 fn parse_choices(setting: &Setting, list: &TomlValue) -> Result<Vec<SettingValue>, TomlFault> {
     let choices = list.get_ref().as_array();
     let choices = choices.filter(|choices| (1..=MOST_CHOICES).contains(&choices.len()));
-    let choices = choices.ok_or_else(|| {
-        let cause = format!("choices must be a list of 1 to {MOST_CHOICES} values, in [brackets]");
-        TomlFault::at(list, cause)
-    })?;
+    let choices = choices.ok_or_else(|| Mistake::Choices.at(list))?;
     let mut parsed = Vec::new();
     for choice in choices {
         let value = setting.check(SettingValue::from_toml("a choice", choice)?);
-        let value = value.map_err(|cause| TomlFault::at(choice, format!("a choice {cause}")))?;
+        let value = value.map_err(|cause| Mistake::Choice(cause).at(choice))?;
         if !parsed.contains(&value) {
             parsed.push(value);
         }

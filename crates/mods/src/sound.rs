@@ -50,7 +50,10 @@ pub struct Samples {
 impl Decode for SoundFile {
     /// It shares the mod's own copy of the bytes, since copying a long file would hold up a tick.
     fn decode(_: &[u8], context: &mut DecodeContext) -> Result<Self, String> {
-        let (_, contents) = context.package.file(context.path)?;
+        let (_, contents) = context
+            .package
+            .file(context.path)
+            .map_err(|error| error.to_string())?;
         let file = Self::open(contents.clone())?;
         context.reserve(file.decoded_bytes())?;
         Ok(file)

@@ -41,7 +41,7 @@ impl Folder {
     fn chosen(&self, mods: &[&str], name: &str) -> String {
         let mods = self.request(mods).resolve();
         if let Some(fault) = mods.iter().find_map(|one| one.packages.clone().err()) {
-            return fault;
+            return fault.to_string();
         }
         let one = mods.iter().find(|one| one.name == name).unwrap();
         let file = one.origin.path().unwrap().file_name().unwrap();
@@ -67,7 +67,7 @@ fn patch(bytes: &mut [u8], mark: &[u8], offset: usize, new: &[u8]) {
     }
 }
 
-fn read_zip(bytes: &[u8]) -> Result<Package, String> {
+fn read_zip(bytes: &[u8]) -> Result<Package, ModError> {
     Origin::Disk(Folder::new().write("m.zip", bytes)).read(Extent::Playable)
 }
 
@@ -103,6 +103,18 @@ fn an_older_version_is_taken_when_the_newest_needs_what_others_refuse() {
     folder.add("util-1", "util", "1.0.0", "");
     folder.add("util-2", "util", "2.0.0", "");
     assert_eq!(folder.chosen(&["m"], "kit"), "kit-old");
+}
+
+#[test]
+fn a_dependency_of_a_dependency_has_its_say_whatever_the_order_of_their_names() {
+    for asker in ["aaa", "zzz"] {
+        let folder = Folder::new();
+        folder.add("m", "m", "1.0.0", &format!("kit = '1'\n{asker} = '1'"));
+        folder.add(asker, asker, "1.0.0", "kit = '<1.1'");
+        folder.add("kit-old", "kit", "1.0.0", "");
+        folder.add("kit-new", "kit", "1.1.0", "");
+        assert_eq!(folder.chosen(&["m"], "kit"), "kit-old");
+    }
 }
 
 #[test]
@@ -149,7 +161,7 @@ fn deflate64_is_read_and_any_other_method_is_named() {
     };
     assert_eq!(&*with_method(9).unwrap().files[MAIN], script.as_bytes());
     for (method, name) in [(12, "Bzip2"), (14, "Lzma"), (93, "Zstd")] {
-        let fault = with_method(method).unwrap_err();
+        let fault = with_method(method).unwrap_err().to_string();
         assert!(fault.contains(name) && fault.contains(MAIN), "{fault}");
     }
 }
@@ -173,7 +185,8 @@ fn a_save_of_a_script_shares_the_media_and_a_save_of_media_is_seen() {
 
     folder.write("m/notes.txt", "not read");
     assert_eq!(read().fingerprint, before.fingerprint);
-    assert!(read().file("notes.txt").unwrap_err().contains("not read"));
+    let fault = read().file("notes.txt").unwrap_err();
+    assert!(fault.to_string().contains("not read"));
     folder.write("m/main.lua", "print(1)");
     assert_eq!(address(&read()), address(&before));
     for text in ["again", "twice"] {
@@ -184,7 +197,7 @@ fn a_save_of_a_script_shares_the_media_and_a_save_of_media_is_seen() {
     }
 }
 
-fn setting(lines: &str) -> Result<Setting, String> {
+fn setting(lines: &str) -> Result<Setting, mistake::ManifestError> {
     let manifest = Manifest::parse(format!("[settings.x]\n{lines}").as_bytes());
     Ok(manifest?.settings.remove(0))
 }
@@ -221,7 +234,7 @@ fn a_mistake_in_a_setting_names_its_line() {
         ),
         ("default = 'a'\nchoices = []", "3: choices must be a list"),
     ] {
-        let fault = setting(lines).unwrap_err();
+        let fault = setting(lines).unwrap_err().to_string();
         assert!(fault.starts_with(wanted), "{fault}");
     }
 }

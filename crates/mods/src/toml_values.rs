@@ -3,29 +3,14 @@
 use toml::Spanned;
 use toml::de::DeValue;
 
-use teacup_text as text;
+use super::mistake::{Mistake, TomlFault};
 
 pub(super) type TomlValue<'a> = Spanned<DeValue<'a>>;
-
-/// What is wrong, and the offset of the byte where it is.
-pub(super) struct TomlFault {
-    pub offset: usize,
-    pub cause: String,
-}
-
-impl TomlFault {
-    pub fn at<T>(place: &Spanned<T>, cause: impl Into<String>) -> Self {
-        Self {
-            offset: place.span().start,
-            cause: cause.into(),
-        }
-    }
-}
 
 pub(super) fn string<'a>(key: &str, value: &'a TomlValue) -> Result<&'a str, TomlFault> {
     match value.get_ref().as_str() {
         Some(string) if string.contains(char::REPLACEMENT_CHARACTER) => {
-            Err(TomlFault::at(value, text::NOT_UTF8))
+            Err(Mistake::NotUtf8.at(value))
         }
         Some(string) => Ok(string),
         None => Err(wrong_type(key, value, "text in quotes")),
@@ -45,10 +30,11 @@ pub(super) fn number(key: &str, value: &TomlValue) -> Result<f64, TomlFault> {
     };
     number
         .filter(|number| number.is_finite())
-        .ok_or_else(|| TomlFault::at(value, format!("{key} must be a finite number")))
+        .ok_or_else(|| Mistake::NotFinite(key.into()).at(value))
 }
 
-pub(super) fn wrong_type(key: &str, value: &TomlValue, wanted: &str) -> TomlFault {
+pub(super) fn wrong_type(key: &str, value: &TomlValue, wanted: &'static str) -> TomlFault {
     let found = value.get_ref().type_str();
-    TomlFault::at(value, format!("{key} must be {wanted}, not {found}"))
+    let key = key.into();
+    Mistake::WrongType { key, wanted, found }.at(value)
 }

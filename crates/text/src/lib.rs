@@ -3,8 +3,13 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
+/// A text file that begins as one in this other encoding than UTF-8 does.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[error("the file is saved as {0}; save it as UTF-8")]
+pub struct WrongEncoding(&'static str);
+
 /// A text file's bytes with plain newlines, less a byte-order mark and a `#!` line. Line numbers are kept.
-pub fn normalize(bytes: &[u8]) -> Result<Vec<u8>, String> {
+pub fn normalize(bytes: &[u8]) -> Result<Vec<u8>, WrongEncoding> {
     let encoding = match bytes {
         [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => Some("UTF-32"),
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=0x7f, 0, _, 0, ..] | [0, 1..=0x7f, 0, _, ..] => {
@@ -13,7 +18,7 @@ pub fn normalize(bytes: &[u8]) -> Result<Vec<u8>, String> {
         _ => None,
     };
     if let Some(encoding) = encoding {
-        return Err(format!("the file is saved as {encoding}; save it as UTF-8"));
+        return Err(WrongEncoding(encoding));
     }
     let mut bytes = bytes;
     while let Some(rest) = bytes.strip_prefix(b"\xef\xbb\xbf") {

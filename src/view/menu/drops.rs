@@ -18,8 +18,13 @@ pub(super) fn plugin(app: &mut App) {
 
 /// What is dropped by mistake must not cost the player their place, so it has to be a mod first.
 fn dropped(path: &Path, request: &Request) -> Result<Option<Choice>, String> {
-    let origin = request.search.locate(path)?;
-    let package = origin.read(Extent::Manifest)?;
+    let origin = request
+        .search
+        .locate(path)
+        .map_err(|error| error.to_string())?;
+    let package = origin
+        .read(Extent::Manifest)
+        .map_err(|error| error.to_string())?;
     if package.manifest.addon {
         let is_on = request.mods.contains(&origin);
         Ok((!is_on).then_some(Choice::Addon(origin)))

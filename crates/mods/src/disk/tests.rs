@@ -44,7 +44,12 @@ fn a_link_and_permissions_outlast_a_write_and_a_read_only_file_is_refused() {
     assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600);
 
     fs::set_permissions(&file, fs::Permissions::from_mode(0o400)).unwrap();
-    assert!(write_whole(&file, b"x").unwrap_err().contains("read-only"));
+    assert!(
+        write_whole(&file, b"x")
+            .unwrap_err()
+            .to_string()
+            .contains("read-only")
+    );
     assert_eq!(fs::read_to_string(&file).unwrap(), "new");
 }
 

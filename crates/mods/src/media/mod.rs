@@ -167,7 +167,7 @@ impl Media {
         package: &Package,
         path: &str,
     ) -> Result<(Arc<str>, Arc<T>), String> {
-        let (path, _) = package.file(path)?;
+        let (path, _) = package.file(path).map_err(|error| error.to_string())?;
         let name = format!("{}/{path}", package.name);
         let decoder: Decoder = |bytes, context| Ok(Arc::new(T::decode(bytes, context)?));
         let kind = TypeId::of::<T>();
@@ -306,6 +306,7 @@ impl Media {
         context.depend_on(path);
         let decoded = package
             .file(path)
+            .map_err(|error| error.to_string())
             .and_then(|(_, bytes)| (entry.decoder)(bytes, &mut context));
         entry.inputs = context.inputs;
         entry.costs = context.costs;

@@ -116,7 +116,11 @@ impl<'a> ModelFile<'a> {
     pub(super) fn content<'b>(&'b self, linked: &'b Linked) -> Result<&'b [u8], String> {
         match linked {
             Linked::Embedded(bytes) => Ok(bytes),
-            Linked::File(path) => Ok(self.package.file(path)?.1),
+            Linked::File(path) => Ok(self
+                .package
+                .file(path)
+                .map_err(|error| error.to_string())?
+                .1),
         }
     }
 

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Map, Value, json};
 
 use super::merge;
-use crate::disk::{self, DRAFT_PREFIX};
+use crate::disk::{self, DRAFT_PREFIX, WriteError};
 
 const FORMAT: u64 = 1;
 /// Far more than 1 MB of saved data can take as text.
@@ -45,6 +45,21 @@ pub fn escape(name: &str) -> String {
     }
     name.bytes()
         .fold("+".into(), |hex: String, byte| format!("{hex}{byte:02x}"))
+}
+
+/// Why a file of the store cannot be used.
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error(transparent)]
+    Write(#[from] WriteError),
+    #[error("{} has format {format}, from a newer Teacup, so it is left as it is", path.display())]
+    Newer { path: PathBuf, format: u64 },
+    #[error("{} cannot be read ({damage}) or set aside ({cause})", path.display())]
+    Stuck {
+        path: PathBuf,
+        damage: String,
+        cause: std::io::Error,
+    },
 }
 
 enum Unreadable {
@@ -89,7 +104,7 @@ impl Folder {
         before: &Data,
         now: &Data,
         notes: &mut Vec<String>,
-    ) -> Result<(), String> {
+    ) -> Result<(), StoreError> {
         let path = self.path(key);
         let _lock = self.lock()?;
         self.delete_drafts();
@@ -112,21 +127,24 @@ impl Folder {
     }
 
     /// Keeps other copies of the game from writing until the file is dropped.
-    fn lock(&self) -> Result<File, String> {
-        let fault = |cause: &dyn std::fmt::Display| disk::cannot_write(&self.0, cause);
-        fs::create_dir_all(&self.0).map_err(|error| fault(&error))?;
+    fn lock(&self) -> Result<File, StoreError> {
+        let fault = |cause: std::io::Error| disk::cannot_write(&self.0, cause);
+        fs::create_dir_all(&self.0).map_err(fault)?;
         let mut options = File::options();
         let file = options
             .create(true)
             .append(true)
             .read(true)
             .open(self.0.join(".lock"));
-        let file = file.map_err(|error| fault(&error))?;
+        let file = file.map_err(fault)?;
         let start = Instant::now();
         // Any other error means that the file system has no locks, and each write is whole anyway.
         while let Err(TryLockError::WouldBlock) = file.try_lock() {
             if start.elapsed() > LOCK_PATIENCE {
-                return Err(fault(&"another copy of the game is holding it"));
+                return Err(fault(std::io::Error::other(
+                    "another copy of the game is holding it",
+                ))
+                .into());
             }
             std::thread::sleep(LOCK_RETRY);
         }
@@ -146,9 +164,9 @@ impl Folder {
     }
 }
 
-fn write(path: &Path, data: &Data) -> Result<(), String> {
+fn write(path: &Path, data: &Data) -> Result<(), StoreError> {
     let text = format!("{{\"format\": {FORMAT}, \"data\": {}}}\n", json!(data));
-    disk::write_whole(path, text.as_bytes())
+    Ok(disk::write_whole(path, text.as_bytes())?)
 }
 
 fn read(path: &Path) -> Result<Data, Unreadable> {
@@ -177,16 +195,17 @@ fn read(path: &Path) -> Result<Data, Unreadable> {
 }
 
 /// An error means that the file must not be written.
-fn read_or_set_aside(path: &Path, notes: &mut Vec<String>) -> Result<Data, String> {
+fn read_or_set_aside(path: &Path, notes: &mut Vec<String>) -> Result<Data, StoreError> {
     let shown = path.display();
     let cause = match read(path) {
         Ok(data) => return Ok(data),
         Err(Unreadable::Damaged(cause)) => cause,
         // It stays where the newer Teacup will look for it.
         Err(Unreadable::Newer(format)) => {
-            return Err(format!(
-                "{shown} has format {format}, from a newer Teacup, so it is left as it is"
-            ));
+            return Err(StoreError::Newer {
+                path: path.into(),
+                format,
+            });
         }
     };
     let mut number = 1;
@@ -197,8 +216,11 @@ fn read_or_set_aside(path: &Path, notes: &mut Vec<String>) -> Result<Data, Strin
         }
         number += 1;
     };
-    fs::rename(path, &aside)
-        .map_err(|error| format!("{shown} cannot be read ({cause}) or set aside ({error})"))?;
+    fs::rename(path, &aside).map_err(|error| StoreError::Stuck {
+        path: path.into(),
+        damage: cause.clone(),
+        cause: error,
+    })?;
     notes.push(format!(
         "{shown} cannot be read ({cause}); it is set aside as {}",
         aside.display()

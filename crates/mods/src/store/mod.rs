@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use self::folder::{Data, escape};
-use self::folder::{FileKey, Folder};
+use self::folder::{FileKey, Folder, StoreError};
 pub use self::merge::TAG;
 use teacup_text::tell;
 
@@ -32,6 +32,10 @@ pub struct Beginning {
     pub settings: BTreeMap<String, Data>,
     pub saved: BTreeMap<String, Data>,
 }
+
+#[derive(Debug, thiserror::Error)]
+#[error("the latest changes are not saved: {0}")]
+pub struct NotSaved(StoreError);
 
 /// A handle, whose clones share one store. The default store is empty and keeps nothing.
 #[derive(Clone, Debug, Default)]
@@ -219,7 +223,7 @@ impl Store {
     }
 
     /// Writes all that has changed. What could not be written is tried again next time.
-    pub fn flush(&self) -> Result<(), String> {
+    pub fn flush(&self) -> Result<(), NotSaved> {
         let Some(folder) = &self.0.folder else {
             return Ok(());
         };
@@ -243,7 +247,7 @@ impl Store {
             }
             match written {
                 Ok(()) => drop(state.documents.entry(key).and_modify(|it| it.stored = now)),
-                Err(fault) => outcome = Err(format!("the latest changes are not saved: {fault}")),
+                Err(fault) => outcome = Err(NotSaved(fault)),
             }
         }
         outcome
@@ -257,7 +261,7 @@ fn write_until_dropped(shared: &Weak<SharedStore>) {
             return;
         };
         if let Err(fault) = store.flush() {
-            store.note(fault);
+            store.note(fault.to_string());
         }
     }
 }

@@ -96,7 +96,13 @@ fn every_damaged_file_is_set_aside_and_a_newer_one_is_left_alone() {
     fs::write(&file, newer).unwrap();
     let store = Store::open(folder.path());
     store.set_saved("m", data(json!({ "runs": 1 })));
-    assert!(store.flush().unwrap_err().contains("newer Teacup"));
+    assert!(
+        store
+            .flush()
+            .unwrap_err()
+            .to_string()
+            .contains("newer Teacup")
+    );
     assert_eq!(fs::read_to_string(file).unwrap(), newer);
 }
 
@@ -136,7 +142,7 @@ fn a_write_that_fails_is_reported_and_tried_again() {
     fs::write(&folder, "a file is in the way").unwrap();
     let store = Store::open(&folder);
     store.set_saved("m", data(json!({ "runs": 1 })));
-    assert!(store.flush().unwrap_err().contains("not saved"));
+    assert!(store.flush().unwrap_err().to_string().contains("not saved"));
     fs::remove_file(&folder).unwrap();
     store.flush().unwrap();
     assert_eq!(Store::open(&folder).saved("m")["runs"], 1);

@@ -12,7 +12,9 @@ use crate::model::{Drawing, ModelFile};
 
 /// The corners of a box around the shape.
 pub fn shape_in(package: &Package, path: &str) -> Result<[Vec3; 2], String> {
-    let (path, bytes) = package.find(&[path.into()])?;
+    let (path, bytes) = package
+        .find(&[path.into()])
+        .map_err(|error| error.to_string())?;
     let triangles = ModelFile::open(bytes, package, path)?.triangles()?;
     let corners = || triangles.vertices.iter().copied();
     let low = corners().reduce(Vec3::min).ok_or("has no triangles")?;

@@ -30,7 +30,7 @@ struct Recording {
 
 impl Recorder {
     pub fn create(path: &Path, beginning: &Beginning) -> Result<Self, String> {
-        let fault = |error| disk::cannot_write(path, &error);
+        let fault = |error: io::Error| disk::cannot_write(path, error).to_string();
         let has_old = fs::metadata(path).is_ok_and(|old| old.is_file() && old.len() > 0);
         let (beside, mut file) = if has_old {
             let (beside, file) = create_beside(path).map_err(fault)?;
@@ -98,7 +98,7 @@ impl Recorder {
             Ok(()) => {
                 let target = path.canonicalize().unwrap_or_else(|_| path.clone());
                 return replace(&beside, &target).map_err(|error| {
-                    let fault = disk::cannot_write(path, &error);
+                    let fault = disk::cannot_write(path, error);
                     format!("{fault}; the new recording is {}", beside.display())
                 });
             }

@@ -20,7 +20,11 @@ pub fn locate(lua: Lua, written: &str) -> Result<(Arc<Package>, String), String>
         )
     };
     let package = package.ok_or_else(absent)?;
-    let path = package.file(&path)?.0.to_owned();
+    let path = package
+        .file(&path)
+        .map_err(|error| error.to_string())?
+        .0
+        .to_owned();
     Ok((package, path))
 }
 

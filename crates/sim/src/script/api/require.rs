@@ -48,7 +48,7 @@ fn require(lua: Lua) -> Result<i32, String> {
                     "{fault}; leave the extension out: require(\"{}\")",
                     teacup_text::clip(bare, 100)
                 ),
-                None => fault,
+                None => fault.to_string(),
             })?;
     run_once(lua, &format!("{}/{path}", package.name), source)?;
     Ok(1)

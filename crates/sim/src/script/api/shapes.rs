@@ -110,7 +110,7 @@ fn from_model(lua: Lua, written: &str) -> Result<Arc<TriangleMesh>, String> {
     if let Some(mesh) = context::model(lua).mods[owner].meshes.by_file.get(&full) {
         return Ok(mesh.clone());
     }
-    let (path, bytes) = package.file(&path)?;
+    let (path, bytes) = package.file(&path).map_err(|error| error.to_string())?;
     let mesh = ModelFile::open(bytes, &package, path)
         .and_then(|file| cached(lua, &file, || file.triangles()))
         .map_err(|fault| format!("{full} {fault}"))?;

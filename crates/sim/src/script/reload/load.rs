@@ -55,7 +55,7 @@ pub fn load(
             refuse(
                 &mut runtime.model_mut(),
                 mod_id,
-                Fault::new(None, cause),
+                Fault::new(None, cause.to_string()),
                 None,
             );
             return None;
