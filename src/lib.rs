@@ -22,7 +22,9 @@ pub use teacup_world::camera::{CameraSettings, OrbitCamera};
 pub use teacup_world::character::{
     Character, CharacterEvent, CharacterSettings, Intent, PlayerSettings, SensorEvent,
 };
-pub use teacup_world::level::{Hit, Id, Kind, Level, LocalPose, Pose, Shape, Thing, TriangleMesh};
+pub use teacup_world::level::{
+    Hit, Id, Kind, Level, LocalPose, MeshError, Pose, Shape, Thing, TriangleMesh,
+};
 pub use teacup_world::tick::{DT, TICK_RATE};
 
 pub use self::cli::run;

@@ -218,6 +218,6 @@ fn contents(level: &Level) -> String {
         counts.push(count(number_of(Kind::Character), "character"));
     }
     counts.push(count(number_of(Kind::Prop), "prop"));
-    let options = count(number_of(Kind::Satellite), "option");
+    let options = count(number_of(Kind::Option), "option");
     format!("{} and {options}", counts.join(", "))
 }

@@ -150,7 +150,7 @@ impl Serialize for ThingLines<'_> {
         ids.sort_unstable();
         serializer.collect_map(ids.into_iter().map(|id| {
             let pose = level.pose_at(id, 1.0);
-            let rotation = (kind != Kind::Satellite).then(|| pose.rotation.to_array());
+            let rotation = (kind != Kind::Option).then(|| pose.rotation.to_array());
             (
                 &*level.thing(id).name,
                 ThingLine {
@@ -228,7 +228,7 @@ pub(super) fn write_line(
         },
         platforms: things(Kind::Platform, DVec3::ZERO),
         props: things(Kind::Prop, DVec3::ZERO),
-        options: things(Kind::Satellite, player.middle()),
+        options: things(Kind::Option, player.middle()),
         characters: (!brief).then_some(Characters(crowd, level)),
         ghost: playthrough
             .ghost()

@@ -49,7 +49,7 @@ fn nearest(
         let thing = level.thing(id);
         let pose = level.pose_at(id, moment.share);
         let position = match (thing.kind, game.crowd.get(id)) {
-            (Kind::Satellite, _) => moment.middle + pose.position,
+            (Kind::Option, _) => moment.middle + pose.position,
             (_, Some(character)) => pose.to_world(DVec3::Y * character.height() / 2.0),
             _ => pose.position,
         };

@@ -188,11 +188,11 @@ impl DrawnThing {
     ) {
         let thing = level.thing(id);
         let mut pose = level.pose_at(id, stage.moment.share);
-        if thing.kind == Kind::Satellite {
+        if thing.kind == Kind::Option {
             pose.position += stage.moment.middle;
         }
         // What is drawn between two ticks must be drawn again, even if it then stops.
-        let is_settled = thing.kind != Kind::Satellite && !level.is_moving(id);
+        let is_settled = thing.kind != Kind::Option && !level.is_moving(id);
         self.revision = is_settled.then(|| level.revision_of(id));
         self.roundness = None;
 
@@ -332,7 +332,7 @@ fn coat_of(thing: &Thing, shape_pattern: Pattern, textures: &Textures) -> (Coat,
         Finish::Texture(file) => textures.get(file),
         _ => None,
     };
-    let is_plain = thing.kind == Kind::Satellite || looks.finish == Finish::Plain;
+    let is_plain = thing.kind == Kind::Option || looks.finish == Finish::Plain;
     let color = if texture.is_some() && !thing.has_chosen_color() {
         Srgba::WHITE
     } else {

@@ -1,4 +1,4 @@
-//! The level: platforms, props and satellites, with their poses and nesting.
+//! The level: platforms, props and options, with their poses and nesting.
 //!
 //! It is one plain value and not an entity per thing. That lets a still platform cost nothing, and a
 //! reload or a ghost work on a copy. Only poses in the parent's space are stored; world poses are
@@ -35,7 +35,7 @@ pub use self::hit::Hit;
 pub use self::id::Id;
 pub use self::pose::to_degrees;
 pub use self::pose::{LocalPose, Pose};
-pub use self::shape::{Shape, TriangleMesh};
+pub use self::shape::{MeshError, Shape, TriangleMesh};
 pub use self::store::Level;
 pub use self::thing::PropMotion;
 pub use self::thing::{Kind, Thing};

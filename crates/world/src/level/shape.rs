@@ -64,6 +64,20 @@ impl Shape {
     }
 }
 
+/// Why vertices and triangles make no [`TriangleMesh`]. Its text follows the name of the mesh.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum MeshError {
+    #[error("has {0} triangles; the limit is {most}", most = TriangleMesh::MOST_TRIANGLES)]
+    TooManyTriangles(usize),
+    #[error("has a vertex that is not finite or is too far out: {0}")]
+    BadVertex(Vec3),
+    #[error("has an index out of range: {index}, with {vertices} vertices")]
+    BadIndex { index: u32, vertices: usize },
+    #[error("has no triangles with any area")]
+    NoArea,
+}
+
 /// A checked triangle mesh, with a tree to search it.
 pub struct TriangleMesh {
     pub vertices: Vec<Vec3>,
@@ -83,31 +97,25 @@ impl TriangleMesh {
     ///
     /// # Errors
     /// Says which vertex or index is wrong, or that there are no triangles or too many.
-    pub fn new(vertices: Vec<Vec3>, mut triangles: Vec<[u32; 3]>) -> Result<Self, String> {
+    pub fn new(vertices: Vec<Vec3>, mut triangles: Vec<[u32; 3]>) -> Result<Self, MeshError> {
         if triangles.len() > Self::MOST_TRIANGLES {
-            return Err(format!(
-                "has {} triangles; the limit is {}",
-                triangles.len(),
-                Self::MOST_TRIANGLES
-            ));
+            return Err(MeshError::TooManyTriangles(triangles.len()));
         }
         if let Some(bad) = vertices
             .iter()
             .find(|vertex| !vertex.is_finite() || vertex.abs().max_element() > FARTHEST_VERTEX)
         {
-            return Err(format!(
-                "has a vertex that is not finite or is too far out: {bad}"
-            ));
+            return Err(MeshError::BadVertex(*bad));
         }
         if let Some(bad) = triangles
             .as_flattened()
             .iter()
             .find(|&&index| index as usize >= vertices.len())
         {
-            return Err(format!(
-                "has an index out of range: {bad}, with {} vertices",
-                vertices.len()
-            ));
+            return Err(MeshError::BadIndex {
+                index: *bad,
+                vertices: vertices.len(),
+            });
         }
         let corners =
             |triangle: &[u32; 3]| triangle.map(|index| vertices[index as usize].as_dvec3());
@@ -122,7 +130,7 @@ impl TriangleMesh {
         let bounds = boxes
             .clone()
             .reduce(Bounds::union)
-            .ok_or("has no triangles with any area")?;
+            .ok_or(MeshError::NoArea)?;
         // The tree splits by volume, which a flat triangle's box lacks.
         let padding = (bounds.max - bounds.min).max_element() * BOX_PADDING;
         let tree = build_tree(

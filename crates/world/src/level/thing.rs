@@ -18,15 +18,15 @@ pub enum Kind {
     Platform,
     /// A dynamic rigid body.
     Prop,
-    /// An "option": only drawn, at an offset from the middle of the player.
-    Satellite,
+    /// Goes with the player, at an offset from its middle, and is only drawn.
+    Option,
     /// A walker like the player. Its controller moves it, and it has no surface of its own.
     Character,
     /// A link between a prop and a prop, a platform or the world. It has no surface.
     Joint,
 }
 
-/// A platform, prop or satellite, apart from its pose. Start from [`Thing::new`].
+/// A platform, prop or option, apart from its pose. Start from [`Thing::new`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Thing {

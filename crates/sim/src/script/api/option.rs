@@ -56,7 +56,7 @@ pub static OPTION: LazyLock<ThingKind> = LazyLock::new(|| {
         methods,
     );
     let mut blank = Thing::new(Shape::Sphere, Vec3::splat(0.4));
-    blank.kind = Kind::Satellite;
+    blank.kind = Kind::Option;
     blank.color = Srgba::rgb_u8(0xff, 0xb3, 0x47);
     ThingKind {
         carry_over,

@@ -241,7 +241,7 @@ fn cached(
         return Ok(mesh.clone());
     }
     let Triangles { vertices, indices } = make()?;
-    let mesh = Arc::new(TriangleMesh::new(vertices, indices)?);
+    let mesh = Arc::new(TriangleMesh::new(vertices, indices).map_err(|error| error.to_string())?);
     if meshes.len().is_multiple_of(64) || mesh.bytes() > 1 << 16 {
         meshes.retain(|_, mesh| Arc::strong_count(mesh) > 1);
         if meshes

@@ -42,7 +42,7 @@ fn switch_off(lua: Lua, id: Id, channel: Channel, failure: Failure) {
 
 #[cold]
 fn pop_unusual(lua: Lua, id: Id, channel: Channel) -> Result<Returned, Error> {
-    let is_option = context::peek(lua).game.level.thing(id).kind == Kind::Satellite;
+    let is_option = context::peek(lua).game.level.thing(id).kind == Kind::Option;
     let (name, types) = match channel {
         _ if is_option => ("orbit", VECTOR),
         Channel::Scale => ("scale", &[ANY_NUMBER, Type::Vector][..]),

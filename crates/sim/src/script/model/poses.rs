@@ -30,7 +30,7 @@ fn nested_pose(model: &Model, id: Id) -> Pose {
 
 pub fn world_pose(model: &Model, id: Id) -> Pose {
     let mut pose = nested_pose(model, id);
-    if model.game.level.thing(id).kind == Kind::Satellite {
+    if model.game.level.thing(id).kind == Kind::Option {
         pose.position += model.game.player.middle();
     }
     pose

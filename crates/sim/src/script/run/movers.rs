@@ -52,7 +52,7 @@ pub fn pose_platforms(
 /// Orbits keep their progress in `self.state`, so an offset is always journalled.
 pub fn move_options(runtime: &Runtime, only_new: bool) {
     let model = runtime.model();
-    let mut options = model.things.live(Kind::Satellite);
+    let mut options = model.things.live(Kind::Option);
     options.retain(|&(id, _)| !only_new || model.things.motor(id).unposed);
     let time = model.game.level.time();
     drop(model);
