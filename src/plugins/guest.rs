@@ -11,6 +11,7 @@ use super::walkers::{Walkers, give_colliders};
 use teacup_world::camera::OrbitCamera;
 use teacup_world::character::Character;
 use teacup_world::level::Level;
+use teacup_world::tick::Others;
 
 /// The steps of [`CharacterPlugin`] and [`OrbitCameraPlugin`], in order. They follow Rapier's.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -110,9 +111,11 @@ fn time_passes(time: Res<Time>) -> bool {
 
 fn advance(mut walkers: Walkers, mut level: ResMut<Level>, time: Res<Time>) {
     if time.delta().is_zero() {
-        walkers.forget_events();
-    } else {
-        walkers.advance(None, &mut level, time.delta_secs_f64());
+        return walkers.forget_events();
+    }
+    walkers.begin(&level);
+    if let Some(warning) = walkers.advance_by(None, &mut level, time.delta_secs_f64()) {
+        warn!("{warning}");
     }
 }
 

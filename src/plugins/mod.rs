@@ -1,8 +1,9 @@
 //! The level, characters and the camera as Bevy plugins, for games that are written in Rust.
 //!
-//! [`GameplayPlugin`] owns the clock and Rapier, and its game builds a [`Level`](crate::Level).
+//! [`GameplayPlugin`] owns the clock and the physics, and its game builds a [`Level`](crate::Level).
 //! [`CharacterPlugin`] and [`OrbitCameraPlugin`] are guests in a game that has its own of each.
 
+mod bodies;
 mod colliders;
 mod entities;
 mod gameplay;

@@ -7,8 +7,8 @@ use bevy_rapier3d::parry::shape::{Capsule, Cylinder, Triangle, TypedShape};
 
 use teacup_world::level::{Shape, TriangleMesh};
 
-/// The sides of the mesh that stands for a cone.
-const CONE_SIDES: u32 = 48;
+/// The sides of the mesh that stands for a cone or a capsule.
+const SIDES: u32 = 48;
 /// A half-space is a box this wide, which is farther than Rapier's single precision is of use.
 const HALF_SPACE_WIDTH: f32 = 2e5;
 /// And this deep, which single precision still places to a hundredth of a millimetre.
@@ -54,8 +54,8 @@ pub(super) fn parts(shape: TypedShape) -> Vec<ColliderShape> {
         TypedShape::HalfSpace(half_space) => vec![below(half_space.normal)],
         TypedShape::Triangle(inner) => triangle(inner),
         TypedShape::RoundTriangle(round) => triangle(&round.inner_shape),
-        TypedShape::Cone(cone) => mesh(cone.to_trimesh(CONE_SIDES)),
-        TypedShape::RoundCone(round) => mesh(round.inner_shape.to_trimesh(CONE_SIDES)),
+        TypedShape::Cone(cone) => mesh(cone.to_trimesh(SIDES)),
+        TypedShape::RoundCone(round) => mesh(round.inner_shape.to_trimesh(SIDES)),
         TypedShape::ConvexPolyhedron(hull) => mesh(hull.to_trimesh()),
         TypedShape::RoundConvexPolyhedron(round) => mesh(round.inner_shape.to_trimesh()),
         TypedShape::HeightField(field) => mesh(field.to_trimesh()),
@@ -75,6 +75,16 @@ pub(super) fn parts(shape: TypedShape) -> Vec<ColliderShape> {
         }
         TypedShape::Segment(_) | TypedShape::Polyline(_) | TypedShape::Custom(_) => Vec::new(),
     }
+}
+
+/// The shape as one of the level's, if it is one solid about its origin.
+pub(super) fn whole(shape: TypedShape) -> Option<ColliderShape> {
+    let parts = match shape {
+        TypedShape::Capsule(capsule) => mesh(capsule.to_trimesh(SIDES, SIDES / 2)),
+        _ => parts(shape),
+    };
+    let [part] = <[_; 1]>::try_from(parts).ok()?;
+    (part.place == Isometry3d::IDENTITY).then_some(part)
 }
 
 fn sphere(radius: f32) -> ColliderShape {

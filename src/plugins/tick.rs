@@ -9,14 +9,14 @@ use teacup_world::tick::TICK_RATE;
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Tick;
 
-/// The order of a [`Tick`].
+/// The order of a [`Tick`], which is also the order of a tick in the `teacup` program.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TickSet {
     /// The level's clock advances.
     Clock,
     /// Platforms are given this tick's poses. Move yours here.
     Motion,
-    /// The poses take effect, and Rapier moves the props.
+    /// The poses take effect, and the props move.
     Physics,
     /// The characters' intents are written.
     Control,

@@ -7,10 +7,15 @@ use bevy_rapier3d::prelude::{Collider, Friction};
 
 use super::entities::LevelEntities;
 use teacup_world::character::{Character, GroupMember, PLAYER, advance_together, body_id};
+use teacup_world::level::physics::CharacterCollider;
 use teacup_world::level::{Id, Level};
+use teacup_world::tick::{DT, Others};
 
 /// The collider is this share of the capsule's radius, so that it never presses on a body underfoot.
 const COLLIDER_SHARE: f32 = 0.9;
+
+const CUT_SHORT: &str = "a character has too many solids or triangles around it to feel them all, and may \
+    pass through some; give that place fewer or simpler shapes";
 
 /// The size of the collider that a character was given, so that dynamic bodies bounce off it.
 #[derive(Component, PartialEq)]
@@ -24,21 +29,42 @@ pub(super) struct Walkers<'w, 's> {
     characters: Query<'w, 's, (Entity, &'static mut Character, &'static mut Transform)>,
     entities: ResMut<'w, LevelEntities>,
     known: Local<'s, Vec<Id>>,
+    has_warned: Local<'s, bool>,
+}
+
+impl Others for Walkers<'_, '_> {
+    fn begin(&mut self, level: &Level) -> Vec<CharacterCollider> {
+        let mut colliders = Vec::new();
+        for (entity, mut character, transform) in &mut self.characters {
+            colliders.push((entity, begin_tick(&mut character, &transform, level)));
+        }
+        colliders.sort_by_key(|(entity, _)| entity.index_u32());
+        colliders.into_iter().map(|(_, one)| one).collect()
+    }
+
+    fn advance(&mut self, player: &mut Character, level: &mut Level) -> Option<&'static str> {
+        self.advance_by(Some(player), level, DT)
+    }
 }
 
 impl Walkers<'_, '_> {
     /// Advances every character, and the player if there is one, by `dt` seconds.
-    pub fn advance(&mut self, player: Option<&mut Character>, level: &mut Level, dt: f64) {
+    pub fn advance_by(
+        &mut self,
+        player: Option<&mut Character>,
+        level: &mut Level,
+        dt: f64,
+    ) -> Option<&'static str> {
         for id in self.known.drain(..) {
             self.entities.0.remove(&id);
         }
         let mut members = Vec::new();
         for (entity, character, transform) in &mut self.characters {
             let character = character.into_inner();
-            if !character.is_placed() && character.settings.spawn == DVec3::ZERO {
-                character.settings.spawn = transform.translation.as_dvec3();
+            // The game may have spawned it since the tick began.
+            if !character.is_placed() {
+                begin_tick(character, &transform, level);
             }
-            character.begin_tick(level);
             let id = body_id(entity.index_u32());
             self.entities.0.insert(id, entity);
             self.known.push(id);
@@ -50,11 +76,13 @@ impl Walkers<'_, '_> {
         }));
         // A query's order changes as components come and go, and the order of strides must not.
         members.sort_by_key(|member| member.id);
-        advance_together(&mut members, level, dt);
+        let is_cut_short = advance_together(&mut members, level, dt);
         for (_, character, mut transform) in &mut self.characters {
             transform.translation = character.position().as_vec3();
             transform.rotation = character.rotation().as_quat();
         }
+        let is_news = is_cut_short && !std::mem::replace(&mut *self.has_warned, true);
+        is_news.then_some(CUT_SHORT)
     }
 
     /// While the clock is stopped nothing happens, so the last tick's events must not be read again.
@@ -64,6 +92,17 @@ impl Walkers<'_, '_> {
             character.sensor_events.clear();
         }
     }
+}
+
+fn begin_tick(
+    character: &mut Character,
+    transform: &Transform,
+    level: &Level,
+) -> CharacterCollider {
+    if !character.is_placed() && character.settings.spawn == DVec3::ZERO {
+        character.settings.spawn = transform.translation.as_dvec3();
+    }
+    character.begin_tick(level)
 }
 
 /// Keeps a Rapier collider of the right size on each character that has none of the game's own.

@@ -25,7 +25,7 @@ const CHARACTER_FRICTION: f32 = 0.5;
 /// About what one chunk of a mesh takes, with its tree.
 const CHUNK_BYTES: usize = 6000;
 
-pub(super) fn parameters() -> IntegrationParameters {
+fn parameters() -> IntegrationParameters {
     IntegrationParameters {
         // With recycled contacts a crate creeps outward on a turntable.
         contact_recycling: false,
@@ -41,7 +41,7 @@ pub(super) struct Engine {
     props: BTreeMap<Id, RigidBodyHandle>,
     scenery: BTreeMap<SceneryKey, RigidBodyHandle>,
     joints: BTreeMap<Id, ImpulseJointHandle>,
-    rapier: Box<Rapier>,
+    rapier: Rapier,
 }
 
 #[derive(Clone, Default)]
@@ -100,7 +100,12 @@ impl Engine {
                 self.rapier.joints.remove(handle, true);
             }
         }
-        let removed = changes.take_removed(&mut self.props, &mut self.scenery);
+        let props = changes.removed_props.iter().map(|id| self.props.remove(id));
+        let scenery = changes
+            .removed_scenery
+            .iter()
+            .map(|key| self.scenery.remove(key));
+        let removed: Vec<_> = props.chain(scenery).flatten().collect();
         for (id, body) in &changes.props {
             self.set_prop(*id, body);
         }
@@ -116,7 +121,7 @@ impl Engine {
     }
 
     fn set_prop(&mut self, id: Id, prop: &PropBody) {
-        let rapier = &mut *self.rapier;
+        let rapier = &mut self.rapier;
         let handle = *self.props.entry(id).or_insert_with(|| {
             let collider = ColliderBuilder::new(prop.shape.clone()).mass(prop.mass);
             let collider = with_surface(collider, prop.form.friction, prop.form.bounce);
@@ -158,7 +163,7 @@ impl Engine {
     }
 
     fn set_scenery(&mut self, key: SceneryKey, scenery: &SceneryBody) {
-        let rapier = &mut *self.rapier;
+        let rapier = &mut self.rapier;
         let handle = *self.scenery.entry(key).or_insert_with(|| {
             let body = if scenery.is_fixed {
                 RigidBodyBuilder::fixed()
@@ -212,7 +217,7 @@ impl Engine {
             dt: parameters.dt,
         };
         let entries = ZoneEntries::default();
-        let rapier = &mut *self.rapier;
+        let rapier = &mut self.rapier;
         rapier.workspace.0.step(
             Vec3::ZERO,
             &parameters,
@@ -264,7 +269,7 @@ impl Engine {
         let Some(&handle) = self.props.get(&id) else {
             return;
         };
-        let rapier = &*self.rapier;
+        let rapier = &self.rapier;
         let own = rapier.bodies[handle].colliders()[0];
         let other = |a, b| {
             let collider = rapier.colliders.get(if a == own { b } else { a })?;

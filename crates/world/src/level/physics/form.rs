@@ -10,7 +10,7 @@ use crate::tick::TICK_RATE;
 /// No body is faster, in metres or radians a second. It keeps every product in the solver finite.
 pub(super) const FASTEST: f32 = 1e4;
 /// The friction between two things whose own `friction` is 1.
-pub(super) const USUAL_FRICTION: f32 = 0.8;
+pub const USUAL_FRICTION: f32 = 0.8;
 /// Rapier's contacts fail on a shape that is thinner than this, in metres.
 const THINNEST: f32 = 1e-3;
 

@@ -53,9 +53,8 @@ impl Shifts {
             ..form.clone()
         };
         let former = Pieces::of(&former);
-        for &at in &platform.boxes {
-            let prop = props.get(at).filter(|prop| !prop.is_held);
-            if let Some(shift) = prop.and_then(|prop| shift_of(prop, platform, &former)) {
+        for &at in platform.boxes.iter().filter(|&&at| !props[at].is_held) {
+            if let Some(shift) = shift_of(&props[at], platform, &former) {
                 self.add(at, shift);
             }
         }

@@ -11,6 +11,7 @@ use super::form::{Form, Motion};
 use crate::level::bounds::Bounds;
 use crate::level::pose::to_degrees;
 use crate::level::{Id, Level};
+use crate::shared::Shared;
 
 /// Rapier's own threshold, 0.05, would stop a crate that still visibly slides on ice.
 const SLEEP_SPEED: f32 = 0.02;
@@ -189,10 +190,18 @@ pub(super) struct Region {
     pub ignored: Vec<(Id, ColliderOwner)>,
 }
 
+impl Region {
+    pub fn bytes(&self) -> usize {
+        self.scenery.len() * size_of::<(SceneryKey, SceneryBody)>()
+            + self.joints.len() * size_of::<(Id, JointBody)>()
+            + size_of_val(&*self.ignored)
+    }
+}
+
 #[derive(Clone, Default)]
 pub(super) struct Mirror {
-    pub props: BTreeMap<Id, Prop>,
-    pub regions: BTreeMap<RegionOrigin, Region>,
+    pub props: Shared<BTreeMap<Id, Shared<Prop>>>,
+    pub regions: BTreeMap<RegionOrigin, Shared<Region>>,
 }
 
 /// One tick's changes.
@@ -259,17 +268,6 @@ impl RegionChanges {
             && self.joints.is_empty()
             && self.ignored.is_none()
     }
-
-    /// Takes the removed bodies' handles out of the two maps.
-    pub fn take_removed<Handle>(
-        &self,
-        props: &mut BTreeMap<Id, Handle>,
-        scenery: &mut BTreeMap<SceneryKey, Handle>,
-    ) -> Vec<Handle> {
-        let props = self.removed_props.iter().map(|id| props.remove(id));
-        let scenery = self.removed_scenery.iter().map(|key| scenery.remove(key));
-        props.chain(scenery).flatten().collect()
-    }
 }
 
 impl Mirror {
@@ -289,9 +287,9 @@ impl Mirror {
                     degrees: to_degrees(body.motion.exact_rotation()),
                     bounds: body.bounds(),
                     is_awake: true,
-                    contacts: former.map(|prop| prop.contacts).unwrap_or_default(),
+                    contacts: former.map(|prop| prop.contacts.clone()).unwrap_or_default(),
                 };
-                self.props.insert(*id, prop);
+                self.props.insert(*id, prop.into());
             }
             let region = self.regions.entry(origin).or_default();
             for key in &changes.removed_scenery {

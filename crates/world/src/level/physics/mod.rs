@@ -31,6 +31,7 @@ mod tests;
 mod value;
 mod world;
 
+pub use self::form::USUAL_FRICTION;
 pub use self::history::Moment;
 pub use self::scenery::CharacterCollider;
 pub use self::value::Physics;

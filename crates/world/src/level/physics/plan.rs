@@ -47,27 +47,18 @@ pub(super) struct Planner<'a> {
     mirror: &'a Mirror,
     characters: &'a [CharacterCollider],
     joints: Vec<(Id, &'a Joint)>,
-    /// In a game's own Rapier world: the boxes of its other bodies, which need platforms too.
-    guests: Option<&'a [Bounds]>,
     finder: Finder<'a>,
     effort: Effort,
     budget: PhysicsBudget,
 }
 
 impl<'a> Planner<'a> {
-    /// With `guests`, there is one region, at the world's origin.
-    pub fn new(
-        level: &'a Level,
-        mirror: &'a Mirror,
-        characters: &'a [CharacterCollider],
-        guests: Option<&'a [Bounds]>,
-    ) -> Self {
+    pub fn new(level: &'a Level, mirror: &'a Mirror, characters: &'a [CharacterCollider]) -> Self {
         Self {
             level,
             mirror,
             characters,
             joints: joints::active(level),
-            guests,
             finder: Finder::new(level),
             effort: Effort::of(effort::PHASE),
             budget: PhysicsBudget::default(),
@@ -80,22 +71,17 @@ impl<'a> Planner<'a> {
         props.retain(|prop| !prop.is_held);
         let mut changes = Changes::default();
         let mut origins = Vec::new();
-        if self.guests.is_some() {
-            origins.push(RegionOrigin::default());
-            self.plan_region(RegionOrigin::default(), &mut props, &mut changes);
-        } else {
-            let pairs = self
-                .joints
-                .iter()
-                .filter_map(|(_, one)| Some((one.a, one.b?)));
-            regions::assign(&mut props, pairs);
-            props.sort_by_key(|prop| prop.body().region);
-            for props in props.chunk_by_mut(|a, b| a.body().region == b.body().region) {
-                origins.push(props[0].body().region);
-                self.plan_region(props[0].body().region, props, &mut changes);
-            }
-            props.sort_by_key(|prop| prop.id);
+        let pairs = self
+            .joints
+            .iter()
+            .filter_map(|(_, one)| Some((one.a, one.b?)));
+        regions::assign(&mut props, pairs);
+        props.sort_by_key(|prop| prop.body().region);
+        for props in props.chunk_by_mut(|a, b| a.body().region == b.body().region) {
+            origins.push(props[0].body().region);
+            self.plan_region(props[0].body().region, props, &mut changes);
         }
+        props.sort_by_key(|prop| prop.id);
         let is_lost = |origin: &&RegionOrigin| origins.binary_search(origin).is_err();
         changes.lost_regions = self
             .mirror
@@ -137,7 +123,7 @@ impl<'a> Planner<'a> {
     /// Lists the bodies of props that are gone, held, or to be made anew. `props` is sorted by id.
     fn list_removed_props(&self, props: &[PlannedProp], changes: &mut Changes) {
         let mut planned = props.iter().filter(|prop| prop.known.is_some()).peekable();
-        for (&id, known) in &self.mirror.props {
+        for (&id, known) in self.mirror.props.iter() {
             let former = &known.body;
             let prop = planned
                 .next_if(|prop| prop.id == id)
@@ -166,7 +152,7 @@ impl<'a> Planner<'a> {
         changes: &mut Changes,
     ) {
         let empty = Region::default();
-        let former = self.mirror.regions.get(&origin).unwrap_or(&empty);
+        let former = self.mirror.regions.get(&origin).map_or(&empty, |one| one);
         let mut scenery = SceneryList::new(&former.scenery);
         let mut region = RegionChanges::default();
 
@@ -174,7 +160,6 @@ impl<'a> Planner<'a> {
             .iter()
             .map(|prop| prop.swept(TICKS_AHEAD).grown(MARGIN));
         let mut reaches: Vec<_> = paths.collect();
-        reaches.extend(self.guests.unwrap_or_default());
         let mut nearby = self.finder.find(&reaches);
         let has_shifted = shift_with_growth(&nearby, &scenery, props, &mut reaches);
         let wanted_steps = count_extra_steps(&nearby, props, &mut reaches);
@@ -204,16 +189,12 @@ impl<'a> Planner<'a> {
     fn hold_costly_props(&mut self, nearby: &NearPlatforms, props: &mut [PlannedProp]) {
         for &at in &nearby.overfull {
             self.budget.reached.insert(Limit::Platforms);
-            if let Some(prop) = props.get_mut(at) {
-                prop.is_held = true;
-            }
+            props[at].is_held = true;
         }
         for platform in nearby.platforms.values() {
             for &at in &platform.boxes {
-                if let Some(prop) = props
-                    .get_mut(at)
-                    .filter(|one| one.is_awake() && !one.is_held)
-                {
+                let prop = &mut props[at];
+                if prop.is_awake() && !prop.is_held {
                     let most = self.budget.too_many_pairs();
                     let pairs =
                         shapes::count_pieces(&platform.form, platform.to_own(prop.bounds), most);
@@ -231,8 +212,8 @@ impl<'a> Planner<'a> {
         reaches: &[Bounds],
         scenery: &mut SceneryList,
     ) {
-        let is_held = |&&at: &&usize| props.get(at).is_some_and(|prop| prop.is_held);
-        let mut near = platform.boxes.iter().filter(|at| !is_held(at)).peekable();
+        let near = platform.boxes.iter().filter(|&&at| !props[at].is_held);
+        let mut near = near.peekable();
         if near.peek().is_none() {
             return;
         }
@@ -241,7 +222,7 @@ impl<'a> Planner<'a> {
         motion.velocity = bounded(motion.velocity + belt.as_vec3());
 
         let former = scenery.former_platform(id);
-        let is_asleep = |&at: &usize| props.get(at).is_some_and(|prop| !prop.is_awake());
+        let is_asleep = |&at: &usize| !props[at].is_awake();
         let parts = if !matches!(platform.form.shape, Shape::Mesh(_)) {
             vec![0]
         } else if former == Some((&platform.form, motion))
@@ -266,9 +247,7 @@ impl<'a> Planner<'a> {
         }
         // A prop would fall through a platform that has no body.
         for &at in &platform.boxes {
-            if let Some(prop) = props.get_mut(at) {
-                prop.is_held = true;
-            }
+            props[at].is_held = true;
         }
     }
 
@@ -389,7 +368,7 @@ fn count_extra_steps(
     let mut fastest_beside = vec![0.0_f32; props.len()];
     let solids = nearby.platforms.values().filter(|one| !one.form.is_zone);
     for platform in solids.filter(|one| !one.motion.is_still()) {
-        for &at in platform.boxes.iter().take_while(|&&at| at < props.len()) {
+        for &at in &platform.boxes {
             let prop = &props[at];
             let surface = platform.motion.velocity_at(prop.bounds.middle());
             if travel(surface) > safe_travel(prop) {

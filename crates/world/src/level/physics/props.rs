@@ -111,7 +111,7 @@ impl<'a> PropReader<'a> {
         }
         let mut form = Form::new(thing, local.scale);
         form.is_zone = false;
-        let known = self.mirror.props.get(&id);
+        let known = self.mirror.props.get(&id).map(|prop| &**prop);
         let mut prop = PlannedProp {
             id,
             known,

@@ -153,7 +153,7 @@ fn a_body_that_is_made_anew_does_not_take_its_old_slot() {
     assert_that_a_new_floor_takes_a_new_slot(|width| {
         level.edit(floor).size.x = width;
         level.settle();
-        let changes = Planner::new(&level, &mirror, &[], Some(&[])).plan();
+        let changes = Planner::new(&level, &mirror, &[]).plan();
         mirror.apply(&changes);
         engine.apply(&changes.regions[&origin], &mirror.regions[&origin]);
         engine.step(1, &[]);

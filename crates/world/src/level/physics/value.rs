@@ -9,7 +9,8 @@ use super::scenery::CharacterCollider;
 use super::world::{Touch, World};
 use crate::level::{Id, Level};
 
-/// Rapier's state for one level. A clone goes on exactly as the original does.
+/// Rapier's state for one level. A clone goes on exactly as the original does, and shares with it
+/// every region and prop that has not moved since.
 #[derive(Clone, Default)]
 pub struct Physics {
     world: World,
@@ -34,7 +35,7 @@ impl Physics {
         self.touches.clear();
         level.settle();
 
-        let mut planner = Planner::new(level, &self.world.mirror, characters, None);
+        let mut planner = Planner::new(level, &self.world.mirror, characters);
         let changes = planner.plan();
         for limit in planner.finish() {
             if self.reported.insert(limit) {
@@ -79,9 +80,14 @@ impl Physics {
         std::mem::take(&mut self.warnings)
     }
 
-    /// About how much memory a clone takes.
+    /// About how much memory it holds.
     pub fn bytes(&self) -> usize {
-        self.world.bytes()
+        self.bytes_apart_from(&Self::default())
+    }
+
+    /// About how much memory it holds that it does not share with `other`.
+    pub fn bytes_apart_from(&self, other: &Self) -> usize {
+        self.world.bytes_apart_from(&other.world)
     }
 
     /// How many bodies Rapier holds.
@@ -92,7 +98,7 @@ impl Physics {
     /// The present, to come back to. It is cheap if it is asked for on every tick.
     pub fn moment(&mut self) -> Moment {
         let moment = self.moment.get_or_insert_with(|| {
-            self.history_bytes += self.world.bytes();
+            self.history_bytes += self.world.bytes_apart_from(&World::default());
             Moment::of(&self.world)
         });
         moment.clone()

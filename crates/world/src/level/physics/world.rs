@@ -5,10 +5,9 @@ use std::collections::BTreeMap;
 use glam::DVec3;
 
 use super::engine::{Engine, Proximity};
-use super::mirror::{
-    Changes, Mirror, Prop, PropContact, Region, RegionChanges, RegionOrigin, SceneryBody,
-};
+use super::mirror::{Changes, Mirror, Prop, PropContact, Region, RegionChanges, RegionOrigin};
 use crate::level::Id;
+use crate::shared::Shared;
 
 /// A contact begins within this many metres. It lasts as long as Rapier keeps it, to about 2 cm, so
 /// that a trembling prop does not begin one on every tick.
@@ -33,24 +32,33 @@ pub(super) struct TickResult {
 #[derive(Clone, Default)]
 pub(super) struct World {
     pub mirror: Mirror,
-    engines: BTreeMap<RegionOrigin, Engine>,
+    engines: BTreeMap<RegionOrigin, Shared<Engine>>,
 }
 
 impl World {
     pub fn is_asleep(&self) -> bool {
-        self.engines.values().all(Engine::is_asleep)
+        self.engines.values().all(|engine| engine.is_asleep())
     }
 
     pub fn body_count(&self) -> usize {
-        self.engines.values().map(Engine::body_count).sum()
+        self.engines
+            .values()
+            .map(|engine| engine.body_count())
+            .sum()
     }
 
-    /// About what a clone holds.
-    pub fn bytes(&self) -> usize {
-        let scenery = self.mirror.regions.values().map(|one| one.scenery.len());
-        self.mirror.props.len() * size_of::<Prop>()
-            + scenery.sum::<usize>() * size_of::<SceneryBody>()
-            + self.engines.values().map(Engine::bytes).sum::<usize>()
+    /// About how much memory it holds that it does not share with `other`.
+    pub fn bytes_apart_from(&self, other: &Self) -> usize {
+        let (own, others) = (&self.mirror, &other.mirror);
+        let props = if own.props.is_same_as(&others.props) {
+            0
+        } else {
+            own.props.len() * size_of::<(Id, Shared<Prop>)>()
+                + bytes_apart(&own.props, &others.props, size_of_val)
+        };
+        props
+            + bytes_apart(&own.regions, &others.regions, Region::bytes)
+            + bytes_apart(&self.engines, &other.engines, Engine::bytes)
     }
 
     pub fn tick(&mut self, changes: &Changes) -> TickResult {
@@ -63,7 +71,7 @@ impl World {
             let engine = self
                 .engines
                 .entry(origin)
-                .or_insert_with(|| Engine::new(origin));
+                .or_insert_with(|| Engine::new(origin).into());
             let changes = changes.regions.get(&origin);
             if changes.is_some() || !engine.is_asleep() {
                 let changes = changes.unwrap_or(RegionChanges::NONE);
@@ -83,11 +91,23 @@ impl World {
     }
 }
 
+/// The bytes of those of a map's values that it does not share with another.
+fn bytes_apart<Key: Ord, T>(
+    own: &BTreeMap<Key, Shared<T>>,
+    other: &BTreeMap<Key, Shared<T>>,
+    bytes: impl Fn(&T) -> usize,
+) -> usize {
+    let apart = own
+        .iter()
+        .filter(|(key, value)| other.get(key).is_none_or(|other| !other.is_same_as(value)));
+    apart.map(|(_, value)| bytes(value)).sum()
+}
+
 fn tick_region(
     engine: &mut Engine,
     region: &Region,
     changes: &RegionChanges,
-    props: &mut BTreeMap<Id, Prop>,
+    props: &mut BTreeMap<Id, Shared<Prop>>,
     outcome: &mut TickResult,
 ) {
     let mut watched: Vec<_> = engine.awake_props().collect();
