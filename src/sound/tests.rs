@@ -225,7 +225,11 @@ fn a_mix_far_too_loud_is_turned_down_and_keeps_its_shape() {
 
 #[test]
 fn bad_files_are_refused_with_the_cause() {
-    let cause = |bytes: &[u8]| SoundFile::open(bytes.to_vec().into()).unwrap_err();
+    let cause = |bytes: &[u8]| {
+        SoundFile::open(bytes.to_vec().into())
+            .unwrap_err()
+            .to_string()
+    };
     assert!(cause(b"not a sound").contains("Ogg Vorbis"));
     assert!(cause(&wav(400.0, 0.0, 22_050)).contains("no sound"));
     assert!(cause(&wav(1.0, 10.0, 10)).contains("10 Hz"));

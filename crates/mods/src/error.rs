@@ -7,7 +7,8 @@ use semver::Version;
 use zip::CompressionMethod;
 use zip::result::ZipError;
 
-use super::files::{MAIN, MANIFEST, MEDIA_EXTENSIONS};
+use super::files::{MAIN, MANIFEST};
+use super::media::advice_for;
 use super::mistake::ManifestError;
 use super::origin::Origin;
 use teacup_text::quoted;
@@ -149,10 +150,7 @@ pub enum FileError {
     },
     #[error("{name}/{link} is a link to outside the mod, which is not followed")]
     LinkOutside { name: String, link: String },
-    #[error(
-        "{name}/{path} is of a kind that Teacup does not read; the kinds are: {}",
-        MEDIA_EXTENSIONS.join(", ")
-    )]
+    #[error("{name}/{path} is of a kind that Teacup does not read; {}", advice_for(.path))]
     UnknownKind { name: String, path: String },
 }
 

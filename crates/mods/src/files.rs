@@ -7,13 +7,10 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::contents::Contents;
 use super::error::ReadError;
+use super::media::MEDIA_EXTENSIONS;
 
 pub const MAIN: &str = "main.lua";
 pub const MANIFEST: &str = "mod.toml";
-/// Models and their buffers, images, and sounds.
-pub(super) const MEDIA_EXTENSIONS: [&str; 11] = [
-    "glb", "gltf", "bin", "png", "jpg", "jpeg", "ogg", "oga", "wav", "mp3", "flac",
-];
 
 const MEGABYTE: u64 = 1 << 20;
 pub(super) const LARGEST_SCRIPT: u64 = 4 * MEGABYTE;

@@ -1,17 +1,46 @@
-//! PNG and JPEG files: checked without a window, and decoded again by whoever draws them.
+//! PNG, JPEG and WebP files: checked without a window, and decoded again by whoever draws them.
 
 use std::io::Cursor;
 use std::sync::Arc;
 
-use image::{DynamicImage, ImageError, ImageFormat, ImageReader};
+use image::{DynamicImage, ImageFormat, ImageReader};
 
-use super::contents::fingerprint;
+use super::contents::{Contents, fingerprint};
+use super::media::{Decode, DecodeContext, DecodeError, OverLimit};
 
 /// The largest texture that every desktop GPU takes.
 const LONGEST_SIDE: u32 = 8192;
 const BYTES_PER_PIXEL: u64 = 4;
 /// The largest image at 16 bits a channel, and room for the decoder's own buffers.
 const DECODER_MEMORY: u64 = 640 << 20;
+/// An image this small on both sides is taken for pixel art, which blurring would spoil.
+const PIXEL_ART_SIDE: u32 = 64;
+
+/// Why an image is refused. Its text reads on from the file's name.
+#[derive(Debug, thiserror::Error)]
+pub enum ImageError {
+    #[error("is not a PNG, JPEG or WebP image")]
+    OtherFormat,
+    #[error("is truncated")]
+    Truncated,
+    #[error("is damaged: {}", .0.to_string().trim_end())]
+    Damaged(image::ImageError),
+    #[error("has no pixels")]
+    Empty,
+    #[error("is {width} by {height} pixels; the limit is 8,192 a side")]
+    TooLarge { width: u32, height: u32 },
+    #[error(transparent)]
+    OverLimit(#[from] OverLimit),
+}
+
+impl From<image::ImageError> for ImageError {
+    fn from(error: image::ImageError) -> Self {
+        match error {
+            image::ImageError::IoError(_) => Self::Truncated,
+            error => Self::Damaged(error),
+        }
+    }
+}
 
 /// An image that is known to decode. It stays compressed, so a run with no window holds no pixels.
 #[derive(Debug)]
@@ -55,16 +84,26 @@ impl Texture {
     }
 }
 
-/// The width and height that the header claims. An error reads on from the file's name.
-pub(super) fn measure(bytes: &[u8]) -> Result<(u32, u32), String> {
-    let (width, height) = reader(bytes)?.into_dimensions().map_err(damaged)?;
+impl Decode for Texture {
+    fn decode(bytes: &Contents, context: &mut DecodeContext) -> Result<Self, DecodeError> {
+        let (width, height) = measure(bytes)?;
+        let sampling = Sampling {
+            wrap: [Wrap::Repeat; 2],
+            is_pixelated: width.max(height) <= PIXEL_ART_SIDE,
+            is_color: true,
+        };
+        Ok(context.texture(bytes, sampling)?)
+    }
+}
+
+/// The width and height that the header claims.
+pub(super) fn measure(bytes: &[u8]) -> Result<(u32, u32), ImageError> {
+    let (width, height) = reader(bytes)?.into_dimensions()?;
     if width.max(height) > LONGEST_SIDE {
-        return Err(format!(
-            "is {width} by {height} pixels; the limit is 8,192 a side"
-        ));
+        return Err(ImageError::TooLarge { width, height });
     }
     if width.min(height) == 0 {
-        return Err("has no pixels".into());
+        return Err(ImageError::Empty);
     }
     Ok((width, height))
 }
@@ -75,7 +114,7 @@ pub(super) fn decoded_size((width, height): (u32, u32)) -> u64 {
 
 impl Image {
     /// Decodes the whole of an image that has been measured, to find any damage.
-    pub(super) fn check(bytes: &[u8], fingerprint: u64) -> Result<Self, String> {
+    pub(super) fn check(bytes: &[u8], fingerprint: u64) -> Result<Self, ImageError> {
         let pixels = decode(bytes)?;
         Ok(Self {
             bytes: Arc::new(bytes.into()),
@@ -86,20 +125,30 @@ impl Image {
     }
 }
 
-/// The pixels of a PNG or a JPEG.
-pub fn decode(bytes: &[u8]) -> Result<DynamicImage, String> {
+/// The pixels of an image. An animated one gives its first frame.
+pub fn decode(bytes: &[u8]) -> Result<DynamicImage, ImageError> {
     let reader = reader(bytes)?;
-    if reader.format() == Some(ImageFormat::Jpeg) && !jpeg_has_its_end(bytes) {
-        return Err("is truncated".into());
+    let is_whole = match reader.format() {
+        Some(ImageFormat::Jpeg) => jpeg_has_its_end(bytes),
+        Some(ImageFormat::WebP) => webp_has_its_length(bytes),
+        _ => true,
+    };
+    if !is_whole {
+        return Err(ImageError::Truncated);
     }
-    reader.decode().map_err(damaged)
+    Ok(reader.decode()?)
 }
 
-fn reader(bytes: &[u8]) -> Result<ImageReader<Cursor<&[u8]>>, String> {
+fn reader(bytes: &[u8]) -> Result<ImageReader<Cursor<&[u8]>>, ImageError> {
     let format = image::guess_format(bytes)
         .ok()
-        .filter(|format| matches!(format, ImageFormat::Png | ImageFormat::Jpeg))
-        .ok_or("is not a PNG or JPEG image")?;
+        .filter(|format| {
+            matches!(
+                format,
+                ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::WebP
+            )
+        })
+        .ok_or(ImageError::OtherFormat)?;
     let mut limits = image::Limits::no_limits();
     limits.max_alloc = Some(DECODER_MEMORY);
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
@@ -107,11 +156,12 @@ fn reader(bytes: &[u8]) -> Result<ImageReader<Cursor<&[u8]>>, String> {
     Ok(reader)
 }
 
-fn damaged(error: ImageError) -> String {
-    match error {
-        ImageError::IoError(_) => "is truncated".into(),
-        error => format!("is damaged: {}", error.to_string().trim_end()),
-    }
+/// The WebP decoder can make up the end of a cut file, so the header's length is checked here.
+fn webp_has_its_length(bytes: &[u8]) -> bool {
+    let [_, _, _, _, a, b, c, d, ref rest @ ..] = *bytes else {
+        return false;
+    };
+    rest.len() >= u32::from_le_bytes([a, b, c, d]) as usize
 }
 
 /// The JPEG decoder paints the rest of a cut file grey and reports nothing, so the end marker is

@@ -8,7 +8,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::gait::Gait;
 use super::template::Instance;
-use teacup_mods::model::Drawing;
+use teacup_mods::model::{Drawing, Repertoire};
 
 /// One clip gives way to another in this many seconds.
 const FADE: f32 = 0.15;
@@ -34,18 +34,9 @@ pub(super) struct WeightedClip {
 
 type Mix = SmallVec<[WeightedClip; 4]>;
 
-/// The clips that a body plays by itself.
-struct Repertoire {
-    idle: Option<usize>,
-    walk: Option<usize>,
-    run: Option<usize>,
-    jump: Option<usize>,
-    fall: Option<usize>,
-}
-
 /// The animation of one copy of a model.
+#[derive(Default)]
 pub(super) struct Animator {
-    repertoire: Repertoire,
     pub mix: Mix,
     /// The clip that the script has named, and the time from which it has been playing.
     chosen: Option<usize>,
@@ -57,25 +48,6 @@ pub(super) struct Animator {
 }
 
 impl Animator {
-    pub fn new(model: &Drawing) -> Self {
-        let named =
-            |name| (model.clips.iter()).position(|clip| clip.name.eq_ignore_ascii_case(name));
-        Self {
-            repertoire: Repertoire {
-                idle: named("idle"),
-                walk: named("walk"),
-                run: named("run"),
-                jump: named("jump"),
-                fall: named("fall"),
-            },
-            mix: Mix::new(),
-            chosen: None,
-            chosen_at: 0.0,
-            stride: 0.0,
-            last: None,
-        }
-    }
-
     /// Moves on to the simulation's `time`. Only a body has a `gait`.
     pub fn advance(&mut self, model: &Drawing, name: Option<&str>, gait: Option<&Gait>, time: f64) {
         let distance = gait.map_or(0.0, |gait| gait.distance);
@@ -104,7 +76,7 @@ impl Animator {
 
     fn in_the_air(&self, model: &Drawing, gait: &Gait) -> Option<Mix> {
         let flight = gait.flight?;
-        let Repertoire { jump, fall, .. } = self.repertoire;
+        let Repertoire { jump, fall, .. } = model.repertoire;
         let part = match jump.filter(|_| gait.falling <= 0.0 || fall.is_none()) {
             // A jump plays once, and holds its last pose.
             Some(clip) => WeightedClip {
@@ -120,7 +92,7 @@ impl Animator {
     fn on_the_ground(&mut self, model: &Drawing, gait: &Gait, walked: f64) -> Mix {
         let Repertoire {
             idle, walk, run, ..
-        } = self.repertoire;
+        } = model.repertoire;
         let (running, walk_speed) = match (walk, run) {
             (None, None) => return smallvec![looped(model, idle, 1.0, gait.time)],
             (Some(_), None) => (0.0, LONE_WALK_SPEED),

@@ -147,7 +147,7 @@ fn dress(
     let form = match template {
         Some(template) => BodyEntities::Model(
             Instance::spawn(commands, template, subject.stance),
-            Animator::new(&template.model),
+            Animator::default(),
         ),
         None => BodyEntities::Figure(Figure::spawn(
             commands,

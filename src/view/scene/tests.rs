@@ -263,7 +263,7 @@ impl Actor {
         let loaded = Media::default().load::<Drawing>(&package(&[("a.glb", &glb)]), "a.glb");
         let (_, model) = loaded.unwrap();
         Self {
-            animator: Animator::new(&model),
+            animator: Animator::default(),
             model,
             gait: Gait::default(),
         }

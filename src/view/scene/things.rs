@@ -248,8 +248,7 @@ impl DrawnThing {
             }
             _ => {
                 let instance = Instance::spawn(&mut stage.commands, template, transform);
-                let form =
-                    ThingEntities::Model(Box::new((instance, Animator::new(&template.model))));
+                let form = ThingEntities::Model(Box::new((instance, Animator::default())));
                 self.form.replace(form, &mut stage.commands);
             }
         }

@@ -2,7 +2,8 @@ use std::sync::Arc;
 
 use image::ImageFormat;
 
-use super::{Decode, DecodeContext, Media};
+use super::{Decode, DecodeContext, DecodeError, Media};
+use crate::Contents;
 use crate::image::Texture;
 use crate::model::Drawing;
 use crate::model::testing::{Sample, image_file, package, png};
@@ -13,13 +14,17 @@ const BLUE: [u8; 3] = [0, 0, 255];
 fn fault_of(bytes: &[u8]) -> String {
     let package = package(&[("a.png", bytes)]);
     let loaded = Media::default().load::<Texture>(&package, "a.png");
-    loaded.unwrap_err()
+    loaded.unwrap_err().to_string()
 }
 
 #[test]
 fn an_image_that_is_cut_anywhere_before_its_last_pixel_is_refused() {
     // What follows a PNG's pixels is two checksums and the end chunk.
-    for (format, trailer) in [(ImageFormat::Png, 20), (ImageFormat::Jpeg, 0)] {
+    for (format, trailer) in [
+        (ImageFormat::Png, 20),
+        (ImageFormat::Jpeg, 0),
+        (ImageFormat::WebP, 0),
+    ] {
         let whole = image_file(40, RED, format);
         let package = package(&[("a.png", &whole)]);
         let (_, texture) = Media::default().load::<Texture>(&package, "a.png").unwrap();
@@ -46,8 +51,9 @@ fn an_oversized_image_is_refused_from_its_header() {
 struct Heavy;
 
 impl Decode for Heavy {
-    fn decode(bytes: &[u8], context: &mut DecodeContext) -> Result<Self, String> {
-        context.reserve(u64::from(bytes[0]) << 28).map(|()| Self)
+    fn decode(bytes: &Contents, context: &mut DecodeContext) -> Result<Self, DecodeError> {
+        context.reserve(u64::from(bytes[0]) << 28)?;
+        Ok(Self)
     }
 }
 
@@ -63,7 +69,10 @@ fn all_kinds_share_one_limit_and_a_reload_counts_afresh() {
     for path in ["a.bin", "b.bin", "a.bin"] {
         media.load::<Heavy>(&package, path).unwrap();
     }
-    let fault = media.load::<Texture>(&package, "d.png").unwrap_err();
+    let fault = media
+        .load::<Texture>(&package, "d.png")
+        .unwrap_err()
+        .to_string();
     assert!(
         fault.starts_with("m/d.png ") && fault.ends_with("1 GB"),
         "{fault}"
@@ -97,7 +106,7 @@ fn a_save_is_decoded_again_and_a_broken_one_leaves_the_old() {
     media = media.for_reload();
     let faults = media.finish_reload(|_| Some(&broken));
     assert_eq!(
-        faults,
+        Vec::from_iter(faults.iter().map(ToString::to_string)),
         ["m/a.glb uses the image \"skin.png\", which is truncated"]
     );
     assert!(Arc::ptr_eq(&first, &media.get(&name).unwrap()));
@@ -108,4 +117,31 @@ fn a_save_is_decoded_again_and_a_broken_one_leaves_the_old() {
     assert!(media.get::<Drawing>("m/b.glb").is_none());
     let saved = media.get::<Drawing>(&name).unwrap();
     assert_ne!(saved.fingerprint, first.fingerprint);
+}
+
+#[test]
+fn a_clone_counts_only_what_it_has_loaded_itself() {
+    let package = package(&[("a.bin", &[3]), ("b.bin", &[3])]);
+    let mut media = Media::default();
+    let mut earlier = media.clone();
+    media.load::<Heavy>(&package, "a.bin").unwrap();
+    assert!(media.load::<Heavy>(&package, "b.bin").is_err());
+    earlier.load::<Heavy>(&package, "b.bin").unwrap();
+}
+
+#[test]
+fn a_file_of_another_program_is_told_what_to_export() {
+    for (path, advice) in [
+        ("hero.FBX", "export it as glTF"),
+        ("hero.blend", "File > Export > glTF 2.0"),
+        ("hero.psd", "export it as PNG"),
+        ("hero.m4a", "export it as Ogg Vorbis"),
+        ("hero.txt", "the kinds are: glb, gltf"),
+    ] {
+        let package = package(&[(path, b"")]);
+        let fault = Media::default()
+            .load::<Drawing>(&package, path)
+            .unwrap_err();
+        assert!(fault.to_string().contains(advice), "{fault}");
+    }
 }

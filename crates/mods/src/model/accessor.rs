@@ -1,6 +1,7 @@
 //! Accessors as plain lists of numbers: strided, quantised or sparse.
 
 use super::document::{Accessor, Sparse, item};
+use super::error::{Damage, ModelError, Truncation};
 use super::file::ModelFile;
 
 /// How one number is stored.
@@ -15,7 +16,7 @@ enum Component {
 }
 
 impl Component {
-    fn from_code(code: u32) -> Result<Self, String> {
+    fn from_code(code: u32) -> Result<Self, ModelError> {
         match code {
             5120 => Ok(Self::I8),
             5121 => Ok(Self::U8),
@@ -23,9 +24,7 @@ impl Component {
             5123 => Ok(Self::U16),
             5125 => Ok(Self::U32),
             5126 => Ok(Self::F32),
-            _ => Err(format!(
-                "is damaged: there is no component type {code} in glTF 2.0"
-            )),
+            _ => Err(Damage::ComponentType(code).into()),
         }
     }
 
@@ -72,12 +71,12 @@ struct Run {
 }
 
 impl ModelFile<'_> {
-    pub(super) fn accessor(&self, index: usize) -> Result<&Accessor, String> {
+    pub(super) fn accessor(&self, index: usize) -> Result<&Accessor, ModelError> {
         item(&self.document.accessors, index, "an accessor")
     }
 
     /// The elements of an accessor that has `N` numbers in each.
-    pub(super) fn floats<const N: usize>(&self, index: usize) -> Result<Vec<[f32; N]>, String> {
+    pub(super) fn floats<const N: usize>(&self, index: usize) -> Result<Vec<[f32; N]>, ModelError> {
         let accessor = self.accessor(index)?;
         let component = Component::from_code(accessor.component_type)?;
         self.elements(accessor, component, |bytes| {
@@ -86,10 +85,13 @@ impl ModelFile<'_> {
     }
 
     /// The same for indices, which must be whole numbers.
-    pub(super) fn integers<const N: usize>(&self, index: usize) -> Result<Vec<[u32; N]>, String> {
+    pub(super) fn integers<const N: usize>(
+        &self,
+        index: usize,
+    ) -> Result<Vec<[u32; N]>, ModelError> {
         let accessor = self.accessor(index)?;
         match Component::from_code(accessor.component_type)? {
-            Component::F32 => Err("is damaged: it has indices that are not whole numbers".into()),
+            Component::F32 => Err(Damage::FractionalIndices.into()),
             component => self.elements(accessor, component, unsigned),
         }
     }
@@ -99,13 +101,10 @@ impl ModelFile<'_> {
         accessor: &Accessor,
         component: Component,
         number: impl Fn(&[u8]) -> T,
-    ) -> Result<Vec<[T; N]>, String> {
+    ) -> Result<Vec<[T; N]>, ModelError> {
         if accessor.kind != type_name(N) {
-            return Err(format!(
-                "is damaged: it has an accessor of type {} where {} is needed",
-                teacup_text::quoted(&accessor.kind),
-                type_name(N)
-            ));
+            let (found, needed) = (accessor.kind.clone(), type_name(N));
+            return Err(Damage::AccessorType { found, needed }.into());
         }
         self.spend(accessor.count.saturating_mul(size_of::<[T; N]>()))?;
         let size = component.size();
@@ -126,7 +125,7 @@ impl ModelFile<'_> {
             for (index, bytes) in self.replacements(sparse, size * N)? {
                 let replaced = elements
                     .get_mut(index as usize)
-                    .ok_or("is damaged: a sparse accessor has an index out of range")?;
+                    .ok_or(Damage::SparseIndex)?;
                 *replaced = element(bytes);
             }
         }
@@ -137,7 +136,7 @@ impl ModelFile<'_> {
         &self,
         sparse: &Sparse,
         element_size: usize,
-    ) -> Result<impl Iterator<Item = (u32, &[u8])>, String> {
+    ) -> Result<impl Iterator<Item = (u32, &[u8])>, ModelError> {
         self.spend(sparse.count.saturating_mul(element_size))?;
         let indices = self.run(Run {
             view: sparse.indices.buffer_view,
@@ -155,7 +154,7 @@ impl ModelFile<'_> {
     }
 
     /// The bytes of each element.
-    fn run(&self, run: Run) -> Result<impl Iterator<Item = &[u8]>, String> {
+    fn run(&self, run: Run) -> Result<impl Iterator<Item = &[u8]>, ModelError> {
         let data = self.view(run.view)?;
         let stride = self.document.buffer_views[run.view].byte_stride;
         let stride = stride.unwrap_or(0).max(run.element_size);
@@ -165,7 +164,7 @@ impl ModelFile<'_> {
         let data = data
             .get(run.offset.unwrap_or(0)..)
             .filter(|data| data.len() >= needed)
-            .ok_or("is truncated: an accessor runs past the end of its data")?;
+            .ok_or(Truncation::Accessor)?;
         Ok((0..run.count).map(move |element| &data[element * stride..][..run.element_size]))
     }
 }

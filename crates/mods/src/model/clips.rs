@@ -5,13 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Value, json};
 
 use super::document::{Animation, Channel, Keyframes, item};
+use super::error::{Damage, Excess, ModelError};
 use super::file::ModelFile;
 use super::scene::{ModelScene, unit_rotation};
 use super::writer::{Writer, finite};
 
-const MOST_CLIPS: usize = 1000;
+pub(super) const MOST_CLIPS: usize = 1000;
 /// The clips, times all that any of them moves.
-const MOST_CHANNELS: usize = 100_000;
+pub(super) const MOST_CHANNELS: usize = 100_000;
 
 /// An animation of a model.
 #[derive(Debug)]
@@ -37,16 +38,14 @@ impl ClipWriter<'_> {
     ///
     /// Bevy leaves what a clip does not move as the last clip left it. So each clip also gets a
     /// channel that holds still whatever only other clips move.
-    pub fn write(&mut self, animations: &[Animation]) -> Result<Vec<Clip>, String> {
+    pub fn write(&mut self, animations: &[Animation]) -> Result<Vec<Clip>, ModelError> {
         if animations.is_empty() {
             return Ok(Vec::new());
         }
         let channels = animations.iter().flat_map(|one| &one.channels);
         let moved: BTreeSet<_> = channels.filter_map(|one| self.target_of(one)).collect();
         if animations.len() > MOST_CLIPS || animations.len() * moved.len() > MOST_CHANNELS {
-            return Err(format!(
-                "has too much animation; the limits are {MOST_CLIPS} clips and {MOST_CHANNELS} channels"
-            ));
+            return Err(Excess::Animation.into());
         }
         let mut at_rest = BTreeMap::new();
         for target in moved {
@@ -80,7 +79,7 @@ impl ClipWriter<'_> {
         &mut self,
         animation: &'a Animation,
         mut samplers: BTreeMap<ClipTarget<'a>, Value>,
-    ) -> Result<f32, String> {
+    ) -> Result<f32, ModelError> {
         let own: BTreeMap<_, _> = (animation.channels.iter())
             .filter_map(|channel| Some((self.target_of(channel)?, channel.sampler)))
             .collect();
@@ -102,7 +101,7 @@ impl ClipWriter<'_> {
         Ok(seconds)
     }
 
-    fn still_sampler(&mut self, (position, path): ClipTarget) -> Result<Value, String> {
+    fn still_sampler(&mut self, (position, path): ClipTarget) -> Result<Value, ModelError> {
         let node = &self.scene.nodes[position];
         let output = match path {
             "translation" => self.writer.floats(&[node.local.translation.to_array()]),
@@ -118,7 +117,7 @@ impl ClipWriter<'_> {
     }
 
     /// Bevy drops a curve whose times repeat, so each is made later than the one before.
-    fn times(&self, keyframes: &Keyframes) -> Result<Vec<[f32; 1]>, String> {
+    fn times(&self, keyframes: &Keyframes) -> Result<Vec<[f32; 1]>, ModelError> {
         let mut times = self.file.floats::<1>(keyframes.input)?;
         let mut earliest = 0.0_f32;
         for [time] in &mut times {
@@ -134,7 +133,7 @@ impl ClipWriter<'_> {
         times: &[[f32; 1]],
         path: &str,
         target_count: usize,
-    ) -> Result<Value, String> {
+    ) -> Result<Value, ModelError> {
         let interpolation = (keyframes.interpolation.as_deref())
             .filter(|name| matches!(*name, "STEP" | "CUBICSPLINE"))
             .unwrap_or("LINEAR");
@@ -178,13 +177,11 @@ struct Keys {
 
 impl Keys {
     /// Checks that each key has `width` values. Bevy reads a lone key with no tangents.
-    fn values<T: Copy>(&self, values: Vec<T>, width: usize) -> Result<Vec<T>, String> {
+    fn values<T: Copy>(&self, values: Vec<T>, width: usize) -> Result<Vec<T>, ModelError> {
         let needed = self.count * width * if self.is_cubic { 3 } else { 1 };
         if values.len() != needed {
-            return Err(format!(
-                "is damaged: an animation has {} values where {needed} are needed",
-                values.len()
-            ));
+            let values = values.len();
+            return Err(Damage::KeyframeCount { values, needed }.into());
         }
         if self.is_cubic && self.count == 1 {
             return Ok(values[width..2 * width].into());

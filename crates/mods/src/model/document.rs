@@ -7,6 +7,8 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
+use super::error::ModelError;
+
 /// Accessors by attribute, such as `POSITION`.
 pub(super) type Attributes = BTreeMap<String, usize>;
 
@@ -164,9 +166,12 @@ pub(super) struct Keyframes {
 }
 
 /// An item of one of the document's lists. `what` has its article, as in "a node".
-pub(super) fn item<'a, T>(list: &'a [T], index: usize, what: &str) -> Result<&'a T, String> {
-    list.get(index)
-        .ok_or_else(|| format!("refers to {what} that it does not have"))
+pub(super) fn item<'a, T>(
+    list: &'a [T],
+    index: usize,
+    what: &'static str,
+) -> Result<&'a T, ModelError> {
+    list.get(index).ok_or(ModelError::NoSuchItem(what))
 }
 
 pub(super) fn index_in(value: &Value) -> Option<usize> {

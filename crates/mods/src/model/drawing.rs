@@ -1,5 +1,6 @@
 //! A model for drawing: checked whole, and written again as a plain `.glb`.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -8,23 +9,27 @@ use serde_json::{Value, json};
 
 use super::clips::{Clip, ClipWriter};
 use super::document::Appearance;
-use super::file::{ModelFile, needs};
-use super::geometry::{Geometry, MOST_VERTICES, too_large};
+use super::error::{Excess, ModelError};
+use super::file::ModelFile;
+use super::geometry::{Geometry, MOST_VERTICES};
 use super::materials::Materials;
 use super::meshes::{MeshUse, MeshWriter};
+use super::neighbours::Neighbours;
+use super::obj;
+use super::roles::Repertoire;
 use super::scene::{ModelScene, Placed};
 use super::writer::{Writer, finite};
-use crate::contents::fingerprint;
+use crate::contents::{Contents, fingerprint};
 use crate::image::Texture;
-use crate::media::{Decode, DecodeContext};
+use crate::media::{Decode, DecodeContext, DecodeError};
 use teacup_world::level::TriangleMesh;
 
 /// Each node and each primitive is an entity in every copy that is drawn.
-const MOST_PARTS: usize = 20_000;
+pub(super) const MOST_PARTS: usize = 20_000;
 /// Bevy's loader goes down the nodes by recursion, on a thread with a small stack.
-const DEEPEST: usize = 128;
+pub(super) const DEEPEST: usize = 128;
 /// Bevy's limit.
-const MOST_JOINTS: usize = 256;
+pub(super) const MOST_JOINTS: usize = 256;
 /// Bytes counted for a broken model, so that the mod's limit also bounds the time spent on a heap of them.
 const FAILURE_COST: usize = 1 << 20;
 /// The same bound as a shape's vertices have, in metres.
@@ -39,6 +44,7 @@ pub struct Drawing {
     pub textures: Vec<Texture>,
     /// In the order of the written animations. One more follows them, with the pose at rest.
     pub clips: Vec<Clip>,
+    pub repertoire: Repertoire,
     /// The least and the greatest corner, at rest.
     pub bounds: [Vec3; 2],
     pub triangles: usize,
@@ -48,16 +54,23 @@ pub struct Drawing {
 }
 
 impl Decode for Drawing {
-    fn decode(bytes: &[u8], context: &mut DecodeContext) -> Result<Self, String> {
+    fn decode(bytes: &Contents, context: &mut DecodeContext) -> Result<Self, DecodeError> {
         context.reserve(bytes.len() as u64)?;
-        let file = ModelFile::open(bytes, context.package, context.path)?;
-        let model = rewrite(&file, context);
-        for path in file.neighbours.borrow().iter() {
-            context.depend_on(path);
+        let mut glb = Cow::from(&**bytes);
+        if obj::is_obj(context.path) {
+            let libraries = Neighbours::new(context.package, context.path);
+            let converted = obj::to_glb(bytes, Some(&libraries));
+            libraries.watch(context);
+            glb = converted?.into();
         }
+        let file = ModelFile::open(&glb, context.package, context.path)?;
+        let model = rewrite(&file, context);
+        file.neighbours.watch(context);
         let written = model.as_ref().map_or(FAILURE_COST, |model| model.glb.len());
         let counted = context.reserve(written.max(file.bytes_read.get()) as u64);
-        model.and_then(|model| counted.map(|()| model))
+        let model = model?;
+        counted?;
+        Ok(model)
     }
 }
 
@@ -73,19 +86,16 @@ impl Drawing {
     }
 }
 
-fn rewrite(file: &ModelFile, context: &mut DecodeContext) -> Result<Drawing, String> {
+fn rewrite(file: &ModelFile, context: &mut DecodeContext) -> Result<Drawing, ModelError> {
     if let Some(extension) = &file.unsupported {
-        return Err(needs(extension));
+        return Err(ModelError::Extension(extension.clone()));
     }
     let scene = ModelScene::of(file)?;
     if scene.parts > MOST_PARTS {
-        return Err(format!(
-            "has {} nodes and primitives; the limit for drawing is {MOST_PARTS}",
-            scene.parts
-        ));
+        return Err(Excess::DrawnParts(scene.parts).into());
     }
     if scene.nodes.iter().any(|node| node.depth > DEEPEST) {
-        return Err(format!("has nodes more than {DEEPEST} deep"));
+        return Err(Excess::Depth.into());
     }
     let (bounds, triangles) = measure(file, &scene)?;
 
@@ -114,6 +124,7 @@ fn rewrite(file: &ModelFile, context: &mut DecodeContext) -> Result<Drawing, Str
         fingerprint: fingerprint(&glb),
         glb: Arc::new(glb),
         textures,
+        repertoire: Repertoire::of(&clips),
         clips,
         bounds,
         triangles,
@@ -123,7 +134,7 @@ fn rewrite(file: &ModelFile, context: &mut DecodeContext) -> Result<Drawing, Str
 }
 
 /// The bounds at rest, and the number of triangles that one copy draws.
-fn measure(file: &ModelFile, scene: &ModelScene) -> Result<([Vec3; 2], usize), String> {
+fn measure(file: &ModelFile, scene: &ModelScene) -> Result<([Vec3; 2], usize), ModelError> {
     let mut bounds = [Vec3::INFINITY, Vec3::NEG_INFINITY];
     let mut triangles = 0;
     let mut corners = 0;
@@ -135,28 +146,26 @@ fn measure(file: &ModelFile, scene: &ModelScene) -> Result<([Vec3; 2], usize), S
             triangles += geometry.triangles().count();
             corners += geometry.indices.len();
             if triangles > TriangleMesh::MOST_TRIANGLES || corners > MOST_VERTICES {
-                return Err(too_large());
+                return Err(Excess::Triangles.into());
             }
             let positions = geometry.rest_positions(scene, node)?;
             for position in geometry.indices.iter().map(|&at| positions[at as usize]) {
                 if !position.abs().cmple(Vec3::splat(FARTHEST)).all() {
-                    return Err(format!(
-                        "has a vertex that is not finite or is too far out: {position}"
-                    ));
+                    return Err(ModelError::FarVertex(position));
                 }
                 bounds = [bounds[0].min(position), bounds[1].max(position)];
             }
         }
     }
     if corners == 0 {
-        return Err("has nothing to draw".into());
+        return Err(ModelError::Empty);
     }
     Ok((bounds, triangles))
 }
 
 /// Writes the scene's nodes at their own positions, and then one root above them all, so that one
 /// animation player drives the whole. Gives the number of morph targets of each node.
-fn write_nodes(scene: &ModelScene, meshes: &mut MeshWriter) -> Result<Vec<usize>, String> {
+fn write_nodes(scene: &ModelScene, meshes: &mut MeshWriter) -> Result<Vec<usize>, ModelError> {
     let root = scene.nodes.len();
     let mut children = vec![Vec::new(); root + 1];
     for (position, node) in scene.nodes.iter().enumerate() {
@@ -222,13 +231,11 @@ fn write_skin(
     scene: &ModelScene,
     skin: usize,
     meshes: &mut MeshWriter,
-) -> Result<WrittenSkin, String> {
+) -> Result<WrittenSkin, ModelError> {
     let skeleton = scene.skeleton(meshes.file, skin)?;
     let joint_count = skeleton.joints.len();
     if !(1..=MOST_JOINTS).contains(&joint_count) {
-        return Err(format!(
-            "has a skin of {joint_count} joints; it must have from 1 to {MOST_JOINTS}"
-        ));
+        return Err(ModelError::JointCount(joint_count));
     }
     let matrices = skeleton.inverse_binds.iter().map(Mat4::to_cols_array);
     let written = json!({

@@ -1,15 +1,17 @@
 //! A model's file, opened: its document, and the buffers and images that it refers to.
 
 use std::borrow::Cow;
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, OnceCell};
 use std::collections::BTreeSet;
 use std::hash::{Hash, Hasher};
 
 use serde::de::DeserializeOwned;
 
 use super::document::{Document, Summary, item};
+use super::error::{Damage, Excess, ModelError, Truncation};
+use super::neighbours::Neighbours;
+use crate::contents::Contents;
 use crate::package::Package;
-use teacup_text::quoted;
 
 pub(super) const MOST_NODES: usize = 100_000;
 /// Counted by commas, of which embedded data has none. It bounds the memory that parsing takes.
@@ -18,8 +20,9 @@ const MOST_JSON_VALUES: usize = 4_000_000;
 const MOST_BYTES_READ: usize = 512 << 20;
 
 /// Required extensions that are honoured, or that lose nothing but a model's own lamps.
-const SUPPORTED: [&str; 9] = [
+const SUPPORTED: [&str; 10] = [
     "EXT_mesh_gpu_instancing",
+    "EXT_texture_webp",
     "KHR_lights_punctual",
     "KHR_materials_emissive_strength",
     "KHR_materials_pbrSpecularGlossiness",
@@ -39,118 +42,87 @@ const ONLY_APPEARANCE: [&str; 6] = [
     "_texture",
 ];
 
-/// What a URI stands for.
-pub(super) enum Linked {
-    Embedded(Vec<u8>),
-    /// The path of a file that the mod has.
-    File(String),
-}
-
-/// A `.glb` or `.gltf` of a mod. Every error reads on from the file's name.
-pub struct ModelFile<'a> {
-    package: &'a Package,
-    path: &'a str,
+/// A `.glb` or `.gltf` of a mod.
+pub(super) struct ModelFile<'a> {
+    pub neighbours: Neighbours<'a>,
     json: Cow<'a, [u8]>,
     binary: Option<Cow<'a, [u8]>>,
-    pub(super) document: Document,
+    pub document: Document,
     /// A required extension without which the model has its shape, but cannot be drawn.
-    pub(super) unsupported: Option<String>,
-    buffers: Vec<OnceCell<Result<Linked, String>>>,
-    /// The paths in the mod that it has asked for.
-    pub(super) neighbours: RefCell<BTreeSet<String>>,
-    pub(super) bytes_read: Cell<usize>,
+    pub unsupported: Option<String>,
+    buffers: Vec<OnceCell<Contents>>,
+
+    pub bytes_read: Cell<usize>,
 }
 
 impl<'a> ModelFile<'a> {
-    pub fn open(bytes: &'a [u8], package: &'a Package, path: &'a str) -> Result<Self, String> {
+    pub fn open(bytes: &'a [u8], package: &'a Package, path: &'a str) -> Result<Self, ModelError> {
         let (mut json, binary) = split(bytes)?;
         if memchr::memchr_iter(b',', &json).count() > MOST_JSON_VALUES {
-            return Err("has a scene description of more than 4 million values".into());
+            return Err(Excess::JsonValues.into());
         }
         blank_zero_fractions(&mut json);
         let summary: Summary = parse(&json)?;
         if summary.nodes.len() > MOST_NODES {
-            return Err(format!(
-                "has {} nodes; the limit is {MOST_NODES}",
-                summary.nodes.len()
-            ));
+            return Err(Excess::Nodes(summary.nodes.len()).into());
         }
         let unsupported = check_required(summary.extensions_required)?;
         let document: Document = parse(&json)?;
         Ok(Self {
-            package,
-            path,
+            neighbours: Neighbours::new(package, path),
             buffers: document.buffers.iter().map(|_| OnceCell::new()).collect(),
             json,
             binary,
             document,
             unsupported,
-            neighbours: RefCell::default(),
+
             bytes_read: Cell::new(0),
         })
     }
 
     /// Another view of the same JSON.
-    pub(super) fn parse<T: DeserializeOwned>(&self) -> Result<T, String> {
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, ModelError> {
         parse(&self.json)
     }
 
     /// Counts the work of reading, before it is done.
-    pub(super) fn spend(&self, bytes: usize) -> Result<(), String> {
+    pub fn spend(&self, bytes: usize) -> Result<(), ModelError> {
         let total = self.bytes_read.get().saturating_add(bytes);
         if total > MOST_BYTES_READ {
-            return Err("unpacks to more than the limit of 512 MB".into());
+            return Err(Excess::BytesRead.into());
         }
         self.bytes_read.set(total);
         Ok(())
     }
 
-    fn buffer(&self, index: usize) -> Result<&[u8], String> {
+    fn buffer(&self, index: usize) -> Result<&[u8], ModelError> {
         let Some(uri) = &item(&self.document.buffers, index, "a buffer")?.uri else {
             return Ok(self.binary.as_deref().unwrap_or_default());
         };
-        let linked = self.buffers[index].get_or_init(|| self.resolve(uri, "buffer"));
-        self.content(linked.as_ref()?)
-    }
-
-    pub(super) fn content<'b>(&'b self, linked: &'b Linked) -> Result<&'b [u8], String> {
-        match linked {
-            Linked::Embedded(bytes) => Ok(bytes),
-            Linked::File(path) => Ok(self
-                .package
-                .file(path)
-                .map_err(|error| error.to_string())?
-                .1),
+        let known = &self.buffers[index];
+        if let Some(bytes) = known.get() {
+            return Ok(bytes);
         }
+        let bytes = self.resolve(uri, "buffer")?;
+        Ok(known.get_or_init(|| bytes))
     }
 
-    pub(super) fn view(&self, index: usize) -> Result<&[u8], String> {
+    pub fn view(&self, index: usize) -> Result<&[u8], ModelError> {
         let view = item(&self.document.buffer_views, index, "a buffer view")?;
         self.buffer(view.buffer)?
             .get(view.byte_offset.unwrap_or(0)..)
             .and_then(|rest| rest.get(..view.byte_length))
-            .ok_or_else(|| "is truncated: a buffer view runs past the end of its data".into())
+            .ok_or(Truncation::View.into())
     }
 
-    pub(super) fn resolve(&self, uri: &str, what: &str) -> Result<Linked, String> {
+    /// The bytes that a URI holds or names.
+    pub fn resolve(&self, uri: &str, what: &'static str) -> Result<Contents, ModelError> {
         if let Ok(embedded) = data_url::DataUrl::process(uri) {
-            return match embedded.decode_to_vec() {
-                Ok((bytes, _)) => Ok(Linked::Embedded(bytes)),
-                Err(_) => Err(format!("is damaged: an embedded {what} is not base64")),
-            };
+            let decoded = embedded.decode_to_vec();
+            return Ok(decoded.map_err(|_| Damage::NotBase64(what))?.0.into());
         }
         let relative = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
-        let path = beside(self.path, &relative).ok_or_else(|| {
-            format!(
-                "refers to the external {what} {}, which is outside the mod",
-                quoted(&relative)
-            )
-        })?;
-        self.neighbours.borrow_mut().insert(path.clone());
-        match self.package.file(&path) {
-            Ok((path, _)) => Ok(Linked::File(path.into())),
-            Err(why) => Err(format!("refers to an external {what}, but {why}")),
-        }
+        Ok(self.neighbours.read(&relative, what)?.clone())
     }
 }
 
@@ -176,12 +148,12 @@ impl Hash for ModelFile<'_> {
 type GlbChunks<'a> = (Cow<'a, [u8]>, Option<Cow<'a, [u8]>>);
 
 /// The JSON, and a `.glb`'s binary chunk.
-fn split(bytes: &[u8]) -> Result<GlbChunks<'_>, String> {
+fn split(bytes: &[u8]) -> Result<GlbChunks<'_>, ModelError> {
     const HEADER: usize = 12;
     if !bytes.starts_with(b"glTF") {
         let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
         if !text.trim_ascii_start().starts_with(b"{") {
-            return Err("is not a glTF file (.glb or .gltf)".into());
+            return Err(ModelError::NotGltf);
         }
         return Ok((text.into(), None));
     }
@@ -190,12 +162,10 @@ fn split(bytes: &[u8]) -> Result<GlbChunks<'_>, String> {
         _ => HEADER,
     };
     if !(HEADER..=bytes.len()).contains(&declared) {
-        return Err(format!(
-            "is truncated: it has {} bytes of {declared}",
-            bytes.len()
-        ));
+        let length = bytes.len();
+        return Err(Truncation::File { length, declared }.into());
     }
-    let glb = gltf::Glb::from_slice(bytes).map_err(|error| format!("is damaged: {error}"))?;
+    let glb = gltf::Glb::from_slice(bytes).map_err(Damage::Glb)?;
     Ok((glb.json, glb.bin))
 }
 
@@ -225,52 +195,22 @@ fn blank_zero_fractions(json: &mut Cow<[u8]>) {
     }
 }
 
-fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T, String> {
+fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T, ModelError> {
     serde_json::from_slice(json).map_err(|error| {
-        let cause = if error.is_eof() {
-            "is truncated"
+        if error.is_eof() {
+            Truncation::Json(error).into()
         } else {
-            "is damaged"
-        };
-        format!("{cause}: {}", teacup_text::clip(&error.to_string(), 200))
+            Damage::Json(error).into()
+        }
     })
 }
 
 /// Refuses an extension that the triangles need, and gives one that only drawing does.
-fn check_required(mut required: Vec<String>) -> Result<Option<String>, String> {
+fn check_required(mut required: Vec<String>) -> Result<Option<String>, ModelError> {
     required.retain(|name| !SUPPORTED.contains(&name.as_str()));
     let is_appearance = |name: &String| ONLY_APPEARANCE.iter().any(|word| name.contains(word));
     match required.iter().find(|name| !is_appearance(name)) {
-        Some(name) => Err(needs(name)),
+        Some(name) => Err(ModelError::Extension(name.clone())),
         None => Ok(required.into_iter().next()),
     }
-}
-
-pub(super) fn needs(extension: &str) -> String {
-    let advice = if extension.contains("compression") {
-        "export it without compression"
-    } else {
-        "export it without that"
-    };
-    format!(
-        "needs the extension {}, which is not supported; {advice}",
-        quoted(extension)
-    )
-}
-
-/// The path in the mod of a file that is named from beside another, unless it leads out of the mod.
-fn beside(file: &str, relative: &str) -> Option<String> {
-    if relative.starts_with(['/', '\\']) || relative.contains(':') {
-        return None;
-    }
-    let mut parts: Vec<_> = file.split('/').collect();
-    parts.pop();
-    for part in relative.split(['/', '\\']) {
-        match part {
-            "" | "." => {}
-            ".." => _ = parts.pop()?,
-            name => parts.push(name),
-        }
-    }
-    Some(parts.join("/"))
 }

@@ -3,6 +3,7 @@
 use glam::{Mat4, Vec3};
 
 use super::document::{Attributes, Primitive};
+use super::error::{Damage, Excess, ModelError};
 use super::file::ModelFile;
 use super::scene::{ModelScene, Placed};
 use teacup_world::level::TriangleMesh;
@@ -64,14 +65,14 @@ pub(super) fn mode_of(primitive: &Primitive) -> Option<Topology> {
 
 impl<'a> Geometry<'a> {
     /// A primitive with no positions has none, and is skipped as the format asks.
-    pub fn of(file: &'a ModelFile, primitive: &'a Primitive) -> Result<Option<Self>, String> {
+    pub fn of(file: &'a ModelFile, primitive: &'a Primitive) -> Result<Option<Self>, ModelError> {
         let positions = primitive.attributes.get("POSITION");
         let (Some(&positions), Some(mode)) = (positions, mode_of(primitive)) else {
             return Ok(None);
         };
         for list in primitive.indices.into_iter().chain([positions]) {
             if file.accessor(list)?.count > MOST_VERTICES {
-                return Err(too_large());
+                return Err(Excess::Triangles.into());
             }
         }
         let positions = file.floats(positions)?;
@@ -80,10 +81,11 @@ impl<'a> Geometry<'a> {
             Some(indices) => file.integers::<1>(indices)?.into_flattened(),
             None => (0..count).collect(),
         };
-        if let Some(bad) = indices.iter().find(|&&index| index >= count) {
-            return Err(format!(
-                "has an index out of range: {bad}, with {count} vertices"
-            ));
+        if let Some(&index) = indices.iter().find(|&&index| index >= count) {
+            return Err(ModelError::IndexOutOfRange {
+                index,
+                vertices: count,
+            });
         }
         Ok(Some(Self {
             file,
@@ -119,7 +121,7 @@ impl<'a> Geometry<'a> {
         &self,
         attributes: &Attributes,
         name: &str,
-    ) -> Result<Option<Vec<[f32; N]>>, String> {
+    ) -> Result<Option<Vec<[f32; N]>>, ModelError> {
         let Some(&list) = attributes.get(name) else {
             return Ok(None);
         };
@@ -127,19 +129,21 @@ impl<'a> Geometry<'a> {
         self.file.floats(list).map(Some)
     }
 
-    fn check_count(&self, list: usize, name: &str) -> Result<(), String> {
+    fn check_count(&self, list: usize, name: &str) -> Result<(), ModelError> {
         let count = self.file.accessor(list)?.count;
         if count < self.positions.len() {
-            return Err(format!(
-                "is damaged: a mesh has {} vertices, and {count} values of {name}",
-                self.positions.len()
-            ));
+            let damage = Damage::ShortAttribute {
+                vertices: self.positions.len(),
+                values: count,
+                attribute: name.into(),
+            };
+            return Err(damage.into());
         }
         Ok(())
     }
 
     /// How a skin of this many joints moves the vertices, if it does.
-    pub fn binding(&self, joint_count: usize) -> Result<Option<Skinning>, String> {
+    pub fn binding(&self, joint_count: usize) -> Result<Option<Skinning>, ModelError> {
         let attributes = &self.primitive.attributes;
         let weights = self.attribute::<4>(attributes, "WEIGHTS_0")?;
         let (Some(&joints), Some(mut weights)) = (attributes.get("JOINTS_0"), weights) else {
@@ -160,7 +164,7 @@ impl<'a> Geometry<'a> {
                     *joint = 0;
                 }
                 if *joint as usize >= joint_count {
-                    return Err("refers to a joint that it does not have".into());
+                    return Err(ModelError::NoSuchItem("a joint"));
                 }
             }
         }
@@ -168,7 +172,11 @@ impl<'a> Geometry<'a> {
     }
 
     /// Where each vertex is in the model at rest: morphed, and then skinned or placed by its node.
-    pub fn rest_positions(&self, scene: &ModelScene, node: &Placed) -> Result<Vec<Vec3>, String> {
+    pub fn rest_positions(
+        &self,
+        scene: &ModelScene,
+        node: &Placed,
+    ) -> Result<Vec<Vec3>, ModelError> {
         let mut positions: Vec<_> = self.positions.iter().copied().map(Vec3::from).collect();
         let weighted = self.targets().iter().zip(node.weights);
         for (target, &weight) in weighted.filter(|(_, weight)| **weight != 0.0) {
@@ -204,11 +212,4 @@ impl Skinning {
                 .sum();
         }
     }
-}
-
-pub(super) fn too_large() -> String {
-    format!(
-        "has more than the limit of {} triangles",
-        TriangleMesh::MOST_TRIANGLES
-    )
 }

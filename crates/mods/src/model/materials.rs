@@ -2,14 +2,16 @@
 
 use std::collections::HashMap;
 
+use glam::Affine2;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::document::{Appearance, index_in, item};
+use super::error::ModelError;
 use super::file::ModelFile;
 use super::writer::{Writer, finite};
 use crate::image::{Sampling, Texture, Wrap};
 use crate::media::DecodeContext;
-use teacup_text::quoted;
 
 const NEAREST: u64 = 9728;
 const LINEAR: u64 = 9729;
@@ -19,11 +21,62 @@ const CLAMP_TO_EDGE: u64 = 33071;
 /// How much of what is behind shows through glass, which is drawn translucent and does not refract.
 const GLASS_CLARITY: f32 = 0.7;
 
+/// Bevy's materials choose between this many sets of texture coordinates.
+const MOST_MAPPINGS: usize = 2;
+
+/// How much of a material's normal and occlusion maps shows. Bevy's loader drops glTF's own fields
+/// for these, so they are written as the material's extras.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct MapStrengths {
+    pub normal: f32,
+    pub occlusion: f32,
+}
+
+impl Default for MapStrengths {
+    fn default() -> Self {
+        Self {
+            normal: 1.0,
+            occlusion: 1.0,
+        }
+    }
+}
+
+/// How a texture lies on a mesh. Bevy has one transform for a whole material, so each mapping is
+/// written as a set of coordinates of its own, already transformed.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Mapping {
+    /// Which of the file's sets of coordinates it starts from.
+    pub set: usize,
+    pub transform: Affine2,
+}
+
+impl Mapping {
+    fn of(reference: &Value) -> Self {
+        let transform = &reference["extensions"]["KHR_texture_transform"];
+        let set = index_in(&transform["texCoord"]).or(index_in(&reference["texCoord"]));
+        Self {
+            set: set.unwrap_or(0),
+            transform: Affine2::from_scale_angle_translation(
+                numbers(&transform["scale"], [1.0; 2]).into(),
+                -number(&transform["rotation"], 0.0),
+                numbers(&transform["offset"], [0.0; 2]).into(),
+            ),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct WrittenMaterial {
+    pub index: usize,
+    /// One for each set of coordinates that its textures use.
+    pub mappings: Vec<Mapping>,
+}
+
 pub(super) struct Materials<'a> {
     file: &'a ModelFile<'a>,
     appearance: &'a Appearance,
     /// From the file's materials to the written ones. `None` is the default material.
-    written: HashMap<Option<usize>, usize>,
+    written: HashMap<Option<usize>, WrittenMaterial>,
     /// From an image of the file and the way it is read to a position in `textures`.
     positions: HashMap<(usize, Sampling), usize>,
     /// In the order of the written document's textures.
@@ -51,15 +104,16 @@ impl<'a> Materials<'a> {
         index: Option<usize>,
         context: &mut DecodeContext,
         writer: &mut Writer,
-    ) -> Result<usize, String> {
-        if let Some(&written) = self.written.get(&index) {
-            return Ok(written);
+    ) -> Result<WrittenMaterial, ModelError> {
+        if let Some(written) = self.written.get(&index) {
+            return Ok(written.clone());
         }
+        let mut mappings = Vec::new();
         let material = match index {
             Some(index) => {
                 let own = item(&self.appearance.materials, index, "a material")?;
                 let mut material = factors(own);
-                self.add_textures(own, &mut material, context, writer)?;
+                mappings = self.add_textures(own, &mut material, context, writer)?;
                 material
             }
             // The format's default is bare metal, which is rarely what such a file means.
@@ -68,8 +122,11 @@ impl<'a> Materials<'a> {
                 "doubleSided": true,
             }),
         };
-        let written = writer.push("materials", material);
-        self.written.insert(index, written);
+        let written = WrittenMaterial {
+            index: writer.push("materials", material),
+            mappings,
+        };
+        self.written.insert(index, written.clone());
         Ok(written)
     }
 
@@ -79,50 +136,52 @@ impl<'a> Materials<'a> {
         material: &mut Value,
         context: &mut DecodeContext,
         writer: &mut Writer,
-    ) -> Result<(), String> {
+    ) -> Result<Vec<Mapping>, ModelError> {
         const PBR: &str = "pbrMetallicRoughness";
         let base = match &own[PBR]["baseColorTexture"] {
             Value::Null => &glossy(own)["diffuseTexture"],
             base => base,
         };
-        if let Some(mut written) = self.reference(base, true, context, writer)? {
-            let transform = &base["extensions"]["KHR_texture_transform"];
-            written["extensions"] = json!({ "KHR_texture_transform": {
-                "offset": numbers(&transform["offset"], [0.0; 2]),
-                "rotation": number(&transform["rotation"], 0.0),
-                "scale": numbers(&transform["scale"], [1.0; 2]),
-            }});
-            material[PBR]["baseColorTexture"] = written;
-        }
         let roughness = &own[PBR]["metallicRoughnessTexture"];
-        if let Some(written) = self.reference(roughness, false, context, writer)? {
-            material[PBR]["metallicRoughnessTexture"] = written;
-        }
-        for (name, is_color) in [
-            ("normalTexture", false),
-            ("occlusionTexture", false),
-            ("emissiveTexture", true),
+        let mut mappings = Vec::new();
+        // Bevy works out missing tangents from the first set, so the normal map comes first.
+        for (path, reference, is_color) in [
+            (&["normalTexture"][..], &own["normalTexture"], false),
+            (&[PBR, "baseColorTexture"], base, true),
+            (&["emissiveTexture"], &own["emissiveTexture"], true),
+            (&["occlusionTexture"], &own["occlusionTexture"], false),
+            (&[PBR, "metallicRoughnessTexture"], roughness, false),
         ] {
-            if let Some(written) = self.reference(&own[name], is_color, context, writer)? {
-                material[name] = written;
+            let Some(texture) = self.texture(reference, is_color, context, writer)? else {
+                continue;
+            };
+            let mapping = Mapping::of(reference);
+            if !mappings.contains(&mapping) && mappings.len() < MOST_MAPPINGS {
+                mappings.push(mapping);
             }
+            let set = mappings.iter().position(|known| *known == mapping);
+            let place = path
+                .iter()
+                .fold(&mut *material, |value, key| &mut value[key]);
+            *place = json!({ "index": texture, "texCoord": set.unwrap_or(0) });
         }
-        Ok(())
+        Ok(mappings)
     }
 
-    /// A material's reference to a texture. One whose image only an extension gives is left out.
-    fn reference(
+    /// The written texture that a material refers to. One whose image is of another format is left out.
+    fn texture(
         &mut self,
         reference: &Value,
         is_color: bool,
         context: &mut DecodeContext,
         writer: &mut Writer,
-    ) -> Result<Option<Value>, String> {
+    ) -> Result<Option<usize>, ModelError> {
         let Some(index) = index_in(&reference["index"]) else {
             return Ok(None);
         };
         let texture = item(&self.appearance.textures, index, "a texture")?;
-        let Some(image) = index_in(&texture["source"]) else {
+        let webp = &texture["extensions"]["EXT_texture_webp"];
+        let Some(image) = index_in(&texture["source"]).or(index_in(&webp["source"])) else {
             return Ok(None);
         };
         let sampler = index_in(&texture["sampler"]).and_then(|at| self.appearance.samplers.get(at));
@@ -138,10 +197,7 @@ impl<'a> Materials<'a> {
                 self.textures.len() - 1
             }
         };
-        let set = index_in(&reference["extensions"]["KHR_texture_transform"]["texCoord"])
-            .or(index_in(&reference["texCoord"]));
-        let set = usize::from(set == Some(1));
-        Ok(Some(json!({ "index": position, "texCoord": set })))
+        Ok(Some(position))
     }
 
     fn check_image(
@@ -149,7 +205,7 @@ impl<'a> Materials<'a> {
         index: usize,
         sampling: Sampling,
         context: &mut DecodeContext,
-    ) -> Result<Texture, String> {
+    ) -> Result<Texture, ModelError> {
         let image = item(&self.appearance.images, index, "an image")?;
         let linked = image
             .uri
@@ -157,15 +213,18 @@ impl<'a> Materials<'a> {
             .map(|uri| self.file.resolve(uri, "image"));
         let linked = linked.transpose()?;
         let bytes = match (&linked, image.buffer_view) {
-            (Some(linked), _) => self.file.content(linked)?,
+            (Some(linked), _) => linked,
             (None, Some(view)) => self.file.view(view)?,
-            (None, None) => return Err("has an image with no data".into()),
+            (None, None) => return Err(ModelError::EmptyImage),
         };
         self.file.spend(bytes.len())?;
-        context.texture(bytes, sampling).map_err(|fault| {
+        context.texture(bytes, sampling).map_err(|cause| {
             match image.uri.as_ref().filter(|uri| !uri.starts_with("data:")) {
-                Some(uri) => format!("uses the image {}, which {fault}", quoted(uri)),
-                None => format!("holds an image that {fault}"),
+                Some(uri) => ModelError::LinkedImage {
+                    uri: uri.clone(),
+                    cause,
+                },
+                None => ModelError::EmbeddedImage(cause),
             }
         })
     }
@@ -205,6 +264,10 @@ fn factors(own: &Value) -> Value {
         "alphaMode": alpha_mode,
         "alphaCutoff": number(&own["alphaCutoff"], 0.5),
         "doubleSided": own["doubleSided"] == true,
+        "extras": MapStrengths {
+            normal: number(&own["normalTexture"]["scale"], 1.0).clamp(-100.0, 100.0),
+            occlusion: share(&own["occlusionTexture"]["strength"], 1.0),
+        },
         "extensions": {
             "KHR_materials_emissive_strength": {
                 "emissiveStrength": number(strength, 1.0).clamp(0.0, 100.0),

@@ -4,18 +4,19 @@ use glam::Vec3;
 use serde_json::{Map, Value, json};
 
 use super::document::Mesh;
+use super::error::{Excess, ModelError};
 use super::file::ModelFile;
 use super::geometry::{Geometry, Topology};
-use super::materials::Materials;
+use super::materials::{Mapping, Materials};
 use super::writer::{Writer, finite};
 use crate::media::DecodeContext;
 
 /// Bevy's limit.
-const MOST_TARGETS: usize = 256;
+pub(super) const MOST_TARGETS: usize = 256;
 /// What fits in the texture that holds a morph target on the smallest GPU.
-const MOST_MORPHED_VERTICES: usize = 300_000;
+pub(super) const MOST_MORPHED_VERTICES: usize = 300_000;
 /// Vertices times targets, in a whole model. Bevy takes 48 bytes for each.
-const MOST_MORPH_OFFSETS: usize = 2_000_000;
+pub(super) const MOST_MORPH_OFFSETS: usize = 2_000_000;
 
 /// A mesh as a node uses it.
 pub(super) struct MeshUse<'a> {
@@ -79,14 +80,12 @@ impl VertexLayout {
 
 impl MeshWriter<'_, '_> {
     /// A mesh with nothing to draw is not written.
-    pub fn write(&mut self, usage: &MeshUse) -> Result<Option<Written>, String> {
+    pub fn write(&mut self, usage: &MeshUse) -> Result<Option<Written>, ModelError> {
         let all = &usage.mesh.primitives;
         let target_count = all.iter().flat_map(|one| &one.targets).map(Vec::len).max();
         let target_count = target_count.unwrap_or(0);
         if target_count > MOST_TARGETS {
-            return Err(format!(
-                "has a mesh with {target_count} morph targets; the limit is {MOST_TARGETS}"
-            ));
+            return Err(Excess::MorphTargets(target_count).into());
         }
         // Bevy draws a node's primitives either all skinned or all not.
         let joint_count = usage.joint_count.filter(|_| {
@@ -120,7 +119,7 @@ impl MeshWriter<'_, '_> {
         geometry: &Geometry,
         joint_count: Option<usize>,
         target_count: usize,
-    ) -> Result<Option<Value>, String> {
+    ) -> Result<Option<Value>, ModelError> {
         let corners = corners(geometry);
         if corners.is_empty() {
             return Ok(None);
@@ -142,7 +141,9 @@ impl MeshWriter<'_, '_> {
         let unit = |normal: [f32; 3]| Vec3::from(normal).normalize_or(Vec3::Y).to_array();
         let normals: Vec<_> = normals.into_iter().map(unit).collect();
 
-        let mut attributes = self.surface_attributes(geometry, &layout)?;
+        let material = geometry.primitive.material;
+        let material = self.materials.write(material, self.context, self.writer)?;
+        let mut attributes = self.surface_attributes(geometry, &layout, &material.mappings)?;
         attributes.insert("POSITION".into(), self.writer.positions(&positions)?.into());
         attributes.insert("NORMAL".into(), self.writer.floats(&normals)?.into());
         let binding = joint_count.map(|count| geometry.binding(count));
@@ -152,12 +153,11 @@ impl MeshWriter<'_, '_> {
             attributes.insert("JOINTS_0".into(), joints.into());
             attributes.insert("WEIGHTS_0".into(), weights.into());
         }
-        let material = geometry.primitive.material;
         let mut primitive = json!({
             "attributes": attributes,
             "indices": self.writer.indices(&layout.indices)?,
             "mode": mode as u32,
-            "material": self.materials.write(material, self.context, self.writer)?,
+            "material": material.index,
         });
         if target_count > 0 {
             primitive["targets"] = self.targets(geometry, &layout, target_count)?.into();
@@ -170,16 +170,21 @@ impl MeshWriter<'_, '_> {
         &mut self,
         geometry: &Geometry,
         layout: &VertexLayout,
-    ) -> Result<Map<String, Value>, String> {
+        mappings: &[Mapping],
+    ) -> Result<Map<String, Value>, ModelError> {
         let own = &geometry.primitive.attributes;
         let mut attributes = Map::new();
-        for name in ["TEXCOORD_0", "TEXCOORD_1"] {
+        for (written_set, Mapping { set, transform }) in mappings.iter().enumerate() {
             // Bevy's shader does not compile with the second set alone.
-            let Some(values) = geometry.attribute::<2>(own, name)? else {
+            let Some(values) = geometry.attribute::<2>(own, &format!("TEXCOORD_{set}"))? else {
                 break;
             };
-            let list = self.writer.floats(&layout.gather(&values))?;
-            attributes.insert(name.into(), list.into());
+            let mut values = layout.gather(&values);
+            for value in &mut values {
+                *value = transform.transform_point2((*value).into()).into();
+            }
+            let list = self.writer.floats(&values)?;
+            attributes.insert(format!("TEXCOORD_{written_set}"), list.into());
         }
         if let Some(tangents) = geometry.attribute::<4>(own, "TANGENT")? {
             let list = self.writer.floats(&layout.gather(&tangents))?;
@@ -207,14 +212,11 @@ impl MeshWriter<'_, '_> {
         geometry: &Geometry,
         layout: &VertexLayout,
         count: usize,
-    ) -> Result<Vec<Value>, String> {
+    ) -> Result<Vec<Value>, ModelError> {
         self.morph_offsets += layout.vertices.len() * count;
         if layout.vertices.len() > MOST_MORPHED_VERTICES || self.morph_offsets > MOST_MORPH_OFFSETS
         {
-            return Err(format!(
-                "has too much in its morph targets; the limits are {MOST_MORPHED_VERTICES} \
-                 vertices in one, and {MOST_MORPH_OFFSETS} in all"
-            ));
+            return Err(Excess::MorphOffsets.into());
         }
         let empty = Default::default();
         let mut targets = Vec::new();

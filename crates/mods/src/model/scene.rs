@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use glam::{Mat4, Quat, Vec3};
 
 use super::document::{Mesh, Node, index_in, item};
+use super::error::{Excess, ModelError};
 use super::file::{MOST_NODES, ModelFile};
 
 /// A node in its place. An instance, or a mesh of a file with no scene, is one too.
@@ -84,7 +85,7 @@ pub(super) fn unit_rotation(numbers: [f32; 4]) -> Quat {
 
 impl<'a> ModelScene<'a> {
     /// The file's default scene or, where it names none, the first that holds anything.
-    pub fn of(file: &'a ModelFile) -> Result<Self, String> {
+    pub fn of(file: &'a ModelFile) -> Result<Self, ModelError> {
         let document = &file.document;
         let mut scene = Self {
             nodes: Vec::new(),
@@ -105,7 +106,7 @@ impl<'a> ModelScene<'a> {
         Ok(scene)
     }
 
-    fn add_every_mesh(&mut self, file: &'a ModelFile) -> Result<(), String> {
+    fn add_every_mesh(&mut self, file: &'a ModelFile) -> Result<(), ModelError> {
         for (index, mesh) in file.document.meshes.iter().enumerate() {
             let mut placed = self.child_of(None, Local::IDENTITY, Mat4::IDENTITY);
             placed.mesh = Some((index, mesh));
@@ -116,7 +117,7 @@ impl<'a> ModelScene<'a> {
     }
 
     /// Some exporters leave a skeleton out of the scene. Its nodes are added without their meshes.
-    fn add_stray_joints(&mut self, file: &'a ModelFile) -> Result<(), String> {
+    fn add_stray_joints(&mut self, file: &'a ModelFile) -> Result<(), ModelError> {
         let nodes = &file.document.nodes;
         let mut is_root = vec![true; nodes.len()];
         for &child in nodes.iter().flat_map(|node| &node.children).flatten() {
@@ -130,7 +131,12 @@ impl<'a> ModelScene<'a> {
         self.walk(file, &strays, false)
     }
 
-    fn walk(&mut self, file: &'a ModelFile, roots: &[usize], is_shown: bool) -> Result<(), String> {
+    fn walk(
+        &mut self,
+        file: &'a ModelFile,
+        roots: &[usize],
+        is_shown: bool,
+    ) -> Result<(), ModelError> {
         let document = &file.document;
         let mut waiting: Vec<_> = roots.iter().map(|&node| (node, None)).collect();
         while let Some((index, parent)) = waiting.pop() {
@@ -152,14 +158,19 @@ impl<'a> ModelScene<'a> {
             let children = node.children.iter().flatten();
             waiting.extend(children.map(|&child| (child, Some(position))));
             if self.parts + waiting.len() > MOST_NODES {
-                return Err(too_many_parts());
+                return Err(Excess::Parts.into());
             }
         }
         Ok(())
     }
 
     /// Hands the mesh of a node with EXT_mesh_gpu_instancing on to a child for each instance.
-    fn add_instances(&mut self, file: &ModelFile, node: &Node, at: usize) -> Result<(), String> {
+    fn add_instances(
+        &mut self,
+        file: &ModelFile,
+        node: &Node,
+        at: usize,
+    ) -> Result<(), ModelError> {
         let attributes = &node.extensions["EXT_mesh_gpu_instancing"]["attributes"];
         let [translations, rotations, scales] =
             ["TRANSLATION", "ROTATION", "SCALE"].map(|name| index_in(&attributes[name]));
@@ -168,7 +179,7 @@ impl<'a> ModelScene<'a> {
         };
         let count = file.accessor(first)?.count;
         if count > MOST_NODES {
-            return Err(too_many_parts());
+            return Err(Excess::Parts.into());
         }
         let translations = translations.map_or(Ok(Vec::new()), |list| file.floats::<3>(list))?;
         let rotations = rotations.map_or(Ok(Vec::new()), |list| file.floats::<4>(list))?;
@@ -204,22 +215,22 @@ impl<'a> ModelScene<'a> {
         }
     }
 
-    fn push(&mut self, placed: Placed<'a>) -> Result<(), String> {
+    fn push(&mut self, placed: Placed<'a>) -> Result<(), ModelError> {
         self.parts += 1 + placed.mesh.map_or(0, |(_, mesh)| mesh.primitives.len());
         self.nodes.push(placed);
         if self.parts > MOST_NODES {
-            return Err(too_many_parts());
+            return Err(Excess::Parts.into());
         }
         Ok(())
     }
 
-    pub fn skeleton(&self, file: &ModelFile, skin: usize) -> Result<Skeleton, String> {
+    pub fn skeleton(&self, file: &ModelFile, skin: usize) -> Result<Skeleton, ModelError> {
         let skin = item(&file.document.skins, skin, "a skin")?;
         file.spend(skin.joints.len() * size_of::<Mat4>())?;
         let joints: Option<Vec<_>> = (skin.joints.iter())
             .map(|joint| self.positions.get(joint).copied())
             .collect();
-        let joints = joints.ok_or("refers to a joint that it does not have")?;
+        let joints = joints.ok_or(ModelError::NoSuchItem("a joint"))?;
         let mut inverse_binds = match skin.inverse_bind_matrices {
             Some(list) => (file.floats::<16>(list)?.iter())
                 .map(Mat4::from_cols_array)
@@ -232,8 +243,4 @@ impl<'a> ModelScene<'a> {
             inverse_binds,
         })
     }
-}
-
-fn too_many_parts() -> String {
-    format!("has nodes that form a cycle, or more than {MOST_NODES} parts")
 }

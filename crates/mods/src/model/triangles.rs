@@ -1,10 +1,15 @@
 //! A model as a shape.
 
+use std::hash::{Hash, Hasher};
+
 use glam::Vec3;
 
+use super::error::{Excess, ModelError};
 use super::file::ModelFile;
-use super::geometry::{Geometry, MOST_VERTICES, Topology, mode_of, too_large};
+use super::geometry::{Geometry, MOST_VERTICES, Topology, mode_of};
+use super::obj;
 use super::scene::ModelScene;
+use crate::package::Package;
 use teacup_world::level::TriangleMesh;
 
 #[derive(Default)]
@@ -13,9 +18,47 @@ pub struct Triangles {
     pub indices: Vec<[u32; 3]>,
 }
 
-impl ModelFile<'_> {
+/// A model that is opened only far enough to hash it. Files with equal hashes have the same triangles.
+pub struct ShapeFile<'a> {
+    bytes: &'a [u8],
+    package: &'a Package,
+    path: &'a str,
+    /// None for an OBJ, whose triangles depend on no other file.
+    gltf: Option<ModelFile<'a>>,
+}
+
+impl<'a> ShapeFile<'a> {
+    pub fn open(bytes: &'a [u8], package: &'a Package, path: &'a str) -> Result<Self, ModelError> {
+        let gltf = (!obj::is_obj(path)).then(|| ModelFile::open(bytes, package, path));
+        Ok(Self {
+            bytes,
+            package,
+            path,
+            gltf: gltf.transpose()?,
+        })
+    }
+
     /// All the triangles of the scene, at rest. Its materials, images and clips are not read.
-    pub fn triangles(&self) -> Result<Triangles, String> {
+    pub fn triangles(&self) -> Result<Triangles, ModelError> {
+        if let Some(gltf) = &self.gltf {
+            return gltf.triangles();
+        }
+        let glb = obj::to_glb(self.bytes, None)?;
+        ModelFile::open(&glb, self.package, self.path)?.triangles()
+    }
+}
+
+impl Hash for ShapeFile<'_> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        match &self.gltf {
+            Some(gltf) => gltf.hash(hasher),
+            None => self.bytes.hash(hasher),
+        }
+    }
+}
+
+impl ModelFile<'_> {
+    fn triangles(&self) -> Result<Triangles, ModelError> {
         let scene = ModelScene::of(self)?;
         let mut all = Triangles::default();
         for node in &scene.nodes {
@@ -34,7 +77,7 @@ impl ModelFile<'_> {
                 if all.vertices.len() > MOST_VERTICES
                     || all.indices.len() > TriangleMesh::MOST_TRIANGLES
                 {
-                    return Err(too_large());
+                    return Err(Excess::Triangles.into());
                 }
             }
         }

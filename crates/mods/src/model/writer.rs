@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::accessor::type_name;
+use super::error::{Damage, Excess, ModelError};
 
 /// A GPU takes no buffer over 256 MB, and Bevy may add tangents to what is written here.
 const MOST_BYTES: usize = 128 << 20;
@@ -27,13 +28,13 @@ impl Writer {
     }
 
     /// Adds an accessor. What is not finite becomes zero, since it would spread across the picture.
-    pub fn floats<const N: usize>(&mut self, elements: &[[f32; N]]) -> Result<usize, String> {
+    pub fn floats<const N: usize>(&mut self, elements: &[[f32; N]]) -> Result<usize, ModelError> {
         let numbers: Vec<_> = elements.iter().flatten().copied().map(finite).collect();
         self.accessor(bytemuck::cast_slice(&numbers), FLOAT, N, elements.len())
     }
 
     /// Positions also state their bounds.
-    pub fn positions(&mut self, elements: &[[f32; 3]]) -> Result<usize, String> {
+    pub fn positions(&mut self, elements: &[[f32; 3]]) -> Result<usize, ModelError> {
         let extreme = |pick: fn(f32, f32) -> f32| {
             [0, 1, 2].map(|axis| {
                 let along = elements.iter().map(|element| finite(element[axis]));
@@ -47,12 +48,12 @@ impl Writer {
         Ok(index)
     }
 
-    pub fn indices(&mut self, indices: &[u32]) -> Result<usize, String> {
+    pub fn indices(&mut self, indices: &[u32]) -> Result<usize, ModelError> {
         let bytes = bytemuck::cast_slice(indices);
         self.accessor(bytes, UNSIGNED_INT, 1, indices.len())
     }
 
-    pub fn joints(&mut self, joints: &[[u32; 4]]) -> Result<usize, String> {
+    pub fn joints(&mut self, joints: &[[u32; 4]]) -> Result<usize, ModelError> {
         let numbers: Vec<_> = joints.iter().flatten().map(|&joint| joint as u16).collect();
         let bytes = bytemuck::cast_slice(&numbers);
         self.accessor(bytes, UNSIGNED_SHORT, 4, joints.len())
@@ -64,9 +65,9 @@ impl Writer {
         component: u32,
         width: usize,
         count: usize,
-    ) -> Result<usize, String> {
+    ) -> Result<usize, ModelError> {
         if self.binary.len() + bytes.len() > MOST_BYTES {
-            return Err("has more than the limit of 128 MB of meshes and clips".into());
+            return Err(Excess::BytesWritten.into());
         }
         let view = json!({
             "buffer": 0,
@@ -83,7 +84,7 @@ impl Writer {
         Ok(self.push("accessors", accessor))
     }
 
-    pub fn finish(mut self) -> Result<Vec<u8>, String> {
+    pub fn finish(mut self) -> Result<Vec<u8>, ModelError> {
         self.push("buffers", json!({ "byteLength": self.binary.len() }));
         let mut document = json!({ "asset": { "version": "2.0" }, "scene": 0 });
         for (name, list) in self.lists {
@@ -98,7 +99,7 @@ impl Writer {
             json: document.to_string().into_bytes().into(),
             bin: Some(self.binary.into()),
         };
-        glb.to_vec().map_err(|error| error.to_string())
+        Ok(glb.to_vec().map_err(Damage::Glb)?)
     }
 }
 

@@ -7,21 +7,19 @@ use serde_json::json;
 
 use super::{Sample, package};
 use crate::Package;
-use crate::media::Media;
-use crate::model::{Drawing, ModelFile};
+use crate::media::{LoadError, Media};
+use crate::model::{Drawing, ModelError, ShapeFile};
 
 /// The corners of a box around the shape.
-pub fn shape_in(package: &Package, path: &str) -> Result<[Vec3; 2], String> {
-    let (path, bytes) = package
-        .find(&[path.into()])
-        .map_err(|error| error.to_string())?;
-    let triangles = ModelFile::open(bytes, package, path)?.triangles()?;
+pub fn shape_in(package: &Package, path: &str) -> Result<[Vec3; 2], ModelError> {
+    let (path, bytes) = package.file(path).unwrap();
+    let triangles = ShapeFile::open(bytes, package, path)?.triangles()?;
     let corners = || triangles.vertices.iter().copied();
-    let low = corners().reduce(Vec3::min).ok_or("has no triangles")?;
+    let low = corners().reduce(Vec3::min).ok_or(ModelError::Empty)?;
     Ok([low, corners().fold(low, Vec3::max)])
 }
 
-pub fn model_in(package: &Package, path: &str) -> Result<Arc<Drawing>, String> {
+pub fn model_in(package: &Package, path: &str) -> Result<Arc<Drawing>, LoadError> {
     Ok(Media::default().load::<Drawing>(package, path)?.1)
 }
 

@@ -37,11 +37,12 @@ pub fn load<T: Decode>(lua: Lua, written: &str) -> Result<FileRef, String> {
     let media = context::peek(lua).mods[caller(lua)].media.clone();
     let mut media = media.borrow_mut();
     // Decoding is not the script's own work. The mod's limit on decoded bytes bounds it.
-    let (name, _) = if media.has_tried::<T>(&package, &path) {
-        media.load::<T>(&package, &path)?
+    let loaded = if media.has_tried::<T>(&package, &path) {
+        media.load::<T>(&package, &path)
     } else {
-        lua.untimed(|| media.load::<T>(&package, &path))?
+        lua.untimed(|| media.load::<T>(&package, &path))
     };
+    let (name, _) = loaded.map_err(|error| error.to_string())?;
     let written = written.into();
     Ok(FileRef { name, written })
 }

@@ -10,7 +10,7 @@ use crate::script::bridge::types::{Type, VECTOR};
 use crate::script::model::naming;
 use crate::script::schema::{Access, Declaration, Field};
 use teacup_luau::{Lua, LuaType};
-use teacup_mods::model::{Drawing, ModelFile, Triangles};
+use teacup_mods::model::{Drawing, ShapeFile, Triangles};
 use teacup_text::{quoted, suggest};
 use teacup_world::level::{FileRef, Id, Shape, TriangleMesh};
 
@@ -111,8 +111,13 @@ fn from_model(lua: Lua, written: &str) -> Result<Arc<TriangleMesh>, String> {
         return Ok(mesh.clone());
     }
     let (path, bytes) = package.file(&path).map_err(|error| error.to_string())?;
-    let mesh = ModelFile::open(bytes, &package, path)
-        .and_then(|file| cached(lua, &file, || file.triangles()))
+    let mesh = ShapeFile::open(bytes, &package, path)
+        .map_err(|error| error.to_string())
+        .and_then(|file| {
+            cached(lua, &file, || {
+                file.triangles().map_err(|error| error.to_string())
+            })
+        })
         .map_err(|fault| format!("{full} {fault}"))?;
     context::model(lua).mods[owner]
         .meshes

@@ -119,7 +119,7 @@ fn finish_media(model: &mut Model, mod_id: ModId) {
     let causes = loaded.media.borrow_mut().finish_reload(package_named);
     let place = loaded.first_line();
     for cause in causes {
-        model.report(mod_id, Fault::new(Some(place.clone()), cause));
+        model.report(mod_id, Fault::new(Some(place.clone()), cause.to_string()));
     }
 }
 
