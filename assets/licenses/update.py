@@ -13,7 +13,9 @@ CARGO_HOME = Path(os.environ.get("CARGO_HOME", Path.home() / ".cargo"))
 LICENSE_FILE = re.compile(r"(.*[-_.])?(licen[sc]e|copying|copyright|notice|unlicense)([-_.].*)?", re.IGNORECASE)
 NOT_PROSE = (".rs", ".toml", ".yml", ".json", ".py", ".sh", ".spdx", ".html")
 NOT_SHIPPED = {"tests", "examples", "benches", ".github"}
-INTRODUCTION = """\
+# Only a list is taken from this crate, and none of the other projects' code that it carries.
+ONLY_ITS_OWN = {"sdl3-src"}
+INTRODUCTION =  """\
 Teacup is built from the libraries below, and from the Rust standard library (MIT OR Apache-2.0).
 The list covers every system, so one executable holds only some of them. The source of each is at
 https://crates.io/crates/NAME/VERSION. The texts of their licences follow the list.
@@ -29,7 +31,8 @@ def read_crate(name):
         for member in crate:
             path = Path(member.name)
             is_license = LICENSE_FILE.fullmatch(path.name) and not path.name.endswith(NOT_PROSE)
-            if member.isfile() and is_license and not NOT_SHIPPED & set(path.parts):
+            is_left_out = NOT_SHIPPED & set(path.parts) or (manifest["name"] in ONLY_ITS_OWN and len(path.parts) > 2)
+            if member.isfile() and is_license and not is_left_out:
                 texts.append(crate.extractfile(member).read().decode(errors="replace"))
     return manifest, texts
 
@@ -40,6 +43,7 @@ def main():
     users = defaultdict(list)
     wording = {}
     for package in lock["package"]:
+        # The workspace's own crates have no source, and are under Teacup's licence.
         if "source" not in package:
             continue
         manifest, texts = read_crate(f"{package['name']}-{package['version']}")

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::Sender;
 use std::thread::JoinHandle;
 
-use evdev::{Device, EventType, InputEvent};
+use evdev::{Device, InputEvent};
 
 use super::layout::{Description, Layout, PadChange};
 
@@ -23,8 +23,7 @@ pub(super) enum DeviceReport {
 /// A device that has been opened.
 pub(super) struct Opened {
     pub description: Description,
-    /// Events that give each control its value of now, since a stick may already be tilted.
-    pub state: Vec<InputEvent>,
+
     /// Waits for the next events. An error means that the device is gone.
     pub read: Box<dyn FnMut() -> io::Result<Vec<InputEvent>> + Send>,
 }
@@ -32,24 +31,23 @@ pub(super) struct Opened {
 pub(super) fn open(path: &Path) -> io::Result<Opened> {
     let mut device = Device::open(path)?;
     let keys = device.supported_keys().into_iter().flatten();
-    let mut description = Description {
+    let id = device.input_id();
+    let axes = device.get_absinfo()?;
+    let description = Description {
         name: device.name().unwrap_or("Gamepad").into(),
-        vendor: device.input_id().vendor(),
-        product: device.input_id().product(),
+        bus: id.bus_type().0,
+        vendor: id.vendor(),
+        product: id.product(),
+        version: id.version(),
         keys: keys.map(|key| key.0).collect(),
-        axes: BTreeMap::new(),
+        axes: axes
+            .map(|(code, axis)| (code.0, (axis.minimum(), axis.maximum())))
+            .collect(),
     };
-    let mut state = Vec::new();
-    for (code, axis) in device.get_absinfo()? {
-        let range = (axis.minimum(), axis.maximum());
-        description.axes.insert(code.0, range);
-        state.push(InputEvent::new(EventType::ABSOLUTE.0, code.0, axis.value()));
-    }
     // When the kernel's queue overflows, `fetch_events` makes up the events that were dropped.
     let read = move || Ok(device.fetch_events()?.collect());
     Ok(Opened {
         description,
-        state,
         read: Box::new(read),
     })
 }
@@ -68,6 +66,8 @@ pub(super) struct Scanner {
     reports: Sender<(PadId, DeviceReport)>,
     known: BTreeMap<PathBuf, Known>,
     next_id: PadId,
+    /// Steam and SDL's own tools hand over a player's mappings in this way.
+    own_mappings: String,
 }
 
 impl Scanner {
@@ -76,6 +76,7 @@ impl Scanner {
             reports,
             known: BTreeMap::new(),
             next_id: 0,
+            own_mappings: std::env::var("SDL_GAMECONTROLLERCONFIG").unwrap_or_default(),
         }
     }
 
@@ -93,8 +94,7 @@ impl Scanner {
                 Some(Known::Passed(passed)) if *passed == version => continue,
                 _ => {}
             }
-            let pad = open(&path).ok().filter(|it| it.description.is_gamepad());
-            let known = match pad.and_then(|pad| self.start_reading(pad)) {
+            let known = match open(&path).ok().and_then(|pad| self.start_reading(pad)) {
                 Some(thread) => Known::Reading(thread),
                 None => Known::Passed(version),
             };
@@ -103,25 +103,28 @@ impl Scanner {
     }
 
     fn start_reading(&mut self, pad: Opened) -> Option<JoinHandle<()>> {
+        let layout = Layout::of(&pad.description, &self.own_mappings)?;
         self.next_id += 1;
         let id = self.next_id;
         let reports = self.reports.clone();
         let thread = std::thread::Builder::new().name("gamepad".into());
         let report = move |report| drop(reports.send((id, report)));
-        thread.spawn(move || read_until_gone(pad, report)).ok()
+        thread
+            .spawn(move || read_until_gone(pad, &layout, report))
+            .ok()
     }
 }
 
-fn read_until_gone(mut pad: Opened, report: impl Fn(DeviceReport)) {
-    let layout = Layout::of(&pad.description);
+/// An axis counts only once it has moved. Until a device's first report the kernel says 0 for each,
+/// which for most sticks is a corner.
+fn read_until_gone(mut pad: Opened, layout: &Layout, report: impl Fn(DeviceReport)) {
     report(DeviceReport::Connected(pad.description));
-    let mut events = pad.state;
     loop {
-        for change in events.drain(..).flat_map(|event| layout.translate(event)) {
-            report(DeviceReport::Changed(change));
-        }
         match (pad.read)() {
-            Ok(next) => events = next,
+            Ok(events) => {
+                let changes = events.into_iter().flat_map(|event| layout.translate(event));
+                changes.map(DeviceReport::Changed).for_each(&report);
+            }
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
             Err(_) => return report(DeviceReport::Disconnected),
         }

@@ -4,8 +4,10 @@
 
 mod devices;
 mod layout;
+mod listed;
 #[cfg(test)]
 mod tests;
+mod unlisted;
 
 use std::collections::BTreeMap;
 use std::path::Path;

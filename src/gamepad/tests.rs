@@ -43,7 +43,7 @@ fn events(stream: &[(u16, u16, i32)]) -> Vec<InputEvent> {
 }
 
 fn changes(device: &Description, stream: &[(u16, u16, i32)]) -> Vec<PadChange> {
-    let layout = Layout::of(device);
+    let layout = Layout::of(device, "").unwrap();
     let events = events(stream).into_iter();
     events.flat_map(|event| layout.translate(event)).collect()
 }
@@ -162,11 +162,116 @@ fn a_pad_that_says_it_is_a_joystick_is_mapped_and_a_flight_stick_is_not() {
         PadChange::Axis(RightStickX, 1.0),
     ];
     let two_sticks = joystick(&[0x00, 0x01, 0x02, 0x05], BYTE);
-    assert!(two_sticks.is_gamepad());
+
     assert_eq!(changes(&two_sticks, &stream), wanted);
     let unknown_axes = joystick(&[0x00, 0x01, 0x02, 0x03, 0x05], BYTE);
     assert_eq!(changes(&unknown_axes, &stream), wanted[..4]);
-    assert!(!joystick(&[0x00, 0x01, 0x05, 0x06], (0, 1023)).is_gamepad());
+    assert!(Layout::of(&joystick(&[0x00, 0x01, 0x05, 0x06], (0, 1023)), "").is_none());
+}
+
+const BLUETOOTH: u16 = 5;
+
+fn known_as([bus, vendor, product, version]: [u16; 4], device: Description) -> Description {
+    Description {
+        bus,
+        vendor,
+        product,
+        version,
+        ..device
+    }
+}
+
+/// Six axes of one byte and a hat, with this many buttons in order from BTN_SOUTH.
+fn numbered(buttons: u16) -> Description {
+    let axes = [0, 1, 2, 3, 4, 5].map(|code| (code, BYTE));
+    device(
+        0x130..0x130 + buttons,
+        &[&axes[..], &[(0x10, HAT), (0x11, HAT)]].concat(),
+    )
+}
+
+fn pressed<const N: usize>(layout: &Layout, codes: [u16; N]) -> [GamepadButton; N] {
+    codes.map(
+        |code| match layout.translate(InputEvent::new(EV_KEY, code, 1))[..] {
+            [PadChange::Button(button, 1.0)] => button,
+            ref other => panic!("{code:x} gives {other:?}"),
+        },
+    )
+}
+
+#[test]
+fn a_listed_pad_follows_its_mapping_in_any_version() {
+    for version in [0x0100, 0x0999] {
+        let dualshock = known_as([BLUETOOTH, 0x054c, 0x05c4, version], numbered(14));
+        let layout = Layout::of(&dualshock, "").unwrap();
+        assert_eq!(
+            pressed(&layout, [0x130, 0x131, 0x139]),
+            [West, South, Start]
+        );
+        let stream = [(EV_ABS, 0x05, 0), (EV_ABS, 0x03, 51), (EV_ABS, 0x10, 1)];
+        let wanted = [
+            PadChange::Axis(RightStickY, 1.0),
+            PadChange::Button(LeftTrigger2, 0.2),
+            PadChange::Button(DPadLeft, 0.0),
+            PadChange::Button(DPadRight, 1.0),
+        ];
+        assert_eq!(changes(&dualshock, &stream), wanted);
+    }
+}
+
+#[test]
+fn a_driver_that_names_the_buttons_beats_the_mapping_of_another_version() {
+    let mut dualshock = known_as([BLUETOOTH, 0x054c, 0x05c4, 0x0101], numbered(15));
+    dualshock.keys.retain(|code| ![0x132, 0x135].contains(code));
+    let layout = Layout::of(&dualshock, "").unwrap();
+    assert_eq!(pressed(&layout, [0x130, 0x133]), [South, North]);
+    dualshock.keys = [0x110].into();
+    assert!(Layout::of(&dualshock, "").is_none(), "a touchpad is no pad");
+}
+
+#[test]
+fn pads_with_the_same_numbers_are_told_apart_by_name() {
+    let mut pad = known_as([BLUETOOTH, 0x057e, 0x0306, 0x0600], numbered(15));
+    for (name, button) in [
+        ("Nintendo Wii Remote", Start),
+        ("Nintendo Wii Remote Classic Controller", West),
+    ] {
+        pad.name = name.into();
+        assert_eq!(pressed(&Layout::of(&pad, "").unwrap(), [0x133]), [button]);
+    }
+}
+
+#[test]
+fn a_players_own_mapping_comes_first() {
+    let own = "nonsense\n\
+        050000004c050000c405000000010000,Theirs,a:b5,platform:Windows,\n\
+        050000004c050000c405000000010000,Mine,a:b3,lefty:a1~,dpup:-a0,x:b99,y:é,platform:Linux,";
+    let dualshock = known_as([BLUETOOTH, 0x054c, 0x05c4, 0x0100], numbered(14));
+    let layout = Layout::of(&dualshock, own).unwrap();
+    assert_eq!(pressed(&layout, [0x133]), [South]);
+    let moved = |code| layout.translate(InputEvent::new(EV_ABS, code, 0));
+    assert_eq!(moved(0x01), [PadChange::Axis(LeftStickY, -1.0)]);
+    assert_eq!(moved(0x00), [PadChange::Button(DPadUp, 1.0)]);
+}
+
+#[test]
+fn an_unlisted_pad_that_numbers_its_buttons_is_read_in_their_order() {
+    let xbox = Layout::of(&numbered(10), "").unwrap();
+    let codes = [0x130, 0x132, 0x133, 0x134, 0x137];
+    assert_eq!(
+        pressed(&xbox, codes),
+        [South, West, North, LeftTrigger, Start]
+    );
+    let plain = Layout::of(&numbered(13), "").unwrap();
+    assert_eq!(
+        pressed(&plain, [0x134, 0x136, 0x139]),
+        [LeftTrigger, LeftTrigger2, Start]
+    );
+    let stream = [(EV_ABS, 0x02, 255), (EV_ABS, 0x03, 0)];
+    assert_eq!(
+        changes(&numbered(13), &stream),
+        [PadChange::Axis(RightStickX, 1.0)]
+    );
 }
 
 /// A device that gives what is sent to it, and is unplugged when the sender is dropped.
@@ -174,7 +279,7 @@ fn plug_in(description: Description) -> (Sender<Vec<InputEvent>>, Opened) {
     let (sender, receiver) = mpsc::channel();
     let opened = Opened {
         description,
-        state: events(&[(EV_ABS, 0x01, -32768)]),
+
         read: Box::new(move || receiver.recv().map_err(io::Error::other)),
     };
     (sender, opened)
@@ -220,8 +325,10 @@ fn a_pad_reaches_bevy_each_time_that_it_is_plugged_in() {
         let mut opened = Some(opened);
         update_until(&mut app, |pads| {
             scanner.scan(folder.path(), |_| Ok(opened.take().unwrap()));
-            pads.len() == 1 && pads[0].left_stick() == Vec2::Y
+            pads.len() == 1
         });
+        pad.send(events(&[(EV_ABS, 0x01, -32768)])).unwrap();
+        update_until(&mut app, |pads| pads[0].left_stick() == Vec2::Y);
         pad.send(events(&[(EV_KEY, 0x130, 1)])).unwrap();
         update_until(&mut app, |pads| pads[0].pressed(South));
         drop(pad);
