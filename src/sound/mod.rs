@@ -6,6 +6,7 @@
 
 mod limiter;
 mod mixer;
+mod retry;
 mod scene;
 mod speaker;
 #[cfg(test)]

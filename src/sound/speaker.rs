@@ -3,7 +3,6 @@
 //! Opening a device can take seconds, and so can finding that it has gone. All of that happens
 //! on a thread of its own, which the game only ever hands scenes to.
 
-use std::path::Path;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::time::{Duration, Instant};
 
@@ -16,6 +15,7 @@ use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
 use maudio::util::proc_notif::ProcFramesNotif;
 
 use super::mixer::{Decoding, Mixer};
+use super::retry::AlsaTries;
 use super::scene::SoundScene;
 use teacup_text::tell;
 
@@ -59,8 +59,10 @@ fn serve(scenes: &Receiver<SoundScene>) {
             tell(message);
         }
     };
-    let mut tries_alsa = true;
+    let mut alsa = AlsaTries::default();
     loop {
+        let cards_changed = std::fs::metadata("/dev/snd").and_then(|cards| cards.modified());
+        let tries_alsa = cards_changed.is_ok_and(|changed| alsa.take(Instant::now(), changed));
         match Connection::open(tries_alsa) {
             Ok(mut connection) => {
                 while connection.is_alive() {
@@ -69,13 +71,9 @@ fn serve(scenes: &Receiver<SoundScene>) {
                 }
                 say_once("the sound device has gone; playing without sound until it is back");
                 connection.close();
-                tries_alsa = true;
+                alsa = AlsaTries::default();
             }
-            Err(_) => {
-                say_once("there is no sound device; playing without sound");
-                // ALSA prints lines of its own at each failure.
-                tries_alsa = false;
-            }
+            Err(_) => say_once("there is no sound device; playing without sound"),
         }
         let failed_at = Instant::now();
         while failed_at.elapsed() < RETRY {
@@ -103,7 +101,7 @@ impl Connection {
             Backend::Sndio,
             Backend::PulseAudio,
         ];
-        if tries_alsa && Path::new("/dev/snd").exists() {
+        if tries_alsa {
             backends.push(Backend::Alsa);
         }
         let context = ContextBuilder::new().preferred_backends(backends).build()?;

@@ -259,3 +259,14 @@ fn a_file_with_a_damaged_header_is_refused_or_mixes_within_full_scale() {
     }
     assert!((1..300).contains(&accepted));
 }
+
+#[test]
+fn a_card_that_fails_is_tried_ever_again_and_at_once_when_the_cards_change() {
+    use std::time::{Duration, Instant, UNIX_EPOCH};
+    let start = Instant::now();
+    let at = |second| start + Duration::from_secs(second);
+    let mut tries = super::retry::AlsaTries::default();
+    let tried = (0..200).filter(|&second| tries.take(at(second), UNIX_EPOCH));
+    assert_eq!(Vec::from_iter(tried), [0, 2, 6, 14, 30, 62, 122, 182]);
+    assert!(tries.take(at(200), UNIX_EPOCH + Duration::from_secs(1)));
+}
