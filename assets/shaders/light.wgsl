@@ -34,6 +34,10 @@ struct Light {
     sun: vec3<f32>,
 }
 
+fn from_srgb(color: vec3<f32>) -> vec3<f32> {
+    return select(pow((color + 0.055) / 1.055, vec3(2.4)), color / 12.92, color <= vec3(0.04045));
+}
+
 fn is_orthographic() -> bool {
     return view.clip_from_view[3].w == 1.0;
 }

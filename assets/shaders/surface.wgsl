@@ -6,7 +6,7 @@
     mesh_functions::{get_tag, get_world_from_local, mesh_normal_local_to_world},
     view_transformations::position_world_to_clip,
 }
-#import teacup::light::{Spot, finish, light_at}
+#import teacup::light::{Spot, finish, from_srgb, light_at}
 
 struct Surface {
     alpha: f32,
@@ -54,10 +54,6 @@ struct Varyings {
     @location(4) @interpolate(flat) extent: vec3<f32>,
     @location(5) @interpolate(flat) cells: vec3<f32>,
     @location(6) albedo: vec3<f32>,
-}
-
-fn from_srgb(color: vec3<f32>) -> vec3<f32> {
-    return select(pow((color + 0.055) / 1.055, vec3(2.4)), color / 12.92, color <= vec3(0.04045));
 }
 
 // All that belongs to the instance is read here. Some drivers skip such reads in the pixels beside a

@@ -14,11 +14,13 @@ use super::figure::{self, Figure, FigureMeshes, USUAL_RADIUS};
 use super::gait::{Gait, USUAL_HEIGHT};
 use super::lens::Viewpoint;
 use super::library::Models;
+use super::material::Tint;
 use super::sight::InSight;
 use super::surface::{Coat, Paint, Pattern};
 use super::template::{Instance, Template};
 use crate::view::frame::FrameSet;
 use teacup_sim::simulation::Playthrough;
+use teacup_text::tell;
 use teacup_world::character::{Character, PLAYER};
 use teacup_world::level::Id;
 use teacup_world::level::looks::Looks;
@@ -37,7 +39,10 @@ struct BodyInFrame<'a> {
     name: &'a str,
     character: &'a Character,
     looks: &'a Looks,
+    /// Of the figure.
     color: Srgba,
+    /// Of a model.
+    tint: Tint,
     /// At the feet, with Y up and -Z forward.
     stance: Transform,
 }
@@ -81,6 +86,10 @@ fn draw(
         character: &game.player,
         looks: &level.presentation.player,
         color: figure::CORAL,
+        tint: Tint {
+            glow: level.presentation.player.glow,
+            ..Tint::NONE
+        },
         stance: Transform::from_translation(feet.as_vec3())
             .looking_to(moment.forward.as_vec3(), moment.up.as_vec3()),
     };
@@ -95,6 +104,7 @@ fn draw(
             character: game.crowd.get(id)?,
             looks: thing.looks(),
             color: thing.color,
+            tint: Tint::of(thing),
             stance: Transform::from_translation(pose.position.as_vec3())
                 .with_rotation(pose.rotation.as_quat().normalize()),
         })
@@ -142,6 +152,13 @@ fn dress(
     });
     if file.is_some() != template.is_some() || !budget.take(cost, subject.name) {
         return None;
+    }
+    if let (Some(file), Some(template), None) = (file, template, &subject.looks.animation) {
+        template.clips_noted.call_once(|| {
+            if let Some(note) = template.model.note_on_clips() {
+                tell(format!("note: {} {note}", file.name));
+            }
+        });
     }
     let commands = &mut stage.commands;
     let form = match template {
@@ -195,7 +212,7 @@ impl DrawnBody {
                 let name = subject.looks.animation.as_deref();
                 animator.advance(model, name, Some(&self.gait), stage.moment.time);
                 animator.apply(&mut stage.commands, instance);
-                instance.set_glow(&mut stage.commands, subject.looks.glow);
+                instance.set_tint(&mut stage.commands, subject.tint);
                 let transform = subject.stance * fitted(&instance.template, height);
                 stage.place(instance.root, transform);
             }

@@ -14,6 +14,7 @@ mod lamps;
 mod lens;
 mod library;
 mod marker;
+mod material;
 mod meshes;
 mod ropes;
 mod shaders;
@@ -39,7 +40,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins((
         shaders::plugin,
         surface::plugin,
-        template::plugin,
+        material::plugin,
         texture_loader::plugin,
         library::plugin,
         meshes::plugin,

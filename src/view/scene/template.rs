@@ -1,6 +1,6 @@
 //! A loaded model, ready to be copied. Its copies share its meshes, materials and clips.
 
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 
 use bevy::animation::{AnimatedBy, AnimationTargetId};
 use bevy::camera::primitives::Aabb;
@@ -8,34 +8,15 @@ use bevy::camera::visibility::DynamicSkinnedMeshBounds;
 use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy::ecs::system::SystemParam;
 use bevy::gltf::Gltf;
-use bevy::mesh::MeshTag;
+
 use bevy::mesh::morph::{MeshMorphWeights, MorphWeights};
 use bevy::mesh::skinning::{SkinnedMesh, SkinnedMeshInverseBindposes};
-use bevy::pbr::{ExtendedMaterial, MaterialExtension};
+
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
-use bevy::render::render_resource::AsBindGroup;
-use bevy::shader::ShaderRef;
 
-use super::shaders;
-use super::surface::BRIGHTEST_GLOW;
+use super::material::{MaterialPair, ModelMaterial, Tint};
 use teacup_mods::model::Drawing;
-
-pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(MaterialPlugin::<ModelMaterial>::default());
-}
-
-/// The material that Bevy's loader made, drawn in the level's own light.
-pub(super) type ModelMaterial = ExtendedMaterial<StandardMaterial, LevelLight>;
-
-#[derive(Asset, AsBindGroup, Reflect, Clone, Default)]
-pub(super) struct LevelLight {}
-
-impl MaterialExtension for LevelLight {
-    fn fragment_shader() -> ShaderRef {
-        shaders::MODEL.into()
-    }
-}
 
 pub(super) struct Template {
     pub model: Arc<Drawing>,
@@ -44,6 +25,8 @@ pub(super) struct Template {
     graph: Option<Handle<AnimationGraph>>,
     /// The graph's node for each of the model's clips, and then for its pose at rest.
     pub clip_nodes: Vec<AnimationNodeIndex>,
+    /// For saying once what is amiss with its clips.
+    pub clips_noted: Once,
     /// Keeps all that was loaded alive.
     _gltf: Handle<Gltf>,
 }
@@ -59,7 +42,7 @@ struct ModelPart {
 
 struct Primitive {
     mesh: Mesh3d,
-    material: MeshMaterial3d<ModelMaterial>,
+    materials: MaterialPair,
     bounds: Option<Aabb>,
     is_morphed: bool,
     skin: Option<(Handle<SkinnedMeshInverseBindposes>, Vec<usize>)>,
@@ -70,8 +53,9 @@ pub(super) struct Instance {
     pub template: Arc<Template>,
     /// It has the copy's transform and its animation player.
     pub root: Entity,
+    /// In the order of the template's parts.
     primitives: Vec<Entity>,
-    glow: f32,
+    tint: Tint,
 }
 
 #[derive(SystemParam)]
@@ -88,15 +72,12 @@ impl TemplateMaker<'_> {
         let gltf = self.gltfs.get(&handle)?;
         let world = &self.scenes.get(gltf.scenes.first()?)?.world;
         let mut converted = HashMap::new();
-        let mut convert = |standard: &MeshMaterial3d<StandardMaterial>| {
-            let handle = converted.entry(standard.id()).or_insert_with(|| {
-                let base = self.standard_materials.get(standard);
-                self.materials.add(ModelMaterial {
-                    base: base.cloned().unwrap_or_default(),
-                    extension: LevelLight {},
-                })
+        let mut convert = |standard: &MeshMaterial3d<StandardMaterial>, extras| {
+            let pair = converted.entry(standard.id()).or_insert_with(|| {
+                let base = self.standard_materials.get(standard).cloned();
+                MaterialPair::new(base.unwrap_or_default(), extras, &mut self.materials)
             });
-            MeshMaterial3d(handle.clone())
+            pair.clone()
         };
         let order = needed_entities(world)?;
         let positions: EntityHashMap<_> = (order.iter().enumerate())
@@ -117,7 +98,7 @@ impl TemplateMaker<'_> {
                 weights: entity.get().cloned(),
                 primitive: drawn.map(|(mesh, material)| Primitive {
                     mesh: mesh.clone(),
-                    material: convert(material),
+                    materials: convert(material, entity.get()),
                     bounds: entity.get().copied(),
                     is_morphed: entity.contains::<MeshMorphWeights>(),
                     skin,
@@ -130,6 +111,7 @@ impl TemplateMaker<'_> {
             parts,
             graph: (!clip_nodes.is_empty()).then(|| self.graphs.add(graph)),
             clip_nodes,
+            clips_noted: Once::new(),
             _gltf: handle,
         })
     }
@@ -195,25 +177,26 @@ impl Instance {
             template: template.clone(),
             root,
             primitives,
-            glow: 0.0,
+            tint: Tint::NONE,
         }
     }
 
-    /// model.wgsl reads the glow from the mesh tag.
-    pub fn set_glow(&mut self, commands: &mut Commands, glow: f32) {
-        let glow = glow.clamp(0.0, BRIGHTEST_GLOW);
-        if glow != self.glow {
-            self.glow = glow;
-            for &primitive in &self.primitives {
-                commands.entity(primitive).insert(MeshTag(glow.to_bits()));
-            }
+    pub fn set_tint(&mut self, commands: &mut Commands, tint: Tint) {
+        if tint == self.tint {
+            return;
+        }
+        self.tint = tint;
+        let primitives = self.template.parts.iter().flat_map(|part| &part.primitive);
+        for (primitive, &entity) in primitives.zip(&self.primitives) {
+            let material = primitive.materials.under(tint);
+            commands.entity(entity).insert((material, tint.tag()));
         }
     }
 }
 
 impl Primitive {
     fn insert(&self, entity: &mut EntityCommands, parent: Entity, entities: &[Entity]) {
-        entity.insert((self.mesh.clone(), self.material.clone()));
+        entity.insert((self.mesh.clone(), self.materials.under(Tint::NONE)));
         if let Some(bounds) = self.bounds {
             entity.insert(bounds);
         }

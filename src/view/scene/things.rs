@@ -14,6 +14,7 @@ use super::blend::FrameTime;
 use super::budget::{DrawingBudget, DrawingCost};
 use super::lens::Viewpoint;
 use super::library::{Models, Textures};
+use super::material::Tint;
 use super::meshes::{Detail, MeshCache};
 use super::sight::InSight;
 use super::surface::{Coat, Paint, Pattern, Surface, tag};
@@ -253,7 +254,7 @@ impl DrawnThing {
             }
         }
         if let ThingEntities::Model(model) = &mut self.form {
-            model.0.set_glow(&mut stage.commands, thing.looks().glow);
+            model.0.set_tint(&mut stage.commands, Tint::of(thing));
         }
     }
 

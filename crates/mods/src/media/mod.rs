@@ -84,7 +84,6 @@ impl KnownFile {
     }
 
     fn bring_up_to_date(&mut self, bytes: &Contents, mut context: DecodeContext) {
-        self.is_current = true;
         if self.content.is_some() && self.fault.is_none() && self.matches(context.package) {
             let mut costs = self.costs.iter();
             let counted = costs.try_for_each(|&cost| context.account.spend(cost));
@@ -120,8 +119,9 @@ impl Media {
             let files = all.by_kind.entry(TypeId::of::<T>()).or_default();
             let file = files.entry(name.as_str().into());
             let context = DecodeContext::new(package, path, &mut all.account, &mut all.images);
-            file.or_insert_with(KnownFile::new::<T>)
-                .bring_up_to_date(bytes, context);
+            let file = file.or_insert_with(KnownFile::new::<T>);
+            file.bring_up_to_date(bytes, context);
+            file.is_current = true;
         }
         let (name, file) = self.known::<T>(&name).expect("it has been tried");
         if let Some(error) = file.error(name) {
@@ -196,6 +196,8 @@ impl Media {
         package_named: impl Fn(&str) -> Option<&'a Package>,
     ) -> Vec<LoadError> {
         let all = Arc::make_mut(&mut self.0);
+        // Which of these files are kept depends on other clones, so none counts until it is asked for.
+        let mut account = all.account.clone();
         let mut errors = Vec::new();
         for (name, file) in all.by_kind.values_mut().flatten() {
             if !file.is_current
@@ -204,7 +206,7 @@ impl Media {
                 && let Ok((_, bytes)) = package.file(path)
                 && !file.matches(package)
             {
-                let context = DecodeContext::new(package, path, &mut all.account, &mut all.images);
+                let context = DecodeContext::new(package, path, &mut account, &mut all.images);
                 file.bring_up_to_date(bytes, context);
                 errors.extend(file.error(name));
             }

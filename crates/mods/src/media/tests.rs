@@ -130,6 +130,19 @@ fn a_clone_counts_only_what_it_has_loaded_itself() {
 }
 
 #[test]
+fn a_file_that_is_only_kept_takes_none_of_the_limit() {
+    let saved = package(&[("a.bin", &[3]), ("b.bin", &[3])]);
+    let mut media = Media::default();
+    media
+        .load::<Heavy>(&package(&[("a.bin", &[1])]), "a.bin")
+        .unwrap();
+    media = media.for_reload();
+    assert!(media.finish_reload(|_| Some(&saved)).is_empty());
+    media.load::<Heavy>(&saved, "b.bin").unwrap();
+    assert!(media.load::<Heavy>(&saved, "a.bin").is_err());
+}
+
+#[test]
 fn a_file_of_another_program_is_told_what_to_export() {
     for (path, advice) in [
         ("hero.FBX", "export it as glTF"),

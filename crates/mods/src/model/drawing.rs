@@ -22,6 +22,7 @@ use super::writer::{Writer, finite};
 use crate::contents::{Contents, fingerprint};
 use crate::image::Texture;
 use crate::media::{Decode, DecodeContext, DecodeError};
+use teacup_text::quoted;
 use teacup_world::level::TriangleMesh;
 
 /// Each node and each primitive is an entity in every copy that is drawn.
@@ -78,6 +79,33 @@ impl Drawing {
     /// How far it reaches from its origin, at rest.
     pub fn radius(&self) -> f32 {
         self.bounds[0].abs().max(self.bounds[1].abs()).length()
+    }
+
+    /// Its clips' names, quoted, for a message.
+    pub fn clip_list(&self) -> String {
+        const MOST_LISTED: usize = 60;
+        let shown = self.clips.iter().take(MOST_LISTED);
+        let mut listed: Vec<_> = shown.map(|clip| quoted(&clip.name)).collect();
+        match self.clips.len() {
+            0 => listed.push("none".into()),
+            count if count > MOST_LISTED => {
+                listed.push(format!("and {} more", count - MOST_LISTED))
+            }
+            _ => {}
+        }
+        listed.join(", ")
+    }
+
+    /// What to tell of a body's model that has no clip to move with, but has some that never play.
+    /// It reads on from the file's name.
+    pub fn note_on_clips(&self) -> Option<String> {
+        let Repertoire { walk, run, .. } = self.repertoire;
+        (walk.or(run).is_none() && self.repertoire.count() < self.clips.len()).then(|| {
+            format!(
+                "has no clip named walk or run, so none plays as the body moves; it has {}; rename them, or set animation",
+                self.clip_list()
+            )
+        })
     }
 
     /// The position of a clip, by its exact name.

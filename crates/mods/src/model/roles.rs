@@ -46,7 +46,7 @@ impl Repertoire {
         }
     }
 
-    pub fn count(&self) -> usize {
+    pub(super) fn count(&self) -> usize {
         let all = [self.idle, self.walk, self.run, self.jump, self.fall];
         all.iter().flatten().count()
     }
