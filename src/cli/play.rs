@@ -16,7 +16,6 @@ use teacup_sim::input::recording::{Playback, Recorder};
 use teacup_sim::simulation::Watch;
 use teacup_text::tell;
 
-const DEFAULT_SIZE: (u32, u32) = (1280, 720);
 const SIDES: RangeInclusive<u32> = 64..=8192;
 
 #[derive(clap::Args, Default, PartialEq)]
@@ -114,7 +113,7 @@ impl Play {
             screenshot: self.screenshot,
             quality: self.quality,
             suited_quality: suited,
-            size: self.size.unwrap_or(DEFAULT_SIZE),
+            size: self.size,
             prints_stats: self.stats,
         });
         let stored = request.store.flush();
@@ -130,7 +129,7 @@ impl Play {
     }
 }
 
-fn without_window(mut request: Request, cause: &str, is_bare: bool) -> Outcome {
+fn without_window(mut request: Request, cause: &view::NoWindow, is_bare: bool) -> Outcome {
     // A game that was started with a double click has no terminal to say it in.
     let is_game = request.search.game.is_some();
     if let Some(folder) = request.search.data_folder().filter(|_| is_game) {

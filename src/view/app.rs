@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use bevy::log::LogPlugin;
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
-use bevy::window::WindowMode;
+use bevy::window::{PrimaryWindow, WindowBackendScaleFactorChanged, WindowMode, WindowResolution};
 
 use super::capture::{self, Ending};
 use super::preferences::{self, Screen};
@@ -18,6 +18,9 @@ use teacup_mods::Request;
 use teacup_sim::input::recording::{Playback, Recorder};
 use teacup_sim::simulation::{Playthrough, Watch};
 
+/// In the system's own units, which are larger than pixels on a dense screen.
+const USUAL_SIZE: (u32, u32) = (1280, 720);
+
 pub(crate) struct Options {
     pub request: Request,
     pub watch: Watch,
@@ -29,7 +32,8 @@ pub(crate) struct Options {
     pub quality: Option<Quality>,
     /// What suits the GPU, for when nobody has chosen.
     pub suited_quality: Quality,
-    pub size: (u32, u32),
+    /// In pixels.
+    pub size: Option<(u32, u32)>,
     pub prints_stats: bool,
 }
 
@@ -38,10 +42,15 @@ pub(super) fn build(options: Options) -> App {
     preferences::load(&mut app, &options.request.store);
     let screen = *app.world().resource::<Screen>();
     let takes_picture = options.screenshot.is_some();
+    let pixels = options.size.or(takes_picture.then_some(USUAL_SIZE));
+    let resolution = match pixels {
+        Some(pixels) => WindowResolution::from(pixels).with_scale_factor_override(1.0),
+        None => USUAL_SIZE.into(),
+    };
     let window = Window {
         title: style::title(&options.request),
         name: Some("teacup".into()),
-        resolution: options.size.into(),
+        resolution,
         // A picture has the size that was asked for.
         mode: if takes_picture {
             WindowMode::Windowed
@@ -86,6 +95,7 @@ pub(super) fn build(options: Options) -> App {
         status::plugin,
         capture::plugin,
         devices::plugin,
+        devices::caps::plugin,
         sound::plugin,
     ))
     .add_plugins((fonts::plugin, style::plugin, slider::plugin, typing::plugin))
@@ -96,6 +106,9 @@ pub(super) fn build(options: Options) -> App {
         console::plugin,
         menu::plugin,
     ));
+    if let Some(pixels) = pixels {
+        keep_size(&mut app, pixels);
+    }
     if options.prints_stats {
         app.add_plugins(super::stats::plugin);
     }
@@ -107,4 +120,17 @@ pub(super) fn build(options: Options) -> App {
     playthrough.recorder = options.recorder;
     app.insert_non_send(playthrough);
     app
+}
+
+/// Bevy multiplies a window's size by the screen's density as it opens, whatever the override. Wayland
+/// does so when it first tells the density.
+fn keep_size(app: &mut App, (width, height): (u32, u32)) {
+    let resize = move |mut window: Single<&mut Window, With<PrimaryWindow>>| {
+        if window.mode == WindowMode::Windowed {
+            window.resolution.set_physical_resolution(width, height);
+        }
+    };
+    let learns_density = on_message::<WindowBackendScaleFactorChanged>;
+    app.add_systems(PreStartup, resize)
+        .add_systems(First, resize.run_if(learns_density));
 }

@@ -30,4 +30,4 @@ mod typing;
 
 pub(crate) use self::app::Options;
 pub(crate) use self::quality::Quality;
-pub(crate) use self::startup::{probe, run};
+pub(crate) use self::startup::{NoWindow, probe, run};

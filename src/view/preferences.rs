@@ -8,6 +8,7 @@ use bevy::prelude::*;
 use bevy::window::{PrimaryWindow, WindowMode};
 use serde::{Deserialize, Serialize};
 
+use super::devices::caps::KeyCaps;
 use super::quality::Quality;
 use crate::sound::Volumes;
 use teacup_mods::store::Store;
@@ -24,6 +25,7 @@ pub(super) fn load(app: &mut App, store: &Store) {
         .insert_resource(store.preferences::<Volumes>(VOLUMES))
         .insert_resource(store.preferences::<Screen>(SCREEN))
         .insert_resource(PreferenceStore(store.clone()))
+        .init_resource::<KeyCaps>()
         .add_systems(
             PostUpdate,
             fit_window.run_if(resource_changed::<Screen>.and_then(not(resource_added::<Screen>))),
@@ -100,6 +102,7 @@ pub(super) struct PlayerPreferences<'w> {
     screen: ResMut<'w, Screen>,
     quality: ResMut<'w, Quality>,
     store: Res<'w, PreferenceStore>,
+    pub key_caps: Res<'w, KeyCaps>,
 }
 
 impl PlayerPreferences<'_> {

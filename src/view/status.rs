@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
+use super::devices::caps::KeyCaps;
 use super::frame::FrameSet;
 use super::preferences::Controls;
 use teacup_sim::input::control::{Axis, Control, Source};
@@ -24,9 +25,18 @@ pub(super) struct ModStatus {
     /// What the camera's sensitivity is multiplied by for the mouse. It is zero if the mouse does not
     /// turn the view.
     pub mouse_look: DVec2,
+    caps: KeyCaps,
 }
 
-fn read(playthrough: NonSend<Playthrough>, controls: Res<Controls>, mut shown: ResMut<ModStatus>) {
+fn read(
+    playthrough: NonSend<Playthrough>,
+    controls: Res<Controls>,
+    caps: Res<KeyCaps>,
+    mut shown: ResMut<ModStatus>,
+) {
+    if caps.is_changed() {
+        shown.caps = caps.clone();
+    }
     shown.status = playthrough.scripts().status();
     for (action, sources) in &mut shown.status.bindings {
         if let Some(rebound) = controls.0.rebind(action, sources) {
@@ -56,34 +66,9 @@ impl ModStatus {
     pub fn key_for(&self, action: &str) -> Option<String> {
         let (_, sources) = self.bindings.iter().find(|(name, _)| **name == *action)?;
         sources.iter().find_map(|source| match *source {
-            Source::Control(control) => Some(key_cap(control)),
-            Source::Direction([up, down, left, right]) => {
-                let buttons = [up, left, down, right].into_iter().flatten();
-                direction_caps(buttons.map(Control::Button).map(key_cap).collect())
-            }
+            Source::Control(control) => Some(self.caps.of(control)),
+            Source::Direction(buttons) => self.caps.of_direction(buttons),
             Source::Function(()) | Source::Taken(_) => None,
         })
-    }
-}
-
-/// A control's name as it is written on a key.
-pub(super) fn key_cap(control: Control) -> String {
-    match control.name() {
-        "backquote" => "`".into(),
-        "period" => ".".into(),
-        "escape" => "Esc".into(),
-        name => name[..1].to_uppercase() + &name[1..].replace('_', " "),
-    }
-}
-
-fn direction_caps(caps: Vec<String>) -> Option<String> {
-    if caps.is_empty() {
-        None
-    } else if caps == ["Up", "Left", "Down", "Right"] {
-        Some("Arrows".into())
-    } else if caps.iter().all(|cap| cap.len() == 1) {
-        Some(caps.concat())
-    } else {
-        Some(caps.join(" "))
     }
 }

@@ -2,6 +2,7 @@
 //! `xvfb-run -a cargo test --test teacup pictures -- --ignored --test-threads 1`.
 
 use image::RgbImage;
+use serde_json::{Value, json};
 
 use super::samples::{Sample, png};
 use super::*;
@@ -156,4 +157,129 @@ fn a_large_orthographic_view_has_shadows_and_a_sky_with_a_gradient() {
     let red = |x, y| i32::from(picture.get_pixel(x, y)[0]);
     assert!(red(200, 80) - red(140, 80) > 50, "there is no shadow");
     assert!(red(5, 155) - red(5, 5) > 30, "the sky is flat");
+}
+
+/// A grey square about its origin, with these fields on its node and its material.
+fn grey_square(node: Value, material: Value, image: &str, has_tangents: bool) -> Vec<u8> {
+    let mut sample = Sample::square().textured(image);
+    let grey = json!({ "baseColorFactor": [0.4, 0.4, 0.4, 1], "metallicFactor": 0 });
+    sample.json["materials"][0] = material;
+    sample.json["materials"][0]["pbrMetallicRoughness"] = grey;
+    sample.json["nodes"] = json!([node, { "mesh": 0, "translation": [-0.5, -0.5, 0] }]);
+    sample.json["nodes"][0]["children"] = json!([1]);
+    if has_tangents {
+        let tangents = sample.floats("VEC4", &[1., 0., 0., 1.].repeat(4));
+        sample.primitive()["attributes"]["TANGENT"] = tangents.into();
+    }
+    sample.glb()
+}
+
+/// The red in the middle of each model, in rows of seven.
+fn brightnesses(scratch: &Scratch, models: &[Vec<u8>]) -> Vec<u8> {
+    let place = |index: usize| {
+        [
+            (index % 7) as f32 * 1.1 - 3.3,
+            1.3 - (index / 7) as f32 * 1.1,
+        ]
+    };
+    let mut level = STUDIO.to_owned();
+    for (index, model) in models.iter().enumerate() {
+        let [x, y] = place(index);
+        scratch.write(&format!("m/{index}.glb"), model);
+        level += &format!("platform({{ model = '{index}.glb', position = vec3({x}, {y}, 0) }}) ");
+    }
+    let picture = shoot(scratch.write("m/main.lua", level), "", 2);
+    let places = (0..models.len()).map(place);
+    places.map(|[x, y]| at(&picture, x, y)[0]).collect()
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn a_face_is_lit_alike_from_either_side_and_in_a_mirror() {
+    let scratch = Scratch::new();
+    scratch.write("m/flat.png", png([128, 128, 255]));
+    let mirrored = json!({ "scale": [-1, 1, 1] });
+    let turned = json!({ "rotation": [0, 1, 0, 0] });
+    let both = json!({ "scale": [1, 1, -1] });
+    let plain = json!({ "doubleSided": true });
+    let mapped = json!({ "doubleSided": true, "normalTexture": { "index": 0 } });
+    let mut models = Vec::new();
+    for node in [json!({}), mirrored.clone(), turned, both] {
+        for (material, has_tangents) in [(&plain, false), (&plain, true), (&mapped, true)] {
+            models.push(grey_square(
+                node.clone(),
+                material.clone(),
+                "flat.png",
+                has_tangents,
+            ));
+        }
+    }
+    models.push(grey_square(mirrored, json!({}), "flat.png", false));
+    let seen = brightnesses(&scratch, &models);
+    assert!(seen[0] > 120, "{seen:?}");
+    assert!(seen.iter().all(|it| it.abs_diff(seen[0]) <= 2), "{seen:?}");
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn normal_and_occlusion_maps_have_their_strengths() {
+    let scratch = Scratch::new();
+    scratch
+        .write("m/leaning.png", png([240, 128, 190]))
+        .write("m/black.png", png([0; 3]));
+    let mut models = vec![grey_square(json!({}), json!({}), "black.png", false)];
+    for (map, field, image) in [
+        ("normalTexture", "scale", "leaning.png"),
+        ("occlusionTexture", "strength", "black.png"),
+    ] {
+        for strength in [0.0, 0.5, 1.0] {
+            let material = json!({ map: { "index": 0, field: strength } });
+            models.push(grey_square(json!({}), material, image, false));
+        }
+    }
+    let seen = brightnesses(&scratch, &models);
+    for &[none, half, full] in seen[1..].as_chunks().0 {
+        assert!(none.abs_diff(seen[0]) <= 1, "{seen:?}");
+        assert!(none > half + 5 && half > full + 5, "{seen:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn a_colour_tints_and_fades_a_model_and_an_obj_shows_its_webp_upright() {
+    let scratch = Scratch::new();
+    let level =
+        "platform({ size = vec3(1, 1, 0.1), position = vec3(-1, 0, -2), color = 'blue', glow = 1 })
+        platform({ model = 'a.glb', position = vec3(-3.5, -0.5, 0), color = 'red' })
+        platform({ model = 'a.glb', position = vec3(-1.5, -0.5, 0), color = '#ff000060' })
+        platform({ model = 'a.glb', position = vec3(0, -0.5, 0) })
+        platform({ model = 'a.obj', position = vec3(1.5, -0.5, 0) })
+        platform({ shape = 'a.obj', position = vec3(2.8, -0.5, 0) })";
+    let obj = "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1
+        usemtl flag\nf 1/1 2/2 3/3 4/4";
+    scratch
+        .write("m/main.lua", format!("{STUDIO}{level}"))
+        .write("m/a.glb", Sample::square().textured("white.png").glb())
+        .write("m/white.png", png([255; 3]))
+        .write("m/a.obj", obj)
+        .write("m/a.mtl", "newmtl flag\nmap_Kd flag.webp");
+    let flag = RgbImage::from_fn(8, 8, |_, y| image::Rgb(if y < 4 { RED } else { BLUE }));
+    flag.save(scratch.path("m/flag.webp")).unwrap();
+    let picture = shoot(&scratch, "", 2);
+    assert_like(at(&picture, -3.0, 0.0), RED);
+    assert_like(at(&picture, -1.0, 0.0), [160, 0, 200]);
+    assert_like(at(&picture, 0.5, 0.0), [255; 3]);
+    for x in [2.0, 3.3] {
+        assert_like(at(&picture, x, 0.25), RED);
+        assert_like(at(&picture, x, -0.25), BLUE);
+    }
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn a_picture_has_its_size_in_pixels_on_a_dense_screen() {
+    let scratch = Scratch::new();
+    let mut command = play(scratch.write("m/main.lua", ""), "--size 160x90 --ticks 2");
+    Outcome::of(command.env("WINIT_X11_SCALE_FACTOR", "2")).expect(0, "");
+    assert_eq!(picture(&scratch).dimensions(), (160, 90));
 }

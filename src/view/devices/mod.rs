@@ -1,5 +1,6 @@
 //! Real keys, the mouse and gamepads, as input for the simulation or presses for the menu.
 
+pub(super) mod caps;
 mod events;
 mod lock;
 mod pads;

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::model::{Choice, MenuCell, Row, Widget};
-use crate::view::status::key_cap;
+use crate::view::devices::caps::KeyCaps;
+use crate::view::preferences::PlayerPreferences;
 use teacup_sim::input::control::{Control, ControlUse, Source};
-use teacup_sim::input::preferences::{Device, Preferences, Slot};
+use teacup_sim::input::preferences::{Device, Slot};
 
 pub(super) const SECTION: &str = "Bindings: keyboard and mouse, then gamepad";
 /// A row names no more than this many of the others that it clashes with.
@@ -36,11 +37,11 @@ pub(super) fn title(action: &str, part: ControlUse) -> String {
 /// A row for each part of each action that the mods have bound.
 pub(super) fn rows(
     declared: &[(Arc<str>, Vec<Source<()>>)],
-    preferences: &Preferences,
+    preferences: &PlayerPreferences,
 ) -> Vec<Row> {
     let mut bindings = Vec::new();
     for (action, sources) in declared {
-        let rebound = preferences.rebind(action, sources);
+        let rebound = preferences.controls().rebind(action, sources);
         let live = rebound.as_ref().unwrap_or(sources);
         for part in ControlUse::all_of(sources) {
             let controls = Device::ALL.map(|device| Slot { device, part }.controls(live));
@@ -60,11 +61,11 @@ pub(super) fn rows(
     }
     bindings
         .iter()
-        .map(|binding| row(binding, &users))
+        .map(|binding| row(binding, &users, &preferences.key_caps))
         .collect()
 }
 
-fn row(binding: &BindingRow, users: &HashMap<&str, Vec<&BindingRow>>) -> Row {
+fn row(binding: &BindingRow, users: &HashMap<&str, Vec<&BindingRow>>, key_caps: &KeyCaps) -> Row {
     let mut row = Row::new(SECTION, &title(&binding.action, binding.part), []);
     let mut clashes = Vec::new();
     for (device, controls) in Device::ALL.into_iter().zip(&binding.controls) {
@@ -76,7 +77,7 @@ fn row(binding: &BindingRow, users: &HashMap<&str, Vec<&BindingRow>>) -> Row {
             .take(CLASHES_NAMED)
             .map(|other| title(&other.action, other.part))
             .collect();
-        let caps: Vec<_> = controls.iter().copied().map(key_cap).collect();
+        let caps: Vec<_> = controls.iter().map(|&it| key_caps.of(it)).collect();
         let text = if caps.is_empty() {
             "–".into()
         } else {

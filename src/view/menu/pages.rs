@@ -100,7 +100,7 @@ fn controls(session: &Session) -> Vec<Row> {
         switch(preferences, LOOKING, "Invert up and down", Toggle::InvertY),
     ];
     let declared = session.playthrough.scripts().status().bindings;
-    rows.extend(bindings::rows(&declared, preferences.controls()));
+    rows.extend(bindings::rows(&declared, preferences));
     let reset = MenuCell::new(Choice::ResetBindings, Widget::Row, "");
     let note = "Go back to what the mods have bound".into();
     rows.push(Row {
