@@ -126,7 +126,7 @@ fn add_mods(folder: &FolderDraft, request: &Request, mods: &[Resolved]) -> Resul
         return Err(ExportError::OnlyBase.into());
     }
     let first = request.mods[0].read(Extent::Manifest)?;
-    let description = ExportedGame::describe(&first.name, &first.manifest.authors, played)?;
+    let description = ExportedGame::describe(&first, played)?;
     folder.add(ExportedGame::DESCRIPTION, description.as_bytes())?;
     Ok(first.name)
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::outcome::Outcome;
 use teacup_mods::disk::{self, FolderDraft};
-use teacup_mods::{self as mods, API, BASE, Contents, Extent, MAIN, MANIFEST, SearchPath};
+use teacup_mods::{self as mods, API, BASE, Contents, Extent, MAIN, MANIFEST, Package, SearchPath};
 use teacup_sim::script::docs;
 use teacup_text::tell;
 
@@ -42,7 +42,7 @@ impl New {
         }
 
         let folder = FolderDraft::new(&self.dir)?;
-        let files = source.map_or_else(|| starter(&name), |source| source.portable_files(&name));
+        let files = source.map_or_else(|| starter(&name), |source| copy(&source, &name));
         for (path, contents) in files {
             folder.add(&path, &contents)?;
         }
@@ -67,10 +67,18 @@ impl New {
     }
 }
 
+fn copy(source: &Package, name: &str) -> BTreeMap<String, Contents> {
+    let mut files = source.portable_files(name);
+    let manifest = files.entry(MANIFEST.into()).or_default();
+    *manifest = mods::with_key(manifest, "id", &mods::new_id()).into();
+    files
+}
+
 fn starter(name: &str) -> BTreeMap<String, Contents> {
     let name = toml::Value::from(name);
+    let id = mods::new_id();
     let manifest = format!(
-        "name = {name}\nversion = \"0.1.0\"\napi = {API}\n\
+        "name = {name}\nid = \"{id}\" # Saves go by this, so keep it.\nversion = \"0.1.0\"\napi = {API}\n\
          description = \"My first level\"\nauthors = []\n"
     );
     BTreeMap::from([

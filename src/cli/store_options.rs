@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::interrupt;
+use teacup_mods::disk::WriteError;
 use teacup_mods::store::Store;
 use teacup_mods::{BASE, ModError, Request, Resolved, SearchPath, SettingError, TOOLS};
 use teacup_sim::input::recording::Playback;
@@ -16,6 +17,8 @@ pub(super) enum RequestError {
     NoMod,
     #[error(transparent)]
     Mod(#[from] ModError),
+    #[error("the saves of the game's earlier version cannot be copied: {0}")]
+    Inherit(#[from] WriteError),
     #[error("--saves {}: it is a file, not a folder", .0.display())]
     SavesIsFile(PathBuf),
     #[error("--set {}: {}", quoted(.0), .1)]
@@ -68,7 +71,7 @@ impl StoreOptions {
             return Err(RequestError::NoMod);
         }
         let mut request = Request::new(search, &all)?;
-        let mut store = self.open_store()?;
+        let mut store = self.open_store(&request.search)?;
         if request.search.game.is_some() {
             store.set_default(BASE, TOOLS, false.into());
         }
@@ -89,13 +92,15 @@ impl StoreOptions {
         Ok(request)
     }
 
-    fn open_store(&self) -> Result<Store, RequestError> {
+    fn open_store(&self, search: &SearchPath) -> Result<Store, RequestError> {
         let Some(folder) = &self.saves else {
             return Ok(Store::default());
         };
         if folder.is_file() {
             return Err(RequestError::SavesIsFile(folder.clone()));
         }
+        // To play on without them would make a new folder, and leave the old saves behind for good.
+        search.inherit_saves(folder)?;
         // The last changes are written on the way out, after Ctrl-C too.
         interrupt::catch();
         Ok(Store::open(folder))

@@ -51,6 +51,21 @@ pub fn folder_of(path: &Path) -> &Path {
         .unwrap_or(Path::new("."))
 }
 
+/// Makes a folder's new names outlast a power cut. Windows and some file systems cannot be asked to.
+pub fn sync_folder(folder: &Path) {
+    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+}
+
+/// Makes a folder and its missing parents, so that they outlast a power cut.
+pub(crate) fn make_folder(path: &Path) -> io::Result<()> {
+    let missing: Vec<_> = path.ancestors().take_while(|it| !it.is_dir()).collect();
+    fs::create_dir_all(path)?;
+    for folder in missing {
+        sync_folder(folder_of(folder));
+    }
+    Ok(())
+}
+
 /// Whether the path is a pipe or a device, which is written to but cannot be replaced.
 pub fn is_stream(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
@@ -128,7 +143,9 @@ impl UnfinishedFile {
         // Without this, a power cut could leave the new name on an empty file.
         file.sync_all()?;
         drop(file);
-        fs::rename(&hidden.0, &self.target)
+        fs::rename(&hidden.0, &self.target)?;
+        sync_folder(folder_of(&self.target));
+        Ok(())
     }
 }
 
@@ -214,25 +231,35 @@ impl FolderDraft {
             return Err(fault(io::Error::other("the path leads out of the folder")));
         }
         let path = self.hidden.0.join(inner);
-        // An interruption must not delete the draft while this file is bringing it back.
-        let _uninterrupted = unfinished();
-        fs::create_dir_all(folder_of(&path))
-            .and_then(|()| options.write(true).create_new(true).open(&path))
-            .and_then(|mut file| file.write_all(bytes))
-            .map_err(fault)
+        let opened = {
+            // An interruption must not delete the draft while this file is bringing it back.
+            let _uninterrupted = unfinished();
+            make_folder(folder_of(&path))
+                .and_then(|()| options.write(true).create_new(true).open(&path))
+        };
+        let mut file = opened.map_err(fault)?;
+        file.write_all(bytes)
+            .and_then(|()| file.sync_all())
+            .map_err(fault)?;
+        sync_folder(folder_of(&path));
+        Ok(())
     }
 
     pub fn commit(self) -> Result<(), WriteError> {
         let moved = {
             let _uninterrupted = unfinished();
             if self.fills_existing {
-                move_entries(&self.hidden.0, &self.path)
+                move_entries(&self.hidden.0, &self.path).map(|()| &*self.path)
             } else {
-                fs::create_dir_all(folder_of(&self.path))
+                let parent = folder_of(&self.path);
+                make_folder(parent)
                     .and_then(|()| fs::rename(&self.hidden.0, &self.path))
+                    .map(|()| parent)
             }
         };
-        moved.map_err(|error| cannot_write(&self.path, error))
+        moved
+            .map(sync_folder)
+            .map_err(|error| cannot_write(&self.path, error))
     }
 }
 

@@ -4,10 +4,13 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::disk::{self, FolderDraft, WriteError};
+use crate::package::Package;
 use crate::store;
 use teacup_text as text;
 
 const FORMAT: u32 = 1;
+const SAVES_FOLDER: &str = "saves";
 
 /// Why an exported game's description cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -29,7 +32,7 @@ enum Cause {
     #[error("{}", .0.message())]
     Toml(toml::de::Error),
     #[error("it has format {0}, and this Teacup reads format {FORMAT}")]
-    Format(u32),
+    Format(f64),
     #[error("it lists no mods")]
     NoMods,
 }
@@ -37,16 +40,24 @@ enum Cause {
 /// What `game.toml` says, and where it was found.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct ExportedGame {
-    format: u32,
     /// What the window and the menu call it.
     pub title: String,
     /// Names the game's part of the user's data folder. Games with one id share their saves.
     id: String,
+    /// The ids that earlier versions may have had, the likeliest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    former_ids: Vec<String>,
     /// The mods to play, as files in [`Self::DATA_FOLDER`].
     mods: Vec<String>,
     /// The folder that holds the executable.
     #[serde(skip)]
     folder: PathBuf,
+}
+
+/// The one key that a description of any format has.
+#[derive(Deserialize)]
+struct Format {
+    format: f64,
 }
 
 impl ExportedGame {
@@ -56,25 +67,29 @@ impl ExportedGame {
     /// Where players put mods of their own.
     pub const MODS_FOLDER: &str = "mods";
 
-    /// The text of the description for a game made of these files.
-    pub fn describe(
-        name: &str,
-        authors: &[String],
-        mods: Vec<String>,
-    ) -> Result<String, toml::ser::Error> {
-        // Two people may both call a game "platformer". A new version must keep its id, though.
-        let id = match authors.first() {
-            Some(author) => format!("{name} by {author}"),
-            None => name.into(),
-        };
+    /// The text of the description for a game made of these files, which is named after this mod.
+    pub fn describe(first: &Package, mods: Vec<String>) -> Result<String, toml::ser::Error> {
+        let name = &first.name;
+        // With no id of its own, a game goes by its first author, who may be added or moved later.
+        let by_author = first
+            .manifest
+            .authors
+            .iter()
+            .map(|it| format!("{name} by {it}"));
+        let mut ids: Vec<_> = (first.manifest.id.clone().into_iter())
+            .chain(by_author)
+            .chain([name.clone()])
+            .collect();
+        let id = ids.remove(0);
+        ids.retain(|former| *former != id);
         let game = Self {
-            format: FORMAT,
-            title: name.into(),
+            title: name.clone(),
             id,
+            former_ids: ids,
             mods,
             folder: PathBuf::new(),
         };
-        toml::to_string(&game)
+        Ok(format!("format = {FORMAT}\n{}", toml::to_string(&game)?))
     }
 
     /// The game that this executable is, if it is one.
@@ -97,17 +112,19 @@ impl ExportedGame {
         let bytes = std::fs::read(&path).map_err(|error| fault(Cause::Io(error)))?;
         let bytes = text::normalize(&bytes).map_err(|cause| fault(Cause::Encoding(cause)))?;
         let source = String::from_utf8(bytes).map_err(|_| fault(Cause::NotUtf8))?;
-        let mut game: Self = toml::from_str(&source).map_err(|error| {
+        let misread = |error: toml::de::Error| {
             let offset = error.span().map_or(0, |span| span.start);
             let line = Some(text::line_at(source.as_bytes(), offset));
             GameError {
                 line,
                 ..fault(Cause::Toml(error))
             }
-        })?;
-        if game.format != FORMAT {
-            return Err(fault(Cause::Format(game.format)));
+        };
+        let Format { format } = toml::from_str(&source).map_err(misread)?;
+        if format != f64::from(FORMAT) {
+            return Err(fault(Cause::Format(format)));
         }
+        let mut game: Self = toml::from_str(&source).map_err(misread)?;
         if game.mods.is_empty() {
             return Err(fault(Cause::NoMods));
         }
@@ -126,10 +143,36 @@ impl ExportedGame {
         [Self::DATA_FOLDER, Self::MODS_FOLDER].map(|name| self.folder.join(name))
     }
 
-    /// The name of the game's folder among those of other games.
-    pub(super) fn folder_name(&self) -> String {
+    /// The game's folder among those of other games, and then those of its former ids.
+    pub(super) fn data_folders(&self, teacups: &Path) -> Vec<PathBuf> {
         const LONGEST_ID: usize = 100;
+        let ids = std::iter::once(&self.id).chain(&self.former_ids);
+        let escaped = ids.map(|id| store::escape(&text::clip(id, LONGEST_ID)));
         // The prefix keeps it from being a name that Windows reserves.
-        format!("game-{}", store::escape(&text::clip(&self.id, LONGEST_ID)))
+        escaped
+            .map(|id| teacups.join(format!("game-{id}")))
+            .collect()
     }
+}
+
+/// If `saves` is new and is in the first of these data folders, fills it from the next that has any.
+/// They are copied and not moved, since a former id may be a namesake's.
+pub(super) fn inherit_saves(data_folders: &[PathBuf], saves: &Path) -> Result<(), WriteError> {
+    let mut folders = data_folders.iter().map(|data| data.join(SAVES_FOLDER));
+    if folders.next().is_none_or(|own| own != saves) || saves.exists() {
+        return Ok(());
+    }
+    let Some(former) = folders.find(|former| former.is_dir()) else {
+        return Ok(());
+    };
+    let fault = |error| disk::cannot_write(saves, error);
+    let draft = FolderDraft::new(saves)?;
+    for entry in former.read_dir().map_err(fault)? {
+        let entry = entry.map_err(fault)?;
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if !name.starts_with('.') && entry.path().is_file() {
+            draft.add(&name, &std::fs::read(entry.path()).map_err(fault)?)?;
+        }
+    }
+    draft.commit()
 }

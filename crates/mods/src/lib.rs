@@ -34,7 +34,7 @@ pub use self::contents::Contents;
 pub use self::error::{FileError, ModError};
 pub use self::exported::{ExportedGame, GameError};
 pub use self::files::{Extent, MAIN, MANIFEST};
-pub use self::manifest::API;
+pub use self::manifest::{API, new_id, with_key};
 pub use self::mistake::SettingError;
 pub use self::origin::{Origin, name_from};
 pub use self::package::Package;

@@ -16,8 +16,9 @@ use teacup_text::{self as text, suggest};
 pub const API: i64 = 2;
 pub(super) const LONGEST_NAME: usize = 100;
 pub(super) const MOST_DEPENDENCIES: usize = 256;
-const KEYS: [&str; 11] = [
+const KEYS: [&str; 12] = [
     "name",
+    "id",
     "version",
     "api",
     "description",
@@ -33,6 +34,8 @@ const KEYS: [&str; 11] = [
 #[derive(Clone, Debug, Default)]
 pub struct Manifest {
     pub name: Option<String>,
+    /// Tells the mod from its namesakes for good. Saves go by it.
+    pub id: Option<String>,
     pub version: Option<Version>,
     pub description: String,
     pub authors: Vec<String>,
@@ -94,6 +97,7 @@ impl Manifest {
             let key: &str = written.get_ref();
             match key {
                 "name" => manifest.name = Some(name(string(key, value)?.trim(), written)?),
+                "id" => manifest.id = Some(id(value)?),
                 "version" => manifest.version = Some(version(value)?),
                 "description" => manifest.description = string(key, value)?.into(),
                 "authors" => manifest.authors = authors(value)?,
@@ -155,19 +159,24 @@ impl Manifest {
     }
 }
 
-/// A manifest's text with this name, and the rest as it was written.
-pub(super) fn renamed(manifest: &[u8], name: &str) -> Vec<u8> {
+/// A manifest's text with this value for a key, and the rest as it was written.
+pub fn with_key(manifest: &[u8], key: &str, value: &str) -> Vec<u8> {
     let normalized = text::normalize(manifest).unwrap_or_default();
     let mut source = String::from_utf8_lossy(&normalized).into_owned();
-    let value = toml::Value::from(name).to_string();
-    let old_name = DeTable::parse(&source)
+    let value = toml::Value::from(value).to_string();
+    let old_value = DeTable::parse(&source)
         .ok()
-        .and_then(|table| Some(table.get_ref().get("name")?.span()));
-    match old_name {
+        .and_then(|table| Some(table.get_ref().get(key)?.span()));
+    match old_value {
         Some(span) => source.replace_range(span, &value),
-        None => source.insert_str(0, &format!("name = {value}\n")),
+        None => source.insert_str(0, &format!("{key} = {value}\n")),
     }
     source.into_bytes()
+}
+
+/// An id that no other mod has.
+pub fn new_id() -> String {
+    format!("{:016x}", fastrand::u64(..))
 }
 
 fn syntax_fault(source: &str, error: &toml::de::Error) -> TomlFault {
@@ -195,6 +204,15 @@ fn name<T>(name: &str, place: &Spanned<T>) -> Result<String, TomlFault> {
         return Ok(name);
     }
     Err(Mistake::Name(name).at(place))
+}
+
+fn id(value: &TomlValue) -> Result<String, TomlFault> {
+    let id = string("id", value)?.trim();
+    if (1..=LONGEST_NAME).contains(&id.len()) {
+        Ok(composed(id))
+    } else {
+        Err(Mistake::Id(id.into()).at(value))
+    }
 }
 
 /// "1.2" can only mean 1.2.0.

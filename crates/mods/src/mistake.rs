@@ -53,6 +53,8 @@ pub enum Mistake {
         quoted(.0)
     )]
     Name(String),
+    #[error("{} is no id: an id has 1 to {LONGEST_NAME} bytes", quoted(.0))]
+    Id(String),
     #[error("{} is no version; write one such as \"1.2.0\"", quoted(.0))]
     Version(String),
 

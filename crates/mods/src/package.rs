@@ -113,7 +113,10 @@ impl Package {
         }
         if self.manifest.name.as_deref() != Some(name) {
             let old = files.remove(MANIFEST).unwrap_or_default();
-            files.insert(MANIFEST.into(), manifest::renamed(&old, name).into());
+            files.insert(
+                MANIFEST.into(),
+                manifest::with_key(&old, "name", name).into(),
+            );
         }
         files
     }

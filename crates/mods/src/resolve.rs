@@ -13,10 +13,11 @@ use super::folder;
 use super::manifest::{Dependency, Manifest};
 use super::origin::Origin;
 use super::package::Package;
+use super::request::BASE;
 use super::search::Listing;
 use super::settings::Setting;
 use super::versions::Chosen;
-use crate::store::{Data, Store};
+use crate::store::{Data, Identity, Store};
 
 const DEEPEST: usize = 64;
 
@@ -32,6 +33,8 @@ pub struct Resolved {
     pub packages: Result<Packages, Arc<ModError>>,
     /// Its settings, with the values that the player chose.
     pub settings: Vec<Setting>,
+    /// What the [`Store`] knows it by. Unlike the name, it differs between namesakes.
+    pub store_key: String,
     /// Its saved data, as the store had it when the mod was resolved.
     pub saved: Arc<Data>,
     /// Where its files were read.
@@ -122,6 +125,14 @@ impl Resolver<'_> {
             .as_ref()
             .map_or(&listing.name, |it| &it.name)
             .clone();
+        // Any copy of `base` has the player's settings, and a twin is refused below.
+        let has_own_data = name != BASE && self.order.iter().all(|it| it.name != name);
+        let store_key = match package.as_ref().ok().filter(|_| has_own_data) {
+            Some(package) => self.store.introduce(&name, Identity::of(package, &origin)),
+            None => name.clone(),
+        };
+        // Whose data a mod that cannot be read has is not known yet.
+        let saved = package.is_ok().then(|| self.store.saved(&store_key));
         let declared = package.iter().flat_map(|it| &it.manifest.settings);
         let settings = declared.map(|it| self.with_choice(&name, it)).collect();
 
@@ -129,7 +140,8 @@ impl Resolver<'_> {
         let packages = package.and_then(|package| self.reachable(package, location));
         self.chain.pop();
         self.order.push(Resolved {
-            saved: self.store.saved(&name),
+            saved: saved.unwrap_or_default(),
+            store_key,
             name,
             origin,
             packages: packages.map_err(Arc::new),

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::built_in;
+use super::disk::WriteError;
 use super::error::ModError;
-use super::exported::ExportedGame;
+use super::exported::{self, ExportedGame};
 use super::files::{MAIN, MANIFEST, composed, has_extension, is_litter};
 use super::manifest::Manifest;
 use super::origin::Origin;
@@ -81,7 +82,7 @@ impl SearchPath {
             folders: Vec::new(),
             game: game.map(Arc::new),
         };
-        folders.extend(search.data_folder().map(|data| data.join("mods")));
+        folders.extend(search.data_folders().iter().map(|data| data.join("mods")));
         let absolute = folders.iter().map(std::path::absolute);
         search.folders = absolute.flatten().collect();
         search
@@ -89,11 +90,22 @@ impl SearchPath {
 
     /// This program's part of the user's data folder. Each exported game has its own.
     pub fn data_folder(&self) -> Option<PathBuf> {
-        let teacup = dirs::data_dir()?.join("teacup");
-        Some(match &self.game {
-            Some(game) => teacup.join(game.folder_name()),
-            None => teacup,
-        })
+        self.data_folders().into_iter().next()
+    }
+
+    /// Its own data folder, and then those that earlier versions of the game may have had.
+    fn data_folders(&self) -> Vec<PathBuf> {
+        let teacups = dirs::data_dir().map(|data| data.join("teacup"));
+        match teacups.as_ref().zip(self.game.as_ref()) {
+            Some((teacups, game)) => game.data_folders(teacups),
+            None => Vec::from_iter(teacups),
+        }
+    }
+
+    /// Gives an exported game whose id has changed the saves of its earlier versions, if this
+    /// folder is where it keeps its own and is not there yet.
+    pub fn inherit_saves(&self, saves: &Path) -> Result<(), WriteError> {
+        exported::inherit_saves(&self.data_folders(), saves)
     }
 
     /// A mod as it is given on the command line.

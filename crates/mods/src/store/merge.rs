@@ -2,16 +2,18 @@
 
 use serde_json::{Map, Value};
 
-/// Makes in `theirs` the changes that lead from `before` to `ours`, key by key. Says whether that
-/// replaced a value that the other copy had changed too.
+/// The values that both copies changed, each by the keys that lead to it.
+pub(super) type Clashes = Vec<Vec<String>>;
+
+/// Makes in `theirs` the changes that lead from `before` to `ours`, key by key.
 pub(super) fn apply(
     before: &Map<String, Value>,
     ours: &Map<String, Value>,
     theirs: &mut Map<String, Value>,
-) -> bool {
+) -> Clashes {
     let empty = Map::new();
     let removed = before.keys().filter(|key| !ours.contains_key(*key));
-    let mut has_clash = false;
+    let mut clashes = Clashes::new();
     for key in ours.keys().chain(removed) {
         let old = before.get(key);
         let new = ours.get(key);
@@ -23,16 +25,22 @@ pub(super) fn apply(
             && !is_tagged(new)
             && !is_tagged(stored)
         {
-            has_clash |= apply(old, new, stored);
+            for inner in apply(old, new, stored) {
+                clashes.push([vec![key.clone()], inner].concat());
+            }
             continue;
         }
         let stored = match new {
             Some(new) => theirs.insert(key.clone(), new.clone()),
             None => theirs.remove(key),
         };
-        has_clash |= stored.as_ref() != old && stored.as_ref() != new;
+        // Two copies that each add one to a count reach the same number, and one addition is lost.
+        let may_be_tally = matches!(new, Some(Value::Number(_) | Value::Array(_)));
+        if stored.as_ref() != old && (stored.as_ref() != new || may_be_tally) {
+            clashes.push(vec![key.clone()]);
+        }
     }
-    has_clash
+    clashes
 }
 
 /// Marks an object that stands for one value that JSON lacks, such as `{"$vector": [1, 2, 3]}`.

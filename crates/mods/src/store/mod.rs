@@ -3,12 +3,16 @@
 //! A [`Store`] answers from memory, and a thread of its own writes what has changed. It holds
 //! plain JSON, and leaves what that means to its users.
 
+mod file;
 mod folder;
+mod identity;
 mod merge;
+mod names;
+mod state;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
@@ -17,10 +21,14 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use self::folder::{Data, escape};
-use self::folder::{FileKey, Folder, StoreError};
+pub use self::file::Data;
+use self::file::StoreError;
+use self::folder::{Asides, Claim, Folder};
+pub(crate) use self::identity::Identity;
 pub use self::merge::TAG;
-use teacup_text::tell;
+use self::names::Kind;
+pub(crate) use self::names::escape;
+use self::state::{Document, Key, State};
 
 /// Leaves most of the promised second for the write itself.
 const WRITE_INTERVAL: Duration = Duration::from_millis(250);
@@ -38,6 +46,9 @@ pub struct Beginning {
 pub struct NotSaved(StoreError);
 
 /// A handle, whose clones share one store. The default store is empty and keeps nothing.
+///
+/// Dropping any handle [flushes](Self::flush). On macOS, Quit drops what the window holds and then
+/// ends the program, so no code after the event loop runs.
 #[derive(Clone, Debug, Default)]
 pub struct Store(Arc<SharedStore>);
 
@@ -47,45 +58,7 @@ struct SharedStore {
     folder: Option<Folder>,
     state: Mutex<State>,
     /// Held for a whole flush, so that the last one waits for the thread's.
-    flushing: Mutex<()>,
-}
-
-#[derive(Debug, Default)]
-struct State {
-    documents: BTreeMap<FileKey, Document>,
-    /// Settings for this run alone, by mod. They come before the stored ones.
-    overrides: BTreeMap<String, Data>,
-    /// Settings that come after the stored ones, in place of the manifest's defaults.
-    defaults: BTreeMap<String, Data>,
-    told: BTreeSet<String>,
-    unseen: Vec<String>,
-}
-
-/// One file's data.
-#[derive(Clone, Debug)]
-struct Document {
-    now: Arc<Data>,
-    /// The data as this copy last read or wrote it.
-    stored: Arc<Data>,
-}
-
-impl Document {
-    fn new(data: Data) -> Self {
-        let data = Arc::new(data);
-        Self {
-            now: data.clone(),
-            stored: data,
-        }
-    }
-}
-
-impl State {
-    fn note(&mut self, note: String) {
-        if self.told.insert(note.clone()) {
-            tell(format!("note: {note}"));
-            self.unseen.push(note);
-        }
-    }
+    flushing: Mutex<Asides>,
 }
 
 impl Store {
@@ -106,40 +79,57 @@ impl Store {
     /// A store that starts as a recording did, and keeps nothing. It has this one's preferences,
     /// and its settings for this run.
     pub fn replaying(&self, beginning: &Beginning) -> Self {
-        let folder = self.0.folder.as_ref();
-        let preferences = folder.and_then(|folder| folder.peek(&FileKey::Preferences));
-        let preferences = preferences.unwrap_or_default();
-        let mut documents = BTreeMap::from([(FileKey::Preferences, Document::new(preferences))]);
-        for (name, data) in &beginning.settings {
-            documents.insert(FileKey::Settings(name.clone()), Document::new(data.clone()));
-        }
-        for (name, data) in &beginning.saved {
-            documents.insert(FileKey::Saved(name.clone()), Document::new(data.clone()));
+        let mut state = State::default();
+        let key = Key::first(Kind::Preferences, "");
+        let preferences = self
+            .0
+            .folder
+            .as_ref()
+            .and_then(|it| it.peek(&key.claim(None)));
+        state
+            .documents
+            .insert(key, Document::new(preferences.unwrap_or_default()));
+        for (kind, mods) in [
+            (Kind::Settings, &beginning.settings),
+            (Kind::Saved, &beginning.saved),
+        ] {
+            for (name, data) in mods {
+                state
+                    .documents
+                    .insert(Key::first(kind, name), Document::new(data.clone()));
+            }
         }
         let own = self.state();
+        state.overrides = own.overrides.clone();
+        state.defaults = own.defaults.clone();
         Self(Arc::new(SharedStore {
-            state: Mutex::new(State {
-                documents,
-                overrides: own.overrides.clone(),
-                defaults: own.defaults.clone(),
-                ..State::default()
-            }),
+            state: Mutex::new(state),
             ..SharedStore::default()
         }))
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.0.state.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.state()
+    }
+
+    /// Says which mod a name now means, and gives the key that means it for the rest of the run.
+    pub(crate) fn introduce(&self, name: &str, identity: Identity) -> String {
+        self.state().introduce(name, identity)
     }
 
     /// Works on one file's data, which is read on its first use.
-    fn with<T>(&self, key: FileKey, job: impl FnOnce(&mut Arc<Data>) -> T) -> T {
+    fn with<T>(&self, kind: Kind, owner: &str, job: impl FnOnce(&mut Arc<Data>) -> T) -> T {
         let mut state = self.state();
+        let key = state.key(kind, owner);
+        let identity = state.identity(&key);
         let mut notes = Vec::new();
-        let document = state.documents.entry(key).or_insert_with_key(|key| {
-            let folder = self.0.folder.as_ref();
-            Document::new(folder.map_or_else(Data::new, |folder| folder.load(key, &mut notes)))
-        });
+        let document = state
+            .documents
+            .entry(key)
+            .or_insert_with_key(|key| match &self.0.folder {
+                Some(folder) => load(folder, &key.claim(identity.as_deref()), &mut notes),
+                None => Document::new(Data::new()),
+            });
         let result = job(&mut document.now);
         for note in notes {
             state.note(note);
@@ -150,9 +140,7 @@ impl Store {
     /// The value that was chosen for a mod's setting, if one was.
     pub fn setting(&self, owner: &str, name: &str) -> Option<Value> {
         let find = |layer: &BTreeMap<String, Data>| layer.get(owner)?.get(name).cloned();
-        let stored = self.with(FileKey::Settings(owner.into()), |data| {
-            data.get(name).cloned()
-        });
+        let stored = self.with(Kind::Settings, owner, |data| data.get(name).cloned());
         let state = self.state();
         find(&state.overrides).or(stored).or(find(&state.defaults))
     }
@@ -162,7 +150,7 @@ impl Store {
         if let Some(overrides) = self.state().overrides.get_mut(owner) {
             overrides.remove(name);
         }
-        self.with(FileKey::Settings(owner.into()), |data| {
+        self.with(Kind::Settings, owner, |data| {
             Arc::make_mut(data).insert(name.into(), value)
         });
     }
@@ -181,17 +169,19 @@ impl Store {
         defaults.insert(name.into(), value);
     }
 
+    /// `owner` is a mod's [`store_key`](crate::Resolved::store_key), or the name of the mod that was resolved last.
     pub fn saved(&self, owner: &str) -> Arc<Data> {
-        self.with(FileKey::Saved(owner.into()), |data| data.clone())
+        self.with(Kind::Saved, owner, |data| data.clone())
     }
 
+    /// `owner` is as for [`Self::saved`].
     pub fn set_saved(&self, owner: &str, saved: Arc<Data>) {
-        self.with(FileKey::Saved(owner.into()), |data| *data = saved);
+        self.with(Kind::Saved, owner, |data| *data = saved);
     }
 
     /// One section of the player's preferences, or the default if none that fits is stored.
     pub fn preferences<T: DeserializeOwned + Default>(&self, section: &str) -> T {
-        let stored = self.with(FileKey::Preferences, |data| data.get(section).cloned());
+        let stored = self.with(Kind::Preferences, "", |data| data.get(section).cloned());
         let Some(stored) = stored else {
             return T::default();
         };
@@ -205,7 +195,7 @@ impl Store {
 
     pub fn set_preferences(&self, section: &str, preferences: &impl Serialize) {
         match serde_json::to_value(preferences) {
-            Ok(value) => self.with(FileKey::Preferences, |data| {
+            Ok(value) => self.with(Kind::Preferences, "", |data| {
                 Arc::make_mut(data).insert(section.into(), value);
             }),
             Err(error) => self.note(format!("the {section} preferences are not kept: {error}")),
@@ -224,29 +214,49 @@ impl Store {
 
     /// Writes all that has changed. What could not be written is tried again next time.
     pub fn flush(&self) -> Result<(), NotSaved> {
-        let Some(folder) = &self.0.folder else {
+        self.0.flush()
+    }
+}
+
+impl Drop for Store {
+    fn drop(&mut self) {
+        self.0.flush_or_note();
+    }
+}
+
+impl SharedStore {
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn flush_or_note(&self) {
+        if let Err(fault) = self.flush() {
+            self.state().note(fault.to_string());
+        }
+    }
+
+    fn flush(&self) -> Result<(), NotSaved> {
+        let Some(folder) = &self.folder else {
             return Ok(());
         };
-        let _flushing = self.0.flushing.lock();
+        let mut asides = self.flushing.lock().unwrap_or_else(PoisonError::into_inner);
         // The game must not wait for the disk, so the state is not held during a write.
         let documents = self.state().documents.clone();
         let mut outcome = Ok(());
-        for (key, Document { now, stored }) in documents {
-            if Arc::ptr_eq(&now, &stored) {
-                continue;
-            }
+        for (key, document) in documents {
+            let identity = self.state().identity(&key);
+            let claim = key.claim(identity.as_deref());
             let mut notes = Vec::new();
-            let written = if now == stored {
-                Ok(())
-            } else {
-                folder.store(&key, &stored, &now, &mut notes)
-            };
+            let written = write(folder, &claim, &document, &mut asides, &mut notes);
             let mut state = self.state();
             for note in notes {
                 state.note(note);
             }
             match written {
-                Ok(()) => drop(state.documents.entry(key).and_modify(|it| it.stored = now)),
+                Ok(()) => drop(state.documents.entry(key).and_modify(|kept| {
+                    kept.stored = document.now;
+                    kept.flushed_as = identity;
+                })),
                 Err(fault) => outcome = Err(NotSaved(fault)),
             }
         }
@@ -254,14 +264,54 @@ impl Store {
     }
 }
 
+fn load(folder: &Folder, claim: &Claim, notes: &mut Vec<String>) -> Document {
+    let fault = match folder.load(claim, notes) {
+        Ok(data) => return Document::new(data),
+        Err(fault) => fault,
+    };
+    let mut document = Document::new(Data::new());
+    if let StoreError::Unavailable { .. } = fault {
+        let apart = folder.path_apart(claim);
+        notes.push(format!(
+            "{fault}; this run starts afresh, and saves to {}",
+            apart.display()
+        ));
+        document.apart = Some(apart);
+    } else {
+        notes.push(fault.to_string());
+    }
+    document
+}
+
+/// Writes a document, if it or its mod has changed.
+fn write(
+    folder: &Folder,
+    claim: &Claim,
+    document: &Document,
+    asides: &mut Asides,
+    notes: &mut Vec<String>,
+) -> Result<(), StoreError> {
+    let Document { now, stored, .. } = document;
+    let has_changed = !Arc::ptr_eq(now, stored) && now != stored;
+    let is_mod_changed = document.flushed_as.as_deref() != claim.identity;
+    match &document.apart {
+        Some(path) if has_changed => folder.store_apart(claim, path, now),
+        None if has_changed => folder.store(claim, [stored, now], asides, notes),
+        None if is_mod_changed && folder.has_outdated_owner(claim) => {
+            // No data is at stake, so a read-only folder is no error here.
+            let _ = folder.store(claim, [stored, now], asides, notes);
+            Ok(())
+        }
+        _ => Ok(()),
+    }
+}
+
 fn write_until_dropped(shared: &Weak<SharedStore>) {
     loop {
         std::thread::sleep(WRITE_INTERVAL);
-        let Some(store) = shared.upgrade().map(Store) else {
+        let Some(store) = shared.upgrade() else {
             return;
         };
-        if let Err(fault) = store.flush() {
-            store.note(fault.to_string());
-        }
+        store.flush_or_note();
     }
 }

@@ -1,3 +1,6 @@
+mod namesakes;
+
+use std::collections::BTreeSet;
 use std::fs;
 
 use serde_json::json;
@@ -133,6 +136,108 @@ fn two_copies_keep_each_others_changes() {
     assert!(second.take_notes()[0].contains("another copy"));
     let kept = texts_in(folder.path());
     assert!(kept.iter().any(|text| text.contains("\"a\":7")));
+}
+
+/// Two copies that have both read this data.
+fn two_copies(folder: &Path, start: Value) -> [Store; 2] {
+    save(&Store::open(folder), "m", start);
+    let copies = [(); 2].map(|()| Store::open(folder));
+    assert_eq!(copies[0].saved("m"), copies[1].saved("m"));
+    copies
+}
+
+#[test]
+fn what_is_set_aside_outlasts_later_clashes_which_do_not_fill_the_disk() {
+    let folder = tempfile::tempdir().unwrap();
+    let [first, second] = two_copies(folder.path(), json!({ "time": 0 }));
+    for step in 1..40 {
+        let place =
+            |places: [&'static str; 3]| places[usize::from(step >= 20) + usize::from(step >= 25)];
+        let theirs = json!({ "time": step, "place": place(["gate", "castle", "tower"]) });
+        let ours = json!({ "time": -step, "place": place(["gate", "yard", "well"]) });
+        save(&first, "m", theirs);
+        save(&second, "m", ours);
+    }
+    let kept = texts_in(folder.path());
+    for place in ["castle", "tower", "yard", "well"] {
+        assert!(kept.iter().any(|text| text.contains(place)), "{place}");
+    }
+    assert!(kept.len() < 25, "{} files", kept.len());
+}
+
+#[test]
+fn two_equal_additions_are_a_clash_and_two_equal_flags_are_not() {
+    for (after, notes) in [
+        (json!({ "coins": 6, "list": [1] }), 1),
+        (json!({ "coins": 5, "list": [1, 2] }), 1),
+        (json!({ "coins": 5, "list": [1], "won": true }), 0),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let [first, second] = two_copies(folder.path(), json!({ "coins": 5, "list": [1] }));
+        save(&first, "m", after.clone());
+        save(&second, "m", after.clone());
+        assert_eq!(second.take_notes().len(), notes, "{after}");
+    }
+}
+
+#[test]
+fn a_file_is_read_as_an_editor_or_another_program_rewrites_it() {
+    let folder = tempfile::tempdir().unwrap();
+    for text in [
+        "{\"format\": 1.0, \"data\": {\"runs\": 5}}",
+        "{\"data\": {\"runs\": 5}, \"format\": 1e0, \"owner\": null}",
+        "\u{feff}{\r\n\"format\": 1,\r\n\"data\": {\"runs\": 5}\r\n}\r\n\x1a",
+    ] {
+        fs::write(folder.path().join("saved-m.json"), text).unwrap();
+        assert_eq!(Store::open(folder.path()).saved("m")["runs"], 5, "{text}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_file_that_cannot_be_reached_is_neither_set_aside_nor_written_over() {
+    let root = tempfile::tempdir().unwrap();
+    let [saves, drive, away] = ["saves", "drive", "away"].map(|name| root.path().join(name));
+    save(&Store::open(&drive), "m", json!({ "runs": 5 }));
+    fs::create_dir(&saves).unwrap();
+    std::os::unix::fs::symlink(drive.join("saved-m.json"), saves.join("saved-m.json")).unwrap();
+
+    fs::rename(&drive, &away).unwrap();
+    let unlucky = Store::open(&saves);
+    assert!(unlucky.saved("m").is_empty());
+    assert!(unlucky.take_notes()[0].contains("left as it is"));
+    fs::rename(&away, &drive).unwrap();
+    save(&unlucky, "m", json!({ "runs": 1 }));
+    assert!(texts_in(&saves).iter().any(|it| it.contains("\"runs\":1")));
+
+    let store = Store::open(&saves);
+    assert_eq!(store.saved("m")["runs"], 5);
+    fs::rename(&drive, &away).unwrap();
+    store.set_saved("m", data(json!({ "runs": 6 })));
+    assert!(store.flush().is_err());
+    fs::rename(&away, &drive).unwrap();
+    store.flush().unwrap();
+    assert_eq!(Store::open(&drive).saved("m")["runs"], 6);
+}
+
+#[test]
+fn a_read_that_fails_for_a_moment_is_tried_again() {
+    let tries = std::cell::Cell::new(0);
+    let read = || match tries.replace(tries.get() + 1) {
+        0 | 1 => Err(std::io::Error::other("it is in use")),
+        _ => Ok("read"),
+    };
+    assert_eq!(file::patiently(Path::new("file"), read).unwrap(), "read");
+}
+
+#[test]
+fn dropping_one_handle_writes_while_another_lives() {
+    let folder = tempfile::tempdir().unwrap();
+    let outside_the_window = Store::open(folder.path());
+    let in_the_window = outside_the_window.clone();
+    in_the_window.set_saved("m", data(json!({ "runs": 1 })));
+    drop(in_the_window);
+    assert_eq!(Store::open(folder.path()).saved("m")["runs"], 1);
 }
 
 #[test]
