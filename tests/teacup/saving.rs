@@ -49,6 +49,29 @@ fn nothing_is_stored_unless_a_folder_is_given() {
 }
 
 #[test]
+fn data_follows_a_mod_into_its_zip_and_two_lone_scripts_keep_their_own() {
+    let scratch = with_counter();
+    let run = |path: &str| {
+        let outcome = scratch.run(&format!("sim {path} --ticks 1 --saves s"));
+        outcome.expect(0, "").prints().concat()
+    };
+    scratch.run("pack m").expect(0, "");
+    assert_eq!(["m", "m.zip", "m"].map(run), ["1 easy", "2 easy", "3 easy"]);
+
+    scratch
+        .write(
+            "castle/main.lua",
+            "print(world.saved.level) world.saved = { level = 9 }",
+        )
+        .write(
+            "racer/main.lua",
+            "print(world.saved.level) world.saved = { lap = 2 }",
+        );
+    let order = ["castle/main.lua", "racer/main.lua", "castle/main.lua"];
+    assert_eq!(order.map(run), ["nil", "nil", "9"]);
+}
+
+#[test]
 fn a_recording_replays_with_what_it_began_with_and_stores_nothing() {
     let scratch = with_counter();
     printed(&scratch, "--saves s");
