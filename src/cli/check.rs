@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use super::outcome::Outcome;
 use super::store_options::StoreOptions;
 use crate::interrupt;
-use teacup_mods::{Extent, Origin, Package, Request, SearchPath};
+use teacup_mods::{Extent, Origin, Package, Request, Resolved, SearchPath};
 use teacup_sim::input::recording::Playback;
 use teacup_sim::log::Entry;
 use teacup_sim::script::syntax_errors;
@@ -37,30 +37,67 @@ impl Check {
     pub fn run(self, search: SearchPath) -> Outcome {
         let request = self.store_options.request(search, &self.mods, None)?;
         // An exported game's own mods come first, and are checked only if no other is named.
-        let first = match self.mods.len() {
-            0 => 0,
-            named => request.mods.len() - named,
-        };
-        let all_good = check_each(&request, &request.mods[first..]);
+        let named = &request.mods[request.mods.len() - self.mods.len()..];
+        let mut all_good = !named.is_empty() || check_game(&request, &mut |line| tell(line));
+        for origin in named {
+            all_good &= check(&request, origin, &mut |line| tell(line));
+        }
         request.store.flush()?;
         Ok(all_good)
     }
 }
 
-/// Checks every mod, also after one has failed.
-pub(super) fn check_each(request: &Request, origins: &[Origin]) -> bool {
-    let mut all_good = true;
-    for origin in origins {
-        all_good &= check(request, origin, &mut |line| tell(line));
+/// Plays one mod, with its dependencies, and tells what happened.
+pub(super) fn check(request: &Request, origin: &Origin, say: &mut dyn FnMut(&str)) -> bool {
+    let mut alone = request.clone();
+    alone.mods = vec![origin.clone()];
+    let package = origin.read(Extent::Whole).ok();
+    let name = package
+        .as_ref()
+        .map_or_else(|| origin.name(), |it| it.name.clone());
+    play(
+        &alone,
+        &name,
+        package.as_ref(),
+        &Vec::from_iter(&package),
+        say,
+    )
+}
+
+/// Plays all the mods together, through each one's walkthrough, and compiles their dependencies' scripts too.
+pub(super) fn check_game(request: &Request, say: &mut dyn FnMut(&str)) -> bool {
+    let mods = request.resolve();
+    let named: Vec<_> = mods
+        .iter()
+        .filter(|one| request.mods.contains(&one.origin))
+        .collect();
+    let names: Vec<_> = named.iter().map(|one| &*one.name).collect();
+    let name = names.join(" with ");
+    let own_package = |one: &Resolved| one.packages.as_ref().ok()?.get(&one.name).cloned();
+    let packages: Vec<_> = mods.iter().filter_map(own_package).collect();
+    let packages: Vec<_> = packages.iter().map(|package| &**package).collect();
+
+    let whole = named.iter().filter_map(|one| one.read_whole().ok());
+    let guides: Vec<_> = whole
+        .filter(|it| it.files.contains_key(WALKTHROUGH))
+        .collect();
+    let mut all_good = play(request, &name, guides.first(), &packages, say);
+    for guide in guides.iter().skip(1) {
+        all_good &= play(request, &name, Some(guide), &[], say);
     }
     all_good
 }
 
-/// Plays one mod, with its dependencies, and tells what happened.
-pub(super) fn check(request: &Request, origin: &Origin, say: &mut dyn FnMut(&str)) -> bool {
-    let package = origin.read(Extent::Whole).ok();
+/// Plays a request through the walkthrough of `guide`, if it has one, and compiles the scripts of `packages`.
+fn play(
+    request: &Request,
+    name: &str,
+    guide: Option<&Package>,
+    packages: &[&Package],
+    say: &mut dyn FnMut(&str),
+) -> bool {
     let mut report = Report::new(say);
-    let walkthrough = package.as_ref().and_then(|it| report.read_walkthrough(it));
+    let walkthrough = guide.and_then(|it| report.read_walkthrough(it));
     let manner = match walkthrough {
         Some(_) => "through its walkthrough",
         None => "with no input",
@@ -69,7 +106,7 @@ pub(super) fn check(request: &Request, origin: &Origin, say: &mut dyn FnMut(&str
     let ticks = playback.last_tick().saturating_add(SPARE_TICKS);
     let ticks = ticks.clamp(LEAST_TICKS, MOST_TICKS);
 
-    let mut playthrough = start_alone(request, origin, playback);
+    let mut playthrough = start(request.clone(), playback);
     report.take_in(&mut playthrough);
     for _ in 0..ticks {
         if interrupt::is_requested() {
@@ -79,22 +116,19 @@ pub(super) fn check(request: &Request, origin: &Origin, say: &mut dyn FnMut(&str
         report.take_in(&mut playthrough);
     }
     // A file that nothing has required yet would otherwise fail only on a player's machine.
-    for entry in package.iter().flat_map(syntax_errors) {
+    for entry in packages.iter().copied().flat_map(syntax_errors) {
         if !report.has_shown(&entry) {
             report.add(&entry, ticks);
         }
     }
-    let name = package.map_or_else(|| origin.name(), |package| package.name);
-    report.conclude(&name, manner, &playthrough)
+    report.conclude(name, manner, &playthrough)
 }
 
-fn start_alone(request: &Request, origin: &Origin, playback: Playback) -> Playthrough {
-    let mut alone = request.clone();
-    alone.mods = vec![origin.clone()];
+fn start(mut request: Request, playback: Playback) -> Playthrough {
     if let Some(beginning) = &playback.beginning {
-        alone.store = request.store.replaying(beginning);
+        request.store = request.store.replaying(beginning);
     }
-    let mut playthrough = Playthrough::new(alone, Watch::Never);
+    let mut playthrough = Playthrough::new(request, Watch::Never);
     playthrough.playback = playback;
     playthrough
 }

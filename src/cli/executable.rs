@@ -45,6 +45,19 @@ impl Executable {
         self.bytes.starts_with(b"MZ")
     }
 
+    /// The `NN` of the oldest glibc 2.NN that it runs on, which is the newest that it names.
+    pub fn oldest_glibc(&self) -> Option<u32> {
+        const PREFIX: &[u8] = b"\0GLIBC_2.";
+        let minor_at = |at: usize| {
+            let rest = &self.bytes[at + PREFIX.len()..];
+            let digits = rest.split(|byte| !byte.is_ascii_digit()).next()?;
+            str::from_utf8(digits).ok()?.parse().ok()
+        };
+        memchr::memmem::find_iter(&self.bytes, PREFIX)
+            .filter_map(minor_at)
+            .max()
+    }
+
     /// Whether it looks for an exported game beside itself, as far as its bytes tell.
     pub fn plays_exported_games(&self) -> bool {
         memchr::memmem::find(&self.bytes, ExportedGame::DESCRIPTION.as_bytes()).is_some()

@@ -3,23 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use super::executable::{Executable, ExecutableError};
+use super::licenses::{self, Bundled};
 use super::outcome::{Failure, Outcome};
 use super::{check, pack};
 use teacup_mods::disk::{self, FolderDraft};
-use teacup_mods::{BASE, ExportedGame, Extent, Origin, Package, Request, Resolved, SearchPath};
+use teacup_mods::{BASE, ExportedGame, MANIFEST, Origin, Package, Request, SearchPath, TOOLS};
 use teacup_text::tell;
 
-const LICENSES_FOLDER: &str = "licenses";
-const OWN_LICENSES: [(&str, &str); 2] = [
-    ("teacup-MIT.txt", include_str!("../../LICENSE-MIT")),
-    ("teacup-APACHE.txt", include_str!("../../LICENSE-APACHE")),
-];
-const THIRD_PARTY: &str = include_str!("../../assets/licenses/third-party.txt");
-const FONT_LICENSES: &str = concat!(
-    include_str!("../../assets/fonts/OFL.txt"),
-    "\n",
-    include_str!("../../assets/fonts/Symbols-LICENSE.txt")
-);
 const MODS_NOTE: &str =
     "Mods that you put in this folder, as folders or zips, appear in the game's menu.\n";
 
@@ -52,25 +42,43 @@ impl Export {
         disk::check_free(&self.output, &[])?;
         let request = Request::new(search, &self.mods)?;
         let mut executable = self.executable()?;
-        let mods = request.resolve();
-        if !passes_check(&request, &mods) {
+        // The game is checked as its players will have it.
+        request.store.set_default(BASE, TOOLS, false.into());
+        if !check::check_game(&request, &mut |line| tell(line)) {
             tell("Nothing was exported.");
             return Ok(false);
         }
 
         let folder = FolderDraft::new(&self.output)?;
-        let name = add_mods(&folder, &request, &mods)?;
-        add_licenses(&folder, &mods)?;
+        let (mods, played) = bundle(&request)?;
+        let first = &mods[*played.first().ok_or(ExportError::OnlyBase)?].package;
+        for one in &mods {
+            let zip = pack::zip_of(&one.package)?;
+            folder.add(
+                &format!("{}/{}", ExportedGame::DATA_FOLDER, zip_name(one)),
+                &zip,
+            )?;
+        }
+        let played = played.iter().map(|&index| zip_name(&mods[index])).collect();
+        folder.add(
+            ExportedGame::DESCRIPTION,
+            ExportedGame::describe(first, played)?.as_bytes(),
+        )?;
+        licenses::add(&folder, &mods)?;
         let note = format!("{}/README.txt", ExportedGame::MODS_FOLDER);
         folder.add(&note, MODS_NOTE.as_bytes())?;
         executable.hide_console();
-        let program = program_name(&name, executable.is_for_windows());
+        let program = program_name(&first.name, executable.is_for_windows());
         folder.add_executable(&program, &executable.bytes)?;
         folder.commit()?;
+
+        let program = self.output.join(program);
         tell(format!(
             "Wrote {shown}. Send the whole folder; {} starts the game.",
-            self.output.join(program).display()
+            program.display()
         ));
+        tell_what_players_need(&executable, &program);
+        tell_of_missing_id(first);
         Ok(true)
     }
 
@@ -90,87 +98,60 @@ impl Export {
     }
 }
 
-/// Each mod must work alone, and all must be able to load together.
-fn passes_check(request: &Request, mods: &[Resolved]) -> bool {
-    if !check::check_each(request, &request.mods) {
-        return false;
+/// The mods that the executable does not bring with it, and which of them were asked for, in order.
+fn bundle(request: &Request) -> Result<(Vec<Bundled>, Vec<usize>), Failure> {
+    let mut resolved = request.resolve();
+    resolved.retain(|one| one.origin != Origin::BuiltIn(BASE.into()));
+    let mut mods = Vec::new();
+    for (number, one) in (1..).zip(&resolved) {
+        mods.push(Bundled {
+            package: one.read_whole()?,
+            // The number keeps apart names that differ only in what some system ignores.
+            stem: format!("{number}-{}", portable(&one.name)),
+            is_built_in: one.origin.path().is_none(),
+        });
     }
-    let faults = mods.iter().filter_map(|one| one.packages.as_ref().err());
-    let faults: Vec<_> = faults.collect();
-    for fault in &faults {
-        tell(format!("error: {fault}"));
-    }
-    faults.is_empty()
+    let index_of = |asked: &Origin| resolved.iter().position(|one| one.origin == *asked);
+    Ok((mods, request.mods.iter().filter_map(index_of).collect()))
 }
 
-/// The mods that the executable does not bring with it.
-fn bundled(mods: &[Resolved]) -> impl Iterator<Item = &Resolved> {
-    mods.iter()
-        .filter(|one| one.origin != Origin::BuiltIn(BASE.into()))
+fn zip_name(one: &Bundled) -> String {
+    format!("{}.zip", one.stem)
 }
 
-/// Adds the mods and the game's description, and gives the game's name.
-fn add_mods(folder: &FolderDraft, request: &Request, mods: &[Resolved]) -> Result<String, Failure> {
-    let mut files = Vec::new();
-    for (index, one) in bundled(mods).enumerate() {
-        // The number keeps apart names that differ only in what some system ignores.
-        let file = format!("{}-{}.zip", index + 1, portable(&one.name));
-        let zip = pack::zip_of(one.location(), &one.name, None)?;
-        folder.add(&format!("{}/{file}", ExportedGame::DATA_FOLDER), &zip)?;
-        files.push((&one.origin, file));
+fn tell_what_players_need(executable: &Executable, program: &Path) {
+    if let Some(minor) = executable.oldest_glibc() {
+        tell(format!("It needs a Linux with glibc 2.{minor} or newer."));
     }
-    let file_of = |asked: &Origin| files.iter().find(|(origin, _)| *origin == asked);
-    let played = request.mods.iter().filter_map(file_of);
-    let played: Vec<_> = played.map(|(_, file)| file.clone()).collect();
-    if played.is_empty() {
-        return Err(ExportError::OnlyBase.into());
+    if !executable.is_for_windows() && !has_executable_bit(program) {
+        let name = program.file_name().unwrap_or_default().display();
+        tell(format!(
+            "warning: this disk cannot mark {name} as a program, so players must first run: chmod +x \"{name}\". \
+             To spare them that, export on Linux or macOS, and send a .tar.gz"
+        ));
     }
-    let first = request.mods[0].read(Extent::Manifest)?;
-    let description = ExportedGame::describe(&first, played)?;
-    folder.add(ExportedGame::DESCRIPTION, description.as_bytes())?;
-    Ok(first.name)
 }
 
-fn add_licenses(folder: &FolderDraft, mods: &[Resolved]) -> Result<(), Failure> {
-    let add =
-        |name: &str, text: &str| folder.add(&format!("{LICENSES_FOLDER}/{name}"), text.as_bytes());
-    for (name, text) in OWN_LICENSES {
-        add(name, text)?;
-    }
-    add("third-party.txt", THIRD_PARTY)?;
-    add("fonts.txt", FONT_LICENSES)?;
-    let mut notices = String::from("The mods in this game.\n");
-    for one in bundled(mods) {
-        let is_built_in = one.origin.path().is_none();
-        notices += &notice(&one.location().read(Extent::Whole)?, is_built_in);
-    }
-    Ok(add("mods.txt", &notices)?)
+#[cfg(unix)]
+fn has_executable_bit(path: &Path) -> bool {
+    use std::os::unix::fs::PermissionsExt;
+    path.metadata()
+        .is_ok_and(|file| file.permissions().mode() & 0o100 != 0)
 }
 
-/// What a mod's manifest says of its makers, and the text of each licence that it holds.
-fn notice(package: &Package, is_built_in: bool) -> String {
-    let manifest = &package.manifest;
-    let mut notice = format!("\n== {} {}\n", package.name, manifest.version_or_zero());
-    if !manifest.authors.is_empty() {
-        notice += &format!("Authors: {}\n", manifest.authors.join(", "));
-    }
-    let teacups = is_built_in.then_some(env!("CARGO_PKG_LICENSE"));
-    let license = manifest.license.as_deref().or(teacups);
-    notice += &format!("License: {}\n", license.unwrap_or("not stated"));
-    for (path, contents) in package.files.iter().filter(|(path, _)| is_license(path)) {
-        notice += &format!("\n-- {path}\n{}\n", String::from_utf8_lossy(contents));
-    }
-    notice
+#[cfg(not(unix))]
+fn has_executable_bit(_: &Path) -> bool {
+    false
 }
 
-fn is_license(path: &str) -> bool {
-    const NAMES: [&str; 5] = ["license", "licence", "copying", "notice", "credits"];
-    const NOT_PROSE: [&str; 6] = ["lua", "png", "jpg", "ogg", "pdf", "glb"];
-    let path = path.to_lowercase();
-    let name = path.rsplit('/').next().unwrap_or_default();
-    let extension = Path::new(name).extension().unwrap_or_default();
-    NAMES.iter().any(|start| name.starts_with(start))
-        && NOT_PROSE.iter().all(|other| extension != *other)
+fn tell_of_missing_id(first: &Package) {
+    if first.manifest.id.is_none() {
+        tell(format!(
+            "note: so that every later version finds its players' saves, add this line to the top of {}/{MANIFEST}: id = \"{}\"",
+            first.name,
+            teacup_mods::new_id()
+        ));
+    }
 }
 
 /// A mod's name without what Windows forbids in a file's.
@@ -184,7 +165,7 @@ fn program_name(name: &str, is_for_windows: bool) -> String {
     const FOLDERS: [&str; 3] = [
         ExportedGame::DATA_FOLDER,
         ExportedGame::MODS_FOLDER,
-        LICENSES_FOLDER,
+        licenses::FOLDER,
     ];
     let name = portable(name);
     let lower_case = name.to_lowercase();

@@ -1,8 +1,10 @@
 //! The command line. Each command has a file.
 
 mod check;
+mod copy;
 mod executable;
 mod export;
+mod licenses;
 mod list;
 mod new;
 mod outcome;

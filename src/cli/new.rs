@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use super::copy::Copy;
 use super::outcome::Outcome;
+use super::pack::tell_left_out;
 use teacup_mods::disk::{self, FolderDraft};
-use teacup_mods::{self as mods, API, BASE, Contents, Extent, MAIN, MANIFEST, Package, SearchPath};
+use teacup_mods::{self as mods, API, BASE, Contents, Extent, MAIN, MANIFEST, SearchPath};
 use teacup_sim::script::docs;
 use teacup_text::tell;
 
@@ -42,7 +44,13 @@ impl New {
         }
 
         let folder = FolderDraft::new(&self.dir)?;
-        let files = source.map_or_else(|| starter(&name), |source| copy(&source, &name));
+        let (files, notes) = match &source {
+            Some(source) => {
+                let copy = Copy::of(source, &name);
+                (copy.files, copy.notes)
+            }
+            None => (starter(&name), Vec::new()),
+        };
         for (path, contents) in files {
             folder.add(&path, &contents)?;
         }
@@ -51,6 +59,12 @@ impl New {
             folder.add(&format!("{DEFINITIONS}/{file}"), text.as_bytes())?;
         }
         folder.commit()?;
+        if let Some(source) = &source {
+            tell_left_out(&name, &source.left_out);
+        }
+        for note in notes {
+            tell(format!("note: {name}/{note}"));
+        }
         tell(format!(
             "Made {name}. Play it with:\n\n  teacup play \"{shown}\"\n\n\
              Then edit {} and save. The game keeps your place.",
@@ -65,13 +79,6 @@ impl New {
         let name = mods::name_from(real.as_ref().unwrap_or(&self.dir).file_name());
         name.trim_start_matches('.').trim().into()
     }
-}
-
-fn copy(source: &Package, name: &str) -> BTreeMap<String, Contents> {
-    let mut files = source.portable_files(name);
-    let manifest = files.entry(MANIFEST.into()).or_default();
-    *manifest = mods::with_key(manifest, "id", &mods::new_id()).into();
-    files
 }
 
 fn starter(name: &str) -> BTreeMap<String, Contents> {

@@ -30,7 +30,7 @@ impl Format {
         }
     }
 
-    fn matches(self, start: &[u8]) -> bool {
+    pub fn matches(self, start: &[u8]) -> bool {
         match self {
             Self::Recording => Playback::parse("", start).is_ok_and(|it| it.has_lines()),
             Self::Wav => start.starts_with(b"RIFF") && start.get(8..12) == Some(b"WAVE"),

@@ -53,6 +53,76 @@ fn a_copy_takes_its_folders_name() {
 }
 
 #[test]
+fn a_copy_names_itself_by_its_new_name_and_has_its_own_id() {
+    let scratch = Scratch::new();
+    scratch.run("new quest").expect(0, "");
+    let mut manifest = scratch.read("quest/mod.toml");
+    manifest.extend(b"[settings.word]\ndefault = 'plain'\n");
+    let script = "on('quest:won', function() print(require(\"quest:lib\")) end)
+                  on(`quest:{'won'}`, function() print('quest: ' .. world.settings.word) end)
+                  on('tick', function() world.emit('won') end) local name = 'quest'";
+    scratch
+        .write("quest/mod.toml", manifest)
+        .write("quest/main.lua", script)
+        .write("quest/lib.lua", "return 'heard'");
+    scratch
+        .run("sim quest --ticks 1 --set quest.word=chosen --record quest/run.jsonl")
+        .expect(0, "");
+
+    let made = scratch
+        .run("new ann's --from quest")
+        .expect(0, "main.lua:1: quest:won is now ann's:won");
+    made.expect(0, "main.lua:3: if \"quest\" here means the mod");
+    let played = scratch.run("sim ann's --ticks 1 --input ann's/run.jsonl");
+    assert_eq!(played.expect(0, "").prints(), ["heard", "quest: chosen"]);
+    let [old, new] = ["quest", "ann's"].map(|name| {
+        let manifest = toml::from_slice::<toml::Table>(&scratch.read(&format!("{name}/mod.toml")));
+        manifest.unwrap()["id"].clone()
+    });
+    assert_ne!(old, new);
+}
+
+#[test]
+fn pack_leaves_out_what_is_no_part_of_the_mod_and_says_so() {
+    let scratch = Scratch::new();
+    scratch
+        .write("m/main.lua", FLOOR)
+        .write("m/art/level.blend", "kept");
+    let mut left_out = vec![
+        ".env",
+        "main.lua.bak",
+        "main.lua.ORIG",
+        "main.lua~",
+        "art/level.blend12",
+    ];
+    for path in &left_out {
+        scratch.write(&format!("m/{path}"), "private");
+    }
+    scratch.write("m/.git/config", "private");
+    for earlier in ["art/m-1.zip", "art/m-2.pak"] {
+        scratch.run(&format!("pack m -o m/{earlier}")).expect(0, "");
+        left_out.push(earlier);
+    }
+    #[cfg(unix)]
+    for (link, target) in [
+        ("local.conf", ".env"),
+        ("repo", ".git"),
+        ("config.bin", ".git/config"),
+        ("old.txt", "main.lua.bak"),
+    ] {
+        std::os::unix::fs::symlink(target, scratch.path(&format!("m/{link}"))).unwrap();
+        left_out.push(link);
+    }
+    let said = scratch.run("pack m").expect(0, "Left out").said;
+    for path in left_out {
+        assert!(said.contains(path), "{path}: {said}");
+    }
+    let zip = zip::ZipArchive::new(std::io::Cursor::new(scratch.read("m.zip"))).unwrap();
+    let names: Vec<_> = zip.file_names().map(Result::unwrap).collect();
+    assert_eq!(names, ["art/level.blend", "main.lua", "mod.toml"]);
+}
+
+#[test]
 fn check_and_pack_refuse_mistakes_that_come_late_or_never_run() {
     let scratch = Scratch::new();
     scratch.write(

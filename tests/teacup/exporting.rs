@@ -50,7 +50,15 @@ fn a_game_stands_alone_with_its_licences_and_takes_a_players_mods() {
     assert!(licenses("mods.txt").contains("CC0-1.0"));
     assert!(licenses("mods.txt").contains("Drawn for all to use."));
     assert!(licenses("third-party.txt").contains("Roblox Corporation"));
-    assert!(licenses("fonts.txt").contains("Open Font License"));
+    for words in [
+        "Open Font License",
+        "M+",
+        "DejaVu",
+        "Fira Mono",
+        "Cantarell",
+    ] {
+        assert!(licenses("fonts.txt").contains(words), "{words}");
+    }
 
     let description = String::from_utf8(scratch.read("game/game.data/game.toml")).unwrap();
     scratch.write("game/game.data/game.toml", description.replace('\n', "\r"));
@@ -97,6 +105,130 @@ fn nothing_is_exported_over_a_folder_or_from_a_broken_mod() {
     assert_eq!(scratch.names_in("."), ["m.lua", "used"]);
 }
 
+/// Stands in for a Teacup, which is slow to copy.
+const SMALL_PROGRAM: &[u8] = b"\x7fELF\0GLIBC_2.2.5\0GLIBC_2.31\0GLIBC_2.9\0game.data/game.toml";
+
+fn export_small(scratch: &Scratch, mods: &str) -> Outcome {
+    let _ = std::fs::remove_dir_all(scratch.path("game"));
+    scratch.write("small", SMALL_PROGRAM);
+    scratch.run(&format!("export {mods} -o game --with small"))
+}
+
+#[test]
+fn a_game_is_checked_as_a_whole() {
+    let scratch = Scratch::new();
+    scratch
+        .write(
+            "level.lua",
+            format!("{FLOOR} on('jump', function() world.emit('go', 1) end)"),
+        )
+        .write(
+            "extra/main.lua",
+            "on('level:go', function(data) print(data.x) end)",
+        )
+        .write(
+            "extra/walkthrough.jsonl",
+            "{\"tick\": 30, \"source\": \"space\", \"value\": 1}\n",
+        );
+    scratch.run("check level.lua extra").expect(0, "");
+    export_small(&scratch, "level.lua extra").expect(1, "extra/main.lua:1:");
+
+    scratch.write(
+        "rider.lua",
+        "assert(world.cast(vec3(9, 1, 9), vec3(9, -2, 9)), 'no floor')",
+    );
+    scratch
+        .run("check level.lua rider.lua")
+        .expect(1, "no floor");
+    export_small(&scratch, "level.lua rider.lua").expect(0, "level with rider: ok");
+
+    scratch
+        .write("user/mod.toml", "[dependencies]\nkit = '*'")
+        .write("user/main.lua", FLOOR)
+        .write("kit/mod.toml", "")
+        .write("kit/late.lua", "this is not Lua");
+    export_small(&scratch, "user").expect(1, "kit/late.lua:1:");
+    assert!(!scratch.path("game").exists());
+}
+
+#[test]
+fn every_licence_of_a_mod_is_shipped_and_nothing_else() {
+    let scratch = Scratch::new();
+    let licenses = [
+        "LICENSES/CC-BY-4.0.txt",
+        "fonts/OFL.txt",
+        "MIT-LICENSE",
+        "art/wall.png.license",
+    ];
+    for path in licenses {
+        scratch.write(&format!("m/{path}"), format!("terms of {path}"));
+    }
+    for path in [
+        "credits.mp3",
+        "credits.WAV",
+        "LICENSES/badge.jpeg",
+        "notes.txt",
+    ] {
+        scratch.write(&format!("m/{path}"), "no licence");
+    }
+    scratch
+        .write("m/main.lua", FLOOR)
+        .write("m/credits.mp4", b"\0no licence")
+        .write("m/NOTICE", b"\xa9 Zo\xeb");
+    export_small(&scratch, "m").expect(0, "glibc 2.31 or newer");
+    let notices = String::from_utf8(scratch.read("game/licenses/mods.txt")).unwrap();
+    for path in licenses {
+        assert!(notices.contains(&format!("terms of {path}")), "{notices}");
+    }
+    assert!(!notices.contains("no licence"), "{notices}");
+    let copy = notices
+        .split("See ")
+        .nth(1)
+        .unwrap()
+        .lines()
+        .next()
+        .unwrap();
+    let copy = format!("game/licenses/{}", copy.trim_end_matches('.'));
+    assert_eq!(scratch.read(&copy), b"\xa9 Zo\xeb");
+}
+
+/// Each version keeps its data where `play` would, and says how often it has been run.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_new_version_finds_its_saves_and_a_namesake_does_not() {
+    let scratch = exported();
+    let counter = "world.saved.runs = (world.saved.runs or 0) + 1 print(world.saved.runs)";
+    let play = |manifest: &str| {
+        scratch
+            .write("m/mod.toml", manifest)
+            .write("m/main.lua", counter);
+        let folder = format!("game-{}", fastrand::u64(..));
+        scratch.write("small", SMALL_PROGRAM);
+        scratch
+            .run(&format!("export m -o {folder} --with small"))
+            .expect(0, "");
+        let program = scratch.path(&format!("{folder}/real"));
+        std::fs::hard_link(scratch.path("game/hop"), &program).unwrap();
+        let description = scratch.read(&format!("{folder}/game.data/game.toml"));
+        let description: toml::Table = toml::from_slice(&description).unwrap();
+        let id = description["id"].as_str().unwrap().replace(' ', "%20");
+        let saves = scratch.path(&format!("data/teacup/game-{id}/saves"));
+        let mut game = scratch.program(program);
+        game.args(["sim", "--ticks", "1", "--saves"]).arg(saves);
+        Outcome::of(&mut game).expect(0, "").prints().concat()
+    };
+    let versions = [
+        "authors = ['zoe']",
+        "authors = ['abe', 'zoe']",
+        "authors = ['bob']",
+        "authors = ['abe', 'zoe']\nid = 'x'",
+        "authors = ['a studio']\nid = 'x'\nname = 'renamed'",
+        "",
+        "authors = ['ann']",
+    ];
+    assert_eq!(versions.map(play), ["1", "2", "1", "3", "4", "1", "2"]);
+}
+
 #[test]
 fn a_game_for_windows_opens_no_console() {
     const PE_HEADER: usize = 0x80;
@@ -125,7 +257,7 @@ fn the_licences_name_every_crate_in_the_lock_file() {
     for package in lock["package"].as_array().unwrap() {
         let [name, version] = ["name", "version"].map(|key| package[key].as_str().unwrap());
         assert!(
-            name == "teacup" || licenses.contains(&format!("\n{name} {version}: ")),
+            package.get("source").is_none() || licenses.contains(&format!("\n{name} {version}: ")),
             "{name} {version} is missing; run assets/licenses/update.py"
         );
     }

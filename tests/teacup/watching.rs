@@ -63,6 +63,30 @@ fn says(word: &str) -> String {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_save_that_keeps_the_size_and_the_time_is_seen() {
+    let save = |scratch: &Scratch, word: &str| {
+        scratch.write("draft", says(word));
+        let draft = std::fs::File::options()
+            .write(true)
+            .open(scratch.path("draft"));
+        let time = std::time::UNIX_EPOCH + Duration::from_secs(1_700_000_000);
+        draft.unwrap().set_modified(time).unwrap();
+        std::fs::rename(scratch.path("draft"), scratch.path("m.lua")).unwrap();
+    };
+    both_ways(
+        |scratch| save(scratch, "save 0"),
+        "m.lua",
+        |scratch, game| {
+            for word in ["save 1", "save 2"] {
+                save(scratch, word);
+                game.until(word);
+            }
+        },
+    );
+}
+
+#[test]
 fn a_dependency_is_noticed_however_it_arrives() {
     let prepare = |scratch: &Scratch| _ = scratch.write("m/main.lua", FLOOR);
     both_ways(prepare, "m", |scratch, game| {

@@ -53,6 +53,72 @@ fn a_file_that_is_read_or_is_of_another_kind_is_refused() {
 }
 
 #[test]
+fn pack_replaces_only_its_own_zip_of_the_same_mod() {
+    let scratch = with_level();
+    let by_hand = |inner: &str, text: &str| {
+        let date = zip::DateTime::from_date_and_time(2020, 1, 1, 0, 0, 0).unwrap();
+        let options = zip::write::SimpleFileOptions::DEFAULT.last_modified_time(date);
+        let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+        zip.start_file(inner, options).unwrap();
+        std::io::Write::write_all(&mut zip, text.as_bytes()).unwrap();
+        zip.finish().unwrap().into_inner()
+    };
+    scratch
+        .write("essay.docx", by_hand("word/document.xml", "irreplaceable"))
+        .write("backup.zip", by_hand("mod.toml", "name = 'm'"))
+        .write("other.lua", FLOOR)
+        .write("bobs/m/mod.toml", "authors = 'Bob'")
+        .write("m/mod.toml", "authors = 'Ann'");
+    scratch.run("pack other.lua").expect(0, "");
+    scratch.run("pack bobs/m -o bobs.zip").expect(0, "");
+    for victim in ["essay.docx", "backup.zip", "other.zip", "bobs.zip"] {
+        let before = scratch.read(victim);
+        scratch
+            .run(&format!("pack m -o {victim}"))
+            .expect(2, "not an earlier pack of m");
+        assert_eq!(scratch.read(victim), before, "{victim}");
+    }
+    for _ in 0..2 {
+        scratch.run("pack m").expect(0, "Wrote");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_hang_up_ends_a_run_in_good_order_unless_it_was_ignored() {
+    for (ignored, last) in [("HUP", "TERM"), ("INT", "HUP")] {
+        let scratch = with_level();
+        let arguments = "sim m --watch --input in.jsonl --record m/walkthrough.jsonl";
+        let script = format!("trap '' {ignored}; exec \"$0\" {arguments}");
+        let mut command = scratch.program("env");
+        command.args([
+            "--default-signal",
+            "sh",
+            "-c",
+            &script,
+            env!("CARGO_BIN_EXE_teacup"),
+        ]);
+        let mut game = Running::start(command, false);
+        let id = game.child.id();
+        let send = |signal| {
+            Command::new("sh")
+                .args(["-c", &format!("kill -{signal} {id}")])
+                .status()
+                .unwrap()
+        };
+        game.wait(6);
+        if ignored == "HUP" {
+            send("HUP");
+            while game.lines.try_recv().is_ok() {}
+            game.wait(30);
+        }
+        send(last);
+        assert_eq!(game.exit_code(), Some(130));
+        assert!(scratch.read("m/walkthrough.jsonl").lines().count() > 5);
+    }
+}
+
+#[test]
 fn an_old_recording_stays_until_there_is_a_new_one() {
     let scratch = with_level();
     let record = "sim m --ticks 9 --record m/walkthrough.jsonl";

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{BufReader, Cursor, Read, Write};
+use std::io::{BufReader, Cursor, Read, Seek, Write};
 use std::path::Path;
 
 use zip::result::{ZipError, ZipResult};
@@ -11,7 +11,10 @@ use zip::{CompressionMethod, DateTime, ZipArchive, ZipWriter};
 
 use super::contents::{self, Contents, Stamp};
 use super::error::{ReadError, UnpackError};
-use super::files::{Extent, Files, MOST_FILES, composed, is_litter};
+use super::files::{
+    Extent, Files, LARGEST_SCRIPT, LeftOut, MANIFEST, MOST_FILES, composed, is_litter,
+};
+use super::manifest::Manifest;
 
 /// The limit on a mod's files, and room for the zip's own records.
 const LARGEST_ZIP: u64 = 272 << 20;
@@ -23,8 +26,6 @@ const METHODS: [CompressionMethod; 3] = [
     CompressionMethod::Deflated,
     CompressionMethod::Deflate64,
 ];
-
-type Zip = ZipArchive<BufReader<File>>;
 
 pub(super) fn read(path: &Path, reading: Extent) -> Result<Files, ReadError> {
     let file = File::open(path)?;
@@ -44,8 +45,12 @@ pub(super) fn read(path: &Path, reading: Extent) -> Result<Files, ReadError> {
         let Some(inner) = path_in_mod(&entry.name()?)? else {
             continue;
         };
-        if entry.is_symlink() {
-            files.outside.push(inner);
+        let is_hidden = inner.split('/').any(is_litter);
+        let left_out = (is_hidden.then_some(LeftOut::Litter))
+            .or(entry.is_symlink().then_some(LeftOut::Link))
+            .or(LeftOut::for_file(&inner));
+        if let Some(reason) = left_out {
+            files.left_out.insert(inner, reason);
             continue;
         }
         files.add(&inner, entry.size())?;
@@ -65,7 +70,7 @@ pub(super) fn read(path: &Path, reading: Extent) -> Result<Files, ReadError> {
     Ok(files)
 }
 
-/// An entry's path with forward slashes, or none for a folder or litter.
+/// An entry's path with forward slashes, or none for a folder.
 fn path_in_mod(name: &str) -> Result<Option<String>, ReadError> {
     let name = composed(name).replace('\\', "/");
     let parts: Vec<_> = name
@@ -77,11 +82,13 @@ fn path_in_mod(name: &str) -> Result<Option<String>, ReadError> {
         return Err(ReadError::EntryOutside(name));
     }
     let is_folder = name.ends_with('/') || parts.is_empty();
-    let is_ignored = is_folder || parts.iter().any(|part| is_litter(part));
-    Ok((!is_ignored).then(|| parts.join("/")))
+    Ok((!is_folder).then(|| parts.join("/")))
 }
 
-fn unpack(archive: &mut Zip, index: usize) -> Result<Vec<u8>, UnpackError> {
+fn unpack(
+    archive: &mut ZipArchive<impl Read + Seek>,
+    index: usize,
+) -> Result<Vec<u8>, UnpackError> {
     let entry = archive.by_index_data(index)?;
     let size = entry.size();
     let method = entry.compression();
@@ -127,4 +134,20 @@ fn zip_of(files: &BTreeMap<String, Contents>) -> ZipResult<Vec<u8>> {
         zip.write_all(contents)?;
     }
     Ok(zip.finish()?.into_inner())
+}
+
+/// The manifest of a zip that [`pack`] wrote, and none for anything else. No other tool leaves a
+/// mod's files undated.
+pub fn packed_manifest(file: impl Read + Seek) -> Option<Manifest> {
+    let mut archive = ZipArchive::new(file).ok()?;
+    for index in 0..archive.len() {
+        if archive.by_index_data(index).ok()?.last_modified() != Some(DateTime::default()) {
+            return None;
+        }
+    }
+    let index = archive.index_for_name(MANIFEST)?;
+    if archive.by_index_data(index).ok()?.size() > LARGEST_SCRIPT {
+        return None;
+    }
+    Manifest::parse(&unpack(&mut archive, index).ok()?).ok()
 }

@@ -9,7 +9,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 /// The steps that file times move in: a tick of the kernel's clock, or two seconds on FAT.
 const FINE_TIME_STEP: Duration = Duration::from_millis(20);
-const COARSE_TIME_STEP: Duration = Duration::from_secs(2);
+pub(super) const COARSE_TIME_STEP: Duration = Duration::from_secs(2);
 
 /// A hash that tells contents apart within one run.
 pub(super) fn fingerprint(content: &(impl Hash + ?Sized)) -> u64 {
@@ -93,19 +93,23 @@ impl Stamp {
         }
     }
 
+    /// Whether its time is in whole seconds, as on FAT, sshfs and old shares.
+    pub fn is_coarse(&self) -> bool {
+        let since = self
+            .changed
+            .and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+        since.is_none_or(|since| since.subsec_nanos() == 0)
+    }
+
     /// Whether the file is old enough that another write would give it another stamp.
     fn is_settled(&self) -> bool {
-        self.changed.is_some_and(|time| {
-            let has_fraction = time
-                .duration_since(UNIX_EPOCH)
-                .is_ok_and(|since| since.subsec_nanos() > 0);
-            let step = if has_fraction {
-                FINE_TIME_STEP
-            } else {
-                COARSE_TIME_STEP
-            };
-            time.elapsed().is_ok_and(|age| age > step)
-        })
+        let step = if self.is_coarse() {
+            COARSE_TIME_STEP
+        } else {
+            FINE_TIME_STEP
+        };
+        let age = self.changed.and_then(|time| time.elapsed().ok());
+        age.is_some_and(|age| age > step)
     }
 }
 

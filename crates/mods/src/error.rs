@@ -27,6 +27,8 @@ pub enum ModError {
         first: Origin,
         second: Origin,
     },
+    #[error("{first} and {second} have the same id; give the copy another in its {MANIFEST}")]
+    SameId { first: String, second: String },
     #[error("{name}/{MANIFEST}:{line}: {cause}")]
     Dependency {
         name: String,
@@ -71,7 +73,7 @@ pub enum ReadError {
     NoMain,
     #[error("there is no {MAIN}; rename {0} to it")]
     MisnamedMain(String),
-    #[error("{MAIN} is a link to outside the mod")]
+    #[error("{MAIN} is a link to outside the mod or to a hidden file")]
     LinkedMain,
 }
 
@@ -148,7 +150,9 @@ pub enum FileError {
         path: String,
         real: String,
     },
-    #[error("{name}/{link} is a link to outside the mod, which is not followed")]
+    #[error(
+        "{name}/{link} is a link to outside the mod or to a hidden file, which is not followed"
+    )]
     LinkOutside { name: String, link: String },
     #[error("{name}/{path} is of a kind that Teacup does not read; {}", advice_for(.path))]
     UnknownKind { name: String, path: String },

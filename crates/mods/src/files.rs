@@ -27,7 +27,8 @@ pub enum Extent {
 }
 
 impl Extent {
-    pub(super) fn wants(self, path: &str) -> bool {
+    /// Whether a file with this path is read.
+    pub fn wants(self, path: &str) -> bool {
         match self {
             Self::Manifest => path.rsplit('/').next() == Some(MANIFEST),
             Self::Playable => is_source(path) || is_media(path),
@@ -61,6 +62,45 @@ pub(super) fn is_litter(name: &str) -> bool {
         || matches!(name, "__MACOSX" | "Thumbs.db" | "desktop.ini")
 }
 
+/// Why something in a mod's folder or zip is no part of the mod.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
+pub enum LeftOut {
+    #[error("hidden and temporary files")]
+    Litter,
+    #[error("backups")]
+    Backup,
+    #[error("zips")]
+    Zip,
+    #[error("exported games")]
+    Game,
+    #[error("links to what is no part of the mod")]
+    Link,
+    #[error("what lies beside the mod's own folder")]
+    BesideWrapper,
+    #[error("what is too deep, or is neither a file nor a folder")]
+    Unreachable,
+}
+
+impl LeftOut {
+    /// Why a file with this name is left out, if it is. No script could read one of these kinds.
+    pub(super) fn for_file(name: &str) -> Option<Self> {
+        const BACKUP_EXTENSIONS: [&str; 10] = [
+            "bak", "backup", "bk", "old", "orig", "rej", "save", "swo", "tmp", "autosave",
+        ];
+        let (_, extension) = name.rsplit_once('.')?;
+        let extension = extension.to_ascii_lowercase();
+        // Blender keeps level.blend1, level.blend2 and so on, and writes through level.blend@.
+        let version = extension.strip_prefix("blend");
+        let is_blenders = version.is_some_and(|it| it == "@" || it.parse::<u8>().is_ok());
+        let is_jetbrains = extension.contains("___jb_");
+        if is_blenders || is_jetbrains || BACKUP_EXTENSIONS.contains(&&*extension) {
+            Some(Self::Backup)
+        } else {
+            (extension == "zip").then_some(Self::Zip)
+        }
+    }
+}
+
 /// A name with its accents composed, as keyboards type it. macOS stores them apart.
 pub(super) fn composed(name: &str) -> String {
     name.nfc().collect()
@@ -71,8 +111,7 @@ pub(super) fn composed(name: &str) -> String {
 pub(super) struct Files {
     /// A file that the reading did not want is there, and empty.
     pub contents: BTreeMap<String, Contents>,
-    /// Links that lead out of the mod.
-    pub outside: Vec<String>,
+    pub left_out: BTreeMap<String, LeftOut>,
     total_size: u64,
 }
 
@@ -104,11 +143,18 @@ impl Files {
             return;
         };
         let inside = |path: &str| path.strip_prefix(&wrapper).map(str::to_owned);
-        self.outside = self.outside.iter().filter_map(|it| inside(it)).collect();
-        self.contents = std::mem::take(&mut self.contents)
-            .into_iter()
-            .filter_map(|(path, contents)| Some((inside(&path)?, contents)))
-            .collect();
+        for (path, reason) in std::mem::take(&mut self.left_out) {
+            self.left_out
+                .insert(inside(&path).unwrap_or(format!("../{path}")), reason);
+        }
+        for (path, contents) in std::mem::take(&mut self.contents) {
+            if let Some(inner) = inside(&path) {
+                self.contents.insert(inner, contents);
+            } else {
+                self.left_out
+                    .insert(format!("../{path}"), LeftOut::BesideWrapper);
+            }
+        }
     }
 
     /// The one folder that holds every main script and manifest, with its closing slash.

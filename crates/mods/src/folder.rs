@@ -8,19 +8,18 @@ use std::path::{Path, PathBuf};
 use super::contents::{self, Contents, Stamp};
 use super::error::ReadError;
 use super::exported::ExportedGame;
-use super::files::{Extent, Files, MOST_FILES, composed, is_litter, is_source};
+use super::files::{Extent, Files, LeftOut, MOST_FILES, composed, is_litter, is_source};
 
 const DEEPEST: usize = 32;
 /// The limit on files, and as many folders again.
 const MOST_ENTRIES: usize = MOST_FILES * 2;
 
 pub(super) enum Found {
-    Folder,
     File(Stamp),
-    LinkOutside,
+    LeftOut(LeftOut),
 }
 
-/// Visits all that is in the folder, by its path within the mod and its real path on the disk.
+/// Visits the files in the folder and what is left out, by the path within the mod and that on the disk.
 pub(super) fn walk(
     root: &Path,
     mut visit: impl FnMut(&str, &Path, Found) -> Result<(), ReadError>,
@@ -36,7 +35,9 @@ pub(super) fn walk(
         let has_room = prefix.matches('/').count() < DEEPEST;
         for entry in entries.flatten() {
             let name = name_in_mod(&entry.file_name());
+            let inner = format!("{prefix}{name}");
             if is_litter(&name) {
+                visit(&inner, &entry.path(), Found::LeftOut(LeftOut::Litter))?;
                 continue;
             }
             seen += 1;
@@ -45,21 +46,41 @@ pub(super) fn walk(
             }
             // A file may vanish in the middle of a save, and a link may dangle.
             let Ok((path, metadata)) = follow(&entry) else {
+                visit(&inner, &entry.path(), Found::LeftOut(LeftOut::Unreachable))?;
                 continue;
             };
-            let inner = format!("{prefix}{name}");
+            let is_link = path != entry.path();
             let leads_back = folder.starts_with(&path);
-            if !path.starts_with(&root) {
-                visit(&inner, &path, Found::LinkOutside)?;
+            let found = if is_link && !is_in_mod(&path, &root) {
+                Found::LeftOut(LeftOut::Link)
             } else if metadata.is_file() {
-                visit(&inner, &path, Found::File(Stamp::of(&metadata)))?;
-            } else if metadata.is_dir() && has_room && !leads_back && !is_exported_game(&path) {
-                visit(&inner, &path, Found::Folder)?;
+                LeftOut::for_file(&name).map_or(Found::File(Stamp::of(&metadata)), Found::LeftOut)
+            } else if !metadata.is_dir() || !has_room || leads_back {
+                Found::LeftOut(LeftOut::Unreachable)
+            } else if is_exported_game(&path) {
+                Found::LeftOut(LeftOut::Game)
+            } else {
                 folders.push((inner + "/", path));
-            }
+                continue;
+            };
+            visit(&inner, &path, found)?;
         }
     }
     Ok(())
+}
+
+/// Whether the end of a link is part of the mod by its own path. If not, the link must not bring it in.
+fn is_in_mod(target: &Path, root: &Path) -> bool {
+    let Ok(inner) = target.strip_prefix(root) else {
+        return false;
+    };
+    let is_hidden = inner.iter().any(|part| is_litter(&part.to_string_lossy()));
+    let is_other_file = target.is_file() && LeftOut::for_file(&inner.to_string_lossy()).is_some();
+    let is_in_game = target
+        .ancestors()
+        .take_while(|it| *it != root)
+        .any(is_exported_game);
+    !(is_hidden || is_other_file || is_in_game)
 }
 
 /// A game that was exported into its own mod's folder is no part of the mod.
@@ -99,8 +120,7 @@ pub(super) fn read(root: &Path, reading: Extent) -> Result<Files, ReadError> {
                     wanted.push((inner.to_owned(), path.to_owned(), stamp));
                 }
             }
-            Found::LinkOutside => files.outside.push(inner.into()),
-            Found::Folder => {}
+            Found::LeftOut(reason) => drop(files.left_out.insert(inner.into(), reason)),
         }
         Ok(())
     })?;

@@ -29,12 +29,12 @@ mod toml_values;
 mod versions;
 mod watcher;
 
-pub use self::archive::pack;
+pub use self::archive::{pack, packed_manifest};
 pub use self::contents::Contents;
 pub use self::error::{FileError, ModError};
 pub use self::exported::{ExportedGame, GameError};
-pub use self::files::{Extent, MAIN, MANIFEST};
-pub use self::manifest::{API, new_id, with_key};
+pub use self::files::{Extent, LeftOut, MAIN, MANIFEST};
+pub use self::manifest::{API, Manifest, new_id, with_key};
 pub use self::mistake::SettingError;
 pub use self::origin::{Origin, name_from};
 pub use self::package::Package;

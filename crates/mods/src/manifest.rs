@@ -1,6 +1,6 @@
 //! `mod.toml`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use semver::{Version, VersionReq};
 use toml::Spanned;
@@ -83,6 +83,11 @@ impl Manifest {
     /// The version, which is 0.0.0 if none is written.
     pub fn version_or_zero(&self) -> Version {
         self.version.clone().unwrap_or(Version::new(0, 0, 0))
+    }
+
+    /// Whether both name authors, and have none in common.
+    pub fn has_other_authors(&self, other: &Self) -> bool {
+        share_an_author(&self.authors, &other.authors) == Some(false)
     }
 
     fn from_source(source: &str) -> Result<Self, TomlFault> {
@@ -172,6 +177,19 @@ pub fn with_key(manifest: &[u8], key: &str, value: &str) -> Vec<u8> {
         None => source.insert_str(0, &format!("{key} = {value}\n")),
     }
     source.into_bytes()
+}
+
+/// Whether two lists have an author in common, or none if one is empty. Letter case and an
+/// `<address>` play no part.
+pub(super) fn share_an_author(one: &[String], other: &[String]) -> Option<bool> {
+    let [one, other] = [one, other].map(|authors| {
+        let names = authors.iter().filter_map(|it| it.split('<').next());
+        let names = names.map(|name| name.trim().to_lowercase());
+        names
+            .filter(|name| !name.is_empty())
+            .collect::<BTreeSet<_>>()
+    });
+    (!one.is_empty() && !other.is_empty()).then(|| !one.is_disjoint(&other))
 }
 
 /// An id that no other mod has.

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::error::{ModError, ReadError};
-use super::files::{Extent, Files, LARGEST_SCRIPT, MAIN, MANIFEST, composed, has_extension};
+use super::files::{
+    Extent, Files, LARGEST_SCRIPT, LeftOut, MAIN, MANIFEST, composed, has_extension,
+};
 use super::manifest::{LONGEST_NAME, Manifest, is_allowed_in_name};
 use super::package::Package;
 use super::{archive, built_in, folder};
@@ -103,7 +105,7 @@ fn check_library(files: &Files) -> Result<(), ReadError> {
     };
     if let Some(real) = files.contents.keys().find(is_misnamed) {
         Err(ReadError::MisnamedMain(real.clone()))
-    } else if files.outside.iter().any(|link| link == MAIN) {
+    } else if files.left_out.get(MAIN) == Some(&LeftOut::Link) {
         Err(ReadError::LinkedMain)
     } else if !files.contents.contains_key(MANIFEST) {
         Err(ReadError::NoMain)

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::contents::Contents;
 use super::error::FileError;
-use super::files::{Extent, Files, MAIN, MANIFEST, composed};
+use super::files::{Extent, Files, LeftOut, MAIN, MANIFEST, composed};
 use super::manifest::{self, Manifest};
 use teacup_text as text;
 
@@ -21,8 +21,8 @@ pub struct Package {
     pub main: Option<String>,
     /// A file of a kind that was not read is listed, and empty.
     pub files: BTreeMap<String, Contents>,
-    /// Links that lead out of the mod.
-    outside: Vec<String>,
+    /// What is in its folder or zip but is no part of it.
+    pub left_out: BTreeMap<String, LeftOut>,
     /// A hash of the files whose change is a reload.
     pub fingerprint: u64,
 }
@@ -46,7 +46,7 @@ impl Package {
             manifest,
             main,
             files: files.contents,
-            outside: files.outside,
+            left_out: files.left_out,
             fingerprint: hasher.finish(),
         }
     }
@@ -84,7 +84,11 @@ impl Package {
         let name = self.name.clone();
         let path = paths[0].clone();
         let leads_through = |link: &&String| paths.iter().any(|it| Path::new(it).starts_with(link));
-        if let Some(link) = self.outside.iter().find(leads_through).cloned() {
+        let mut links = self
+            .left_out
+            .keys()
+            .filter(|it| self.left_out[*it] == LeftOut::Link);
+        if let Some(link) = links.find(leads_through).cloned() {
             return FileError::LinkOutside { name, link };
         }
         let lower_case: Vec<_> = paths.iter().map(|path| path.to_lowercase()).collect();

@@ -9,7 +9,7 @@ use semver::Version;
 
 use super::error::{DependencyError, ModError, Need};
 use super::files::Extent;
-use super::folder;
+use super::folder::{self, Found};
 use super::manifest::{Dependency, Manifest};
 use super::origin::Origin;
 use super::package::Package;
@@ -66,13 +66,18 @@ impl Resolved {
         };
         let mut paths = vec![root.to_owned()];
         // A zip or a single script is not walked, and a fault is reported when the mod is loaded.
-        let _ = folder::walk(root, |inner, path, _| {
-            if Extent::Playable.wants(inner) {
+        let _ = folder::walk(root, |inner, path, found| {
+            if matches!(found, Found::File(_)) && Extent::Playable.wants(inner) {
                 paths.push(path.into());
             }
             Ok(())
         });
         paths
+    }
+
+    /// Reads all its files, also those that only travel with it.
+    pub fn read_whole(&self) -> Result<Package, ModError> {
+        self.location().read_as(self.name.clone(), Extent::Whole)
     }
 
     /// Where its files are now.
@@ -173,6 +178,20 @@ impl Resolver<'_> {
                 name,
                 first: twin.location().clone(),
                 second: location.clone(),
+            });
+        }
+        let id = package.manifest.id.as_ref();
+        let has_id = |other: &&Resolved| {
+            other
+                .listing
+                .manifest
+                .as_ref()
+                .is_some_and(|it| it.id.as_ref() == id)
+        };
+        if let Some(first) = id.and_then(|_| self.order.iter().find(has_id)) {
+            return Err(ModError::SameId {
+                first: first.name.clone(),
+                second: name,
             });
         }
         let base = self.order.first();

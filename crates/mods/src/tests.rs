@@ -130,6 +130,20 @@ fn a_folder_comes_before_its_zip_even_while_its_manifest_is_broken() {
 }
 
 #[test]
+fn two_mods_with_one_id_do_not_load_together() {
+    let folder = Folder::new();
+    for (name, id) in [("a", "x"), ("b", "y"), ("copy", "x")] {
+        folder.write(&format!("{name}/mod.toml"), format!("id = '{id}'"));
+    }
+    assert_eq!(folder.chosen(&["a", "b"], "b"), "b");
+    assert!(
+        folder
+            .chosen(&["a", "b", "copy"], "copy")
+            .starts_with("a and copy have the same id")
+    );
+}
+
+#[test]
 fn names_in_a_zip_are_read_as_their_makers_meant() {
     let mut bytes = zip(&[
         (MAIN, ""),
@@ -194,6 +208,36 @@ fn a_save_of_a_script_shares_the_media_and_a_save_of_media_is_seen() {
         let earlier = std::mem::replace(&mut before, read());
         assert_eq!(&*before.files["wall.png"], text.as_bytes());
         assert_ne!(before.fingerprint, earlier.fingerprint);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_link_is_followed_only_to_a_part_of_the_mod() {
+    let folder = Folder::new();
+    for path in [
+        "m/main.lua",
+        "m/lib/shown.lua",
+        "m/.private/key.lua",
+        "outside.lua",
+    ] {
+        folder.write(path, "");
+    }
+    let root = folder.0.path().join("m");
+    for (target, is_followed) in [
+        ("lib/shown.lua", true),
+        (".private/key.lua", false),
+        ("../outside.lua", false),
+    ] {
+        std::os::unix::fs::symlink(target, root.join("link.lua")).unwrap();
+        let package = Origin::Disk(root.clone()).read(Extent::Playable).unwrap();
+        let is_refused = matches!(package.file("link.lua"), Err(FileError::LinkOutside { .. }));
+        assert_eq!(
+            [package.files.contains_key("link.lua"), !is_refused],
+            [is_followed; 2],
+            "{target}"
+        );
+        std::fs::remove_file(root.join("link.lua")).unwrap();
     }
 }
 

@@ -10,6 +10,7 @@ use semver::Version;
 use serde::{Deserialize, Serialize};
 
 use crate::files::has_extension;
+use crate::manifest::share_an_author;
 use crate::{Origin, Package};
 use teacup_text::normalize;
 
@@ -88,15 +89,14 @@ impl Identity {
             (Some(_), Some(_)) => return Kinship::Stranger,
             _ => {}
         }
-        let [own, other] = [self, owner].map(Self::author_names);
-        let shares_author = !own.is_disjoint(&other);
-        let has_other_authors = !shares_author && !own.is_empty() && !other.is_empty();
+        let shares_author = share_an_author(&self.authors, &owner.authors);
+        let has_other_authors = shares_author == Some(false);
         if self.place == owner.place && (!has_other_authors || self.resembles(owner)) {
             return Kinship::SamePlace;
         }
         let kinship = if has_other_authors {
             Kinship::Stranger
-        } else if shares_author {
+        } else if shares_author == Some(true) {
             Kinship::SameAuthor
         } else if self.scripts == owner.scripts {
             Kinship::Duplicate
@@ -116,13 +116,6 @@ impl Identity {
     /// Whether anything is still where the mod was.
     pub(super) fn is_in_place(&self) -> bool {
         self.place.as_ref().is_none_or(|it| Path::new(it).exists())
-    }
-
-    /// The authors, less letter case and any `<address>`.
-    fn author_names(&self) -> BTreeSet<String> {
-        let names = self.authors.iter().filter_map(|it| it.split('<').next());
-        let names = names.map(|name| name.trim().to_lowercase());
-        names.filter(|name| !name.is_empty()).collect()
     }
 
     /// Whether at least half of all the lines in the two mods are in both.

@@ -5,6 +5,7 @@
 
 mod listener;
 mod places;
+mod poller;
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -12,6 +13,7 @@ use std::time::{Duration, Instant};
 
 use self::listener::{FileChange, FileListener};
 use self::places::{Neighbours, Roots};
+use self::poller::Poller;
 use super::request::Request;
 use super::resolve::Resolved;
 use teacup_text::tell;
@@ -22,8 +24,11 @@ const QUIET: Duration = Duration::from_millis(40);
 const LONGEST_WAIT: Duration = Duration::from_secs(1);
 /// A file that has just become empty or gone is most likely half-way through a slow save.
 const SLOW_SAVE: Duration = Duration::from_millis(400);
-/// How often the mods' own paths are looked at, which costs a few system calls for each.
-const ROOTS_INTERVAL: Duration = Duration::from_millis(50);
+/// How often the mods' own paths, and with polling their files, are looked at. With the wait for
+/// quiet, a polled save still shows within the promised 150 ms.
+const LOOK_INTERVAL: Duration = Duration::from_millis(30);
+/// How often the mods are read while their files' times are too coarse to show a save.
+const READ_INTERVAL: Duration = Duration::from_millis(100);
 /// The folders around the mods may be large, so they are listed less often.
 const NEIGHBOURS_INTERVAL: Duration = Duration::from_millis(250);
 
@@ -53,6 +58,7 @@ impl Watcher {
                 neighbours: Neighbours::of(&known, &request.search),
                 neighbours_listed: Instant::now(),
                 listener: None,
+                poller: None,
                 must_listen_again: true,
                 request,
                 known,
@@ -94,6 +100,7 @@ struct Worker {
     neighbours_listed: Instant,
     polls: bool,
     listener: Option<FileListener>,
+    poller: Option<Poller>,
     must_listen_again: bool,
     inbox: Receiver<Signal>,
     sender: Sender<Signal>,
@@ -122,20 +129,31 @@ impl Worker {
         if self.roots_changed() {
             return Ok(());
         }
-        while !self.changes_within(Duration::MAX)? {}
-        self.wait_for_quiet()
+        let is_in_doubt = self.poller.as_ref().is_some_and(Poller::is_in_doubt);
+        let patience = if is_in_doubt {
+            READ_INTERVAL
+        } else {
+            Duration::MAX
+        };
+        if self.changes_within(patience)? {
+            self.wait_for_quiet()?;
+        }
+        Ok(())
     }
 
     fn listen(&mut self) {
         let paths = self.known.iter().filter_map(|one| one.location().path());
         let roots: Vec<PathBuf> = paths.map(Path::to_owned).collect();
+        if self.polls {
+            self.poller = Some(Poller::start(roots));
+            return;
+        }
         let sender = self.sender.clone();
         let report = move |change| drop(sender.send(Signal::Changed(change)));
         // The old watches go first, since the system limits how many there are.
         self.listener = None;
-        match FileListener::start(roots, self.polls, report) {
+        match FileListener::start(roots, report) {
             Ok(listener) => self.listener = Some(listener),
-            Err(error) if self.polls => tell(format!("saves will not be noticed: {error}")),
             Err(error) => {
                 tell(format!(
                     "the system will not report saves ({error}), so the files are polled"
@@ -170,16 +188,17 @@ impl Worker {
     fn changes_within(&mut self, time: Duration) -> Result<bool, Stopped> {
         let start = Instant::now();
         while let Some(left) = time.checked_sub(start.elapsed()) {
-            match self.inbox.recv_timeout(left.min(ROOTS_INTERVAL)) {
+            match self.inbox.recv_timeout(left.min(LOOK_INTERVAL)) {
                 Ok(Signal::Changed(change)) => {
                     self.must_listen_again |= change == FileChange::Folders;
                     return Ok(true);
                 }
                 Ok(Signal::Stop) | Err(RecvTimeoutError::Disconnected) => return Err(Stopped),
                 // A short wait for quiet is not made longer by what the next read will see anyway.
-                Err(RecvTimeoutError::Timeout) if left < ROOTS_INTERVAL => {}
+                Err(RecvTimeoutError::Timeout) if left < LOOK_INTERVAL => {}
                 Err(RecvTimeoutError::Timeout) => {
-                    if self.roots_changed() || self.neighbours_changed() {
+                    let has_saved = self.poller.as_mut().is_some_and(Poller::has_changed);
+                    if has_saved || self.roots_changed() || self.neighbours_changed() {
                         return Ok(true);
                     }
                 }
