@@ -1,4 +1,4 @@
--- SCENE names a level to find the way across, or a pack of 100 among pillars.
+-- SCENE names a level to find a path across, or a pack of 100 among pillars.
 -- luacheck: read globals SCENE
 local scenes = {}
 

@@ -1,4 +1,4 @@
-//! Finding the way: across large levels, and for a pack of chasers.
+//! Pathfinding: across large levels, and for a pack of chasers.
 
 use serde_json::Value;
 
@@ -33,7 +33,7 @@ pub fn all() {
         let end = lines.iter().rposition(|line| speed(line) > 0.0);
         let costs = least_costs(&runs);
         println!(
-            "a way across the {name}: sets off after {start:?} ticks and stops after {end:?}, at {}; the longest tick is {:.1} ms",
+            "a path across the {name}: sets off after {start:?} ticks and stops after {end:?}, at {}; the longest tick is {:.1} ms",
             lines[lines.len() - 1]["player"]["position"],
             costs.iter().copied().fold(0.0, f64::max)
         );

@@ -2,10 +2,10 @@
 
 use glam::DVec3;
 
+use super::controller::Character;
 use super::events::CharacterEvent;
 use super::neighbour::Neighbour;
 use super::stride::{Stride, StrideEffects, Terms};
-use super::walker::Character;
 use crate::level::Level;
 use crate::level::physics::CharacterCollider;
 

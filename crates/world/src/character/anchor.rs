@@ -78,6 +78,6 @@ fn normal_to_world(pose: &Pose, normal: DVec3) -> DVec3 {
     pose.rotation * (normal / pose.scale).normalize_or(normal)
 }
 
-fn normal_to_local(pose: &Pose, normal: DVec3) -> DVec3 {
+pub(crate) fn normal_to_local(pose: &Pose, normal: DVec3) -> DVec3 {
     (pose.rotation.inverse() * normal * pose.scale).normalize_or(DVec3::Y)
 }

@@ -6,10 +6,10 @@
 use glam::DVec3;
 
 use super::capsule::Capsule;
+use super::controller::Character;
 use super::events::SensorEvent;
 use super::group::advance_together;
 use super::neighbour::{GroupMember, PLAYER};
-use super::walker::Character;
 use crate::level::bounds::Beam;
 use crate::level::physics::CharacterCollider;
 use crate::level::solid::Contact;

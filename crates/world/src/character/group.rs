@@ -9,12 +9,12 @@
 
 use glam::DVec3;
 
+use super::controller::Character;
 use super::events::SensorEvent;
 use super::neighbour::{GroupMember, Neighbour, PLAYER};
 use super::separate::separate;
 use super::stride::Terms;
 use super::tolerances::{PARTED, SKIN};
-use super::walker::Character;
 use crate::level::bounds::{Bounds, build_tree};
 use crate::level::{Id, Level};
 
@@ -26,7 +26,7 @@ const MOST_EXAMINED: usize = 96;
 const MOST_NEIGHBOURS: usize = 24;
 
 /// All the characters together may do the work of this many, so that thousands cannot stall the game.
-const FULL_ALLOWANCES: f64 = 16.0;
+const FULL_SHARES: f64 = 16.0;
 
 /// A touch in this tick: the places of two members, and the normal from the second at the first.
 struct MemberTouch {
@@ -39,20 +39,20 @@ struct MemberTouch {
 pub fn advance_together(members: &mut [GroupMember], level: &mut Level, dt: f64) -> bool {
     let shared = Terms {
         dt,
-        allowance: (FULL_ALLOWANCES / members.len() as f64).min(1.0),
+        work_share: (FULL_SHARES / members.len() as f64).min(1.0),
     };
     let mut cut_short = false;
     level.refresh_index();
-    let mut ways: Vec<_> = members
+    let mut sweeps: Vec<_> = members
         .iter()
-        .map(|member| carried_way(member, level, dt))
+        .map(|member| carried_sweep(member, level, dt))
         .collect();
-    let nearby = find_nearby(members, &ways, dt);
+    let nearby = find_nearby(members, &sweeps, dt);
     let mut touches = Vec::new();
     let mut neighbours = Vec::new();
     for (index, member) in members.iter_mut().enumerate() {
         neighbours.clear();
-        neighbours.extend(nearby[index].iter().map(|&other| ways[other]));
+        neighbours.extend(nearby[index].iter().map(|&other| sweeps[other]));
         let character = &mut *member.character;
         let warps = character.body.warps;
         let terms = if member.id == PLAYER {
@@ -63,7 +63,7 @@ pub fn advance_together(members: &mut [GroupMember], level: &mut Level, dt: f64)
         let outcome = character.advance_among(level, &mut neighbours, terms);
         cut_short |= outcome.cut_short;
         for (id, normal) in outcome.met {
-            let other = nearby[index].iter().find(|&&other| ways[other].id == id);
+            let other = nearby[index].iter().find(|&&other| sweeps[other].id == id);
             touches.extend(other.map(|&second| MemberTouch {
                 first: index,
                 second,
@@ -72,19 +72,19 @@ pub fn advance_together(members: &mut [GroupMember], level: &mut Level, dt: f64)
         }
         let end = character.capsule();
         let start = if character.body.warps == warps {
-            ways[index].start
+            sweeps[index].start
         } else {
             end
         };
-        ways[index] = Neighbour::new(member.id, start, end, character.velocity());
+        sweeps[index] = Neighbour::new(member.id, start, end, character.velocity());
     }
-    separate(members, &nearby, &ways, level, shared);
+    separate(members, &nearby, &sweeps, level, shared);
     report_touches(members, &nearby, &touches);
     cut_short
 }
 
 /// A member's way through the tick if it made no move of its own.
-fn carried_way(member: &GroupMember, level: &Level, dt: f64) -> Neighbour {
+fn carried_sweep(member: &GroupMember, level: &Level, dt: f64) -> Neighbour {
     let character = &*member.character;
     let start = character.capsule();
     let carried = match &character.body.ground {
@@ -107,21 +107,21 @@ fn carried_way(member: &GroupMember, level: &Level, dt: f64) -> Neighbour {
 }
 
 /// A box around everywhere that a character is likely to be in this tick.
-fn reach(character: &Character, way: &Neighbour, dt: f64) -> Bounds {
-    let flown = way.start.shifted(character.velocity() * dt);
-    let ends = [way.end, flown].map(|capsule| capsule.bounds());
+fn reach(character: &Character, sweep: &Neighbour, dt: f64) -> Bounds {
+    let flown = sweep.start.shifted(character.velocity() * dt);
+    let ends = [sweep.end, flown].map(|capsule| capsule.bounds());
     ends.into_iter()
-        .fold(way.start.bounds(), Bounds::union)
+        .fold(sweep.start.bounds(), Bounds::union)
         .grown(SLACK)
 }
 
 /// For each member, the places of the others that it may meet in this tick.
-fn find_nearby(members: &[GroupMember], ways: &[Neighbour], dt: f64) -> Vec<Vec<usize>> {
+fn find_nearby(members: &[GroupMember], sweeps: &[Neighbour], dt: f64) -> Vec<Vec<usize>> {
     if members.len() < 2 {
         return vec![Vec::new(); members.len()];
     }
-    let boxes: Vec<_> = std::iter::zip(members, ways)
-        .map(|(member, way)| reach(member.character, way, dt).narrow())
+    let boxes: Vec<_> = std::iter::zip(members, sweeps)
+        .map(|(member, sweep)| reach(member.character, sweep, dt).narrow())
         .collect();
     let tree = build_tree(boxes.iter().copied().enumerate().collect());
     let near = |index: usize| {
@@ -134,10 +134,10 @@ fn find_nearby(members: &[GroupMember], ways: &[Neighbour], dt: f64) -> Vec<Vec<
             .collect();
         if others.len() > MOST_NEIGHBOURS {
             let distance = |other: usize| {
-                ways[other]
+                sweeps[other]
                     .start
                     .low
-                    .distance_squared(ways[index].start.low)
+                    .distance_squared(sweeps[index].start.low)
             };
             others.sort_by(|&a, &b| distance(a).total_cmp(&distance(b)));
             others.truncate(MOST_NEIGHBOURS);

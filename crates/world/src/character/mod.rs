@@ -7,9 +7,11 @@ mod advance;
 mod anchor;
 mod body;
 mod capsule;
+mod controller;
 mod crowd;
 mod directions;
 mod events;
+pub(crate) mod gait;
 mod group;
 mod motion;
 mod neighbour;
@@ -21,9 +23,10 @@ mod stride;
 #[cfg(test)]
 mod tests;
 mod tolerances;
-mod walker;
 
+pub(crate) use self::anchor::normal_to_local;
 pub use self::body::Body;
+pub use self::controller::{Character, Intent};
 pub use self::crowd::Crowd;
 pub(crate) use self::directions::twist;
 pub use self::directions::upright;
@@ -31,4 +34,3 @@ pub use self::events::{CharacterEvent, SensorEvent};
 pub use self::group::advance_together;
 pub use self::neighbour::{GroupMember, PLAYER, body_id};
 pub use self::settings::{CharacterSettings, PlayerSettings};
-pub use self::walker::{Character, Intent};

@@ -3,8 +3,8 @@
 use glam::DVec3;
 
 use super::capsule::Capsule;
+use super::controller::Character;
 use super::tolerances::SQUEEZE;
-use super::walker::Character;
 use crate::level::Id;
 use crate::level::solid::Contact;
 

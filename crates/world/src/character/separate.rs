@@ -6,11 +6,11 @@
 
 use glam::{DQuat, DVec3};
 
+use super::controller::Character;
 use super::directions::flatten;
 use super::neighbour::{GroupMember, Neighbour};
 use super::stride::{Stride, Terms};
 use super::tolerances::SKIN;
-use super::walker::Character;
 use crate::level::Level;
 
 /// Characters are left alone until they overlap by this much, so that a still crowd stays still.
@@ -47,19 +47,19 @@ struct Separation<'a, 'b> {
 }
 
 /// `nearby` has, for each member, the places of the others that it may overlap.
-/// `ways` has where each has gone in this tick.
+/// `sweeps` has where each has gone in this tick.
 pub(super) fn separate(
     members: &mut [GroupMember],
     nearby: &[Vec<usize>],
-    ways: &[Neighbour],
+    sweeps: &[Neighbour],
     level: &Level,
     terms: Terms,
 ) {
     let mut deepest = 0.0f64;
     let mut farthest_travel = 0.0f64;
     let mut is_urgent = false;
-    for ((member, others), way) in members.iter_mut().zip(nearby).zip(ways) {
-        let overlap = |&other: &usize| -way.end.approach(&ways[other].end).gap;
+    for ((member, others), sweep) in members.iter_mut().zip(nearby).zip(sweeps) {
+        let overlap = |&other: &usize| -sweep.end.approach(&sweeps[other].end).gap;
         let depth = others.iter().map(overlap).fold(0.0, f64::max);
         let time = &mut member.character.body.overlap_time;
         *time = if depth > DEEP_OVERLAP {
@@ -69,7 +69,7 @@ pub(super) fn separate(
         };
         if depth > ALLOWED_OVERLAP {
             deepest = deepest.max(depth);
-            farthest_travel = farthest_travel.max(way.start.low.distance(way.end.low));
+            farthest_travel = farthest_travel.max(sweep.start.low.distance(sweep.end.low));
             is_urgent |= *time > PATIENCE || others.len() >= HEAP;
         }
     }

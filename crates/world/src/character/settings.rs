@@ -2,9 +2,6 @@
 
 use glam::DVec3;
 
-/// The next stair down is looked for this many `ground_distance`s below an edge.
-const STAIR_REACH: f64 = 1.2;
-
 /// The settings of the player, which are those of any character.
 pub type PlayerSettings = CharacterSettings;
 
@@ -85,18 +82,6 @@ impl CharacterSettings {
     /// The distance between the centres of the capsule's two spheres.
     pub fn spine(&self) -> f64 {
         (self.height - 2.0 * self.radius).max(0.0)
-    }
-
-    /// The cosine of the steepest slope that is ground.
-    pub(crate) fn slope_cosine(&self) -> f64 {
-        /// Degrees. No setting makes a wall into ground, since ground must have an up side.
-        const STEEPEST_GROUND: f64 = 89.0;
-        self.max_slope.min(STEEPEST_GROUND).to_radians().cos()
-    }
-
-    /// How far below an edge the next stair may be, for the body to keep its footing on the way down.
-    pub(crate) fn stair_reach(&self) -> f64 {
-        self.ground_distance * STAIR_REACH
     }
 
     /// The most relative motion in a sub-step. Well under the radius, so nothing is ever half-way through.

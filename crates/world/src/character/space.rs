@@ -88,8 +88,8 @@ pub(super) struct Space<'a> {
 }
 
 impl<'a> Space<'a> {
-    /// `allowance` is the share of the limits on work that this character gets.
-    pub fn new(level: &'a Level, neighbours: &'a mut [Neighbour], allowance: f64) -> Self {
+    /// `work_share` is the share of the limits on work that this character gets.
+    pub fn new(level: &'a Level, neighbours: &'a mut [Neighbour], work_share: f64) -> Self {
         Self {
             level,
             share: 0.0,
@@ -98,8 +98,8 @@ impl<'a> Space<'a> {
             neighbours,
             region: None,
             work: Cell::new(0),
-            most_work: (MOST_WORK as f64 * allowance) as usize,
-            effort: Effort::of((effort::PHASE as f64 * allowance) as usize),
+            most_work: (MOST_WORK as f64 * work_share) as usize,
+            effort: Effort::of((effort::PHASE as f64 * work_share) as usize),
         }
     }
 

@@ -1,25 +1,25 @@
-//! Finding the way: reads the level, and writes a character's intent.
+//! Pathfinding: reads the level, and writes a character's intent.
 //!
-//! `ground` tells what a body can walk over, and `plan` searches that. A [`state::Route`] is one
-//! walker's goal and way. In each tick [`Routes`] has each route check its way (`upkeep`), shares a fixed
-//! count of work among those that need a new one (`replan`), and has each steer (`follow`). In a crowd,
-//! walkers take turns at that (`errand`).
+//! A *walker* is a character that has been sent to a *goal*. Its *route* is a state machine (`state`),
+//! which has a *path* of corners once a *search* has found one.
+//!
+//! `ground` tells what a body can walk over, `plan` searches that, and `steer` walks a path. In each tick
+//! [`Routes`] shares a fixed count of work among the routes (`schedule`).
 
-mod avoid;
-mod edges;
-mod errand;
-mod follow;
+mod boarding;
+mod goal;
 mod ground;
+mod obstacles;
 mod plan;
-mod replan;
+mod planner;
 mod routes;
-mod stalls;
+mod schedule;
 mod state;
-mod status;
+mod steer;
 #[cfg(test)]
 mod tests;
-mod upkeep;
 mod walker;
 
+pub use self::goal::Goal;
 pub use self::routes::Routes;
-pub use self::state::{Goal, Status};
+pub use self::state::Status;

@@ -3,6 +3,7 @@
 use glam::{DQuat, DVec3};
 
 use super::ground::{Agent, Stance};
+use super::state::{Route, Status};
 use crate::character::Character;
 use crate::level::{Id, Level};
 
@@ -12,6 +13,8 @@ const LEAST: f64 = 1e-3;
 pub(super) struct Walker {
     pub id: Id,
     pub agent: Agent,
+    /// Whether it thinks in this tick. In a crowd, those on plain ground take turns.
+    pub has_turn: bool,
     /// None in the air.
     pub stance: Option<Stance>,
     /// Of the lower sphere.
@@ -33,29 +36,29 @@ pub(super) struct Walker {
 }
 
 impl Walker {
-    /// All that others need to know in order to go round it, which leaves out its ground.
-    pub fn as_seen(id: Id, character: &Character) -> Self {
+    /// Describes a character. Only one who has a turn is told its ground.
+    pub fn new(id: Id, character: &Character, route: Option<&Route>, level: &Level) -> Self {
         let settings = &character.settings;
-        Self {
+        let going = route.filter(|route| route.status == Status::Walking);
+        let mut walker = Self {
             id,
             agent: Agent::new(character),
+            has_turn: route.is_some_and(|route| {
+                !route.is_over() && !route.steering.holds_its_course(character, level)
+            }),
             stance: None,
             centre: character.body.centre,
             axis: character.up(),
-            heading: DVec3::ZERO,
+            heading: route.map_or(DVec3::ZERO, |route| route.steering.heading),
             velocity: character.body.velocity,
             belt: DVec3::ZERO,
             speed: settings.speed.max(LEAST),
             acceleration: settings.acceleration.max(LEAST),
             warps: character.body.warps,
-            going_to: None,
-        }
-    }
-
-    pub fn new(id: Id, character: &Character, level: &Level) -> Self {
-        let settings = &character.settings;
-        let mut walker = Self::as_seen(id, character);
-        if let Some(anchor) = &character.body.ground
+            going_to: going.map(|route| route.destination.goal.point),
+        };
+        if walker.has_turn
+            && let Some(anchor) = &character.body.ground
             && let Some(ground) = level.solid(anchor.id)
         {
             let normal = anchor.normal(&ground.pose);

@@ -5,22 +5,16 @@ use glam::DVec3;
 use super::state::Stride;
 use crate::character::capsule::Capsule;
 use crate::character::directions::swing;
+use crate::character::gait::{HEAD_ON, SAME_GROUND, lean_under, surface_to_hold};
+use crate::character::settings::CharacterSettings;
 use crate::character::tolerances::SKIN;
 use crate::level::bounds::Bounds;
 use crate::level::solid::Contact;
 
-/// A surface met more glancingly than this cosine is slid along and not climbed.
-const HEAD_ON: f64 = 0.2;
-/// Within this cosine of the ground's normal, a surface is the same ground going on.
-pub(super) const SAME_GROUND: f64 = 0.5;
 /// A surface is walked into once its gap is under this. Pushing out leaves exactly the skin.
 const REACHED: f64 = SKIN * 1.5;
 /// Between surfaces within this many metres of being as near as each other, the one below wins.
 const FAVOUR_BELOW: f64 = 1e-3;
-/// A wall whose normal points into the ground by more than this sine overhangs it.
-const OVERHANGS: f64 = 0.05;
-/// What the feet would meet is the wall that the head meets if their normals are within this cosine.
-const SAME_WALL: f64 = 0.95;
 
 impl Stride<'_> {
     fn lower_sphere(&self) -> Capsule {
@@ -78,7 +72,6 @@ impl Stride<'_> {
         self.lean = self.overhang(normal, heading).filter(|_| is_same_ground);
     }
 
-    /// The surface that is walked into, or else the same ground going on, or else the nearest.
     fn next_ground(&self, normal: DVec3, heading: DVec3) -> Option<Contact> {
         let reach = self
             .settings
@@ -86,39 +79,26 @@ impl Stride<'_> {
             .max(self.settings.radius / 4.0);
         let mut surfaces = self.space.contacts(self.lower_sphere(), reach);
         surfaces.retain(|contact| self.space.is_walkable(contact.id));
-        let is_walked_into =
-            |contact: &&Contact| contact.gap < REACHED && contact.normal.dot(heading) < -HEAD_ON;
-        let goes_on = |contact: &&Contact| contact.normal.dot(normal) > SAME_GROUND;
-        let walked_into = surfaces.iter().find(is_walked_into);
-        let going_on = surfaces.iter().find(goes_on);
-        walked_into.or(going_on).or(surfaces.first()).copied()
+        surface_to_hold(&surfaces, normal, |contact| {
+            contact.gap < REACHED && contact.normal.dot(heading) < -HEAD_ON
+        })
     }
 
-    /// The head meets an overhanging wall before the feet can. Leaning out of the corner lets them reach it.
+    /// The lean under an overhanging wall that is walked into.
     fn overhang(&self, ground: DVec3, heading: DVec3) -> Option<DVec3> {
         // The body is taken as if it stood straight, or leaning would end its own cause and tremble.
         let mut upright = self.capsule();
         upright.high = upright.low + ground * self.settings.spine();
         let contacts = self.space.contacts(upright, self.settings.radius);
-        let wall = contacts.iter().find(|contact| {
-            contact.normal.dot(ground) < -OVERHANGS
-                && contact.normal.dot(heading) < -HEAD_ON
-                && self.reaches_the_feet(contact)
-        })?;
-        Some((ground + wall.normal).normalize_or(ground))
-    }
-
-    fn reaches_the_feet(&self, wall: &Contact) -> bool {
-        let Some(solid) = self.space.walkable(wall.id) else {
-            return false;
-        };
-        let settings = &self.settings;
-        let hit = solid.first_hit(
-            self.body.centre,
-            -wall.normal,
-            settings.height,
-            settings.radius,
-        );
-        hit.is_some_and(|hit| hit.normal.dot(wall.normal) > SAME_WALL)
+        let CharacterSettings { height, radius, .. } = self.settings;
+        let mut walls = contacts
+            .iter()
+            .filter(|wall| wall.normal.dot(heading) < -HEAD_ON);
+        walls.find_map(|wall| {
+            lean_under(wall.normal, ground, || {
+                let solid = self.space.walkable(wall.id)?;
+                solid.first_hit(self.body.centre, -wall.normal, height, radius)
+            })
+        })
     }
 }

@@ -7,6 +7,7 @@ use glam::{DVec3, Vec3};
 
 use super::state::Stride;
 use crate::character::directions::incline;
+use crate::character::gait::{PAST_EDGE, RayDown};
 use crate::character::tolerances::{ROUNDING, SAME_FACE, SKIN};
 use crate::level::solid::{Contact, RAY, Solid};
 
@@ -14,14 +15,8 @@ use crate::level::solid::{Contact, RAY, Solid};
 const GRAZE: f64 = 0.01;
 /// Supports this close in height are level with each other.
 pub(super) const LEVEL: f64 = 1e-4;
-/// How far past an edge its top is felt for.
-const PAST_EDGE: f64 = 0.01;
 /// From how far above an edge its top is felt for. Gentle ground rises less within `PAST_EDGE`.
 const ABOVE_EDGE: f64 = 0.05;
-/// A top that falls away from its edge is followed down to this slope, which is 76 degrees.
-const STEEPEST_TOP: f64 = 4.0;
-/// A step may be this much higher than `step_height`, so that one of exactly that height is climbed.
-const STEP_SLACK: f64 = 0.002;
 
 /// Ground that the probe has found.
 #[derive(Clone, Copy)]
@@ -42,15 +37,8 @@ impl Stride<'_> {
         Some(self.height(anchor.point(&self.space.pose(anchor.id))))
     }
 
-    /// The top of a solid, `past` beyond a contact and at most `rise` above it.
-    fn top(&self, solid: &Solid, contact: &Contact, past: f64, rise: f64) -> Option<Contact> {
-        let outward = contact
-            .normal
-            .reject_from_normalized(self.vertical)
-            .try_normalize()?;
-        let from = contact.point - outward * past + self.vertical * rise;
-        let top = solid.first_hit(from, -self.vertical, rise + past * STEEPEST_TOP, RAY);
-        top.filter(|top| top.gap > 0.0)
+    fn ray_down(&self, solid: &Solid) -> impl RayDown {
+        move |from, reach| solid.first_hit(from, -self.vertical, reach, RAY)
     }
 
     /// The normal of the surface walked on at a contact: on an edge, that of the face beyond it.
@@ -58,27 +46,20 @@ impl Stride<'_> {
         if self.settings.gravity_free {
             return contact.normal;
         }
-        let is_edge = |top: &Contact| {
-            top.normal.dot(contact.normal) < SAME_FACE && self.is_gentle(top.normal)
-        };
-        let top = self.top(solid, contact, PAST_EDGE, ABOVE_EDGE);
-        top.filter(is_edge).map_or(contact.normal, |top| top.normal)
+        let ray = self.ray_down(solid);
+        let top = self
+            .gait
+            .top_beyond(contact, self.vertical, PAST_EDGE, ABOVE_EDGE, ray);
+        let face = top.filter(|top| top.normal.dot(contact.normal) < SAME_FACE);
+        face.map_or(contact.normal, |top| top.normal)
     }
 
-    /// The top of a steep contact, if it is low enough to step onto. That tells a stair from a steep ramp.
+    /// The top of a steep contact, if it is low enough to step onto.
     fn step_top(&self, contact: &Contact) -> Option<Contact> {
-        let solid = self.space.walkable(contact.id)?;
-        let step_height = self.settings.step_height;
-        let rise = self.footing()? + step_height + STEP_SLACK - self.height(contact.point);
-        if rise <= 0.0 || step_height <= 0.0 {
-            return None;
-        }
-        let gentle_top = |past| {
-            let top = self.top(solid, contact, past, rise);
-            top.filter(|top| self.is_gentle(top.normal))
-        };
-        // The second try reaches over a bevel or a rounded nose.
-        gentle_top(PAST_EDGE).or_else(|| gentle_top(self.settings.radius / 2.0))
+        let ray = self.ray_down(self.space.walkable(contact.id)?);
+        let rise = self.gait.highest_step_from(self.footing()?) - self.height(contact.point);
+        self.gait
+            .step_top(contact, self.vertical, rise, self.settings.radius, ray)
     }
 
     /// Where the character stands after walking to `centre`, if that is up a step with headroom.
@@ -121,23 +102,21 @@ impl Stride<'_> {
         })
     }
 
-    /// On narrow treads the body's middle is already past the next stair, so a level one is also looked for half-way back.
     fn has_stair_below(&self, edge: &Contact) -> bool {
-        let reach = self.settings.stair_reach() - self.height(edge.point);
+        let reach = self.gait.stair_reach - self.height(edge.point);
         let below = |from| {
             let hits = self.space.hits(from, -self.vertical, reach, RAY);
             hits.first().map(|hit| hit.normal)
         };
-        let middle = self.body.centre;
-        let to_edge = (edge.point - middle).reject_from_normalized(self.vertical);
-        below(middle).is_some_and(|normal| self.is_gentle(normal))
-            || below(middle + to_edge / 2.0)
-                .is_some_and(|normal| normal.dot(self.vertical) > SAME_FACE)
+        let stair = self
+            .gait
+            .stair_below(self.body.centre, edge.point, self.vertical, below);
+        stair.is_some()
     }
 
     /// Whether a body in the air would come down on ground within a step, whichever way its speed took it.
     pub(super) fn has_landing_below(&self) -> bool {
-        let reach = self.settings.step_height + STEP_SLACK;
+        let reach = self.gait.highest_step_from(0.0);
         let hits = self
             .space
             .hits(self.body.centre, -self.vertical, reach, self.standoff());

@@ -3,10 +3,10 @@
 use glam::DVec3;
 use smallvec::SmallVec;
 
-use super::cling::SAME_GROUND;
 use super::state::Stride;
 use crate::character::anchor::Anchor;
 use crate::character::directions::flatten;
+use crate::character::gait::SAME_GROUND;
 use crate::character::planes::{Plane, Planes, least_change};
 use crate::character::tolerances::{EDGE_ON, ROUNDING, SAME_FACE, SKIN, TOUCH};
 use crate::level::solid::Contact;

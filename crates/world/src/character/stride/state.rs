@@ -5,12 +5,13 @@ use smallvec::SmallVec;
 
 use crate::character::body::{Body, Ids};
 use crate::character::capsule::Capsule;
+use crate::character::controller::{Character, Intent};
 use crate::character::events::{CharacterEvent, SensorEvent};
+use crate::character::gait::Gait;
 use crate::character::neighbour::Neighbour;
 use crate::character::settings::CharacterSettings;
 use crate::character::space::{Contacts, Space};
-use crate::character::tolerances::{FASTEST, ROUNDING, SKIN};
-use crate::character::walker::{Character, Intent};
+use crate::character::tolerances::{FASTEST, SKIN};
 use crate::level::{Id, Level};
 use crate::tick::DT;
 
@@ -31,8 +32,7 @@ pub(in crate::character) struct Stride<'a> {
     pub(super) gravity: DVec3,
     /// Against gravity. Slopes are measured from this, while up may still be turning toward it.
     pub(super) vertical: DVec3,
-    /// The least cosine between the vertical and the normal of ground.
-    gentle: f64,
+    pub(super) gait: Gait,
     /// Where up should point instead of along the ground's normal.
     pub(super) lean: Option<DVec3>,
     pub(super) jumped: bool,
@@ -53,14 +53,14 @@ pub(in crate::character) struct Terms {
     /// In seconds.
     pub dt: f64,
     /// The share of the limits on work.
-    pub allowance: f64,
+    pub work_share: f64,
 }
 
 impl Terms {
     /// One of the game's own ticks, for a character that has the limits to itself.
     pub const ALONE: Self = Self {
         dt: DT,
-        allowance: 1.0,
+        work_share: 1.0,
     };
 }
 
@@ -110,9 +110,9 @@ impl<'a> Stride<'a> {
             wanted,
             intent,
             vertical: (-gravity).normalize_or(body.up),
-            gentle: settings.slope_cosine() - ROUNDING,
+            gait: Gait::of(&settings),
             body,
-            space: Space::new(level, neighbours, terms.allowance),
+            space: Space::new(level, neighbours, terms.work_share),
             gravity,
             lean: None,
             jumped: false,
@@ -144,7 +144,7 @@ impl<'a> Stride<'a> {
 
     /// Whether a surface with this normal is flat enough to be ground.
     pub(super) fn is_gentle(&self, normal: DVec3) -> bool {
-        normal.dot(self.vertical) >= self.gentle
+        self.gait.is_gentle(normal, self.vertical)
     }
 
     /// Room for the probes, and for two ticks' warning of what is coming.

@@ -1,10 +1,9 @@
 //! The part of a character's settings that decides where it can go.
 
 use crate::character::Character;
+use crate::character::gait::Gait;
 use crate::level::{Kind, Thing};
 
-/// A slope of exactly `max_slope` is gentle, however its normal was rounded.
-const SLOPE_ROUNDING: f64 = 1e-6;
 /// The share of its radius that a body may hang out over a drop, of the share at which it would slip.
 const SAFE_OVERHANG: f64 = 0.85;
 const BOLD_OVERHANG: f64 = 0.99;
@@ -16,13 +15,9 @@ pub(crate) struct Agent {
     pub radius: f64,
     /// The distance between the centres of the capsule's two spheres.
     pub spine: f64,
-    pub step_height: f64,
-    /// How far below an edge the next stair can be, if the feet are to keep to the ground.
-    pub stair_reach: f64,
-    /// The cosine of the steepest slope.
-    pub gentlest: f64,
+    pub gait: Gait,
     pub gravity_free: bool,
-    /// Whether it takes the risks that are left for when there is no other way: it pushes light props
+    /// Whether it takes the risks that are left for when there is no other path: it pushes light props
     /// aside, goes along rims, and boards platforms that are only just in reach for long enough.
     pub is_bold: bool,
 }
@@ -33,9 +28,7 @@ impl Agent {
         Self {
             radius: character.radius(),
             spine: character.spine_length(),
-            step_height: settings.step_height,
-            stair_reach: settings.stair_reach(),
-            gentlest: settings.slope_cosine() - SLOPE_ROUNDING,
+            gait: Gait::of(settings),
             gravity_free: settings.gravity_free,
             is_bold: false,
         }
@@ -58,7 +51,9 @@ impl Agent {
 
     /// The sine of the steepest slope.
     fn steepest(&self) -> f64 {
-        (1.0 - self.gentlest * self.gentlest).max(0.0).sqrt()
+        (1.0 - self.gait.gentlest * self.gait.gentlest)
+            .max(0.0)
+            .sqrt()
     }
 
     /// How far the body's middle may be past the edge of a drop.
@@ -74,13 +69,13 @@ impl Agent {
     /// How much the steepest slope rises over a level distance.
     pub fn slope_over(&self, distance: f64) -> f64 {
         const STEEPEST_GRADE: f64 = 4.0;
-        let grade = self.steepest() / self.gentlest.max(SLOPE_ROUNDING);
+        let grade = self.steepest() / self.gait.gentlest.max(f64::EPSILON);
         distance * grade.min(STEEPEST_GRADE)
     }
 
     /// How much the ground can rise or fall over a level distance, with one step on the way.
     pub fn rise_over(&self, distance: f64) -> f64 {
-        self.step_height + self.slope_over(distance)
+        self.gait.step_height + self.slope_over(distance)
     }
 
     pub fn pushes(&self, thing: &Thing) -> bool {

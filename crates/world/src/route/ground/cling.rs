@@ -1,4 +1,4 @@
-//! One gravity-free step, by the rules of `character/cling.rs`.
+//! One gravity-free step, by the character's own rules in `character/gait.rs`.
 //!
 //! 1. Move the lower sphere, and push it out of what it meets.
 //! 2. Hold to the surface that was walked into, or else to the one that goes on.
@@ -9,12 +9,11 @@ use glam::DVec3;
 use super::stance::{Stance, Step, Stop};
 use super::step::{MOST_SLIDES, SQUEEZE};
 use super::terrain::{Contacts, Terrain};
+use crate::character::gait::{self, SAME_GROUND};
 use crate::level::solid::Contact;
 
-/// A surface met more glancingly than this cosine is slid along. A character needs a little less to climb.
-const HEAD_ON: f64 = 0.25;
-/// Within this cosine of the ground's normal, a surface is the same ground going on.
-const SAME_GROUND: f64 = 0.5;
+/// A walker counts on climbing a surface only if it meets that a little more squarely than it needs to.
+const HEAD_ON: f64 = gait::HEAD_ON + 0.05;
 /// A surface this near is being touched.
 const TOUCHING: f64 = 0.005;
 /// The head may overlap by this much, since a character settles in a corner by leaning a little.
@@ -31,17 +30,14 @@ impl Terrain<'_> {
         let mut slid = false;
         for _ in 0..MOST_SLIDES {
             let surfaces = self.push_sphere_out(&mut aim).ok_or(Stop::Wall)?;
-            let ground = self.surface_to_hold(&surfaces, from, heading);
+            let mut walkable = surfaces.clone();
+            walkable.retain(|contact| self.is_walkable(contact.id));
+            let ground = gait::surface_to_hold(&walkable, from.normal, |contact| {
+                contact.gap < TOUCHING && contact.normal.dot(heading) < -HEAD_ON
+            });
             let ground = ground.ok_or(Stop::Drop)?;
-            let mut stance = Stance {
-                ground: ground.id,
-                centre: ground.point + ground.normal * self.agent.radius,
-                point: ground.point,
-                normal: ground.normal,
-                face: ground.normal,
-                up: ground.normal,
-                axis: ground.normal,
-            };
+            let centre = ground.point + ground.normal * self.agent.radius;
+            let mut stance = Stance::new(ground.id, ground.point, centre, ground.normal);
             let is_beside = |contact: &Contact| {
                 contact.gap < self.agent.wall_margin()
                     && contact.normal.dot(ground.normal) < SAME_GROUND
@@ -86,16 +82,6 @@ impl Terrain<'_> {
             last_push = deepest.normal;
         }
         None
-    }
-
-    fn surface_to_hold(&self, all: &Contacts, from: &Stance, heading: DVec3) -> Option<Contact> {
-        let surfaces = || all.iter().filter(|contact| self.is_walkable(contact.id));
-        let walked_into =
-            |contact: &&Contact| contact.gap < TOUCHING && contact.normal.dot(heading) < -HEAD_ON;
-        let goes_on = |contact: &&Contact| contact.normal.dot(from.normal) > SAME_GROUND;
-        let ground = surfaces().find(walked_into);
-        let ground = ground.or_else(|| surfaces().find(goes_on));
-        ground.or_else(|| surfaces().next()).copied()
     }
 
     /// What the body is deepest in, if it stands along `axis`.
@@ -153,15 +139,11 @@ impl Terrain<'_> {
 
     /// The axis that halves the corner under an overhanging wall, if that wall comes down to the feet.
     fn lean_from(&self, wall: &Contact, at: &Stance) -> Option<DVec3> {
-        const OVERHANGING: f64 = -0.05;
-        const SAME_FACE: f64 = 0.95;
         let solid = self.solid(wall.id).filter(|solid| solid.thing.walkable)?;
         let radius = self.agent.radius - TOUCHING;
         let reach = self.agent.spine + radius;
-        let low = self.ask(|| solid.first_hit(at.centre, -wall.normal, reach, radius))?;
-        let leans =
-            wall.normal.dot(at.normal) < OVERHANGING && low.normal.dot(wall.normal) > SAME_FACE;
-        (at.normal + wall.normal).try_normalize().filter(|_| leans)
+        let low = self.ask(|| solid.first_hit(at.centre, -wall.normal, reach, radius));
+        gait::lean_under(wall.normal, at.normal, || low)
     }
 }
 

@@ -15,14 +15,14 @@ impl Terrain<'_> {
     /// Whether a stance is on curved ground that may be too steep a little to one side.
     pub fn is_nearly_too_steep(&self, stance: &Stance) -> bool {
         let cosine = stance.face.dot(stance.up);
-        cosine < (self.agent.gentlest + SLOPE_MARGIN).min(PARALLEL)
+        cosine < (self.agent.gait.gentlest + SLOPE_MARGIN).min(PARALLEL)
             && self.room_on_face(stance) == 0.0
     }
 
     /// Whether the ground at a flat offset from the feet is over half a step down, or missing.
     pub fn falls_away(&mut self, stance: &Stance, offset: DVec3) -> bool {
         self.surface_at(stance, offset).is_none_or(|(hit, _)| {
-            (stance.point - hit.point).dot(stance.up) > self.agent.step_height / 2.0
+            (stance.point - hit.point).dot(stance.up) > self.agent.gait.step_height / 2.0
         })
     }
 
@@ -49,7 +49,7 @@ impl Terrain<'_> {
         is_hanging
             && is_leaving
             && self
-                .stair_below(at, self.agent.stair_reach)
+                .stair_below(at, self.agent.gait.stair_reach)
                 .is_none_or(|stair| stair.dot(at.up) < PARALLEL)
     }
 }

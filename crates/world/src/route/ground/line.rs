@@ -234,11 +234,14 @@ impl Terrain<'_> {
     }
 
     /// How much a drop in one direction adds to the exposure of a metre.
-    fn exposure_toward(&mut self, stance: &Stance, way: DVec3) -> f64 {
+    fn exposure_toward(&mut self, stance: &Stance, direction: DVec3) -> f64 {
         let radius = self.agent.radius;
-        if self.has_floor(stance, way * (self.agent.ledge_margin() + radius * 0.4)) {
+        if self.has_floor(
+            stance,
+            direction * (self.agent.ledge_margin() + radius * 0.4),
+        ) {
             0.0
-        } else if self.has_floor(stance, way * (radius * 0.6)) {
+        } else if self.has_floor(stance, direction * (radius * 0.6)) {
             NEAR
         } else {
             AGAINST
@@ -254,12 +257,13 @@ impl Terrain<'_> {
     }
 
     /// The sum of the directions in which there is no floor `distance` away, of `count` directions tried.
-    pub fn way_to_ledge(&mut self, stance: &Stance, distance: f64, count: usize) -> DVec3 {
+    pub fn toward_ledge(&mut self, stance: &Stance, distance: f64, count: usize) -> DVec3 {
         if self.room_on_face(stance) >= distance {
             return DVec3::ZERO;
         }
-        let ways = stance.compass(count);
-        ways.filter(|&way| !self.has_floor(stance, way * distance))
+        let directions = stance.compass(count);
+        directions
+            .filter(|&direction| !self.has_floor(stance, direction * distance))
             .sum()
     }
 
@@ -268,7 +272,7 @@ impl Terrain<'_> {
         let agent = self.agent;
         let mut at = *stance;
         for share in [0.5, 0.4, 0.3, 0.15] {
-            let away = self.way_from_ledges(&at) + self.way_from_walls(&at);
+            let away = self.away_from_ledges(&at) + self.away_from_walls(&at);
             let away = away.reject_from_normalized(at.up);
             // Opposite directions cancel, but for rounding.
             if away.length() < 0.1 {
@@ -282,22 +286,23 @@ impl Terrain<'_> {
         at
     }
 
-    fn way_from_ledges(&mut self, stance: &Stance) -> DVec3 {
+    fn away_from_ledges(&mut self, stance: &Stance) -> DVec3 {
         if self.is_clear_of_ledges(stance) {
             return DVec3::ZERO;
         }
         let distance = self.agent.ledge_margin() + self.agent.radius / 2.0;
         // Four directions are enough to tell that there is floor all round, as there mostly is.
         let mut quarters = stance.compass(4);
-        if quarters.all(|way| self.has_floor(stance, way * (distance * 1.4))) {
+        if quarters.all(|direction| self.has_floor(stance, direction * (distance * 1.4))) {
             return DVec3::ZERO;
         }
-        let ways = stance.compass(8);
-        ways.map(|way| -way * self.exposure_toward(stance, way))
+        let directions = stance.compass(8);
+        directions
+            .map(|direction| -direction * self.exposure_toward(stance, direction))
             .sum()
     }
 
-    fn way_from_walls(&mut self, stance: &Stance) -> DVec3 {
+    fn away_from_walls(&mut self, stance: &Stance) -> DVec3 {
         let head = stance.centre + stance.axis * self.agent.spine;
         let contacts = self.contacts(stance.centre, head, self.agent.wall_margin() * 2.0);
         let walls = contacts.iter().map(|contact| contact.normal);
@@ -305,7 +310,7 @@ impl Terrain<'_> {
         away.clamp_length_max(1.0)
     }
 
-    /// Whether a stance is on a rim or on a prop, which a way avoids where it can.
+    /// Whether a stance is on a rim or on a prop, which a path avoids where it can.
     pub fn is_risky(&self, stance: &Stance) -> bool {
         stance.normal.dot(stance.face) < PARALLEL
             || self.scene.level.thing(stance.ground).kind == Kind::Prop

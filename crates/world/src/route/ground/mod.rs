@@ -18,4 +18,4 @@ pub(super) use self::line::{Line, heading_to};
 pub(super) use self::movers::{Frame, Movers, TICKS_APART, Track};
 pub(super) use self::stance::{Spot, Stance, Stop};
 pub use self::terrain::Gravity;
-pub(super) use self::terrain::{Obstacle, SharedGround, Terrain, When};
+pub(super) use self::terrain::{Obstacle, Scene, Terrain, When};

@@ -56,14 +56,12 @@ impl Terrain<'_> {
             is_bold: true,
             ..self.agent
         });
-        let guess = Stance {
-            ground: best.ground,
-            centre: point + best.up * self.agent.radius,
+        let guess = Stance::new(
+            best.ground,
             point,
-            normal: best.up,
-            face: best.up,
-            ..*best
-        };
+            point + best.up * self.agent.radius,
+            best.up,
+        );
         let rim = bold.step(&guess, DVec3::ZERO).ok()?.stance;
         let is_nearer =
             rim.feet().distance(point) < WORTH_IT && rim.point.distance(point) + WORTH_IT < miss;
@@ -125,15 +123,7 @@ impl Terrain<'_> {
         floors.dedup_by(|a, b| a.point.distance(b.point) < radius / 2.0);
         floors.iter().take(4).find_map(|floor| {
             let height = (floor.point - place).dot(up) + radius;
-            let guess = Stance {
-                ground: floor.id,
-                centre: place + up * height,
-                point: floor.point,
-                normal: up,
-                face: up,
-                up,
-                axis: up,
-            };
+            let guess = Stance::new(floor.id, floor.point, place + up * height, up);
             let stance = self.step(&guess, DVec3::ZERO).ok()?.stance;
             (!self.is_buried(&stance)).then_some(stance)
         })
@@ -153,15 +143,7 @@ impl Terrain<'_> {
     }
 
     fn cling_to(&mut self, ground: Id, point: DVec3, normal: DVec3) -> Option<Stance> {
-        let guess = Stance {
-            ground,
-            centre: point + normal * self.agent.radius,
-            point,
-            normal,
-            face: normal,
-            up: normal,
-            axis: normal,
-        };
+        let guess = Stance::new(ground, point, point + normal * self.agent.radius, normal);
         self.step(&guess, DVec3::ZERO).ok().map(|step| step.stance)
     }
 

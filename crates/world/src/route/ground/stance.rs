@@ -2,6 +2,7 @@
 
 use glam::{DQuat, DVec3, Vec3};
 
+use crate::character::normal_to_local;
 use crate::level::{Id, Level, Pose};
 
 /// A body standing on the ground, in world space.
@@ -23,6 +24,19 @@ pub(crate) struct Stance {
 }
 
 impl Stance {
+    /// A body that stands straight on a face.
+    pub fn new(ground: Id, point: DVec3, centre: DVec3, normal: DVec3) -> Self {
+        Self {
+            ground,
+            centre,
+            point,
+            normal,
+            face: normal,
+            up: normal,
+            axis: normal,
+        }
+    }
+
     pub fn feet(&self) -> DVec3 {
         self.centre - self.up * self.centre.distance(self.point)
     }
@@ -100,11 +114,7 @@ pub(crate) struct Spot {
 
 impl Spot {
     pub fn new(stance: &Stance, pose: &Pose) -> Self {
-        let to_local = |normal: DVec3| {
-            (pose.rotation.inverse() * normal * pose.scale)
-                .normalize_or(DVec3::Y)
-                .as_vec3()
-        };
+        let to_local = |normal| normal_to_local(pose, normal).as_vec3();
         Self {
             ground: stance.ground,
             point: pose.to_local(stance.point),
@@ -126,13 +136,9 @@ impl Spot {
         let point = pose.to_world(self.point);
         let normal = to_world(self.normal);
         Stance {
-            ground: self.ground,
-            centre: point + normal * radius,
-            point,
-            normal,
             face: to_world(self.face),
-            up: normal,
             axis: to_world(self.axis),
+            ..Stance::new(self.ground, point, point + normal * radius, normal)
         }
     }
 }

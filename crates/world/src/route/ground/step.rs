@@ -1,12 +1,14 @@
-//! One step under gravity, by the rules of `character/ground.rs`.
+//! One step under gravity, by the character's own `Gait`.
 //!
 //! 1. Let the lower sphere down from above the place aimed at, until it finds ground or a stair.
 //! 2. If the body overlaps a wall there, move the aim out of the wall and try again.
 
 use glam::DVec3;
 
+use super::agent::Agent;
 use super::stance::{Stance, Step, Stop};
 use super::terrain::Terrain;
+use crate::character::gait::PAST_EDGE;
 use crate::level::solid::{Contact, RAY};
 
 /// Overlap that is let pass, so that a gap of exactly the body's size is a way through.
@@ -15,12 +17,8 @@ pub(super) const SQUEEZE: f64 = 0.002;
 pub(super) const MOST_SLIDES: usize = 4;
 /// Unit vectors whose dot product is above this are the same direction.
 pub(super) const PARALLEL: f64 = 0.9995;
-/// How far past an edge its top is felt for.
-const PAST_EDGE: f64 = 0.01;
 /// Heights within this of each other are level.
 const LEVEL: f64 = 0.02;
-/// A step of exactly `step_height` is climbed, however its height was rounded.
-const STEP_ROUNDING: f64 = 0.002;
 /// A contact whose normal has less of a level part than this cannot push a body aside.
 const LEAST_SIDEWAYS: f64 = 0.05;
 /// Near an edge a step is taken in this many parts, so that no gap is stepped across unseen.
@@ -99,15 +97,8 @@ impl Terrain<'_> {
         let rise = self.agent.rise_over(travel.length()) + LEVEL;
         let top = aim + up * rise;
         for hit in self.hits(top, -up, rise * 2.0, self.agent.radius) {
-            let mut stance = Stance {
-                ground: hit.id,
-                centre: top - up * hit.gap,
-                point: hit.point,
-                normal: hit.normal,
-                face: hit.normal,
-                up,
-                axis: up,
-            };
+            let mut stance = Stance::new(hit.id, hit.point, top - up * hit.gap, hit.normal);
+            (stance.up, stance.axis) = (up, up);
             if let Some(face) = self.face_to_walk_on(from, &stance, &hit) {
                 stance.face = face;
                 if self.is_within_a_step(from, &stance) {
@@ -123,7 +114,7 @@ impl Terrain<'_> {
     }
 
     fn is_over_a_step_apart(&self, from: &Stance, to: &Stance) -> bool {
-        (to.point - from.point).dot(to.up).abs() > self.agent.step_height + STEP_ROUNDING
+        (to.point - from.point).dot(to.up).abs() > self.agent.gait.highest_step_from(0.0)
     }
 
     /// Footholds may be over a step apart in height only where the body rolls along a gentle slope between them.
@@ -131,12 +122,12 @@ impl Terrain<'_> {
         let offset = to.centre - from.centre;
         let run = offset.reject_from_normalized(to.up).length();
         let is_a_slope = offset.dot(to.up).abs() <= self.agent.slope_over(run) + LEVEL;
-        step_between(from, to) <= self.agent.step_height + STEP_ROUNDING
+        step_between(from, to) <= self.agent.gait.highest_step_from(0.0)
             && (is_a_slope || !self.is_over_a_step_apart(from, to))
     }
 
     pub(super) fn is_gentle(&self, normal: DVec3, up: DVec3) -> bool {
-        normal.dot(up) >= self.agent.gentlest
+        self.agent.gait.is_gentle(normal, up)
     }
 
     /// The face that holds a body up at a contact, if one does.
@@ -149,18 +140,20 @@ impl Terrain<'_> {
         if is_gentle && hit.normal.dot(up).max(hit.normal.dot(from.face)) > PARALLEL {
             return Some(hit.normal);
         }
-        let room_above = self.agent.step_height + STEP_ROUNDING - (hit.point - from.point).dot(up);
+        let Agent { gait, radius, .. } = self.agent;
+        let ray = |start, reach| {
+            let solid = self.solid(hit.id)?;
+            self.ask(|| solid.first_hit(start, -up, reach, RAY))
+        };
         let face = if is_gentle {
-            let top = self.top_beyond(hit, up, PAST_EDGE, LEVEL * 2.0);
-            let Some(top) = top.filter(|top| top.dot(hit.normal) < PARALLEL) else {
+            let top = gait.top_beyond(hit, up, PAST_EDGE, LEVEL * 2.0, ray);
+            let Some(top) = top.filter(|top| top.normal.dot(hit.normal) < PARALLEL) else {
                 return Some(hit.normal);
             };
-            top
+            top.normal
         } else {
-            // The second try reaches over a bevel or a rounded nose.
-            [PAST_EDGE, self.agent.radius / 2.0]
-                .into_iter()
-                .find_map(|past| self.top_beyond(hit, up, past, room_above))?
+            let rise = gait.highest_step_from(0.0) - (hit.point - from.point).dot(up);
+            gait.step_top(hit, up, rise, radius, ray)?.normal
         };
         let overhang = (at.centre - hit.point).reject_from_normalized(up).length();
         let is_climbing = hit
@@ -170,36 +163,17 @@ impl Terrain<'_> {
             && ((hit.point - from.point).dot(up) > LEVEL || !self.is_gentle(from.normal, up));
         let holds = (is_gentle && overhang <= self.agent.overhang())
             || is_climbing
-            || self.has_stair_below(at);
+            || self.stair_below(at, gait.highest_step_from(0.0)).is_some();
         holds.then_some(face)
     }
 
-    /// The normal of a solid's gentle top, `past` beyond an edge and at most `rise` above it.
-    fn top_beyond(&self, edge: &Contact, up: DVec3, past: f64, rise: f64) -> Option<DVec3> {
-        let solid = self.solid(edge.id).filter(|_| rise > 0.0)?;
-        let inward = -edge.normal.reject_from_normalized(up).try_normalize()?;
-
-        let from = edge.point + inward * past + up * rise;
-        let top = self.ask(|| solid.first_hit(from, -up, rise + past * 4.0, RAY))?;
-        (top.gap > 0.0 && self.is_gentle(top.normal, up)).then_some(top.normal)
-    }
-
-    fn has_stair_below(&mut self, at: &Stance) -> bool {
-        self.stair_below(at, self.agent.step_height + STEP_ROUNDING)
-            .is_some()
-    }
-
-    /// The normal of the ground under the body's middle, or of a level tread half-way back to the foothold,
-    /// if that is at most `depth` below the foothold.
+    /// The normal of the stair under a body that hangs from an edge, if that is at most `depth` below the edge.
     pub(super) fn stair_below(&mut self, at: &Stance, depth: f64) -> Option<DVec3> {
         let reach = (at.centre - at.point).dot(at.up) + depth;
-        let to_edge = (at.point - at.centre).reject_from_normalized(at.up);
-        let mut below = |from| {
+        let gait = self.agent.gait;
+        gait.stair_below(at.centre, at.point, at.up, |from| {
             let hit = *self.hits(from, -at.up, reach, RAY).first()?;
-            (self.is_walkable(hit.id) && self.is_gentle(hit.normal, at.up)).then_some(hit.normal)
-        };
-        below(at.centre).or_else(|| {
-            below(at.centre + to_edge / 2.0).filter(|normal| normal.dot(at.up) > PARALLEL)
+            self.is_walkable(hit.id).then_some(hit.normal)
         })
     }
 
@@ -208,8 +182,8 @@ impl Terrain<'_> {
     pub(super) fn surface_at(&mut self, stance: &Stance, offset: DVec3) -> Option<(Contact, f64)> {
         let probe = self.agent.radius / 2.0;
         let climb = (stance.incline(offset) - offset).dot(stance.up);
-        let above = climb.max(0.0) + self.agent.step_height + probe * 3.0;
-        let below = -climb.min(0.0) + self.agent.step_height + probe;
+        let above = climb.max(0.0) + self.agent.gait.step_height + probe * 3.0;
+        let below = -climb.min(0.0) + self.agent.gait.step_height + probe;
         let level = stance.point + (stance.centre - stance.point).reject_from_normalized(stance.up);
         let top = level + offset + stance.up * above;
         let hit = *self.hits(top, -stance.up, above + below, probe).first()?;
@@ -222,8 +196,8 @@ impl Terrain<'_> {
     pub fn has_floor(&mut self, stance: &Stance, offset: DVec3) -> bool {
         self.surface_at(stance, offset)
             .is_some_and(|(hit, height)| {
-                height > self.agent.step_height
-                    || (height > -self.agent.step_height - LEVEL && self.is_walkable(hit.id))
+                height > self.agent.gait.step_height
+                    || (height > -self.agent.gait.step_height - LEVEL && self.is_walkable(hit.id))
             })
     }
 
@@ -231,7 +205,7 @@ impl Terrain<'_> {
     pub fn has_gentle_floor(&mut self, stance: &Stance, offset: DVec3) -> bool {
         self.surface_at(stance, offset)
             .is_some_and(|(hit, height)| {
-                height.abs() <= self.agent.step_height
+                height.abs() <= self.agent.gait.step_height
                     && self.is_walkable(hit.id)
                     && self.is_gentle(hit.normal, stance.up)
             })
@@ -241,7 +215,7 @@ impl Terrain<'_> {
     pub fn has_landing(&mut self, stance: &Stance, offset: DVec3) -> bool {
         self.surface_at(stance, offset)
             .is_some_and(|(hit, height)| {
-                height.abs() < self.agent.step_height + LEVEL && self.is_walkable(hit.id)
+                height.abs() < self.agent.gait.step_height + LEVEL && self.is_walkable(hit.id)
             })
     }
 }

@@ -38,7 +38,7 @@ pub(super) type Contacts = SmallVec<[Contact; 8]>;
 
 /// What all the walkers share in a tick.
 #[derive(Clone, Copy)]
-pub(crate) struct SharedGround<'a> {
+pub(crate) struct Scene<'a> {
     pub level: &'a Level,
     pub gravity: Gravity<'a>,
     pub movers: &'a Movers,
@@ -46,7 +46,7 @@ pub(crate) struct SharedGround<'a> {
     pub work: &'a Cell<usize>,
 }
 
-impl SharedGround<'_> {
+impl Scene<'_> {
     pub fn spend(&self, work: usize) {
         self.work.set(self.work.get() + work);
     }
@@ -91,7 +91,7 @@ pub(crate) struct NearGround<'a> {
 }
 
 pub(crate) struct Terrain<'a> {
-    pub scene: SharedGround<'a>,
+    pub scene: Scene<'a>,
     pub agent: Agent,
     pub(super) obstacles: Arc<[Obstacle]>,
     /// Up, where there is no gravity to tell.
@@ -106,7 +106,7 @@ pub(crate) struct Terrain<'a> {
 
 impl<'a> Terrain<'a> {
     pub fn new(
-        scene: SharedGround<'a>,
+        scene: Scene<'a>,
         agent: Agent,
         default_up: DVec3,
         obstacles: Arc<[Obstacle]>,
@@ -125,15 +125,10 @@ impl<'a> Terrain<'a> {
 
     /// The same terrain at another time.
     pub fn at(&self, when: When) -> Self {
-        Self {
-            when,
-            ..Self::new(
-                self.scene,
-                self.agent,
-                self.default_up,
-                self.obstacles.clone(),
-            )
-        }
+        let mut then = self.for_agent(self.agent);
+        then.obstacles = self.obstacles.clone();
+        then.when = when;
+        then
     }
 
     /// The solids of one frame alone, as they are now.
@@ -305,12 +300,18 @@ impl<'a> Terrain<'a> {
     }
 
     /// Everything that a sphere meets on its way, the first first, less what it starts in.
-    pub(super) fn hits(&mut self, from: DVec3, way: DVec3, reach: f64, radius: f64) -> Contacts {
-        let bounds = Bounds::between(from, from + way * reach).grown(radius);
+    pub(super) fn hits(
+        &mut self,
+        from: DVec3,
+        direction: DVec3,
+        reach: f64,
+        radius: f64,
+    ) -> Contacts {
+        let bounds = Bounds::between(from, from + direction * reach).grown(radius);
         self.cover(bounds);
         let mut hits = Contacts::new();
         for NearGround { solid, .. } in self.within(bounds) {
-            self.ask(|| solid.hits(from, way, reach, radius, |hit| hits.push(hit)));
+            self.ask(|| solid.hits(from, direction, reach, radius, |hit| hits.push(hit)));
         }
         hits.retain(|hit| hit.gap > 0.0);
         hits.sort_by(|a, b| a.gap.total_cmp(&b.gap));
@@ -394,7 +395,7 @@ impl<'a> Terrain<'a> {
     }
 
     /// The direction from a point to the nearest walkable solid within `range` of the lower sphere there.
-    pub fn way_to_surface(&mut self, centre: DVec3, range: f64) -> Option<DVec3> {
+    pub fn toward_surface(&mut self, centre: DVec3, range: f64) -> Option<DVec3> {
         let contacts = self.contacts(centre, centre, range);
         let nearest = contacts.iter().find(|contact| self.is_walkable(contact.id));
         nearest.map(|contact| -contact.normal)

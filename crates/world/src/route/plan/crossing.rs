@@ -66,7 +66,7 @@ pub(super) fn crossings(terrain: &mut Terrain, from: &Stance) -> Vec<Spot> {
     }
     let frame = terrain.frame(from);
     let reach = terrain.agent.radius * PLANNED_REACH;
-    let outward = terrain.only(frame).way_to_ledge(from, reach, 8);
+    let outward = terrain.only(frame).toward_ledge(from, reach, 8);
     let mut dock = Dock {
         spot: terrain.spot(from),
         frame,
@@ -90,7 +90,7 @@ pub(super) fn crossings(terrain: &mut Terrain, from: &Stance) -> Vec<Spot> {
 struct Dock {
     spot: Spot,
     frame: Frame,
-    /// The way to the nearest rim, in the frame's axes, or zero.
+    /// The direction of the nearest rim, in the frame's axes, or zero.
     outward: DVec3,
     deadline: usize,
     landings: Vec<Spot>,
@@ -147,11 +147,11 @@ impl Dock {
             if crossed.contains(&key) {
                 continue;
             }
-            let Some(nearest) = beyond.way_to_surface(there.centre, reach) else {
+            let Some(nearest) = beyond.toward_surface(there.centre, reach) else {
                 continue;
             };
-            for way in [turn * own_now.rotation * self.outward, nearest] {
-                let Some(heading) = flat(way, &there) else {
+            for direction in [turn * own_now.rotation * self.outward, nearest] {
+                let Some(heading) = flat(direction, &there) else {
                     continue;
                 };
                 let mut distances = [reach, reach / 2.0].into_iter();
@@ -194,8 +194,10 @@ impl Dock {
 }
 
 /// A direction laid flat, unless it is nearly straight up or down.
-fn flat(way: DVec3, stance: &Stance) -> Option<DVec3> {
-    let (heading, length) = way.reject_from_normalized(stance.up).normalize_and_length();
+fn flat(direction: DVec3, stance: &Stance) -> Option<DVec3> {
+    let (heading, length) = direction
+        .reject_from_normalized(stance.up)
+        .normalize_and_length();
     (length > 0.1).then_some(heading)
 }
 
@@ -247,11 +249,11 @@ pub(crate) fn open_crossing(
     let radius = terrain.agent.radius;
     let onto = terrain.frame(planned);
     let mut beyond = terrain.only(onto);
-    let nearest = beyond.way_to_surface(from.centre, radius * REACH)?;
-    let (planned_way, _) = heading_to(from, planned, terrain.agent.gravity_free);
+    let nearest = beyond.toward_surface(from.centre, radius * REACH)?;
+    let (planned_heading, _) = heading_to(from, planned, terrain.agent.gravity_free);
     let outward = terrain
         .only(terrain.frame(from))
-        .way_to_ledge(from, radius * REACH / 2.0, 8);
+        .toward_ledge(from, radius * REACH / 2.0, 8);
     let spot = terrain.spot(from);
     let cross_in = |seconds: f64, heading: DVec3| {
         let mut ahead = terrain.at(When::Ahead(seconds.max(0.0)));
@@ -259,7 +261,7 @@ pub(crate) fn open_crossing(
         let (landing, border) = cross(&mut ahead, &carried, heading, onto, REACH)?;
         Some((ahead.spot(&landing), border))
     };
-    [nearest, outward, planned_way]
+    [nearest, outward, planned_heading]
         .into_iter()
         .find_map(|heading| {
             // The border is usually one margin away.

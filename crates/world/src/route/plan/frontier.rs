@@ -10,12 +10,12 @@ use bevy_platform::collections::{HashMap, HashSet};
 use glam::DVec3;
 
 use super::node::{Exit, GridCell, LARGEST_SIZE, SearchNode, Side};
-use super::shared_list::SharedList;
+use crate::shared::SharedVec;
 
 /// What a wait for a platform is worth in metres of walking.
 pub(super) const WAIT_COST: f32 = 12.0;
 
-/// The bits of an estimate of the whole way's length, which sort as it does, and the exit of a node.
+/// The bits of an estimate of the whole path's length, which sort as it does, and the exit of a node.
 type Candidate = Reverse<(u32, u32, Exit)>;
 
 pub(super) struct Frontier {
@@ -32,8 +32,8 @@ impl Frontier {
     pub fn new(
         width: f64,
         haste: f32,
-        nodes: &SharedList<SearchNode>,
-        tried: &SharedList<(u32, Exit)>,
+        nodes: &SharedVec<SearchNode>,
+        tried: &SharedVec<(u32, Exit)>,
     ) -> Self {
         let mut frontier = Self {
             width,
@@ -94,7 +94,7 @@ impl Frontier {
     }
 
     /// Takes the most promising exit of one side. Those that have lost their promise cost no work.
-    pub fn pop(&mut self, side: Side, nodes: &SharedList<SearchNode>) -> Option<(u32, Exit)> {
+    pub fn pop(&mut self, side: Side, nodes: &SharedVec<SearchNode>) -> Option<(u32, Exit)> {
         loop {
             let Reverse((_, index, exit)) = self.open[side as usize].pop()?;
             if self.promise(&nodes[index as usize], exit).is_some() {

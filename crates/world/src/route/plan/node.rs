@@ -24,7 +24,7 @@ const SINES: [f64; 8] = {
 /// Cells are offset by this share, so that round coordinates do not lie on their borders.
 const CELL_OFFSET: f64 = 0.137;
 
-/// The end of the way that a node was reached from.
+/// The end of the path that a node was reached from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Side {
     Start,
@@ -42,7 +42,7 @@ impl Side {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Exit {
-    /// Straight at the other end of the way.
+    /// Straight at the other end of the path.
     Onward,
     /// One of eight directions.
     Compass(u8),
@@ -77,11 +77,11 @@ pub(super) struct SearchNode {
     pub place: DVec3,
     pub up: Vec3,
     pub face: Vec3,
-    /// From here to the other end of the way.
+    /// From here to the other end of the path.
     pub to_end: Vec3,
     /// Metres from its own end, with penalties.
     pub cost: f32,
-    /// None at an end of the way.
+    /// None at an end of the path.
     pub parent: Option<u32>,
     pub side: Side,
     pub size: u8,
@@ -113,7 +113,7 @@ impl SearchNode {
         flat - up * (flat.dot(face) / up.dot(face).max(0.1))
     }
 
-    /// Whether the other end of the way is within one step.
+    /// Whether the other end of the path is within one step.
     pub fn is_by_the_end(&self, width: f64) -> bool {
         f64::from(self.to_end.length()) <= width * f64::from(1u8 << self.size) * OPEN_CELLS
     }

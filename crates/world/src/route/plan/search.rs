@@ -1,4 +1,4 @@
-//! A search for a way, which can be stopped after any amount of work and taken up in a later tick.
+//! A search for a path, which can be stopped after any amount of work and taken up in a later tick.
 //!
 //! It is A* from both ends, and tries a step only when it is the most promising one. Searching from the
 //! goal too tells quickly that a small place is cut off. If either end runs out, a second pass looks
@@ -9,10 +9,11 @@ use glam::DVec3;
 use super::crossing::{crossings, may_cross};
 use super::frontier::{Frontier, Uncopied, WAIT_COST};
 use super::node::{Exit, LARGEST_SIZE, OPEN_CELLS, SearchNode, Side};
-use super::shared_list::SharedList;
-use super::way::Corner;
+use super::path::Corner;
+
 use crate::level::bounds::Bounds;
 use crate::route::ground::{Spot, Stance, Terrain};
+use crate::shared::SharedVec;
 
 /// The width of the smallest cells, in radii. The body cannot be on both sides of a wall within one.
 const CELL_RADII: f64 = 1.25;
@@ -23,7 +24,7 @@ const FEW_NODES: usize = 4000;
 /// Some places can be walked into and not out of. When the goal's side of the second pass runs out, the
 /// start's side goes on until it has this many nodes.
 const LAST_TRY_NODES: usize = 2000;
-/// After so much work, the distance still to go counts for so much. A long search settles for a longer way.
+/// After so much work, the distance still to go counts for so much. A long search settles for a longer path.
 const HASTE: [(usize, f32); 3] = [(0, 1.1), (100_000, 1.5), (320_000, 2.5)];
 /// The work of keeping one node and its exits, and of taking one exit.
 const NODE_WORK: usize = 20;
@@ -37,12 +38,12 @@ const RISKY: f32 = 2.5;
 
 pub(crate) enum SearchResult {
     Found(Vec<Corner>),
-    /// Only a change in this region can open a way.
+    /// Only a change in this region can open a path.
     Blocked(Bounds),
 }
 
 #[derive(Clone)]
-pub(crate) struct WaySearch {
+pub(crate) struct PathSearch {
     start: Spot,
     /// The first is the one aimed for. Any will do.
     goals: Vec<Spot>,
@@ -51,8 +52,8 @@ pub(crate) struct WaySearch {
     /// The tick at which it began, and the work that it has had.
     pub began: u64,
     pub work: usize,
-    nodes: SharedList<SearchNode>,
-    tried: SharedList<(u32, Exit)>,
+    nodes: SharedVec<SearchNode>,
+    tried: SharedVec<(u32, Exit)>,
     frontier: Uncopied,
     /// For each side: how many nodes it has, and a box around them.
     extents: [(usize, Option<Bounds>); 2],
@@ -60,7 +61,7 @@ pub(crate) struct WaySearch {
     nearest: u32,
 }
 
-impl WaySearch {
+impl PathSearch {
     pub fn new(start: Spot, goals: Vec<Spot>, terrain: &Terrain) -> Self {
         Self {
             start,
@@ -69,8 +70,8 @@ impl WaySearch {
             is_bold: false,
             began: terrain.scene.level.tick,
             work: 0,
-            nodes: SharedList::default(),
-            tried: SharedList::default(),
+            nodes: SharedVec::default(),
+            tried: SharedVec::default(),
             frontier: Uncopied::default(),
             extents: [(0, None); 2],
             nearest: 0,
@@ -86,7 +87,7 @@ impl WaySearch {
             terrain.agent.is_bold = self.is_bold;
             let mut frontier = self.take_frontier();
             outcome = self.advance(&mut frontier, terrain);
-            self.frontier.0 = (self.nodes.len() > 0).then_some(frontier);
+            self.frontier.0 = (!self.nodes.is_empty()).then_some(frontier);
             self.work += work.get() - before;
         }
         outcome
@@ -99,11 +100,8 @@ impl WaySearch {
         kept.unwrap_or_else(|| Box::new(Frontier::new(self.width, haste, &self.nodes, &self.tried)))
     }
 
-    /// The best way so far, for a walker to set off on while the search goes on.
-    pub fn way_so_far(&self) -> Vec<Corner> {
-        if self.nodes.len() == 0 {
-            return Vec::new();
-        }
+    /// The best path so far, for a walker to set off on while the search goes on.
+    pub fn path_so_far(&self) -> Vec<Corner> {
         let mut corners = self.corners_to(self.nearest);
         let first_wait = corners.iter().position(|corner| corner.waits);
         corners.truncate(first_wait.unwrap_or(corners.len()));
@@ -111,7 +109,9 @@ impl WaySearch {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of::<Self>() + self.nodes.bytes() + self.tried.bytes()
+        size_of::<Self>()
+            + self.nodes.bytes_apart_from(&self.nodes)
+            + self.tried.bytes_apart_from(&self.tried)
     }
 
     fn advance(&mut self, frontier: &mut Frontier, terrain: &mut Terrain) -> Option<SearchResult> {
@@ -125,7 +125,7 @@ impl WaySearch {
             terrain,
             ends: [start, goal],
         };
-        if self.nodes.len() == 0 {
+        if self.nodes.is_empty() {
             return self.plant(&mut turn);
         }
         let [(from_start, _), (from_goal, _)] = self.extents;
@@ -319,7 +319,7 @@ impl WaySearch {
         index
     }
 
-    /// The whole way, if one can walk straight between two nodes of opposite sides.
+    /// The whole path, if one can walk straight between two nodes of opposite sides.
     fn join(&self, one: u32, other: u32, terrain: &mut Terrain) -> Option<SearchResult> {
         let is_in_order = self.nodes[one as usize].side == Side::Start;
         let [near, far] = if is_in_order {
@@ -343,7 +343,7 @@ impl WaySearch {
                 waits: std::mem::replace(&mut waits, node.waits),
             });
         }
-        // A node's spot has been rounded, and the way must end at exactly the goal that it reached.
+        // A node's spot has been rounded, and the path must end at exactly the goal that it reached.
         let end = corners.last_mut()?;
         end.spot = self.goal_nearest_to(&end.spot, terrain)?;
         Some(SearchResult::Found(corners))
@@ -359,7 +359,7 @@ impl WaySearch {
         goals.min_by_key(|goal| distance(goal).to_bits())
     }
 
-    /// The way from the start to a node of its side.
+    /// The path from the start to a node of its side.
     fn corners_to(&self, index: u32) -> Vec<Corner> {
         let corner = |node: &SearchNode| Corner {
             spot: node.spot,
@@ -370,10 +370,10 @@ impl WaySearch {
         corners
     }
 
-    /// A node, its parent, and so on to an end of the way.
+    /// A node, its parent, and so on to an end of the path.
     fn lineage(&self, index: u32) -> impl Iterator<Item = &SearchNode> {
-        let node = |index: u32| &self.nodes[index as usize];
-        std::iter::successors(Some(node(index)), move |child| child.parent.map(node))
+        let node = |index: u32| self.nodes.get(index as usize);
+        std::iter::successors(node(index), move |child| child.parent.and_then(node))
     }
 }
 

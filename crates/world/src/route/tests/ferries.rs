@@ -1,4 +1,4 @@
-//! Ways over moving ground.
+//! Paths over moving ground.
 
 use glam::{Vec3, dvec3, vec3};
 

@@ -1,4 +1,4 @@
-//! Ways over still ground.
+//! Paths over still ground.
 
 use std::f32::consts::{PI, TAU};
 
@@ -372,7 +372,7 @@ fn a_copy_leaves_a_search_with_the_game_that_goes_on() {
     world.send(PLAYER, goal, None);
     (0..3).for_each(|_| world.tick());
     let address = |world: &World| {
-        let search = world.routes.route(PLAYER).unwrap().search.as_deref();
+        let search = world.routes.route(PLAYER).unwrap().planner.search();
         std::ptr::from_ref(search.unwrap())
     };
     let original = address(&world);

@@ -1,12 +1,12 @@
-//! The last guard against a fall: whatever its way says, a walker keeps room to stop.
+//! The last guard against a fall: whatever its path says, a walker keeps room to stop.
 
 use glam::DVec3;
 
-use super::ground::{Stance, Stop, Terrain, When};
-use super::walker::Walker;
+use crate::route::ground::{Stance, Stop, Terrain, When};
+use crate::route::walker::Walker;
 use crate::tick::DT;
 
-/// On ice, a fall that is more than this many radii off is left to the way to avoid.
+/// On ice, a fall that is more than this many radii off is left to the path to avoid.
 const FARTHEST: f64 = 30.0;
 /// Moving ground must still be there after this many times the time that it takes to get to it.
 const TIME_TO_SPARE: f64 = 1.5;

@@ -1,4 +1,4 @@
-//! A way: the corners still ahead of a walker, and the rough chain that they are being made from.
+//! A path: the corners still ahead of a walker, and the rough chain that they are being made from.
 //!
 //! Each rough spot is first moved clear of ledges and walls. Then the chain is pulled straight: from the
 //! last corner to the farthest spot that a straight walk reaches with no more exposure than the chain had.
@@ -6,12 +6,18 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use crate::route::ground::{Line, Spot, Terrain};
+use crate::route::ground::{Line, Spot, Stance, Terrain};
 
 /// A straight walk may have this much more exposure than the chain, since both are only sampled.
 const EXPOSURE_SLACK: f64 = 0.35;
 /// It may be this much longer, since the chain's own length is measured in chords.
 const LENGTH_SLACK: f64 = 1.05;
+/// A straight walk is taken with no search if its exposure is no more than that of its two ends.
+const STRAIGHT_EXPOSURE: f64 = 1.0;
+/// A corner is cut only from this near, which rounds it off and keeps the trial walk short.
+const CUT_RANGE: f64 = 4.0;
+/// Metres within which a platform is near enough to be still there when a walker gets to it.
+const FEW_STEPS: f64 = 2.5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Corner {
@@ -49,14 +55,14 @@ struct Rough {
 }
 
 #[derive(Clone)]
-pub(crate) struct Way {
+pub(crate) struct Path {
     corners: Arc<VecDeque<Corner>>,
     rough: Option<Box<Rough>>,
     /// Whether it was planned for a bold agent.
     pub is_bold: bool,
 }
 
-impl Way {
+impl Path {
     pub fn straight(corners: impl IntoIterator<Item = Corner>) -> Self {
         Self {
             corners: Arc::new(corners.into_iter().collect()),
@@ -111,13 +117,76 @@ impl Way {
     }
 
     /// The place of waiting and the landing beyond it, if the next corner is such a place.
-    pub fn next_crossing(&self) -> Option<(Spot, Spot)> {
+    pub fn next_crossing(&self) -> Option<[Spot; 2]> {
         let landing = self.corners.get(1).filter(|corner| corner.waits)?;
-        Some((self.corners[0].spot, landing.spot))
+        Some([self.corners[0].spot, landing.spot])
     }
 
-    pub fn waits(&self) -> usize {
-        self.ahead().filter(|corner| corner.waits).count()
+    pub fn is_on_its_last_leg(&self) -> bool {
+        self.corners.len() == 1 && !self.is_rough()
+    }
+
+    /// A walker does not leave its place of waiting for another, or for a platform that will have gone.
+    pub fn is_better_than(&self, old: &Self, start: &Stance, terrain: &Terrain) -> bool {
+        let waits = |path: &Self| path.ahead().filter(|corner| corner.waits).count();
+        let boards_far_off = || {
+            let mut stances = self
+                .ahead()
+                .filter_map(|corner| terrain.stance(&corner.spot));
+            let across = stances.find(|stance| terrain.frame(stance) != terrain.frame(start));
+            across.is_some_and(|across| across.centre.distance(start.centre) > FEW_STEPS)
+        };
+        waits(old) == 0 || (waits(self) < waits(old) && !boards_far_off())
+    }
+
+    /// The next corner, if the walker is to go on from it with no wait.
+    fn corner_to_pass(&self, terrain: &Terrain) -> Option<Stance> {
+        self.corners.get(1).filter(|after| !after.waits)?;
+        terrain.stance(&self.corners[0].spot)
+    }
+
+    /// Drops the corners that are within `range`, and says whether there were any.
+    pub fn pass_corners(&mut self, stance: &Stance, range: f64, terrain: &Terrain) -> bool {
+        let count = self.corners.len();
+        while self.corner_to_pass(terrain).is_some_and(|corner| {
+            corner.centre.distance(stance.centre) <= range && stance.is_upright_like(&corner)
+        }) {
+            self.corners_mut().pop_front();
+        }
+        self.corners.len() < count
+    }
+
+    /// Drops the next corner, once the one after it can be walked to straight.
+    pub fn cut_corner(&mut self, stance: &Stance, terrain: &mut Terrain) {
+        let corner = self.corner_to_pass(terrain);
+        let after = corner.and_then(|_| terrain.stance(&self.corners[1].spot));
+        let (Some(corner), Some(after)) = (corner, after) else {
+            return;
+        };
+        let distance = stance.centre.distance(corner.centre);
+        let is_apart = |end: &Stance| terrain.frame(end) != terrain.frame(stance);
+        if distance > CUT_RANGE || is_apart(&corner) || is_apart(&after) {
+            return;
+        }
+        let is_plain =
+            |line: Line| line.exposure == 0.0 && line.bends.is_empty() && !line.changes_frame;
+        let longest = distance + corner.centre.distance(after.centre);
+        if terrain.line(stance, &after, longest).is_some_and(is_plain) {
+            self.corners_mut().pop_front();
+        }
+    }
+
+    /// Whether the walk to the next corner can be taken, for `range` metres.
+    pub fn is_open_ahead(&self, stance: &Stance, terrain: &mut Terrain, range: f64) -> bool {
+        let Some(next) = self.corners.front() else {
+            return true;
+        };
+        terrain.stance(&next.spot).is_some_and(|to| {
+            let (line, end) = terrain.walk_toward(stance, &to, range);
+            line.length > range
+                || line.was_cut_short
+                || end.centre.distance(to.centre) < terrain.agent.radius
+        })
     }
 
     /// Does one small piece of the straightening.
@@ -139,6 +208,19 @@ impl Way {
             }
         }
     }
+}
+
+/// A straight walk that is safe enough to take with no search, as the corners that it adds.
+pub(crate) fn straight_walk(
+    terrain: &mut Terrain,
+    from: &Stance,
+    to: Corner,
+) -> Option<Vec<Corner>> {
+    let end = terrain.stance(&to.spot)?;
+    let longest = from.centre.distance(end.centre) * Line::MOST_DETOUR + terrain.agent.radius;
+    let line = terrain.line(from, &end, longest)?;
+    let bends = line.bends.iter().map(|bend| Corner::at(terrain.spot(bend)));
+    (line.exposure <= STRAIGHT_EXPOSURE).then(|| bends.chain([to]).collect())
 }
 
 impl Rough {

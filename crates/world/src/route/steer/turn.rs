@@ -1,0 +1,61 @@
+//! What a walker steers by in one turn on the ground.
+
+use glam::DVec3;
+
+use super::bystanders::Bystanders;
+use crate::route::goal::Destination;
+use crate::route::ground::{Stance, Terrain};
+use crate::route::obstacles::Obstacles;
+use crate::route::plan::Path;
+use crate::route::planner::Planner;
+use crate::route::walker::Walker;
+
+/// Those with one goal are a pack within this many metres of it.
+const PACK_RADIUS: f64 = 8.0;
+
+pub(in crate::route) struct Turn<'t, 'a> {
+    pub walker: &'t Walker,
+    pub stance: Stance,
+    pub terrain: &'t mut Terrain<'a>,
+    pub others: &'t Bystanders<'t>,
+    pub path: &'t Path,
+    pub destination: &'t Destination,
+    pub is_blocked: bool,
+    /// Whether the path ends at the goal, and nothing is being waited for.
+    pub may_arrive: bool,
+    pub planner: &'t mut Planner,
+    pub obstacles: &'t mut Obstacles,
+}
+
+impl<'t> Turn<'t, '_> {
+    /// The nearest character that the walker will soon run into, within `distance` along a heading.
+    pub(super) fn in_the_way(&self, heading: DVec3, distance: f64) -> Option<&'t Walker> {
+        self.others
+            .in_the_way(self.walker, &self.stance, heading, distance)
+    }
+
+    /// The distance between the walker's middle and another's when they touch.
+    pub(super) fn range_to(&self, other: &Walker) -> f64 {
+        self.walker.agent.radius + other.agent.radius
+    }
+
+    /// The flat offset from the walker to another.
+    pub(super) fn offset_to(&self, other: &Walker) -> DVec3 {
+        (other.centre - self.stance.centre).reject_from_normalized(self.stance.up)
+    }
+
+    /// Whether another character is on the goal, where it is walked up to and not round.
+    pub(super) fn is_at_the_end(&self, other: &Walker) -> bool {
+        let Destination { goal, target, .. } = self.destination;
+        let end = target.and_then(|target| target.spot.point_in(self.terrain.scene.level));
+        let mut ends = [Some(goal.point), end].into_iter().flatten();
+        ends.any(|end| end.distance(other.feet()) < self.range_to(other))
+    }
+
+    /// Whether another has the same goal, and the walker is near enough to be one of a pack around it.
+    pub(super) fn is_in_a_pack_with(&self, other: &Walker) -> bool {
+        let goal = self.destination.goal.point;
+        let is_same = |theirs: DVec3| theirs.distance(goal) < self.range_to(other);
+        other.going_to.is_some_and(is_same) && goal.distance(self.stance.point) < PACK_RADIUS
+    }
+}
