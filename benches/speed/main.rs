@@ -3,6 +3,7 @@
 
 mod drift;
 mod godot;
+mod history;
 mod props;
 mod reloading;
 mod run;
@@ -130,7 +131,7 @@ fn main() {
         .skip(1)
         .filter(|word| !word.starts_with('-'))
         .collect();
-    let parts: [(&str, fn()); 18] = [
+    let parts: [(&str, fn()); 20] = [
         ("godot", godot::all),
         ("moving", moving),
         ("still", still),
@@ -141,6 +142,8 @@ fn main() {
         ("reload", reloading::reload),
         ("leaks", reloading::leaks),
         ("state", state::state),
+        ("history", history::history),
+        ("saved", history::saved),
         ("sequence", state::sequence),
         ("mesh", props::scaling_mesh),
         ("sleep", props::sleeping),

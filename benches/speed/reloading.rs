@@ -15,15 +15,11 @@ fn tap(source: &str, tick: u64) -> [Value; 2] {
 pub fn reload() {
     let run = Run::saving(&field(10_000, true, ""), 12);
     let is_reload = |line: &Value| line["events"].to_string().contains("\"reload\"");
-    let saves = run.lines.windows(2).filter(|pair| is_reload(&pair[0]));
-    let typical = |which: usize| {
-        let costs = saves.clone().map(|pair| tick_cost(&pair[which]));
-        median(&costs.collect::<Vec<_>>())
-    };
-    let [stall, next] = [0, 1].map(typical);
+    let saves = run.lines.iter().filter(|line| is_reload(line));
+    let stall = median(&saves.map(tick_cost).collect::<Vec<_>>());
     let tick = median(&run.tick_costs());
     println!(
-        "reload: a save of 10,000 {stall:.1} ms, or {:.1} ticks of {tick:.2} ms; the next tick {next:.1} ms",
+        "reload: a save of 10,000 {stall:.1} ms, or {:.1} ticks of {tick:.2} ms",
         stall / tick
     );
 }

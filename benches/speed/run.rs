@@ -1,6 +1,6 @@
 //! Running `teacup sim --stats` and reading its trace.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 use std::time::Instant;
@@ -9,6 +9,11 @@ use serde_json::Value;
 
 /// Ticks at the start that are left out, while the index and the caches settle.
 const WARM_UP: usize = 30;
+
+/// This build, or the one that `TEACUP` names, so that two can be compared.
+pub fn program() -> OsString {
+    std::env::var_os("TEACUP").unwrap_or(env!("CARGO_BIN_EXE_teacup").into())
+}
 
 pub struct Run {
     pub lines: Vec<Value>,
@@ -20,9 +25,13 @@ pub struct Run {
 
 impl Run {
     pub fn of(script: &str, ticks: u64, flags: &[&str]) -> Self {
+        Self::with_input(script, ticks, &[], flags)
+    }
+
+    pub fn with_input(script: &str, ticks: u64, input: &[Value], flags: &[&str]) -> Self {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("m.lua"), script).unwrap();
-        Self::of_mod(folder.path().join("m.lua"), ticks, &[], flags)
+        Self::of_mod(folder.path().join("m.lua"), ticks, input, flags)
     }
 
     pub fn of_mod(path: impl AsRef<OsStr>, ticks: u64, input: &[Value], flags: &[&str]) -> Self {
@@ -57,7 +66,7 @@ impl Run {
                 .collect::<String>(),
         )
         .unwrap();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_teacup"));
+        let mut command = Command::new(program());
         command
             .arg("sim")
             .arg(path)
@@ -146,4 +155,8 @@ pub fn percentile(values: &[f64], share: f64) -> f64 {
 
 pub fn median(values: &[f64]) -> f64 {
     percentile(values, 0.5)
+}
+
+pub fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
 }

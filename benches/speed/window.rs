@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
-use super::run::median;
+use super::run::{median, program};
 
 /// Frames at the start that are left out, while shaders compile.
 const WARM_UP: usize = 20;
@@ -50,7 +50,7 @@ pub fn window() {
 fn measure(script: &str) -> Option<Frames> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("m.lua"), script).unwrap();
-    let mut game = Command::new(env!("CARGO_BIN_EXE_teacup"))
+    let mut game = Command::new(program())
         .args("play m.lua --stats --quality low --size 320x180 --saves saves".split(' '))
         .current_dir(&folder)
         .stdout(Stdio::piped())

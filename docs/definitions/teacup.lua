@@ -553,6 +553,11 @@ function world.cast(from, to, ignore) end
 ---@return Thing[]
 function world.overlap(position, radius) end
 
+---The thing whose id is `"mod:name"`, or this mod's of that name, or nil.
+---@param id string
+---@return Thing?
+function world.get(id) end
+
 ---The enabled things of every mod that have the tag, oldest first.
 ---@param tag string
 ---@return Thing[]

@@ -1,6 +1,6 @@
--- Pose functions. Each depends on its clock alone, so it costs a rewind nothing and can be previewed.
+-- Pose functions. Each depends on its clock alone, so it can be previewed.
 -- Given "describe" in place of a time, most return what they are made of. The host then works out the same
--- values itself, and only when something looks.
+-- values itself, and only when something looks. It does not do that for an edited copy of this file.
 ---@diagnostic disable: redundant-return-value, return-type-mismatch
 local check = require("check")
 local easing = require("ease")

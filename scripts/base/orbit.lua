@@ -1,4 +1,4 @@
--- Orbits for options. What they remember lives in `self.state`, so it survives reload and rewind.
+-- Orbits for options. What they remember lives in `self.state`, so it survives a save.
 local check = require("check")
 local plane = require("plane")
 

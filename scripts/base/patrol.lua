@@ -1,4 +1,4 @@
--- A character's rounds. Its progress lives in `self.state`, so it survives reload and rewind.
+-- A character's rounds. Its progress lives in `self.state`, so it survives a save.
 local check = require("check")
 
 ---Calling the library, as `patrol{ p1, p2, ..., wait = 0, on = platform }`, gives an `update` function for a character.

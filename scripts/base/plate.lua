@@ -1,4 +1,4 @@
--- A pressure plate. Whether it is pressed lives in `self.state`, so it survives reload and rewind.
+-- A pressure plate. Whether it is pressed lives in `self.state`, so it survives a save.
 local check = require("check")
 
 ---Calling the library, as `plate(function(self, pressed) ... end)`, gives an `update` function for a platform.

@@ -1,4 +1,4 @@
--- Behaviour as a list of steps. Its progress lives in `self.state`, so it survives reload and rewind.
+-- Behaviour as a list of steps. Its progress lives in `self.state`, so it survives a save.
 local check = require("check")
 
 ---Calling the library, as `sequence{ step, ..., loop = false }`, gives an `update` function that does each in turn.
@@ -9,16 +9,13 @@ local sequence = {}
 local SLACK = 1e-6
 
 -- A step's `run` is given the seconds left in the tick. It returns those still left, or nil if it is not done.
--- Given "describe" in place of a platform, each function returns what it is made of. The host then does the
--- ticks in the middle of a wait or a move itself.
 
 ---Waits.
 ---@param seconds number
 ---@return Step
 function sequence.wait(seconds)
   check.value("sequence.wait's seconds", seconds, "number")
-  return { run = function(self, dt, progress)
-    if self == "describe" then return "wait", seconds end
+  return { run = function(_, dt, progress)
     progress.waited = progress.waited + dt
     if progress.waited >= seconds - SLACK then return math.clamp(progress.waited - seconds, 0, dt) end
   end }
@@ -30,7 +27,6 @@ end
 function sequence.wait_until(condition)
   check.value("sequence.wait_until's condition", condition, "function")
   return { run = function(self, dt)
-    if self == "describe" then return "wait_until" end
     return condition(self) and dt or nil
   end }
 end
@@ -43,7 +39,6 @@ function sequence.move_to(position, speed)
   check.value("sequence.move_to's position", position, "vector")
   check.value("sequence.move_to's speed", speed, "positive")
   return { run = function(self, dt)
-    if self == "describe" then return "move_to", position, speed end
     local from = self.position
     local way = position - from
     local needed = vector.magnitude(way) / speed
@@ -61,7 +56,6 @@ end
 function sequence.call(action)
   check.value("sequence.call's action", action, "function")
   return { run = function(self, dt)
-    if self == "describe" then return "call" end
     action(self)
     return dt
   end }
@@ -78,8 +72,6 @@ local function make(_, steps)
   end
 
   return function(self, dt)
-    ---@diagnostic disable-next-line: redundant-return-value
-    if self == "describe" then return steps end
     local own = self.state
     local progress = own.sequence or { step = 1, waited = 0 }
     own.sequence = progress

@@ -115,6 +115,8 @@ fn play(
         playthrough.step(Vec::new());
         report.take_in(&mut playthrough);
     }
+    playthrough.store_saved_data();
+    report.take_in(&mut playthrough);
     // A file that nothing has required yet would otherwise fail only on a player's machine.
     for entry in packages.iter().copied().flat_map(syntax_errors) {
         if !report.has_shown(&entry) {
@@ -175,6 +177,17 @@ impl<'a> Report<'a> {
     fn take_in(&mut self, playthrough: &mut Playthrough) {
         for entry in playthrough.take_log() {
             self.add(&entry, playthrough.steps());
+        }
+        if let Some(recorded) = playthrough.expected_ending()
+            && let Err(shortfall) = playthrough.ending().compare(recorded)
+        {
+            let fault = format!(
+                "{WALKTHROUGH} no longer gets there: at {:.1} s {shortfall}. Mend the level, or make a new one: \
+                 teacup play MOD --record MOD/{WALKTHROUGH}",
+                seconds(playthrough.steps())
+            );
+            (self.say)(&format!("error: {fault}"));
+            self.errors.push(fault);
         }
         self.grounds.extend(playthrough.game().player.ground());
     }

@@ -98,6 +98,7 @@ impl Sim {
             }
             _ => Ok(()),
         };
+        playthrough.store_saved_data();
         let stored = playthrough.request().store.flush();
         let recorded = recorder.map_or(Ok(()), |recorder| recorder.finish(false));
         let heard = audio.map_or(Ok(()), WavFile::finish);

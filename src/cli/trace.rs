@@ -213,7 +213,7 @@ pub(super) fn write_line(
         crowd,
         camera,
         ..
-    } = &*playthrough.game();
+    } = playthrough.game();
     let rig = camera.rig;
     let things = |kind: Kind, origin: DVec3| (!brief).then_some(ThingLines(level, kind, origin));
 

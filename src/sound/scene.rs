@@ -37,7 +37,7 @@ impl SoundScene {
     pub fn of(playthrough: &Playthrough, log: &[Entry]) -> Self {
         let camera = &playthrough.game().camera;
         let timeline = playthrough.timeline();
-        let scripts = playthrough.scripts().probe();
+        let scripts = playthrough.scripts();
         let one_shots = log.iter().filter_map(|entry| match entry {
             Entry::Sound { sound, .. } => Some(sound.clone()),
             _ => None,
@@ -57,7 +57,7 @@ impl SoundScene {
             one_shots: one_shots.collect(),
             loops: loops.collect(),
             music: scripts.music(),
-            is_paused: timeline.paused || is_rewound,
+            is_paused: timeline.is_paused() || is_rewound,
             is_rewound,
             volumes: Volumes::default(),
         }

@@ -178,10 +178,7 @@ fn evaluate(mut console: ResMut<Console>, mut playthrough: NonSendMut<Playthroug
     }
     match result {
         Ok(answer) => console.say(&answer),
-        Err(error) => console.say(&format!(
-            "error: {}",
-            error.trim_start_matches("console:1: ")
-        )),
+        Err(error) => console.say(&format!("error: {error}")),
     }
     console.history.retain(|earlier| *earlier != code);
     console.history.push(code);

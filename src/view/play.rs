@@ -17,7 +17,9 @@ pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Time::<Fixed>::from_hz(TICK_RATE))
         .init_resource::<Inbox>()
         .add_systems(FixedUpdate, step)
-        .add_systems(Update, hold_time.in_set(FrameSet::Ask));
+        .add_systems(Update, hold_time.in_set(FrameSet::Ask))
+        .add_systems(OnEnter(Mode::Menu), store_saved_data)
+        .add_systems(Last, store_saved_data.run_if(on_message::<AppExit>));
 }
 
 /// Changes from real devices that the next steps will take.
@@ -54,6 +56,10 @@ pub(super) fn step(
         changes.push(Change::Preferences(Arc::clone(&controls.0)));
     }
     playthrough.step(changes);
+}
+
+fn store_saved_data(mut playthrough: NonSendMut<Playthrough>) {
+    playthrough.store_saved_data();
 }
 
 /// No step is taken while the menu is open, so a recording knows nothing of it.

@@ -85,7 +85,7 @@ fn drag(
     playthrough: NonSend<Playthrough>,
 ) {
     let timeline = playthrough.timeline();
-    if !timeline.paused {
+    if !timeline.is_paused() {
         return;
     }
     let (past, undone) = timeline.span();
@@ -122,7 +122,7 @@ fn title(playthrough: &Playthrough) -> String {
         "Paused"
     };
     let mut title = format!("{state} at {:.2} s", playthrough.game().level.time());
-    if timeline.is_short {
+    if timeline.is_short() {
         let (past, undone) = timeline.span();
         let kept = (past + undone) as f64 / TICK_RATE;
         title += &format!("  (large state: only {kept:.1} s kept)");
@@ -148,7 +148,7 @@ fn draw(
     (status, dragging, mode): (Res<ModStatus>, Res<Dragging>, Res<State<Mode>>),
 ) {
     let timeline = playthrough.timeline();
-    let is_shown = (timeline.paused || timeline.rewinding) && *mode == Mode::Playing;
+    let is_shown = (timeline.is_paused() || timeline.rewinding) && *mode == Mode::Playing;
     style::show(&mut bar, is_shown);
     if !is_shown {
         return;
@@ -167,7 +167,7 @@ fn draw(
     for (caption, mut text) in &mut captions {
         let words = match caption {
             BarCaption::Title => title(&playthrough),
-            BarCaption::Keys if timeline.paused => keys(&status),
+            BarCaption::Keys if timeline.is_paused() => keys(&status),
             BarCaption::Keys => String::new(),
         };
         style::write(&mut text, &words);

@@ -76,11 +76,6 @@ impl Alarm {
         job()
     }
 
-    /// The address that the thread writes to.
-    pub fn address(&self) -> Option<usize> {
-        Some(self.switch.get()?.pointer.as_ptr().addr())
-    }
-
     pub fn ring(&self) {
         if let Some(switch) = self.switch.get() {
             switch.pointer.store(switch.on, Relaxed);

@@ -16,9 +16,6 @@ const LIMIT: usize = 256 * MEGABYTE;
 const CEILING: usize = 400 * MEGABYTE;
 /// Blocks are a whole number of cache lines.
 const GRAIN: usize = 64;
-/// Luau's own pages start on the system's. Otherwise its stack, which every call writes to, would share one
-/// with tables of `state`, and those would have to be read on every tick.
-const PAGE: usize = 4096;
 /// A full collection is due when the arena has doubled, and grown by this much besides.
 const HEADROOM: usize = 64 * MEGABYTE;
 /// Close to the limit, this much growth between full collections keeps them from running without pause.
@@ -138,14 +135,8 @@ impl Arena {
                 start
             }
             None => {
-                let is_paged = length.is_multiple_of(PAGE);
-                let start = blocks
-                    .top
-                    .next_multiple_of(if is_paged { PAGE } else { GRAIN });
+                let start = blocks.top;
                 self.pages.commit(start + length)?;
-                if start > blocks.top {
-                    blocks.open_gap(blocks.top, start - blocks.top);
-                }
                 blocks.top = start + length;
                 start
             }
@@ -174,20 +165,33 @@ impl Arena {
         }
     }
 
+    /// `now` is a snapshot that the arena is known to be as, if there is one. It saves copying.
+    ///
     /// # Safety
-    /// The snapshot is of this arena, and nothing uses the arena meanwhile.
-    pub unsafe fn restore(&mut self, snapshot: &ArenaSnapshot) {
+    /// The snapshots are of this arena, and nothing uses the arena meanwhile.
+    pub unsafe fn restore(&mut self, snapshot: &ArenaSnapshot, now: Option<&ArenaSnapshot>) {
         let count = snapshot.chunks.len();
         // SAFETY: that much was committed when the snapshot was taken, and stays so.
-        let now: &mut [Chunk] =
+        let chunks: &mut [Chunk] =
             unsafe { std::slice::from_raw_parts_mut(self.pages.start().cast(), count) };
-        for (chunk, saved) in now.iter_mut().zip(&snapshot.chunks) {
-            // A needless write would make a watched page count as changed.
-            if !are_same(chunk, saved) {
-                *chunk = **saved;
+        for (at, chunk) in chunks.iter_mut().enumerate() {
+            if !now.is_some_and(|now| snapshot.shares(at, now)) {
+                *chunk = *snapshot.chunks[at];
             }
         }
         self.blocks.clone_from(&snapshot.blocks);
+    }
+}
+
+impl ArenaSnapshot {
+    fn shares(&self, at: usize, other: &Self) -> bool {
+        let others = other.chunks.get(at);
+        others.is_some_and(|others| Rc::ptr_eq(others, &self.chunks[at]))
+    }
+
+    pub fn bytes_apart_from(&self, other: Option<&Self>) -> usize {
+        let is_own = |&at: &usize| !other.is_some_and(|other| self.shares(at, other));
+        (0..self.chunks.len()).filter(is_own).count() * CHUNK + size_of_val(&*self.chunks)
     }
 }
 

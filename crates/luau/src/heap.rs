@@ -9,7 +9,6 @@ use mlua_sys as ffi;
 use super::layout::{RawString, RawTable, RawValue};
 use super::refs::Key;
 use super::stack::{Lua, LuaType};
-use super::writes::{PageSet, Seal};
 
 /// A view of the heap. While there is one, nothing is collected, so what it gives stays valid.
 pub struct Heap<'a> {
@@ -70,6 +69,13 @@ impl Heap<'_> {
         })
     }
 
+    /// The bytes from the state's start to a table, which no other table of the state has.
+    #[inline]
+    pub(super) fn offset_of(&self, table: HeapTable) -> usize {
+        // A state starts where the low 32 bits are zero.
+        table.address() as u32 as usize
+    }
+
     /// A kept value, if it is a table. Luau keeps a list with no gaps wholly in its array part.
     #[inline]
     pub fn kept_table(&self, key: Key) -> Option<HeapTable<'_>> {
@@ -82,81 +88,18 @@ impl Heap<'_> {
         registry.item(key.registry_index() as usize)?.table()
     }
 
-    /// Puts a number in place of the one under a name. Says whether there was one, in a table that can be changed.
-    #[inline]
-    pub fn replace_number(&self, table: HeapTable, name: &str, number: f64) -> bool {
-        let Some((slot, HeapValue::Number(_))) = table.find(name).filter(|_| !table.is_frozen())
-        else {
-            return false;
-        };
-        let node = table.header().nodes.cast_mut();
-        // SAFETY: the slot is in the hash part of a live table. The collector need not hear of a number.
-        unsafe {
-            (*node.add(slot - table.hash_slots().start))
-                .value
-                .payload
-                .number = number
-        };
-        true
-    }
-
     /// Makes loops over the table, and `next`, go in the order of its keys from now on.
     #[inline]
     pub fn sort_loops_over(&self, table: HeapTable) {
         if !table.has_sorted_loops() && table.address() != self.lua.identity(Lua::GLOBALS) {
             // SAFETY: the table is live, and the byte means nothing to Luau outside the globals.
             unsafe { (*table.raw).is_sorted = 1 };
+            self.lua.shared().has_changed.set(true);
         }
-    }
-
-    /// Makes [`Self::seal`] work from the next job on, where the system allows.
-    pub fn watch_writes(&self) {
-        self.lua.shared().wants_write_watch.set(true);
-    }
-
-    #[inline]
-    pub fn watches_writes(&self) -> bool {
-        self.lua.shared().writes.get().is_some()
-    }
-
-    /// Adds the pages of some memory, such as a table's header or its slots.
-    pub fn add_pages(&self, memory: &[Range<usize>], pages: &mut PageSet) {
-        if let Some(writes) = self.lua.shared().writes.get() {
-            for range in memory {
-                writes.add_pages(range.clone(), pages);
-            }
-        }
-    }
-
-    /// Notes that the pages have just been read. No table may be changed between that reading and
-    /// the next [`Self::protect_sealed`].
-    pub fn seal(&self, pages: PageSet) -> Option<Seal> {
-        Some(self.lua.shared().writes.get()?.seal(pages))
-    }
-
-    /// Starts to watch the pages that have been sealed.
-    pub fn protect_sealed(&self) {
-        if let Some(writes) = self.lua.shared().writes.get() {
-            writes.end_round();
-        }
-    }
-
-    /// If so, nothing on the seal's pages has changed since it was made. If not, something may have.
-    pub fn is_unbroken(&self, seal: &Seal) -> bool {
-        let writes = self.lua.shared().writes.get();
-        writes.is_some_and(|writes| writes.is_unbroken(seal))
     }
 }
 
 impl<'h> HeapValue<'h> {
-    #[inline]
-    pub fn number(self) -> Option<f64> {
-        match self {
-            Self::Number(number) => Some(number),
-            _ => None,
-        }
-    }
-
     #[inline]
     pub fn table(self) -> Option<HeapTable<'h>> {
         match self {
@@ -216,19 +159,9 @@ impl<'h> HeapTable<'h> {
         self.header().is_sorted != 0
     }
 
-    #[inline]
-    pub fn is_frozen(self) -> bool {
-        self.header().is_frozen != 0
-    }
-
-    #[inline]
-    pub fn has_metatable(self) -> bool {
-        self.header().metatable != 0
-    }
-
     /// The value at a position in the array part, counted from 1.
     #[inline(always)]
-    pub fn item(self, position: usize) -> Option<HeapValue<'h>> {
+    fn item(self, position: usize) -> Option<HeapValue<'h>> {
         if !(1..=self.hash_slots().start).contains(&position) {
             return None;
         }
@@ -238,19 +171,10 @@ impl<'h> HeapTable<'h> {
     /// The value under a name. This looks through the whole hash part, so it is for small tables.
     #[inline(always)]
     pub fn field(self, name: &str) -> Option<HeapValue<'h>> {
-        self.find(name).map(|(_, value)| value)
-    }
-
-    #[inline(always)]
-    fn find(self, name: &str) -> Option<(usize, HeapValue<'h>)> {
-        for slot in self.hash_slots() {
-            if let Some((HeapValue::String(key), value)) = self.entry(slot)
-                && key == name.as_bytes()
-            {
-                return Some((slot, value));
-            }
-        }
-        None
+        self.hash_slots().find_map(|slot| match self.entry(slot)? {
+            (HeapValue::String(key), value) if key == name.as_bytes() => Some(value),
+            _ => None,
+        })
     }
 
     #[inline]
@@ -288,25 +212,5 @@ impl<'h> HeapTable<'h> {
 
     pub fn entries(self) -> impl Iterator<Item = (HeapValue<'h>, HeapValue<'h>)> {
         (0..self.slots()).filter_map(move |slot| self.entry(slot))
-    }
-
-    /// The memory that says where the table's slots are.
-    pub fn header_memory(self) -> Range<usize> {
-        self.address()..self.address() + size_of::<RawTable>()
-    }
-
-    /// The memory of some slots, in the array part and in the hash part.
-    pub fn slot_memory(self, slots: Range<usize>) -> [Range<usize>; 2] {
-        let header = self.header();
-        let hash_slots = self.hash_slots();
-        let item = |slot: usize| header.array.wrapping_add(slot.min(hash_slots.start)).addr();
-        let node = |slot: usize| {
-            let index = slot.clamp(hash_slots.start, hash_slots.end) - hash_slots.start;
-            header.nodes.wrapping_add(index).addr()
-        };
-        [
-            item(slots.start)..item(slots.end),
-            node(slots.start)..node(slots.end),
-        ]
     }
 }

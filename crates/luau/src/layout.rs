@@ -52,15 +52,14 @@ pub(super) struct RawNode {
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub(super) struct RawTable {
-    _header: [u8; 4],
-    pub is_frozen: u8,
+    _header: [u8; 5],
     /// Luau's `safeenv`, which it reads only in the table of globals.
     pub is_sorted: u8,
     pub log_nodes: u8,
     _node_mask: u8,
     pub array_length: u32,
     _last_free: i32,
-    pub metatable: usize,
+    _metatable: usize,
     pub array: *const RawValue,
     pub nodes: *const RawNode,
 }

@@ -7,7 +7,6 @@
 //! Luau runs these loops inline. Each is therefore compiled to pass its three values through
 //! [`begin_loop`] first.
 
-use super::budget::Allowance;
 use super::calls::Native;
 use super::heap::HeapTable;
 use super::ranks::Rank;
@@ -64,9 +63,9 @@ fn hash_keys(table: HeapTable<'_>) -> impl Iterator<Item = Rank<'_>> {
 }
 
 impl Lua<'_> {
-    /// Sets the function that is called during a load, before a script goes through an unmarked table.
-    /// It can mark the table, which it is given, with `Heap::sort_loops_over`.
-    pub fn mark_tables_in_loads_with(self, marker: Native) {
+    /// Sets the function that is called before a script goes through an unmarked table. It can mark
+    /// tables with `Heap::sort_loops_within`.
+    pub fn mark_tables_with(self, marker: Native) {
         self.push_native(c"mark", marker, false);
         self.set_field(Self::HIDDEN, MARKER);
     }
@@ -77,14 +76,12 @@ impl Lua<'_> {
             return false;
         };
         if !table.has_sorted_loops()
-            && self.shared().status.borrow().budget.allowance() == Allowance::Load
             && hash_keys(table).next().is_some()
             && !self.is_running_library()
         {
             let top = self.top();
             if self.get_field(Self::HIDDEN, MARKER) == LuaType::Function {
-                self.push_copy(index);
-                self.call(1, 0);
+                self.call(0, 0);
             }
             self.truncate(top);
         }

@@ -2,11 +2,11 @@
 
 const MEGABYTE: usize = 1 << 20;
 /// Room for the arena's ceiling and for fragmentation.
-pub(super) const SPAN: usize = 768 * MEGABYTE;
+const SPAN: usize = 768 * MEGABYTE;
 /// Luau hashes the low 32 bits of an address, so these must be the same on every run.
 const ALIGNMENT: usize = 1 << 32;
 /// Memory is committed this much at a time, to keep system calls rare.
-const COMMIT_STEP: usize = 2 * MEGABYTE;
+const COMMIT_STEP: usize = MEGABYTE / 2;
 
 pub(super) struct Pages {
     reservation: system::Reservation,
@@ -15,9 +15,7 @@ pub(super) struct Pages {
 
 impl Pages {
     pub fn reserve() -> Option<Self> {
-        // Under a tight limit on address space, an unaligned range is better than none.
-        let reservation = system::Reservation::new(SPAN, ALIGNMENT)
-            .or_else(|| system::Reservation::new(SPAN, MEGABYTE))?;
+        let reservation = system::Reservation::new(SPAN, ALIGNMENT)?;
         Some(Self {
             reservation,
             committed: 0,
@@ -43,44 +41,86 @@ impl Pages {
 
 #[cfg(unix)]
 mod system {
+    use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+    /// The aligned places that are tried. They begin above a program's own image.
+    const FIRST_PLACE: usize = 16;
+    const PLACES: usize = 8192;
+
     pub struct Reservation {
         pub start: *mut u8,
         length: usize,
+        /// How much of the length is mapped.
+        mapped: usize,
+    }
+
+    /// Maps a range that cannot be used yet, unless something else is there.
+    fn map(address: usize, length: usize) -> Option<*mut u8> {
+        let flags = libc::MAP_PRIVATE | libc::MAP_ANON;
+        let wish = std::ptr::without_provenance_mut(address);
+        // SAFETY: the address is only a wish, so this is a new mapping that replaces none.
+        unsafe {
+            let start = libc::mmap(wish, length, libc::PROT_NONE, flags, -1, 0);
+            if start != wish && start != libc::MAP_FAILED {
+                libc::munmap(start, length);
+            }
+            (start == wish).then_some(start.cast())
+        }
+    }
+
+    /// Whether addresses count against a limit even while they are unused, as under `ulimit -v`.
+    fn are_addresses_scarce() -> bool {
+        let mut limit = libc::rlimit {
+            rlim_cur: 0,
+            rlim_max: 0,
+        };
+        // SAFETY: the pointer is to a limit.
+        unsafe { libc::getrlimit(libc::RLIMIT_AS, &raw mut limit) };
+        limit.rlim_cur != libc::RLIM_INFINITY
     }
 
     impl Reservation {
+        /// Where addresses are scarce, it maps only as it grows. The system hands out no others nearby.
         pub fn new(length: usize, alignment: usize) -> Option<Self> {
-            let flags = libc::MAP_PRIVATE | libc::MAP_ANON;
-            let anywhere = std::ptr::null_mut();
-            // SAFETY: this is a new private mapping, of which only the parts around the aligned range
-            // are unmapped.
-            unsafe {
-                let wide = libc::mmap(anywhere, length + alignment, libc::PROT_NONE, flags, -1, 0);
-                if wide == libc::MAP_FAILED {
-                    return None;
-                }
-                let lead = wide.addr().next_multiple_of(alignment) - wide.addr();
-                if lead > 0 {
-                    libc::munmap(wide, lead);
-                }
-                libc::munmap(wide.add(lead + length), alignment - lead);
-                let start = wide.add(lead).cast();
-                Some(Self { start, length })
-            }
+            static NEXT_PLACE: AtomicUsize = AtomicUsize::new(0);
+            let mapped = if are_addresses_scarce() {
+                super::COMMIT_STEP
+            } else {
+                length
+            };
+            let places =
+                (0..PLACES).map(|_| FIRST_PLACE + NEXT_PLACE.fetch_add(1, Relaxed) % PLACES);
+            let start = places
+                .map(|place| place * alignment)
+                .find_map(|address| map(address, mapped))?;
+            Some(Self {
+                start,
+                length,
+                mapped,
+            })
         }
 
-        pub fn commit(&self, from: usize, to: usize) -> bool {
+        pub fn commit(&mut self, from: usize, to: usize) -> bool {
+            if to > self.length {
+                return false;
+            }
+            if to > self.mapped {
+                if map(self.start.addr() + self.mapped, to - self.mapped).is_none() {
+                    return false;
+                }
+                self.mapped = to;
+            }
             let start = self.start.wrapping_add(from).cast();
             let usable = libc::PROT_READ | libc::PROT_WRITE;
             // SAFETY: the range is within the mapping.
-            to <= self.length && unsafe { libc::mprotect(start, to - from, usable) } == 0
+            unsafe { libc::mprotect(start, to - from, usable) == 0 }
         }
     }
 
     impl Drop for Reservation {
         fn drop(&mut self) {
-            // SAFETY: this is the whole of what is left of the mapping.
-            unsafe { libc::munmap(self.start.cast(), self.length) };
+            // SAFETY: this is the whole of the mapping.
+            unsafe { libc::munmap(self.start.cast(), self.mapped) };
         }
     }
 }
@@ -119,7 +159,7 @@ mod system {
             })
         }
 
-        pub fn commit(&self, from: usize, to: usize) -> bool {
+        pub fn commit(&mut self, from: usize, to: usize) -> bool {
             let start = self.start.wrapping_add(from);
             // SAFETY: the range is within the reservation.
             to <= self.length

@@ -1,7 +1,7 @@
 //! The Rust side of a state, which Luau's callbacks reach through a pointer.
 
 use std::any::{Any, TypeId};
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -12,7 +12,6 @@ use super::budget::TimeBudget;
 use super::collector::Collector;
 use super::error::Error;
 use super::refs::Refs;
-use super::writes::WriteWatch;
 
 pub(super) struct Shared {
     pub context: Rc<dyn Any>,
@@ -22,8 +21,9 @@ pub(super) struct Shared {
     /// It points into the arena, so it is dropped first.
     pub alarm: Alarm,
     pub arena: RefCell<Arena>,
-    pub writes: OnceCell<WriteWatch>,
-    pub wants_write_watch: Cell<bool>,
+    pub loan: RefCell<Loan>,
+    /// Whether the arena may differ from the checkpoint that was last taken or restored.
+    pub has_changed: Cell<bool>,
     /// How many views of the heap there are. The collector waits until there is none.
     pub heap_views: Cell<usize>,
     pub refs: Refs,
@@ -34,6 +34,20 @@ pub(super) struct Shared {
     pub has_grown: Cell<bool>,
     /// What the error handler made of the error that is being caught.
     pub caught: Cell<Option<Box<Error>>>,
+}
+
+/// What the host has lent to the running job.
+#[derive(Default)]
+pub(super) struct Loan(pub Option<(TypeId, *mut ())>);
+
+impl Loan {
+    #[inline]
+    pub fn of<T: Any>(&self) -> *mut T {
+        match self.0 {
+            Some((kind, value)) if kind == TypeId::of::<T>() => value.cast(),
+            _ => panic!("nothing of that type has been lent"),
+        }
+    }
 }
 
 /// What a checkpoint holds beside the arena and the references.
@@ -54,15 +68,6 @@ pub(super) struct VmStatus {
 }
 
 impl Shared {
-    /// Runs a job that may write to the arena.
-    #[inline]
-    pub fn while_writing<T>(&self, job: impl FnOnce() -> T) -> T {
-        match self.writes.get() {
-            Some(writes) => writes.while_writing(job),
-            None => job(),
-        }
-    }
-
     /// Which limit has been passed, if any.
     pub fn overrun_cause(&self) -> Option<&'static str> {
         if self.arena.borrow().is_exhausted() {

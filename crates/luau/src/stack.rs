@@ -4,6 +4,7 @@
 //! frames and run their destructors, so any method may raise one.
 
 use std::any::{Any, TypeId};
+use std::cell::{Ref, RefMut};
 use std::ffi::c_void;
 use std::rc::Rc;
 
@@ -11,7 +12,7 @@ use glam::Vec3;
 use mlua_sys as ffi;
 
 use super::layout::{RawThread, RawValue};
-use super::refs::{Key, Ref};
+use super::refs::Key;
 use super::shared::Shared;
 
 /// No operation here pushes more than this many values at once.
@@ -67,6 +68,32 @@ impl<'a> Lua<'a> {
         );
         // SAFETY: the type has been checked. `downcast_ref` would do that by a call, on a hot path.
         unsafe { &*Rc::as_ptr(&self.shared.context).cast::<T>() }
+    }
+
+    /// What [`Vm::enter_with`](crate::Vm::enter_with) has lent. It must be let go before any Lua code runs.
+    ///
+    /// # Panics
+    /// If it is of another type, or is being changed.
+    #[inline]
+    pub fn lent<T: Any>(self) -> Ref<'a, T> {
+        // SAFETY: the loan lasts for as long as the job does, and the cell counts its borrowers.
+        Ref::map(self.shared.loan.borrow(), |loan| unsafe {
+            &*loan.of::<T>()
+        })
+    }
+
+    /// The same, unless it is being changed.
+    pub fn try_lent<T: Any>(self) -> Option<Ref<'a, T>> {
+        self.shared.loan.try_borrow().is_ok().then(|| self.lent())
+    }
+
+    /// The same, to be changed.
+    #[inline]
+    pub fn lent_mut<T: Any>(self) -> RefMut<'a, T> {
+        // SAFETY: as for `lent`.
+        RefMut::map(self.shared.loan.borrow_mut(), |loan| unsafe {
+            &mut *loan.of::<T>()
+        })
     }
 
     /// The state, with space on its stack for [`MOST_PUSHED`] more values.
@@ -310,15 +337,22 @@ impl<'a> Lua<'a> {
     }
 
     /// Keeps a value alive after it has left the stack.
-    pub fn keep(self, index: i32) -> Ref {
+    pub fn keep(self, index: i32) -> Key {
         self.release_dropped();
         let kept = self.shared().refs.reserve();
         self.push_copy(index);
-        self.pop_into_registry(kept.key());
+        self.pop_into_registry(kept);
         kept
     }
 
-    /// Lets go of the values whose last [`Ref`] has been dropped.
+    /// Lets a kept value go.
+    pub fn let_go(self, key: Key) {
+        if self.shared.refs.holds(key) {
+            self.shared.refs.let_go(key);
+        }
+    }
+
+    /// Empties the slots of the values that have been let go.
     #[inline]
     pub(super) fn release_dropped(self) {
         let refs = &self.shared().refs;

@@ -6,7 +6,7 @@ use mlua_sys as ffi;
 use smallvec::SmallVec;
 
 use super::heap::HeapValue;
-use super::refs::Ref;
+use super::refs::{Key, Refs};
 use super::stack::{Lua, LuaType};
 
 /// Up to this length, copying a string is cheaper than keeping it alive.
@@ -17,7 +17,16 @@ pub struct Bytes<'a>(Storage<'a>);
 
 enum Storage<'a> {
     Copied(SmallVec<[u8; 32]>),
-    Kept { bytes: &'a [u8], _string: Ref },
+    Kept { bytes: &'a [u8], _lease: Lease<'a> },
+}
+
+/// Lets a kept string go when it is dropped.
+struct Lease<'a>(&'a Refs, Key);
+
+impl Drop for Lease<'_> {
+    fn drop(&mut self) {
+        self.0.let_go(self.1);
+    }
 }
 
 impl Deref for Bytes<'_> {
@@ -86,7 +95,7 @@ impl<'a> Lua<'a> {
         } else {
             Storage::Kept {
                 bytes,
-                _string: self.keep(index),
+                _lease: Lease(&self.shared().refs, self.keep(index)),
             }
         })
     }

@@ -1,7 +1,7 @@
 //! One Luau state: making it, entering it, and going back to a checkpoint.
 
-use std::any::Any;
-use std::cell::{Cell, OnceCell, RefCell};
+use std::any::{Any, TypeId};
+use std::cell::{Cell, RefCell};
 use std::ffi::c_void;
 use std::rc::{Rc, Weak};
 use std::time::Duration;
@@ -13,12 +13,12 @@ use super::arena::{Arena, ArenaSnapshot};
 use super::budget::Allowance;
 use super::calls::handle_error;
 use super::error::Error;
+use super::heap::Heap;
 use super::limits::{allocate, interrupt};
-use super::refs::{Refs, Slots};
-use super::shared::{Shared, VmStatus};
+use super::refs::{Key, Refs, Slots};
+use super::shared::{Loan, Shared, VmStatus};
 use super::stack::Lua;
-use super::writes::WriteWatch;
-use super::{guards, loops, pages};
+use super::{guards, loops};
 
 /// Where the two functions that every entry needs stay, on the main thread's stack.
 const ENTRY: i32 = 1;
@@ -49,10 +49,9 @@ pub struct Vm {
     is_running: Cell<bool>,
     /// The checkpoint that was last taken or restored, with which the next shares what is unchanged.
     latest: RefCell<Option<Rc<SavedVm>>>,
-    has_run_since_latest: Cell<bool>,
 }
 
-/// A state as it was. The references that the host had then must be kept beside it.
+/// A state as it was. The keys that the host had then must be kept beside it.
 #[derive(Clone)]
 pub struct Checkpoint(Option<Rc<SavedVm>>);
 
@@ -84,8 +83,8 @@ impl Vm {
             library_prefix,
             alarm: Alarm::default(),
             arena: RefCell::new(Arena::reserve().ok_or_else(no_memory)?),
-            writes: OnceCell::new(),
-            wants_write_watch: Cell::new(false),
+            loan: RefCell::default(),
+            has_changed: Cell::new(true),
             heap_views: Cell::new(0),
             refs: Refs::default(),
             registry: Cell::new(0),
@@ -122,7 +121,6 @@ impl Vm {
             shared,
             is_running: Cell::new(false),
             latest: RefCell::default(),
-            has_run_since_latest: Cell::new(true),
         };
         vm.enter(Allowance::Load, guards::install)?;
         vm.enter(Allowance::Load, loops::install)?;
@@ -144,31 +142,69 @@ impl Vm {
         Ok(result.expect("a call that raised no error has run its job"))
     }
 
+    /// The same as [`Self::enter`], with a value lent to the job and to the natives that it calls.
+    pub fn enter_with<L: Any, T>(
+        &self,
+        allowance: Allowance,
+        lent: &mut L,
+        job: impl FnOnce(Lua) -> T,
+    ) -> Result<T, Error> {
+        /// It ends the loan also when an error or a panic unwinds past it.
+        struct EndOfLoan<'a>(&'a Shared);
+        impl Drop for EndOfLoan<'_> {
+            fn drop(&mut self) {
+                self.0.loan.take();
+            }
+        }
+        self.enter(allowance, |lua| {
+            let loan = Loan(Some((TypeId::of::<L>(), std::ptr::from_mut(lent).cast())));
+            self.shared.loan.replace(loan);
+            let _end = EndOfLoan(&self.shared);
+            job(lua)
+        })
+    }
+
+    /// A view of the state's tables. Reading through it changes nothing, and needs no job.
+    pub fn heap(&self) -> Heap<'_> {
+        // SAFETY: a view only reads the stack, so it raises no error and needs no protected call.
+        unsafe { Lua::new(self.state) }.heap()
+    }
+
+    /// How many values have been kept since [`Self::keep_only`] was last called.
+    pub fn newly_kept(&self) -> usize {
+        self.shared.refs.fresh()
+    }
+
+    /// Lets go of every kept value but these. During a job, which may hold more, it does nothing.
+    pub fn keep_only(&self, keys: impl IntoIterator<Item = Key>) {
+        if !self.is_running.get() {
+            self.shared.has_changed.set(true);
+            self.shared.refs.keep_only(keys);
+        }
+    }
+
     pub(super) fn run(&self, allowance: Allowance, mut job: Job) -> Result<(), Error> {
         if self.is_running.get() || IS_THREAD_IN_LUA.replace(true) {
             return Err(Error::new(None, "a Lua state is already running"));
         }
         let _in_lua = InLua;
         let shared = &self.shared;
-        if shared.wants_write_watch.take() {
-            self.start_write_watch();
-        }
         self.is_running.set(true);
-        self.has_run_since_latest.set(true);
+        shared.has_changed.set(true);
         shared.status.borrow_mut().budget.open(allowance);
         shared.has_grown.set(false);
         // The first interrupt stops a script that passed a limit in an earlier job.
         shared.alarm.ring();
         // SAFETY: no call is running, so the stack holds ENTRY and HANDLER and has room to spare.
         // `job` outlives the call, and whatever can raise an error runs inside it.
-        let status = shared.while_writing(|| unsafe {
+        let status = unsafe {
             ffi::lua_pushvalue(self.state, ENTRY);
             ffi::lua_pushvalue(self.state, HANDLER);
             ffi::lua_pushlightuserdatatagged(self.state, (&raw mut job).cast(), 0);
             let status = ffi::lua_pcall(self.state, 2, 0, HANDLER);
             ffi::lua_settop(self.state, HANDLER);
             status
-        });
+        };
         shared.status.borrow_mut().budget.close();
         self.is_running.set(false);
         if status == ffi::LUA_OK {
@@ -190,20 +226,6 @@ impl Vm {
         self.shared.overrun()
     }
 
-    #[cold]
-    fn start_write_watch(&self) {
-        let shared = &self.shared;
-        if shared.writes.get().is_some() {
-            return;
-        }
-        let start = shared.arena.borrow().start() as *mut u8;
-        // SAFETY: from now on, both `run` and `roll_back` write to the arena within `while_writing`.
-        let watch = |alarm| unsafe { WriteWatch::new(start, pages::SPAN, alarm) };
-        if let Some(writes) = shared.alarm.address().and_then(watch) {
-            shared.writes.get_or_init(|| writes);
-        }
-    }
-
     /// The bytes in use, garbage included.
     pub fn memory(&self) -> usize {
         self.shared.arena.borrow().used()
@@ -216,25 +238,26 @@ impl Vm {
         }
         let shared = &self.shared;
         let mut latest = self.latest.borrow_mut();
-        if self.has_run_since_latest.replace(false) {
+        if shared.has_changed.replace(false) {
             let earlier = latest.as_ref().map(|saved| &saved.heap);
             // SAFETY: neither Luau nor the alarm's thread is using the arena.
             let copy = || unsafe { shared.arena.borrow().snapshot(earlier) };
             *latest = Some(Rc::new(SavedVm {
                 owner: Rc::downgrade(shared),
                 heap: shared.alarm.while_paused(copy),
-                slots: shared.refs.save(),
+                slots: shared.refs.0.borrow().clone(),
                 status: shared.status.borrow().clone(),
             }));
         }
         Checkpoint(latest.clone())
     }
 
-    /// Goes to any checkpoint of this state, as often as is wanted. A reference that the state did
+    /// Goes to any checkpoint of this state, as often as is wanted. A key that the state did
     /// not have then reads as nil.
     pub fn roll_back(&self, checkpoint: &Checkpoint) -> Result<(), Error> {
         let shared = &self.shared;
-        let Some(saved) = checkpoint.0.as_ref().filter(|_| !self.is_running.get()) else {
+        let is_in_use = self.is_running.get() || shared.heap_views.get() > 0;
+        let Some(saved) = checkpoint.0.as_ref().filter(|_| !is_in_use) else {
             return Err(Error::new(
                 None,
                 "a running Lua state cannot be saved or restored",
@@ -244,17 +267,29 @@ impl Vm {
             return Err(Error::new(None, "the checkpoint is of another Lua state"));
         }
         let latest = self.latest.replace(Some(saved.clone()));
-        let has_run = self.has_run_since_latest.replace(false);
-        if has_run || !latest.is_some_and(|latest| Rc::ptr_eq(&latest, saved)) {
-            // SAFETY: the snapshot is of this arena between calls, and nothing is using the arena.
-            let copy = || unsafe { shared.arena.borrow_mut().restore(&saved.heap) };
-            shared.alarm.while_paused(|| shared.while_writing(copy));
-            shared.refs.restore(&saved.slots);
-        }
+        let now = latest.filter(|_| !shared.has_changed.get());
+        let now = now.as_ref().map(|latest| &latest.heap);
+        // SAFETY: both snapshots are of this arena between calls, and nothing is using the arena.
+        let copy = || unsafe { shared.arena.borrow_mut().restore(&saved.heap, now) };
+        shared.alarm.while_paused(copy);
+        shared.has_changed.set(false);
+        shared.refs.0.replace(saved.slots.clone());
         shared.status.replace(saved.status.clone());
         // Time is no part of the state, and what a tick had used must not be charged twice.
         self.renew_budget();
         Ok(())
+    }
+}
+
+impl Checkpoint {
+    /// The memory that it holds and does not share with `other`.
+    pub fn bytes_apart_from(&self, other: Option<&Self>) -> usize {
+        let other = other.and_then(|other| other.0.as_deref());
+        match (self.0.as_deref(), other) {
+            (Some(own), Some(other)) if std::ptr::eq(own, other) => 0,
+            (Some(own), _) => own.heap.bytes_apart_from(other.map(|other| &other.heap)),
+            (None, _) => 0,
+        }
     }
 }
 

@@ -3,22 +3,35 @@
 use crate::input::actions::Actions;
 use crate::log::Log;
 use teacup_world::camera::OrbitCamera;
-use teacup_world::character::{Character, Crowd, PLAYER};
+use teacup_world::character::{Character, Crowd, PLAYER, SensorEvent};
 use teacup_world::level::{Id, Level};
 use teacup_world::route::Routes;
+use teacup_world::shared::Shared;
 
 #[derive(Clone, Default)]
 pub struct Game {
-    pub level: Level,
+    /// A search for a way reads these two while it calls the gravity function, so they can be shared.
+    pub level: Shared<Level>,
+    pub crowd: Shared<Crowd>,
     pub player: Character,
-    pub crowd: Crowd,
     pub routes: Routes,
     pub camera: OrbitCamera,
     pub actions: Actions,
+    /// What the player entered, left and touched in the last tick, even if that ended in a restart.
+    pub sensed: Vec<SensorEvent>,
     pub log: Log,
 }
 
 impl Game {
+    /// About how much memory it holds that it does not share with `other`.
+    pub(crate) fn bytes_apart_from(&self, other: &Self) -> usize {
+        let characters = self
+            .crowd
+            .iter()
+            .map(|(_, one)| size_of::<Character>() + one.body.bytes());
+        characters.sum::<usize>() + self.level.bytes_apart_from(&other.level) + self.routes.bytes()
+    }
+
     /// The player or a character.
     pub fn character(&self, id: Id) -> Option<&Character> {
         match id {

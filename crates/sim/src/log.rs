@@ -57,7 +57,20 @@ pub struct Log {
     pub had_error: bool,
 }
 
+impl Log {
+    pub fn extend(&mut self, entries: impl IntoIterator<Item = Entry>) {
+        for entry in entries {
+            self.had_error |= entry.is_error();
+            self.entries.push(entry);
+        }
+    }
+}
+
 impl Entry {
+    pub fn is_error(&self) -> bool {
+        matches!(self, Self::Error { .. })
+    }
+
     /// A print, error, warning or reload in plain words.
     pub fn describe(&self) -> Option<String> {
         match self {

@@ -45,10 +45,12 @@ fn follow_actions(
     mut next_inspector: ResMut<NextState<Inspector>>,
 ) {
     let actions = &playthrough.game().actions;
-    if actions.get("cursor").pressed {
+    let is_pressed =
+        |action| actions.get(action).pressed || playthrough.viewer_actions().get(action).pressed;
+    if is_pressed("cursor") {
         lock.toggle();
     }
-    if actions.get("inspect").pressed {
+    if is_pressed("inspect") {
         let toggled = match upcoming(&inspector, &next_inspector) {
             Inspector::Closed => Inspector::Open,
             Inspector::Open => Inspector::Closed,

@@ -55,7 +55,7 @@ fn write(
 ) {
     let (mut readout, mut text) = readout.into_inner();
     readout.frame_seconds = readout.frame_seconds.lerp(time.delta_secs_f64(), SMOOTHING);
-    let mut lines = player_lines(&playthrough.game(), readout.frame_seconds);
+    let mut lines = player_lines(playthrough.game(), readout.frame_seconds);
     let scripts = playthrough.scripts();
     for used in scripts.usage() {
         let milliseconds = used.time.as_secs_f64() * 1e3;

@@ -47,7 +47,7 @@ fn refresh(
     if due.is_some_and(|due| started < due) {
         return;
     }
-    let platforms = nearest_platforms(&playthrough.game());
+    let platforms = nearest_platforms(playthrough.game());
     paths.0 = playthrough.preview(&platforms, STRIDE, POINTS);
     paths
         .0

@@ -14,8 +14,6 @@ use teacup_sim::input::control::{Button, Control, Source};
 use teacup_sim::input::preferences::Slot;
 use teacup_sim::simulation::{Command, Playthrough};
 
-const UNRECORDED: &str = "The recording does not hold this change, and will not replay past it";
-
 /// What the session knows between frames.
 #[derive(Resource, Default)]
 pub(super) struct SessionState {
@@ -46,7 +44,7 @@ impl Session<'_> {
     pub fn choose(&mut self, choice: &Choice) {
         match choice {
             Choice::Level(level) => self.play(level),
-            Choice::Restart => self.obey(Command::Restart),
+            Choice::Restart => self.playthrough.obey(Command::Restart),
             Choice::Quit => _ = self.exit.write(AppExit::Success),
             Choice::Addon(addon) => self.switch(addon),
             Choice::Setting(_) | Choice::Switch(_) => self.step(choice, 1),
@@ -84,23 +82,12 @@ impl Session<'_> {
         }
     }
 
-    fn obey(&mut self, command: Command) {
-        self.playthrough.obey(command);
-        if self.playthrough.recorder.is_some() {
-            self.state.notice = Some(UNRECORDED.into());
-            self.playthrough
-                .request()
-                .store
-                .note(UNRECORDED.to_lowercase());
-        }
-    }
-
     /// The add-ons that are on stay on.
     fn play(&mut self, level: &Origin) {
         let mut mods = vec![level.clone()];
         let before = &self.playthrough.request().mods;
         mods.extend(before.iter().filter(|origin| is_addon(origin)).cloned());
-        self.obey(Command::Play(mods));
+        self.playthrough.obey(Command::Play(mods));
     }
 
     fn switch(&mut self, addon: &Origin) {
@@ -110,7 +97,7 @@ impl Session<'_> {
         } else {
             mods.push(addon.clone());
         }
-        self.obey(Command::Switch(mods));
+        self.playthrough.obey(Command::Switch(mods));
         self.read_settings();
     }
 
@@ -156,9 +143,11 @@ impl Session<'_> {
         {
             return;
         }
-        let store = &self.playthrough.request().store;
-        store.set_setting(&name.mod_name, &name.name, value.to_json());
-        self.obey(Command::Reload { force: false });
+        self.playthrough.obey(Command::Set {
+            mod_name: name.mod_name.clone(),
+            name: name.name.clone(),
+            value: value.to_json(),
+        });
         self.read_settings();
     }
 

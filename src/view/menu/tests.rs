@@ -134,9 +134,9 @@ fn an_action_whose_only_key_a_mod_took_can_be_rebound_and_one_that_it_unbound_ca
     let mut playthrough = app.world_mut().non_send_mut::<Playthrough>();
     playthrough.step(vec![preferences, hold(KeyCode::KeyP), hold(KeyCode::KeyI)]);
     assert_eq!(playthrough.game().actions.get("pan").reading.vector.y, 1.0);
-    assert!(!playthrough.timeline().paused);
+    assert!(!playthrough.timeline().is_paused());
     playthrough.step(vec![hold(KeyCode::KeyK)]);
-    assert!(playthrough.timeline().paused);
+    assert!(playthrough.timeline().is_paused());
 }
 
 #[test]

@@ -48,7 +48,7 @@ fn remember(mut previous: ResMut<Previous>, playthrough: NonSend<Playthrough>) {
         camera,
         level,
         ..
-    } = &*playthrough.game();
+    } = playthrough.game();
     *previous = Previous {
         player: player.clone(),
         camera: camera.clone(),
@@ -63,7 +63,7 @@ pub(super) fn blend(
     time: Res<Time<Fixed>>,
     ending: Res<Ending>,
 ) {
-    let Game { player, level, .. } = &*playthrough.game();
+    let Game { player, level, .. } = playthrough.game();
     let is_flowing =
         playthrough.timeline().advancing && level.tick == previous.tick + 1 && !ending.is_reached;
     let share = if is_flowing {

@@ -76,7 +76,7 @@ fn draw(
     mut bodies: Local<HashMap<Id, DrawnBody>>,
     mut budget: Local<DrawingBudget>,
 ) {
-    let game = &*playthrough.game();
+    let game = playthrough.game();
     let level = &game.level;
     let moment = &stage.moment;
     let feet = moment.centre - moment.up * game.player.radius();

@@ -36,7 +36,7 @@ fn nearest(
     moment: &FrameTime,
     target: DVec3,
 ) -> Vec<(Lamp, DVec3)> {
-    let game = &*playthrough.game();
+    let game = playthrough.game();
     let level = &game.level;
     let mut lamps = Vec::from_iter(
         level

@@ -138,7 +138,7 @@ fn follow(
     status: Res<ModStatus>,
     quality: Res<Quality>,
 ) {
-    let game = &*playthrough.game();
+    let game = playthrough.game();
     let mouse_look = if playthrough.playback.is_over() {
         status.mouse_look
     } else {

@@ -88,7 +88,7 @@ fn place(
     playthrough: NonSend<Playthrough>,
     moment: Res<FrameTime>,
 ) {
-    let Game { level, player, .. } = &*playthrough.game();
+    let Game { level, player, .. } = playthrough.game();
     let is_standing = player.ground().is_some();
     // The casts see the last tick, so for a rider they start from where it stood in that tick.
     let from = if is_standing {

@@ -134,7 +134,7 @@ pub(super) fn look(
     moment: Res<FrameTime>,
     camera: Single<&Camera, With<Camera3d>>,
 ) {
-    let game = &*playthrough.game();
+    let game = playthrough.game();
     let size = camera.logical_viewport_size().unwrap_or(Vec2::ONE);
     let aspect = f64::from(size.x / size.y.max(1.0));
     let sight = Sight::new(&viewpoint, aspect, &game.level.presentation);

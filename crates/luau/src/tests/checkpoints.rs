@@ -53,7 +53,7 @@ fn pauses_do_not_change_when_garbage_is_collected() {
     assert!(slow.memory() < 2 << 20, "{} bytes", slow.memory());
 }
 
-fn keep_number(vm: &Vm, number: f64) -> Ref {
+fn keep_number(vm: &Vm, number: f64) -> Key {
     let job = |lua: Lua| {
         lua.push_number(number);
         lua.keep(-1)
@@ -73,12 +73,15 @@ fn kept_number(vm: &Vm, key: Key) -> Option<f64> {
 fn references_keep_their_values_while_snapshots_come_and_go() {
     let vm = new_vm();
     let mut rng = fastrand::Rng::with_seed(2);
-    let mut held: Vec<(Ref, f64)> = Vec::new();
+    let mut held: Vec<(Key, f64)> = Vec::new();
     let mut snapshots = vec![(vm.checkpoint(), held.clone())];
     for round in 0..2000 {
         match rng.usize(..7) {
             0 | 1 => held.push((keep_number(&vm, round.into()), round.into())),
-            2 if !held.is_empty() => drop(held.swap_remove(rng.usize(..held.len()))),
+            2 if !held.is_empty() => {
+                held.swap_remove(rng.usize(..held.len()));
+                vm.keep_only(held.iter().map(|&(key, _)| key));
+            }
             3 => snapshots.push((vm.checkpoint(), held.clone())),
             4 if snapshots.len() > 1 => drop(snapshots.swap_remove(rng.usize(..snapshots.len()))),
             5 => {
@@ -89,7 +92,7 @@ fn references_keep_their_values_while_snapshots_come_and_go() {
             _ => {}
         }
         for (reference, number) in &held {
-            assert_eq!(kept_number(&vm, reference.key()), Some(*number));
+            assert_eq!(kept_number(&vm, *reference), Some(*number));
         }
     }
 }
@@ -101,16 +104,14 @@ fn a_key_that_the_state_does_not_hold_reads_as_nil() {
     let abandoned = keep_number(&vm, 1.0);
     vm.roll_back(&before).unwrap();
     let successor = keep_number(&vm, 2.0);
-    assert_eq!(kept_number(&vm, abandoned.key()), None);
-    drop(abandoned);
-    assert_eq!(kept_number(&vm, successor.key()), Some(2.0));
+    assert_eq!(kept_number(&vm, abandoned), None);
+    assert_eq!(kept_number(&vm, successor), Some(2.0));
 
     let other = new_vm();
     let _own = keep_number(&other, 3.0);
-    assert_eq!(kept_number(&other, successor.key()), None);
-    let key = successor.key();
-    drop(successor);
-    assert_eq!(kept_number(&vm, key), None);
+    assert_eq!(kept_number(&other, successor), None);
+    vm.keep_only([abandoned]);
+    assert_eq!(kept_number(&vm, successor), None);
 }
 
 #[test]

@@ -55,33 +55,20 @@ fn the_heap_shows_what_the_stack_does() {
 }
 
 #[test]
-fn a_kept_table_is_read_and_its_numbers_replaced_in_place() {
+fn a_kept_table_is_read_with_no_job_and_cannot_be_rolled_back_meanwhile() {
     let vm = new_vm();
-    run(
-        &vm,
-        "open = { 'one', n = 1, word = 'w' } frozen = table.freeze(setmetatable({ n = 1 }, {}))",
-    );
+    run(&vm, "t = { word = 'w' }");
     let job = |lua: Lua| {
-        let kept = ["open", "frozen"].map(|name| {
-            lua.get_field(Lua::GLOBALS, name);
-            lua.keep(-1)
-        });
-        let heap = lua.heap();
-        let [open, frozen] = [0, 1].map(|at| heap.kept_table(kept[at].key()).unwrap());
-        assert_eq!(open.address(), lua.identity(-2));
-        assert!(frozen.has_metatable() && !open.has_metatable());
-        assert_eq!(open.item(1).map(describe).as_deref(), Some("one"));
-        assert!(open.item(0).is_none() && open.item(2).is_none());
-        assert!(heap.replace_number(open, "n", 2.0));
-        assert!(!heap.replace_number(open, "word", 2.0));
-        assert!(!heap.replace_number(open, "missing", 2.0));
-        assert!(!heap.replace_number(frozen, "n", 2.0));
+        lua.get_field(Lua::GLOBALS, "t");
+        lua.keep(-1)
     };
-    vm.enter(Allowance::Host, job).unwrap();
-    run(
-        &vm,
-        "assert(open.n == 2 and open.word == 'w' and frozen.n == 1)",
-    );
+    let key = vm.enter(Allowance::Host, job).unwrap();
+    let checkpoint = vm.checkpoint();
+    let heap = vm.heap();
+    let table = heap.kept_table(key).unwrap();
+    assert_eq!(table.field("word").map(describe).as_deref(), Some("w"));
+    assert!(table.field("missing").is_none());
+    assert!(vm.roll_back(&checkpoint).is_err());
 }
 
 #[test]
@@ -103,54 +90,28 @@ fn nothing_is_collected_under_a_view() {
     assert_eq!(vm.enter(Allowance::Tick, job).unwrap(), "a".repeat(203));
 }
 
-#[cfg(unix)]
 #[test]
-fn any_write_breaks_a_seal_and_nothing_else_does() {
+fn a_survey_sorts_all_that_it_reaches_and_counts_what_is_not_plain() {
     let vm = new_vm();
-    run(&vm, "t = table.create(100000, 0)");
-    vm.enter(Allowance::Host, |lua| lua.heap().watch_writes())
-        .unwrap();
-    let seal_middle = |lua: Lua| {
-        lua.get_field(Lua::GLOBALS, "t");
-        let heap = lua.heap();
-        let mut pages = PageSet::default();
-        let table = heap.table(-1).unwrap();
-        heap.add_pages(&table.slot_memory(50_000..50_010), &mut pages);
-        heap.add_pages(&[table.header_memory()], &mut pages);
-        let seal = heap.seal(pages).unwrap();
-        heap.protect_sealed();
-        seal
+    let survey = |source: &str, most_slots| {
+        run(&vm, source);
+        let heap = vm.heap();
+        let root = heap.table(Lua::GLOBALS).unwrap().field("t").unwrap();
+        heap.sort_loops_within(root.table(), most_slots, 3).oddities
     };
-    let holds = |seal: &Seal| {
-        vm.enter(Allowance::Host, |lua| lua.heap().is_unbroken(seal))
-            .unwrap()
+    let order = || {
+        run(
+            &vm,
+            "local all = '' for key in t[2] do all ..= key end return all",
+        )
     };
-    // A page that has just been written waits some rounds before it is protected again.
-    let settled = || {
-        let mut seals = (0..600).map(|_| vm.enter(Allowance::Host, seal_middle).unwrap());
-        seals.find(holds).unwrap()
-    };
-    run(&vm, "function far() t[9000] = 1 end");
-    let seal = settled();
-    call(&vm, "far");
-    assert!(holds(&seal));
-
-    let before = vm.checkpoint();
-    for write in [
-        "t[50005] = 1",
-        "table.move({ 2 }, 1, 1, 50001, t)",
-        "table.remove(t, 1)",
-        "t.x = 1",
-    ] {
-        run(&vm, &format!("function write() {write} end"));
-        let seal = settled();
-        call(&vm, "write");
-        assert!(!holds(&seal), "{write}");
-        settled();
-        assert!(!holds(&seal), "{write}, once its page is protected again");
-    }
-    let seal = settled();
-    vm.roll_back(&before).unwrap();
-    assert!(!holds(&seal));
-    assert_eq!(run(&vm, "return t[50004]"), "0");
+    let shared = "local one = { z = 1, a = 2, m = 3, q = 4, b = 5, k = 6 } t = { one, one }";
+    assert_eq!(survey(shared, 1), 0);
+    assert_ne!(order(), "abkmqz");
+    assert_eq!(survey(shared, 100), 0);
+    assert_eq!(order(), "abkmqz");
+    assert_eq!(
+        survey("t = { print, [{}] = 1, { { {} } } } t.own = t", 100),
+        4
+    );
 }

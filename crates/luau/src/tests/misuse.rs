@@ -88,7 +88,7 @@ fn do_anything(lua: Lua, rng: &mut fastrand::Rng) {
         6 => _ = lua.number_argument(a),
         7 => _ = lua.push_as_string(a),
         8 => lua.push_copy(a),
-        9 => _ = lua.definition(lua.keep(a).key()),
+        9 => _ = lua.definition(lua.keep(a)),
         10 => _ = lua.get(a),
         11 => _ = lua.get_item(a, b as usize),
         12 => lua.set(a),
@@ -121,4 +121,22 @@ fn arbitrary_calls_with_arbitrary_indices_leave_the_state_working() {
     let finished = (0..20_000).filter(|_| vm.enter(Allowance::Host, &mut job).is_ok());
     assert!((100..19_000).contains(&finished.count()));
     assert_eq!(run(&vm, "return ('ab'):rep(2)"), "abab");
+}
+
+#[test]
+fn a_loan_reaches_natives_and_ends_with_its_job() {
+    let vm = new_vm();
+    let mut count = 1_u32;
+    let job = |lua: Lua| {
+        let double = |lua: Lua| {
+            *lua.lent_mut::<u32>() *= 2;
+            Err("raised".into())
+        };
+        lua.push_native(c"double", double, false);
+        lua.call(0, 0);
+    };
+    assert!(vm.enter_with(Allowance::Tick, &mut count, job).is_err());
+    assert_eq!(count, 2);
+    let has_loan = |lua: Lua| lua.shared().loan.borrow().0.is_some();
+    assert_eq!(vm.enter(Allowance::Tick, has_loan), Ok(false));
 }

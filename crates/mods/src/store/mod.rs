@@ -108,6 +108,21 @@ impl Store {
         }))
     }
 
+    /// Takes in what a recording says that more mods began with. A store that keeps its data is left alone.
+    pub fn go_on_from(&self, beginning: &Beginning) {
+        if self.0.folder.is_some() {
+            return;
+        }
+        for (name, data) in &beginning.settings {
+            self.with(FileKey::Settings(name.clone()), |own| {
+                *own = data.clone().into()
+            });
+        }
+        for (name, data) in &beginning.saved {
+            self.set_saved(name, data.clone().into());
+        }
+    }
+
     fn state(&self) -> MutexGuard<'_, State> {
         self.0.state()
     }

@@ -89,8 +89,8 @@ impl Actions {
         self.active.retain(|(name, _)| is_bound(name));
     }
 
-    pub fn bytes(&self) -> usize {
-        size_of_val(&*self.active)
+    pub fn is_at_rest(&self) -> bool {
+        self.active.is_empty()
     }
 
     /// What the mouse's movement is multiplied by on its way to `look`.

@@ -1,4 +1,4 @@
-//! The mods' scripts: their API, their part in a tick, and their reloading and rewinding.
+//! The mods' scripts: their API, their part in a tick, and their reloading.
 //!
 //! Each folder uses only those above it:
 //!
@@ -8,27 +8,31 @@
 //! 4. `schema`: how fields, functions and kinds of thing are described.
 //! 5. `api`: those descriptions, one file for each global.
 //! 6. `run`: the scripts' part in each step of a tick.
-//! 7. `journal`: undo.
-//! 8. `reload`: load, compare and commit.
+//! 7. `reload`: load, compare and commit.
 //!
-//! [`Scripts`] is the one door to them all. [`tools`], [`probe`] and [`docs`] only look.
+//! The simulation owns the [`Model`], and hands it to these. [`Scripts`] and [`docs`] only look.
 
 mod api;
 mod bridge;
+mod console;
 pub mod docs;
-mod journal;
 mod model;
-mod probe;
 mod reload;
 mod report;
 mod run;
 mod schema;
 mod scripts;
-mod tools;
 
 pub use self::api::hud::{HudAnchor, HudContent, HudItem};
-pub(crate) use self::bridge::ScriptSnapshot;
+pub(crate) use self::bridge::{ModelSnapshot, saved};
+pub use self::console::ConsoleError;
+pub(crate) use self::console::evaluate;
+pub(crate) use self::model::Model;
+pub(crate) use self::model::saved::{SavedData, to_data};
+pub(crate) use self::reload::{Code, Loader};
 pub use self::report::syntax_errors;
+pub(crate) use self::run::phases;
+pub(crate) use self::run::routes::poses_ahead;
 pub(crate) use self::run::sensing::PropContacts;
-pub use self::scripts::Scripts;
-pub use self::tools::ScreenStatus;
+pub use self::scripts::{ScreenStatus, Scripts};
+pub use teacup_luau::Variable;

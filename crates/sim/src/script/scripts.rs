@@ -1,195 +1,209 @@
-//! All the mods in play, as the simulation uses them.
+//! What the screen, the mixer and the solver ask of the scripts. None of it runs their code or changes the game.
 
-use std::cell::{Ref, RefMut};
+use std::hash::{BuildHasher, Hash};
 use std::sync::Arc;
 use std::time::Duration;
 
+use bevy_color::Srgba;
+use bevy_platform::hash::FixedHasher;
 use glam::DVec3;
-
-use super::bridge::{Runtime, ScriptSnapshot, saved};
-use super::journal::{self, History, undo};
-use super::probe::Probe;
-use super::reload::Loader;
-use super::run::phases;
-use super::run::sensing::PropContacts;
-use super::tools::{self, ScreenStatus, Usage};
-use crate::game::Game;
-use teacup_mods::Resolved;
+use teacup_luau::Variable;
 use teacup_mods::media::Decode;
-use teacup_mods::store::Data;
+use teacup_mods::sound::SoundFile;
 use teacup_world::level::Id;
 
-#[derive(Default)]
-pub struct Scripts {
-    runtime: Runtime,
-    loader: Loader,
-    history: History,
-    /// Each mod's time in the last tick, by its id.
-    spent: Vec<Duration>,
+use super::api::hud::{self, HudItem};
+use super::api::{SKY, catalog, sound};
+use super::bridge::capture::TooLarge;
+use super::bridge::states;
+use super::bridge::types::parse_color;
+use super::model::bindings::Binding;
+use super::model::mods::Mod;
+use super::model::records::Channel;
+use super::model::value::Value;
+use super::model::{Model, poses};
+use super::schema::Access;
+use crate::input::control::Source;
+use crate::log::Entry;
+
+/// How many tables deep the inspector shows a state, and the bytes of the largest that it reads.
+const STATE_DEPTH: usize = 2;
+const MOST_STATE_SHOWN: usize = 1 << 20;
+
+/// The scripts' part of the screen.
+#[derive(Clone, Default, PartialEq)]
+pub struct ScreenStatus {
+    pub huds: Vec<HudItem>,
+    pub problems: Vec<Entry>,
+    pub sky: Option<Srgba>,
+    /// Each action with its sources, in the order bound.
+    pub bindings: Vec<(Arc<str>, Vec<Source<()>>)>,
 }
 
-/// The game, and loading.
-impl Scripts {
-    /// It must be let go before anything runs a script.
-    pub fn game(&self) -> Ref<'_, Game> {
-        Ref::map(self.runtime.model(), |model| &model.game)
+pub struct Usage {
+    pub name: String,
+    pub time: Duration,
+    pub memory: usize,
+}
+
+#[derive(Clone, Copy)]
+pub struct Scripts<'a>(pub(crate) &'a Model);
+
+/// For the screen.
+impl Scripts<'_> {
+    pub fn status(self) -> ScreenStatus {
+        let model = self.0;
+        let problems = model.mods.in_order().flat_map(|one| &one.problems.shown);
+        ScreenStatus {
+            huds: hud::items(&model.mods),
+            problems: problems.map(|(_, entry)| entry.clone()).collect(),
+            sky: model
+                .stored
+                .get(SKY)
+                .text()
+                .and_then(|sky| parse_color(&sky).ok()),
+            bindings: self.bindings(),
+        }
     }
 
-    pub fn game_mut(&self) -> RefMut<'_, Game> {
-        RefMut::map(self.runtime.model_mut(), |model| &mut model.game)
+    /// Each mod's script time in the last tick, and its Lua memory, in load order.
+    pub fn usage(self) -> Vec<Usage> {
+        let usage = |one: &Mod| Usage {
+            name: one.name.clone(),
+            time: one.spent,
+            memory: one.vm.as_ref().map_or(0, |vm| vm.memory()),
+        };
+        self.0.mods.in_order().map(usage).collect()
+    }
+
+    /// A thing's name, where it was made, its fields and its state.
+    pub fn describe(self, id: Id) -> Option<String> {
+        let model = self.0;
+        let level = &model.game.level;
+        let thing = level.get(id).filter(|_| model.is_scripted(id))?;
+        let record = model.things.record(id);
+        let mut lines = vec![
+            thing.name.to_string(),
+            format!("made at {}", record.place.as_ref()?),
+        ];
+        for field in catalog::kind_of(model, id).class.writable() {
+            let shown = match ((field.get)(model, id), field.channel) {
+                (Value::Nil, _) => continue,
+                (Value::Handle(other), _) => level.thing(other).name.to_string(),
+                (Value::Function(_), Some(channel)) if field.needs_pose => {
+                    format!("{} (function)", poses::value(model, id, channel))
+                }
+                (value, _) => value.to_string(),
+            };
+            lines.push(format!("{} = {shown}", field.name));
+        }
+        match states::copy_of(model, id, MOST_STATE_SHOWN) {
+            Ok(state) => {
+                lines.extend(state.map(|state| format!("state = {}", state.show(STATE_DEPTH))))
+            }
+            Err(TooLarge) => lines.push("state = { ... }".into()),
+        }
+        Some(lines.join("\n"))
     }
 
     /// Every file of a kind that the mods have loaded, by name.
-    pub fn all_media<T: Decode>(&self) -> Vec<(Arc<str>, Arc<T>)> {
-        let model = self.runtime.model();
-        let mods = model.mods.all.iter();
-        mods.flat_map(|one| one.media.borrow().all()).collect()
+    pub fn all_media<T: Decode>(self) -> Vec<(Arc<str>, Arc<T>)> {
+        self.0
+            .mods
+            .all
+            .iter()
+            .flat_map(|one| one.media.all())
+            .collect()
     }
 
     /// What the mods' authors should know, and is no error.
-    pub fn notes(&self) -> Vec<String> {
-        let model = self.runtime.model();
-        let notes = model.mods.in_order().flat_map(|one| one.notes.values());
+    pub fn notes(self) -> Vec<String> {
+        let notes = self.0.mods.in_order().flat_map(|one| one.notes.values());
         notes.cloned().collect()
     }
+}
 
-    /// Starts the level afresh, with these mods or else the same ones.
-    pub fn restart(&mut self, mods: Option<Vec<Resolved>>) {
-        saved::capture(&self.runtime);
-        let mods = mods.unwrap_or_else(|| self.loader.in_play(&self.runtime.model()));
-        self.loader
-            .start(&mut self.runtime, &mut self.history, mods);
-        saved::capture(&self.runtime);
+/// For the mixer.
+impl Scripts<'_> {
+    pub fn music(self) -> Option<Arc<SoundFile>> {
+        sound::music(self.0)
     }
 
-    /// Takes in the mods as they are now. With `force`, those that have not changed reload too.
-    pub fn reload_with(&mut self, mods: Vec<Resolved>, force: bool) {
-        self.renew_budgets();
-        self.loader
-            .update(&mut self.runtime, &mut self.history, mods, force);
-        saved::capture(&self.runtime);
-    }
-
-    /// The saved data that has changed since the last call, by its mod's name.
-    pub fn take_saved(&self) -> Vec<(String, Arc<Data>)> {
-        saved::take_changes(&self.runtime)
-    }
-
-    /// Frees what the last reload replaced.
-    pub fn free_retired(&mut self) {
-        self.loader.replaced = None;
-    }
-
-    pub fn snapshot(&self) -> ScriptSnapshot {
-        self.runtime.snapshot()
-    }
-
-    pub fn restore(&mut self, snapshot: &ScriptSnapshot) {
-        self.runtime.restore(snapshot);
+    /// Each enabled thing that has a `sound`, with that and its place in the world.
+    pub fn loops(self) -> Vec<(Id, Arc<SoundFile>, DVec3)> {
+        sound::loops(self.0).collect()
     }
 }
 
-/// A tick, in order.
-impl Scripts {
-    fn renew_budgets(&mut self) {
-        let spent = self
-            .runtime
-            .vms
-            .iter()
-            .map(|vm| vm.as_ref().map(|vm| vm.renew_budget()));
-        self.spent = spent.map(Option::unwrap_or_default).collect();
+/// For the solver.
+impl Scripts<'_> {
+    /// Whether the thing has a function that contact can set off.
+    pub fn reacts_to_player(self, id: Id) -> bool {
+        self.0.is_scripted(id) && self.0.things.record(id).stored.functions().next().is_some()
     }
 
-    /// Starts a tick's budgets, and turns the devices into actions.
-    pub fn read_input(&mut self) {
-        self.renew_budgets();
-        phases::read_input(&self.runtime);
+    /// Visits the plain values that every mod's Lua can reach. See [`teacup_luau::Vm::variables`].
+    pub fn variables(
+        self,
+        is_lasting: &mut dyn FnMut(u64) -> bool,
+        visit: &mut dyn FnMut(Variable),
+    ) {
+        for (mod_id, vm) in self.0.mods.loaded() {
+            vm.variables(mod_id as u64, is_lasting, visit);
+        }
     }
 
-    pub fn before_physics(&self) {
-        phases::before_physics(&self.runtime);
+    /// Visits the settings, and those fields of these things that a script has assigned or that a function
+    /// gives. A field that is as it was declared has the value zero.
+    pub fn fields(self, things: &[Id], visit: &mut dyn FnMut(Variable)) {
+        let model = self.0;
+        let mut tell = |name: u64, value: Option<Value>| {
+            let value = value.map_or(0, |value| hash(value));
+            visit(Variable {
+                name,
+                value,
+                is_whole_number: false,
+            });
+        };
+        for setting in catalog::settings().filter(|setting| !setting.is_private) {
+            tell(hash(setting.id), Some((setting.get)(model, 0)));
+        }
+        for &id in things {
+            let is_live = model.game.level.is_live(id) && model.things.has(id);
+            tell(hash(id), (!is_live).then_some(Value::Nil));
+            if !is_live {
+                continue;
+            }
+            for (field, declared) in &model.things.record(id).overridden {
+                let field = catalog::thing_field(model, id, *field);
+                if field.access == Access::Declared {
+                    let live = Some((field.get)(model, id)).filter(|live| live != declared);
+                    tell(hash((id, field.id)), live);
+                }
+            }
+            for channel in Channel::POSE {
+                if model.things.motor(id).function(channel).is_some() {
+                    tell(
+                        hash((id, channel as u8)),
+                        Some(poses::value(model, id, channel)),
+                    );
+                }
+            }
+        }
     }
 
-    pub fn control(&self) {
-        phases::before_walking(&self.runtime);
-    }
-
-    pub fn after_walking(&self, props: PropContacts) {
-        phases::after_walking(&self.runtime, props);
-    }
-
-    /// Ends the scripts' part in a tick, and says whether one has asked for a restart.
-    pub fn end_tick(&self) -> bool {
-        saved::capture(&self.runtime);
-        let mut model = self.runtime.model_mut();
-        model.end_allowances();
-        std::mem::take(&mut model.effects.wants_restart)
+    /// Each action, with the sources that work it now. A function among them is only marked.
+    pub fn bindings(self) -> Vec<(Arc<str>, Vec<Source<()>>)> {
+        let listed = |binding: &Binding| {
+            (
+                binding.action.clone(),
+                binding.sources.iter().map(Source::bare).collect(),
+            )
+        };
+        self.0.resolved_bindings().iter().map(listed).collect()
     }
 }
 
-/// The history.
-impl Scripts {
-    /// Ends a tick's journal and keeps it. Gives the bytes that it holds.
-    pub fn keep_tick(&mut self) -> usize {
-        self.history.keep_tick(&self.runtime)
-    }
-
-    /// Ends a tick's journal without keeping it. States are captured all the same, since scripts can
-    /// tell: by the order of loops over them, and by what other mods see of them.
-    pub fn drop_changes(&self) {
-        journal::changes::capture(&self.runtime);
-        undo::drop_changes(&mut self.runtime.model_mut());
-    }
-
-    /// The bytes journalled since the last tick was kept. Input sources and the console run while paused too.
-    pub fn pending_bytes(&self) -> usize {
-        self.runtime.model().journal.total_bytes()
-    }
-
-    pub fn forget_oldest_tick(&mut self) {
-        self.history.forget_oldest_tick(&self.runtime);
-    }
-
-    /// Undoes the last tick that was kept, and whatever was done since. Poses wait for [`Self::arrive`].
-    pub fn undo_tick(&mut self) {
-        self.history.undo_tick(&self.runtime);
-    }
-
-    /// After undoing, puts the world where today's code has it at that time.
-    pub fn arrive(&self) {
-        journal::arrive(&self.runtime);
-    }
-}
-
-/// What the HUD, the inspector, the console and the solver ask.
-impl Scripts {
-    pub fn status(&self) -> ScreenStatus {
-        tools::status(&mut self.runtime.model_mut())
-    }
-
-    pub fn probe(&self) -> Probe<'_> {
-        Probe(&self.runtime)
-    }
-
-    pub fn usage(&self) -> Vec<Usage> {
-        tools::usage(&self.runtime, &self.spent)
-    }
-
-    #[cfg(test)]
-    pub fn count_followed_sequences(&self) -> usize {
-        self.runtime.model().things.updates.count_followed()
-    }
-
-    pub fn describe(&self, id: Id) -> Option<String> {
-        tools::describe(&self.runtime.model(), id)
-    }
-
-    pub fn preview(&mut self, ids: &[Id], stride: u64, count: usize) -> Vec<Vec<DVec3>> {
-        tools::preview(&self.runtime, ids, stride, count)
-    }
-
-    pub fn evaluate(&mut self, mod_name: &str, code: &str) -> Result<String, String> {
-        self.renew_budgets();
-        tools::evaluate(&self.runtime, mod_name, code)
-    }
+fn hash(value: impl Hash) -> u64 {
+    FixedHasher.hash_one(value)
 }

@@ -39,26 +39,33 @@ impl Ghost {
             ..Self::default()
         };
         let start = simulation.snapshot();
-        timeline.prepare_replay(simulation);
-        for devices in timeline.undone.iter().rev() {
-            simulation.game_mut().log.entries.clear();
-            let restarts = simulation.play(devices.clone());
-            ghost.follow(&simulation.game());
-            if restarts || deadline.is_some_and(|deadline| Instant::now() > deadline) {
+        if let Some(view) = timeline.parked {
+            view.put(&mut simulation.game_mut().camera);
+        }
+        for step in timeline.undone.iter().rev() {
+            let logged = simulation.muted(|simulation| {
+                let input = step.iter().filter(|event| event.is_input());
+                input.for_each(|event| _ = event.apply(simulation));
+                simulation.tick();
+            });
+            ghost.follow(simulation.game(), &logged);
+            if simulation.take_restart()
+                || deadline.is_some_and(|deadline| Instant::now() > deadline)
+            {
                 break;
             }
         }
-        if is_falling_for_good(&simulation.game()) {
+        if is_falling_for_good(simulation.game()) {
             ghost.falls.push(ghost.path.len().saturating_sub(1));
         }
         simulation.restore(&start);
         ghost
     }
 
-    fn follow(&mut self, game: &Game) {
-        if game.log.entries.contains(&Entry::Respawn) {
+    fn follow(&mut self, game: &Game, logged: &[Entry]) {
+        if logged.contains(&Entry::Respawn) {
             self.falls.push(self.path.len().saturating_sub(1));
-        } else if game.log.entries.contains(&Entry::Land) {
+        } else if logged.contains(&Entry::Land) {
             self.landings.push((self.path.len(), game.player.up()));
         }
         self.path.push(game.player.position());

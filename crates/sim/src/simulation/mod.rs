@@ -3,11 +3,17 @@
 //! A [`Simulation`] ticks, and can be snapshotted and restored. A [`Timeline`] adds pause and rewind to
 //! one, and a [`Playthrough`] adds input files and the reloading of saved mods.
 
-mod bodies;
+mod commands;
+mod event;
 mod ghost;
+mod history;
 mod playthrough;
+mod saving;
 mod tick;
 mod timeline;
+mod viewer;
 
-pub use self::playthrough::{Command, Playthrough, Watch};
+pub use self::commands::Command;
+pub use self::playthrough::{Playthrough, Watch};
 pub use self::tick::{Simulation, Snapshot};
+pub use self::timeline::Timeline;

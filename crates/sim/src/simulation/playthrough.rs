@@ -1,21 +1,24 @@
 //! A simulation being played: its input, its timeline, and the mods' files that it follows.
 
-use std::cell::Ref;
 use std::time::Instant;
 
 use glam::DVec3;
 
+use super::commands::Command;
 use super::ghost::Ghost;
+use super::saving::Saving;
 use super::tick::Simulation;
 use super::timeline::Timeline;
+use super::viewer::Viewer;
 use crate::game::Game;
+use crate::input::actions::Actions;
 use crate::input::devices::Change;
-use crate::input::recording::{Playback, Recorder};
+use crate::input::recording::{Cue, Ending, Playback, Recorder};
 use crate::log::Entry;
-use crate::script::Scripts;
+use crate::script::{self, Scripts};
 use teacup_mods::{Origin, Request, Resolved, Watcher};
 use teacup_text::tell;
-use teacup_world::level::Id;
+use teacup_world::level::{Id, Pose};
 
 /// How saves are noticed.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,32 +34,26 @@ impl Watch {
     }
 }
 
-/// What a player can ask for that is not input.
-pub enum Command {
-    Restart,
-    /// Starts a level made of these mods.
-    Play(Vec<Origin>),
-    /// Changes the set of mods, and plays on.
-    Switch(Vec<Origin>),
-    /// Reads the files now, and reloads what has changed, or with `force` everything.
-    Reload {
-        force: bool,
-    },
-}
-
 pub struct Playthrough {
-    simulation: Simulation,
-    timeline: Timeline,
+    pub(super) simulation: Simulation,
+    pub(super) timeline: Timeline,
     ghost: Option<Ghost>,
     /// The trace's `tick`, which counts on through pause, rewind and restart.
     steps: u64,
+    respawns: u64,
     pub playback: Playback,
+    viewer: Viewer,
+    /// What has been asked for since the last step, which is recorded with the next.
+    pub(super) unrecorded: Vec<Cue>,
+    /// Where the input file says that it ended, if that was in the last step.
+    expected: Option<Ending>,
+    saving: Saving,
     pub recorder: Option<Recorder>,
-    request: Request,
+    pub(super) request: Request,
     /// Mods that were switched off, which the menu still offers wherever they are.
-    played: Vec<Origin>,
-    watch: Watch,
-    watcher: Option<Watcher>,
+    pub(super) played: Vec<Origin>,
+    pub(super) watch: Watch,
+    pub(super) watcher: Option<Watcher>,
 }
 
 impl Playthrough {
@@ -67,9 +64,15 @@ impl Playthrough {
         if watcher.is_some() {
             tell_what_is_watched(&request, &mods);
         }
-        let playthrough = Self {
-            simulation: Simulation::new(mods),
-            timeline: Timeline::default(),
+        let mut simulation = Simulation::new(mods);
+        let mut playthrough = Self {
+            timeline: Timeline::new(&mut simulation),
+            simulation,
+            respawns: 0,
+            viewer: Viewer::default(),
+            unrecorded: Vec::new(),
+            expected: None,
+            saving: Saving::default(),
             ghost: None,
             steps: 0,
             playback: Playback::default(),
@@ -83,88 +86,104 @@ impl Playthrough {
         playthrough
     }
 
-    /// This is the one way from a simulation to the store, so what a ghost or a search does stays out.
-    fn store_saved_data(&self) {
-        for (name, data) in self.simulation.scripts.take_saved() {
-            self.request.store.set_saved(&name, data);
-        }
+    /// Hands `world.saved` to the store now. A step does that only now and then if there is much of it,
+    /// so this must be called when the steps stop.
+    pub fn store_saved_data(&mut self) {
+        self.saving.store(&mut self.simulation, &self.request.store);
     }
 
     /// Takes a sixtieth of a second: reloads what was saved, reads the input, and moves the timeline.
+    /// While an input file plays, `changes` work only the tools.
     pub fn step(&mut self, mut changes: Vec<Change>) {
-        self.simulation.scripts.free_retired();
         if let Some(mods) = self.watcher.as_ref().and_then(Watcher::latest) {
             self.timeline.reload(&mut self.simulation, mods, false);
         }
+        self.expected = None;
+        if self.playback.is_over() {
+            self.viewer = Viewer::default();
+            self.timeline.is_held = false;
+        } else if self
+            .viewer
+            .step(&changes, &mut self.timeline, &mut self.simulation)
+        {
+            changes = self.take_cues();
+        } else {
+            return;
+        }
 
         self.steps += 1;
-        // A nudge of the mouse would spoil a replay, so devices wait until it is over.
-        if !self.playback.is_over() {
-            changes = self.playback.take_until(self.steps);
-        }
-        if let Some(recorder) = &self.recorder {
-            if self.steps == 1 && self.had_error() {
-                recorder.note_failed_level();
-            }
-            recorder.write(self.steps, &changes);
-        }
-        let mut devices = self.game().actions.devices.clone();
-        devices.advance(&changes);
-        self.simulation.read_input(devices);
-
+        self.record(&changes);
+        let logged = self.game().log.entries.len();
+        self.timeline.read_input(&mut self.simulation, &changes);
         if self.game().actions.get("reload").pressed {
             self.obey(Command::Reload { force: true });
         }
         self.timeline.step(&mut self.simulation);
-        self.store_saved_data();
+        self.saving
+            .after_step(&mut self.simulation, &self.request.store);
+
+        let entries = self.game().log.entries.iter().skip(logged);
+        self.respawns += entries
+            .filter(|entry| matches!(entry, Entry::Respawn))
+            .count() as u64;
+        if let Some(recorder) = &self.recorder {
+            recorder.note_ending(self.steps, self.ending());
+        }
     }
 
-    pub fn obey(&mut self, command: Command) {
-        match command {
-            Command::Restart => self.timeline.restart(&mut self.simulation, None),
-            Command::Play(origins) => {
-                let mods = self.switch_to(origins);
-                if self.watcher.is_some() {
-                    tell_what_is_watched(&self.request, &mods);
-                }
-                self.timeline.restart(&mut self.simulation, Some(mods));
-            }
-            Command::Switch(origins) => {
-                let mods = self.switch_to(origins);
-                self.timeline.reload(&mut self.simulation, mods, false);
-            }
-            Command::Reload { force } => {
-                let mods = self.request.resolve();
-                self.timeline.reload(&mut self.simulation, mods, force);
+    /// Does what the input file asks for before the next step, and gives that step's changes.
+    fn take_cues(&mut self) -> Vec<Change> {
+        let mut changes = Vec::new();
+        for cue in self.playback.take_until(self.steps + 1) {
+            match cue {
+                Cue::Change(change) => changes.push(change),
+                Cue::Order(order) => self.follow(order),
+                Cue::Ending(ending) => self.expected = Some(ending),
             }
         }
-        self.store_saved_data();
+        changes
     }
 
-    fn switch_to(&mut self, origins: Vec<Origin>) -> Vec<Resolved> {
-        let before = std::mem::replace(&mut self.request.mods, origins);
-        self.played.retain(|origin| !before.contains(origin));
-        self.played.extend(before);
-        let mods = self.request.resolve();
-        self.watcher = start_watching(self.watch, &self.request, &mods);
-        mods
+    fn record(&mut self, changes: &[Change]) {
+        let mut cues = std::mem::take(&mut self.unrecorded);
+        if let Some(recorder) = &self.recorder {
+            if self.steps == 1 && self.had_error() {
+                recorder.note_failed_level();
+            }
+            cues.extend(changes.iter().cloned().map(Cue::Change));
+            recorder.write(self.steps, &cues);
+        }
     }
 
-    /// Runs a line of the console among a mod's globals, and shows what it gives.
-    pub fn evaluate(&mut self, mod_name: &str, code: &str) -> Result<String, String> {
-        self.timeline.revision += 1;
-        self.simulation.scripts.evaluate(mod_name, code)
+    /// Where the player is, and how often it has respawned.
+    pub fn ending(&self) -> Ending {
+        Ending {
+            position: self.game().player.position().to_array(),
+            respawns: self.respawns,
+        }
+    }
+
+    /// What the input file says of that, if the last step was the one that it ended on.
+    pub fn expected_ending(&self) -> Option<Ending> {
+        self.expected
+    }
+
+    /// The actions of whoever is watching a replay. They are at rest when none plays.
+    pub fn viewer_actions(&self) -> &Actions {
+        &self.viewer.actions
     }
 
     /// Where platforms' pose functions will have them, every `stride` ticks, `count` times.
     pub fn preview(&mut self, ids: &[Id], stride: u64, count: usize) -> Vec<Vec<DVec3>> {
-        self.simulation.scripts.preview(ids, stride, count)
+        let paths = script::poses_ahead(&mut self.simulation.model, ids, stride, count);
+        let positions = |path: &Vec<Pose>| path.iter().map(|pose| pose.position).collect();
+        paths.iter().map(positions).collect()
     }
 
     /// Brings the ghost up to date. Past `deadline` its path is cut short.
     pub fn refresh_ghost(&mut self, deadline: Option<Instant>) {
         let timeline = &self.timeline;
-        if timeline.paused && !timeline.undone.is_empty() && self.ghost().is_none() {
+        if timeline.is_paused() && !timeline.undone.is_empty() && self.ghost().is_none() {
             self.ghost = Some(Ghost::play(&mut self.simulation, timeline, deadline));
         }
     }
@@ -177,7 +196,7 @@ impl Playthrough {
     /// The ghost as last refreshed, while it is still true. There is one only while paused after a rewind.
     pub fn ghost(&self) -> Option<&Ghost> {
         let is_true = |ghost: &&Ghost| ghost.revision == self.timeline.revision;
-        let ghost = self.ghost.as_ref().filter(|_| self.timeline.paused);
+        let ghost = self.ghost.as_ref().filter(|_| self.timeline.is_paused());
         ghost.filter(is_true)
     }
 
@@ -190,12 +209,12 @@ impl Playthrough {
         self.game().log.had_error
     }
 
-    pub fn game(&self) -> Ref<'_, Game> {
+    pub fn game(&self) -> &Game {
         self.simulation.game()
     }
 
-    pub fn scripts(&self) -> &Scripts {
-        &self.simulation.scripts
+    pub fn scripts(&self) -> Scripts<'_> {
+        self.simulation.scripts()
     }
 
     pub fn timeline(&self) -> &Timeline {
@@ -236,11 +255,15 @@ impl Playthrough {
     }
 }
 
-fn start_watching(watch: Watch, request: &Request, loaded: &[Resolved]) -> Option<Watcher> {
+pub(super) fn start_watching(
+    watch: Watch,
+    request: &Request,
+    loaded: &[Resolved],
+) -> Option<Watcher> {
     (watch != Watch::Never).then(|| Watcher::start(request.clone(), loaded, watch == Watch::Polled))
 }
 
-fn tell_what_is_watched(request: &Request, mods: &[Resolved]) {
+pub(super) fn tell_what_is_watched(request: &Request, mods: &[Resolved]) {
     for one in mods {
         match &one.origin {
             Origin::Disk(path) => tell(format!("watching {}", path.display())),

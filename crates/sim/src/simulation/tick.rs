@@ -1,25 +1,35 @@
 //! One tick of the game, and snapshots of it.
 
-use std::cell::{Ref, RefMut};
+use teacup_mods::Resolved;
+use teacup_world::level::physics::Physics;
+use teacup_world::shared::Shared;
+use teacup_world::tick;
 
 use crate::game::Game;
 use crate::input::devices::Devices;
-use crate::log::Entry;
-use crate::script::{self, PropContacts, Scripts};
-use teacup_mods::Resolved;
-use teacup_world::level::physics::Physics;
+use crate::log::{Entry, Log};
+use crate::script::{Loader, Model, ModelSnapshot, PropContacts, Scripts, phases};
 
 /// The level, the player, the camera, Rapier and every mod's Lua state. It stays on one thread.
 #[derive(Default)]
 pub struct Simulation {
-    pub scripts: Scripts,
+    pub(super) model: Model,
+    pub(super) loader: Shared<Loader>,
     pub(super) physics: Physics,
 }
 
-/// A whole simulation at one moment, Lua's locals and Rapier's contacts included.
+/// A whole simulation at one moment, with the code that it ran, Lua's locals and Rapier's contacts.
 pub struct Snapshot {
-    scripts: script::ScriptSnapshot,
+    model: ModelSnapshot,
+    loader: Shared<Loader>,
     physics: Physics,
+}
+
+impl Snapshot {
+    /// About how much memory it holds that it does not share with `other`.
+    pub fn bytes_apart_from(&self, other: &Self) -> usize {
+        self.model.bytes_apart_from(&other.model) + self.physics.bytes()
+    }
 }
 
 impl Simulation {
@@ -33,92 +43,91 @@ impl Simulation {
     /// Starts the level afresh, with these mods or else the same ones.
     pub fn restart(&mut self, mods: Option<Vec<Resolved>>) {
         self.physics = Physics::default();
-        self.scripts.restart(mods);
+        self.loader.start(&mut self.model, mods);
+        phases::tidy(&mut self.model);
     }
 
-    /// It must be let go before anything runs a script.
-    pub fn game(&self) -> Ref<'_, Game> {
-        self.scripts.game()
+    pub fn game(&self) -> &Game {
+        &self.model.game
     }
 
-    pub fn game_mut(&mut self) -> RefMut<'_, Game> {
-        self.scripts.game_mut()
+    pub fn game_mut(&mut self) -> &mut Game {
+        &mut self.model.game
     }
 
-    /// Turns the devices into actions. This happens while paused too.
-    pub fn read_input(&mut self, devices: Devices) {
-        self.game_mut().actions.devices = devices;
-        self.scripts.read_input();
+    pub fn scripts(&self) -> Scripts<'_> {
+        Scripts(&self.model)
     }
 
     /// Advances the world by a sixtieth of a second, with the actions last read.
-    pub fn tick(&mut self) {
-        let colliders = {
-            let game = &mut *self.scripts.game_mut();
-            let player = game.player.begin_tick(&game.level);
-            game.crowd.begin_tick(&game.level);
-            let others = game
-                .crowd
-                .colliders(&game.level)
-                .map(|(_, collider)| collider);
-            let colliders: Vec<_> = std::iter::once(player).chain(others).collect();
-            game.level.tick += 1;
-            game.actions.is_jump_spent = false;
-            colliders
-        };
-        self.scripts.before_physics();
-        self.physics
-            .step(&mut self.scripts.game_mut().level, &colliders);
-        for text in self.physics.take_warnings() {
-            self.game_mut().log.entries.push(Entry::Warning { text });
-        }
-        self.scripts.control();
-        {
-            let game = &mut *self.scripts.game_mut();
-            game.actions.press_jump(&mut game.player.intent);
-            if let Some(text) = game.crowd.advance(&mut game.player, &mut game.level) {
-                game.log.entries.push(Entry::Warning { text });
-            }
-        }
-        self.scripts.after_walking(self.prop_contacts());
+    pub(super) fn tick(&mut self) {
+        let warning = |text| Entry::Warning { text };
+        let model = &mut self.model;
+        let game = &mut model.game;
+        let colliders = tick::begin(&mut game.level, &mut game.player, &mut *game.crowd);
+        game.actions.is_jump_spent = false;
+        phases::before_physics(model);
 
-        let game = &mut *self.scripts.game_mut();
+        let game = &mut model.game;
+        let limits = tick::move_props(&mut game.level, &mut self.physics, &colliders);
+        game.log.extend(limits.into_iter().map(warning));
+        phases::before_walking(model);
+
+        let game = &mut model.game;
+        game.actions.press_jump(&mut game.player.intent);
+        let limit = tick::move_characters(&mut game.level, &mut game.player, &mut *game.crowd);
+        game.log.extend(limit.map(warning));
+        let contacts = prop_contacts(&self.physics, game);
+        phases::after_walking(model, contacts);
+
+        let game = &mut model.game;
         game.actions.aim(&mut game.camera);
-        game.level.refresh_index();
-        game.camera.follow(&game.player, &game.level);
+        tick::move_camera(&mut game.level, &game.player, &mut game.camera);
+        phases::tidy(model);
     }
 
-    fn prop_contacts(&self) -> PropContacts {
-        let touches = self.physics.touches().iter();
-        PropContacts {
-            touches: touches
-                .map(|touch| (touch.prop, touch.other, touch.normal))
-                .collect(),
-            occupancy: self.physics.occupancy(&self.game().level).collect(),
-        }
+    /// Whether a script has asked for a restart since this was last called.
+    pub(super) fn take_restart(&mut self) -> bool {
+        std::mem::take(&mut self.model.effects.wants_restart)
     }
 
-    /// Plays one tick that will never be rewound. Says whether a script has asked for a restart.
+    /// Plays one tick outside any history. Says whether a script has asked for a restart.
     pub fn play(&mut self, devices: Devices) -> bool {
-        self.read_input(devices);
+        self.model.game.actions.devices = devices;
+        phases::read_input(&mut self.model);
         self.tick();
-        self.scripts.drop_changes();
-        self.scripts.end_tick()
+        self.take_restart()
+    }
+
+    /// Runs a job whose prints and sounds have been had before, or are not real. Gives what it logged.
+    pub(super) fn muted(&mut self, job: impl FnOnce(&mut Self)) -> Vec<Entry> {
+        let log: Log = std::mem::take(&mut self.model.game.log);
+        job(self);
+        std::mem::replace(&mut self.model.game.log, log).entries
     }
 
     pub fn snapshot(&self) -> Snapshot {
         Snapshot {
-            scripts: self.scripts.snapshot(),
+            model: self.model.snapshot(),
+            loader: self.loader.clone(),
             physics: self.physics.clone(),
         }
     }
 
-    /// Goes back, or forward, to a snapshot.
-    ///
-    /// # Panics
-    /// If the snapshot is another simulation's, or a mod has been loaded since it was taken.
+    /// Goes back, or forward, to a snapshot. The log stays as it is.
     pub fn restore(&mut self, snapshot: &Snapshot) {
-        self.scripts.restore(&snapshot.scripts);
+        self.muted(|simulation| simulation.model.restore(&snapshot.model));
+        self.loader = snapshot.loader.clone();
         self.physics.clone_from(&snapshot.physics);
+    }
+}
+
+fn prop_contacts(physics: &Physics, game: &Game) -> PropContacts {
+    let touches = physics.touches().iter();
+    PropContacts {
+        touches: touches
+            .map(|touch| (touch.prop, touch.other, touch.normal))
+            .collect(),
+        occupancy: physics.occupancy(&game.level).collect(),
     }
 }

@@ -1,254 +1,304 @@
 //! Pause, step, rewind and restart.
-//!
-//! Each tick keeps the bodies, the camera, Rapier's state and its input here, and its journal with the scripts.
 
-use std::collections::VecDeque;
+use std::rc::Rc;
 
-use super::bodies::Bodies;
-use super::tick::Simulation;
-use crate::input::actions::Actions;
-use crate::input::devices::Devices;
 use teacup_mods::Resolved;
 use teacup_text::tell;
-use teacup_world::camera::{OrbitCamera, Rig};
-use teacup_world::level::physics::Moment;
 use teacup_world::tick::TICK_RATE;
 
-/// Thirty seconds.
-const MOST_TICKS: usize = 1800;
-const MOST_BYTES: usize = 128 << 20;
+use super::event::{Event, Step, View};
+use super::history::History;
+use super::tick::{Simulation, Snapshot};
+use crate::input::devices::Change;
+use crate::log::Entry;
+use crate::script::{Code, ConsoleError, phases, saved};
 
-#[derive(Default)]
 pub struct Timeline {
-    pub paused: bool,
+    pub(super) paused: bool,
+    /// Whether whoever watches a replay has paused that.
+    pub(super) is_held: bool,
     /// Whether the last step went back.
     pub rewinding: bool,
     /// Whether the last step ran one ordinary tick.
     pub advancing: bool,
-    /// Whether memory, and not time, is what limits the history.
-    pub is_short: bool,
     /// Changes whenever the ghost would.
     pub(super) revision: u64,
-    past: VecDeque<PastTick>,
-    bytes: usize,
-    /// The input of the ticks that were undone, the next one last.
-    pub(super) undone: Vec<Devices>,
+    history: History,
+    /// What has happened since the last tick.
+    events: Step,
+    /// Whether a script has run since then in a way that `events` does not hold.
+    has_unkept_run: bool,
+    /// Whether the view has turned since it was last put among the events.
+    has_looked: bool,
+    /// The steps that were undone, the next one last.
+    pub(super) undone: Vec<Step>,
     /// While there is a ghost, looking around must not steer it. This is the view to go back to.
-    parked: Option<View>,
-}
-
-/// The world before a tick, and that tick's input.
-struct PastTick {
-    bodies: Bodies,
-    view: View,
-    physics: Moment,
-    actions: Actions,
-    bytes: usize,
-}
-
-/// The part of the camera that play changes.
-#[derive(Clone, Copy)]
-struct View {
-    rig: Rig,
-    /// Yaw, pitch and distance.
-    orbit: [f64; 3],
-}
-
-impl View {
-    fn of(simulation: &Simulation) -> Self {
-        let OrbitCamera { rig, settings, .. } = &simulation.game().camera;
-        Self {
-            rig: *rig,
-            orbit: [settings.yaw, settings.pitch, settings.distance],
-        }
-    }
-
-    fn restore(self, simulation: &mut Simulation) {
-        let camera = &mut simulation.game_mut().camera;
-        let [yaw, pitch, distance] = self.orbit;
-        camera.rig = self.rig;
-        camera.settings.yaw = yaw;
-        camera.settings.pitch = pitch;
-        camera.settings.distance = distance;
-    }
+    pub(super) parked: Option<View>,
+    /// The code of the latest save, which any moment that is gone back to gets.
+    today: Rc<Code>,
+    /// The moment that was gone back to, before it was given today's `world.saved`.
+    with_its_own_saved: Option<Snapshot>,
+    /// The errors of loading today's code into that moment. They are logged if play goes on from there.
+    untold: Vec<Entry>,
 }
 
 impl Timeline {
+    pub(super) fn new(simulation: &mut Simulation) -> Self {
+        simulation.model.effects.is_unrepeatable = false;
+        Self {
+            paused: false,
+            is_held: false,
+            rewinding: false,
+            advancing: false,
+            revision: 0,
+            history: History::new(simulation),
+            events: Step::new(),
+            has_unkept_run: false,
+            has_looked: false,
+            undone: Vec::new(),
+            parked: None,
+            today: simulation.loader.code(&simulation.model).into(),
+            with_its_own_saved: None,
+            untold: Vec::new(),
+        }
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.paused || self.is_held
+    }
+
+    /// Whether memory, and not time, is what limits the history.
+    pub fn is_short(&self) -> bool {
+        self.history.is_short
+    }
+
     /// How many ticks can be undone, and how many have been.
     pub fn span(&self) -> (usize, usize) {
-        (self.past.len(), self.undone.len())
+        (self.history.reach() as usize, self.undone.len())
+    }
+
+    /// Makes something happen now, and keeps it for replays.
+    fn apply(
+        &mut self,
+        simulation: &mut Simulation,
+        event: Event,
+    ) -> Option<Result<String, ConsoleError>> {
+        self.keep_view(simulation);
+        let answer = event.apply(simulation);
+        self.events.push(event);
+        answer
+    }
+
+    fn keep_view(&mut self, simulation: &Simulation) {
+        if std::mem::take(&mut self.has_looked) {
+            self.events
+                .push(Event::View(View::of(&simulation.game().camera).into()));
+        }
+    }
+
+    /// A pause may last for hours, so a reading of the input that nothing has followed is not kept.
+    fn drop_last_reading(&mut self) {
+        self.events.pop_if(|event| matches!(event, Event::Input(_)));
+    }
+
+    /// Turns the devices into actions. This happens while paused too.
+    pub(super) fn read_input(&mut self, simulation: &mut Simulation, changes: &[Change]) {
+        self.drop_last_reading();
+        let mut actions = simulation.game().actions.clone();
+        actions.devices.advance(changes);
+        let event = Event::Input(actions);
+        event.apply(simulation);
+        self.events.push(event);
     }
 
     /// Does what the actions just read ask for: a tick, a tick back, a restart or nothing.
     pub(super) fn step(&mut self, simulation: &mut Simulation) {
-        let actions = simulation.game().actions.clone();
+        let actions = &simulation.game().actions;
         let scrub = actions.devices.scrub;
         let rewinds = actions.get("rewind").down;
         let restarts = actions.get("restart").pressed;
         let paused = self.paused ^ actions.get("pause").pressed;
-        let mut advancing = false;
-        if restarts {
-            self.restart(simulation, None);
-        } else if rewinds {
-            self.go_back(simulation, 1);
-        } else if scrub < 0 {
-            self.go_back(simulation, scrub.unsigned_abs() as usize);
-        } else if scrub > 0 {
-            self.go_forward(simulation, scrub as usize);
-        } else if paused && !actions.get("step").pressed {
-            self.look_around(simulation);
-        } else {
+        let is_moved = restarts || rewinds || scrub != 0;
+        let advancing = !is_moved && (!paused || actions.get("step").pressed);
+        if advancing {
             // A single step takes the place of one undone tick. Playing on takes the place of them all.
             let kept = if paused { self.undone.len() } else { 0 };
             self.undone.truncate(kept.saturating_sub(1));
             self.play_tick(simulation);
-            advancing = true;
+        } else {
+            // An input source may be a function, and this reading will not be kept.
+            self.has_unkept_run |= simulation
+                .model
+                .mods
+                .all
+                .iter()
+                .any(|one| one.states.has_run);
+            phases::tidy(&mut simulation.model);
+            match (restarts, rewinds) {
+                (true, _) => self.restart(simulation, None),
+                (_, true) => self.go_back(simulation, 1, true),
+                _ if scrub < 0 => self.go_back(simulation, scrub.unsigned_abs().into(), false),
+                _ if scrub > 0 => self.go_forward(simulation, scrub as usize),
+                _ => self.look_around(simulation),
+            }
         }
         self.paused = paused && !restarts;
         self.rewinding = rewinds;
         self.advancing = advancing;
-        self.end_step(simulation);
+        if simulation.take_restart() {
+            self.restart(simulation, None);
+        }
     }
 
     fn unpark(&mut self, simulation: &mut Simulation) {
         if let Some(view) = self.parked.take() {
-            view.restore(simulation);
+            view.put(&mut simulation.game_mut().camera);
+            self.has_looked = true;
         }
     }
 
     fn look_around(&mut self, simulation: &mut Simulation) {
+        let game = simulation.game_mut();
         if !self.undone.is_empty() {
-            self.parked.get_or_insert(View::of(simulation));
+            self.parked.get_or_insert(View::of(&game.camera));
         }
-        let game = &mut *simulation.game_mut();
         game.actions.aim(&mut game.camera);
         game.camera.look_around(&game.player, &game.level);
+        self.has_looked = true;
     }
 
-    /// Runs a tick, and keeps what it takes to undo it.
     fn play_tick(&mut self, simulation: &mut Simulation) {
         self.unpark(simulation);
-        let bodies = Bodies::of(&simulation.game());
-        let view = View::of(simulation);
-        let physics = simulation.physics.moment();
+        self.keep_view(simulation);
+        simulation.game_mut().log.extend(self.untold.drain(..));
+        self.with_its_own_saved = None;
         simulation.tick();
-        let actions = simulation.game().actions.clone();
-        let bytes = simulation.scripts.keep_tick()
-            + size_of::<PastTick>()
-            + actions.bytes()
-            + bodies.bytes()
-            + simulation.physics.take_history_bytes();
-        self.past.push_back(PastTick {
-            bodies,
-            view,
-            physics,
-            actions,
-            bytes,
-        });
-        self.bytes += bytes;
-        self.revision += 1;
-        self.trim(simulation);
-    }
-
-    /// Forgets the oldest ticks until the rest fit in time and in memory.
-    fn trim(&mut self, simulation: &mut Simulation) {
-        if self.bytes > MOST_BYTES && !self.is_short {
-            self.is_short = true;
-            let kept = (self.past.len() - 1) as f64 / TICK_RATE;
+        let has_hit_limit = std::mem::take(&mut simulation.model.effects.is_unrepeatable);
+        let is_repeatable = !std::mem::take(&mut self.has_unkept_run) && !has_hit_limit;
+        let was_short = self.history.is_short;
+        self.history
+            .push(std::mem::take(&mut self.events), is_repeatable, simulation);
+        if self.history.is_short && !was_short {
+            let kept = self.history.reach() as f64 / TICK_RATE;
             tell(format!(
-                "this level's state is too large to rewind 30 s, so less is kept: about {kept:.1} s"
+                "the history has reached its limit of 1 GB, so a rewind goes back only {kept:.1} s"
             ));
         }
-        self.is_short &= self.past.len() < MOST_TICKS;
-        while self.past.len() > MOST_TICKS || self.bytes > MOST_BYTES {
-            self.forget_oldest(simulation);
-        }
-    }
-
-    fn forget_oldest(&mut self, simulation: &mut Simulation) {
-        self.bytes -= self.past.pop_front().map_or(0, |tick| tick.bytes);
-        simulation.scripts.forget_oldest_tick();
-    }
-
-    fn end_step(&mut self, simulation: &mut Simulation) {
-        if simulation.scripts.end_tick() {
-            self.restart(simulation, None);
-        } else if simulation.scripts.pending_bytes() > MOST_BYTES {
-            while !self.past.is_empty() {
-                self.forget_oldest(simulation);
-            }
-            simulation.scripts.drop_changes();
-        }
-    }
-
-    fn go_back(&mut self, simulation: &mut Simulation, ticks: usize) {
-        let undone = self.past.split_off(self.past.len().saturating_sub(ticks));
-        let Some(earliest) = undone.front() else {
-            return;
-        };
-        for tick in undone.iter().rev() {
-            self.bytes -= tick.bytes;
-            self.undone.push(tick.actions.devices.clone());
-            simulation.scripts.undo_tick();
-        }
-        self.parked = None;
         self.revision += 1;
-        earliest.bodies.restore(&mut simulation.game_mut());
-        earliest.view.restore(simulation);
-        simulation.scripts.arrive();
-        simulation.physics.restore(earliest.physics.clone());
     }
 
-    /// Puts the view and the actions as they were before the first undone tick. Gives the real actions.
-    pub(super) fn prepare_replay(&self, simulation: &mut Simulation) -> Actions {
-        if let Some(view) = self.parked.filter(|_| !self.undone.is_empty()) {
-            view.restore(simulation);
+    /// Runs a job that moves through time. What is held down and `world.saved` stay as they are now.
+    fn travel(
+        &mut self,
+        simulation: &mut Simulation,
+        job: impl FnOnce(&mut Self, &mut Simulation),
+    ) {
+        let actions = simulation.game().actions.clone();
+        let present = saved::present(&simulation.model);
+        job(self, simulation);
+        if !present.is_empty() {
+            self.with_its_own_saved = Some(simulation.snapshot());
+            self.apply(simulation, Event::Saved(present));
         }
-        let then = self.past.back().map(|tick| tick.actions.clone());
-        std::mem::replace(&mut simulation.game_mut().actions, then.unwrap_or_default())
+        simulation.game_mut().actions = actions;
+        self.revision += 1;
     }
 
-    /// Really plays undone ticks again, under today's code.
-    fn go_forward(&mut self, simulation: &mut Simulation, ticks: usize) {
-        let real = self.prepare_replay(simulation);
+    /// `goes_on` says that the tick before is likely to be wanted next.
+    pub(super) fn go_back(&mut self, simulation: &mut Simulation, ticks: u64, goes_on: bool) {
+        if self.history.reach() == 0 {
+            return;
+        }
+        self.travel(simulation, |timeline, simulation| {
+            let undone = timeline.history.go_back(simulation, ticks, goes_on);
+            timeline.undone.extend(undone.into_iter().rev());
+            timeline.events.clear();
+            timeline.untold.clear();
+            timeline.parked = None;
+            timeline.has_looked = false;
+            timeline.has_unkept_run = false;
+            if !simulation.loader.has(&simulation.model, &timeline.today) {
+                let event = Event::CatchUp(timeline.today.clone());
+                timeline.untold =
+                    simulation.muted(|simulation| _ = timeline.apply(simulation, event));
+                timeline.untold.retain(Entry::is_error);
+            }
+        });
+    }
+
+    /// Plays undone steps again, under today's code.
+    pub(super) fn go_forward(&mut self, simulation: &mut Simulation, ticks: usize) {
+        if self.undone.is_empty() {
+            return;
+        }
+        self.travel(simulation, |timeline, simulation| {
+            // The steps must see the saved data that they saw before, and must not add to today's.
+            timeline.drop_last_reading();
+            if let Some(snapshot) = timeline.with_its_own_saved.take()
+                && timeline
+                    .events
+                    .pop_if(|event| matches!(event, Event::Saved(_)))
+                    .is_some()
+            {
+                simulation.restore(&snapshot);
+            }
+            timeline.unpark(simulation);
+            let logged = simulation.muted(|simulation| timeline.redo(simulation, ticks));
+            simulation
+                .game_mut()
+                .log
+                .extend(logged.into_iter().filter(Entry::is_error));
+        });
+    }
+
+    fn redo(&mut self, simulation: &mut Simulation, ticks: usize) {
         for _ in 0..ticks {
-            let Some(devices) = self.undone.pop() else {
-                break;
+            let Some(step) = self.undone.pop() else {
+                return;
             };
-            simulation.read_input(devices);
+            for event in step.into_iter().filter(|event| !event.is_change_of_code()) {
+                self.apply(simulation, event);
+            }
             self.play_tick(simulation);
-            self.end_step(simulation);
+            simulation.game_mut().log.entries.retain(Entry::is_error);
+            if simulation.take_restart() {
+                self.restart(simulation, None);
+            }
         }
-        simulation.game_mut().actions = real;
     }
 
     /// Starts the level afresh, with these mods or else the same ones.
     pub(super) fn restart(&mut self, simulation: &mut Simulation, mods: Option<Vec<Resolved>>) {
+        simulation.restart(mods);
         *self = Self {
             revision: self.revision + 1,
-            ..Self::default()
+            ..Self::new(simulation)
         };
-        simulation.restart(mods);
     }
 
     /// Reloads what has changed, or with `force` everything.
     pub(super) fn reload(&mut self, simulation: &mut Simulation, mods: Vec<Resolved>, force: bool) {
-        let looking = View::of(simulation);
-        let was_parked = self.parked.is_some();
+        let looking = self.parked.map(|_| View::of(&simulation.game().camera));
         self.unpark(simulation);
-        let before = View::of(simulation);
-        simulation.scripts.reload_with(mods, force);
-        let after = View::of(simulation);
+        self.apply(simulation, Event::Reload { mods, force });
+        self.today = simulation.loader.code(&simulation.model).into();
+        self.untold.clear();
         self.revision += 1;
-        // An edit of the camera's own line outlasts a rewind, like any other.
-        for axis in (0..3).filter(|&axis| before.orbit[axis] != after.orbit[axis]) {
-            for tick in &mut self.past {
-                tick.view.orbit[axis] = after.orbit[axis];
-            }
+        if let Some(view) = looking {
+            self.parked = Some(View::of(&simulation.game().camera));
+            view.put(&mut simulation.game_mut().camera);
+            self.has_looked = true;
         }
-        if was_parked {
-            self.parked = Some(after);
-            looking.restore(simulation);
-        }
+    }
+
+    pub(super) fn evaluate(
+        &mut self,
+        simulation: &mut Simulation,
+        mod_name: String,
+        code: String,
+    ) -> Result<String, ConsoleError> {
+        self.revision += 1;
+        let answer = self.apply(simulation, Event::Console { mod_name, code });
+        answer.expect("a line of the console has an answer")
     }
 }

@@ -55,7 +55,8 @@ fn a_save_gives_a_copy_new_code_and_the_fields_that_it_has_not_set() {
         "1\ttrue\ttrue"
     );
     assert_eq!(
-        game.rewind(60).ask("c.position, c.color"),
+        game.rewind(60)
+            .ask("local c = world.find('drone')[1] return c.position, c.color"),
         "vec3(0.5, 0, 0)\t\"blue\""
     );
     assert_eq!(

@@ -1,6 +1,8 @@
 //! Platforms that the host moves by itself, on `base:motion` or `base:sequence`, give exactly what calling
 //! their functions does.
 
+use teacup_mods::{Extent, Origin};
+
 use super::*;
 
 /// With `PLAIN`, every function is wrapped, so that the host cannot tell what it is.
@@ -155,126 +157,39 @@ fn a_stopped_mods_platforms_hold_their_poses() {
     assert_near(game.run(20).at("p"), held, 0.0);
 }
 
-/// With `PLAIN`, every `update` is wrapped. The listener reads, and now and then changes, all that a
-/// sequence depends on.
-const SEQUENCE_PRELUDE: &str = "local sequence = require('base:sequence')
-    local all, lists = {}, {}
-    local function add(name, fields, steps)
-      local update = sequence(steps)
-      fields.update = PLAIN and function(self, dt) update(self, dt) end or update
-      all[#all + 1], lists[#lists + 1] = platform(name, fields), steps
-    end
-    on('tick', function()
-      local seen = {}
-      for i, p in ipairs(all) do
-        local at = not p.removed and p.state.sequence
-        seen[i] = at and ('%s %.17g'):format(at.step, at.waited) or '-'
-      end
-      print(table.concat(seen, ', '))
-      local p, steps, roll = all[math.random(#all)], lists[math.random(#lists)], math.random(150)
-      local at = not p.removed and p.state.sequence
-      if not at then return end
-      if roll == 1 then at.step = math.random(5)
-      elseif roll == 2 then at.waited = math.random()
-      elseif roll == 3 then p.state.sequence = nil
-      elseif roll == 4 then p.state = { sequence = { step = 2, waited = 0 } }
-      elseif roll == 5 then p.position += vec3(0, 1, 0)
-      elseif roll == 6 then p.position = function(t) return vec3(t, 3, 0) end
-      elseif roll == 7 then table.insert(steps, 1, sequence.wait(0.2))
-      elseif roll == 8 then steps[1].run = sequence.move_to(vec3(1, 2, 3), 2).run
-      elseif roll == 9 then steps.loop = not steps.loop
-      elseif roll == 10 then setmetatable(steps, { __len = function() return 1 end })
-      elseif roll == 11 then for i = 1, 40 do p.state[i] = i end
-      elseif roll == 12 then p:remove()
-      elseif roll == 13 and not p.name:find('#') then all[#all + 1] = p:copy() end
-    end) ";
-
-fn random_step(dice: &mut Dice) -> String {
-    match dice.0.usize(..8) {
-        0 => "sequence.call(function(self) self.state.calls = (self.state.calls or 0) + 1 end)"
-            .into(),
-        1 => "sequence.wait_until(function() return math.random() < 0.1 end)".into(),
-        2 => format!("sequence.wait({})", dice.pick(&[0.0, 0.25, 0.5])),
-        3 => format!("sequence.wait({})", dice.between(0.0, 0.6)),
-        _ => {
-            let to = dice.vector(-6.0, 6.0);
-            format!("sequence.move_to({to}, {})", dice.between(2.0, 30.0))
-        }
-    }
-}
-
-fn random_sequences(seed: u64) -> String {
-    let mut dice = Dice::new(seed);
-    let mut level = format!(
-        "{SEQUENCE_PRELUDE}{FLOOR} local pivot = platform({{ shape = 'none', rotation = vec3(0, 20, 0) }})\n"
-    );
-    for number in 0..14 {
-        let steps: Vec<_> = (0..4).map(|_| random_step(&mut dice)).collect();
-        let steps = steps.join(", ");
-        let size = dice.vector(0.5, 4.0);
-        let extra = dice.pick(&[
-            "",
-            "",
-            "parent = pivot,",
-            "state = { name = 'x' },",
-            "rotation = function(t) return vec3(0, 40 * t, 0) end,",
-        ]);
-        level +=
-            &format!("add('p{number}', {{ {extra} size = {size} }}, {{ {steps}, loop = true }})\n");
-    }
-    level
-}
-
-fn count_followed(game: &Game) -> usize {
-    game.playthrough.scripts().count_followed_sequences()
-}
-
 #[test]
-fn random_sequences_are_the_same_followed_or_called() {
-    for seed in 0..8 {
-        let sources =
-            ["false", "true"].map(|plain| format!("PLAIN = {plain} {}", random_sequences(seed)));
-        let mut games = sources.each_ref().map(Game::new);
-        let mut dice = [seed; 2].map(Dice::new);
-        for tick in 0..500 {
-            let [followed, called] = [0, 1].map(|twin| {
-                let game = &mut games[twin];
-                dice[twin].fidget(game);
-                match tick {
-                    150 | 400 => game.rewind(40),
-                    250 => game.save(format!("{} ", sources[twin])),
-                    _ => game.run(1),
-                };
-                picture(game)
-            });
-            assert!(followed == called, "seed {seed}, tick {tick}");
-            if tick == 30 {
-                assert!(count_followed(&games[0]) >= 7, "seed {seed}");
-                assert_eq!(count_followed(&games[1]), 0);
-            }
-        }
-        assert_eq!(games[0].prints(), games[1].prints(), "seed {seed}");
-        games[0].assert_no_error();
+fn an_edited_library_is_obeyed_though_it_differs_only_now_and_then() {
+    let base = Origin::BuiltIn("base".into()).read(Extent::Whole).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    for (path, bytes) in &base.files {
+        let path = folder.path().join("base").join(path);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, &**bytes).unwrap();
     }
-}
-
-#[test]
-fn a_sequence_cannot_change_a_frozen_state() {
-    for frozen in ["p.state", "p.state.sequence"] {
-        let mut game = Game::on_floor("p = platform({ update = sequence({ sequence.wait(9) }) })");
-        game.run(5).ask(&format!("table.freeze({frozen})"));
-        game.run(1).assert_error(&["readonly"]);
-    }
-}
-
-#[test]
-fn a_mod_that_replaces_the_magnitude_gets_its_own() {
-    let mut game = Game::on_floor(
-        "vector.magnitude = function() return 1 end
-         platform('p', { solid = false, update = sequence({ sequence.move_to(vec3(0, 8, 0), 30) }) })",
-    );
-    // Each tick goes half of the way that is left.
-    assert_near(game.run(3).at("p"), [0.0, 7.0, 0.0], 1e-5);
+    let level = folder.path().join("m.lua");
+    std::fs::write(
+        &level,
+        "platform('p', { rotation = require('base:motion').spin(10) })",
+    )
+    .unwrap();
+    let request = Request::new(SearchPath::new(&[folder.path().into()], None), &[level]).unwrap();
+    let turn_after_two_seconds = || {
+        let mut playthrough = Playthrough::new(request.clone(), Watch::Never);
+        (0..120).for_each(|_| playthrough.step(Vec::new()));
+        let level = &playthrough.game().level;
+        let id = level.ids().next().unwrap();
+        (level.wanted(id).rotation.y, level.drive(id).is_some())
+    };
+    assert_eq!(turn_after_two_seconds(), (20.0, true));
+    let library = folder.path().join("base/motion.lua");
+    let text = std::fs::read_to_string(&library).unwrap();
+    let pause = "if t > 1 and t < 3 then t = 1 end return vec3(math.fmod(rate.x";
+    std::fs::write(
+        &library,
+        text.replace("return vec3(math.fmod(rate.x", pause),
+    )
+    .unwrap();
+    assert_eq!(turn_after_two_seconds(), (10.0, false));
 }
 
 #[test]

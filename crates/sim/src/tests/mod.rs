@@ -7,6 +7,7 @@ mod driven;
 mod errors;
 mod files;
 mod gravity;
+mod history;
 mod hud;
 mod input;
 mod joints;
@@ -17,6 +18,7 @@ mod pointing;
 mod preferences;
 mod properties;
 mod props;
+mod recordings;
 mod reload;
 mod sandbox;
 mod saved;
@@ -200,11 +202,18 @@ impl Game {
         self
     }
 
+    /// Reloads every mod, though no file has changed.
+    fn reload(&mut self) -> &mut Self {
+        self.playthrough.obey(Command::Reload { force: true });
+        self.look();
+        self
+    }
+
     /// What the console would show.
     fn ask(&mut self, code: &str) -> String {
         let answer = self.playthrough.evaluate("m", code);
         self.look();
-        answer.unwrap_or_else(|error| error)
+        answer.unwrap_or_else(|error| error.to_string())
     }
 
     fn prints(&self) -> Vec<&str> {

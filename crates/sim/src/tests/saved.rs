@@ -125,7 +125,7 @@ fn what_cannot_be_saved_is_named_and_costs_nothing_that_was() {
         let mut game = Game::new("world.saved.text = string.rep('x', 1e6)");
         game.assert_no_error();
         game.ask(&format!("world.saved.text = {too_much}"));
-        game.run(2).assert_error(&["world.saved", "1 MB"]);
+        game.run(31).assert_error(&["world.saved", "1 MB"]);
         assert_eq!(
             stored(&game, "m")["text"].as_str().unwrap().len(),
             1_000_000

@@ -83,7 +83,6 @@ fn random_scripts_give_one_trace_through_garbage_rewinds_and_reloads() {
             )
         };
         let statements: String = (0..10).map(&mut statement).collect();
-        // The larger state has its writes watched, and is read only where it was written.
         let size = if seed % 3 == 0 { "700" } else { "50" };
         let script = WITNESS
             .replace("STATEMENTS", &statements)

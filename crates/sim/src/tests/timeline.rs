@@ -174,28 +174,17 @@ fn the_bar_goes_back_and_forward() {
 }
 
 #[test]
-fn history_is_bounded_by_time_and_by_memory() {
-    let kept = |script: &str, ticks: usize| {
+fn history_reaches_thirty_seconds_whatever_the_state_and_lets_removed_things_go() {
+    for script in [
+        "on('tick', function() platform({}):remove() end)",
+        "state.big = table.create(3e5, 1) on('tick', function() for i = 1, 3e5, 100 do state.big[i] += 1 end end)",
+    ] {
         let mut game = Game::on_floor(script);
-        let timeline = game.run(ticks).playthrough.timeline();
-        (timeline.span().0, timeline.is_short, game.level().count())
-    };
-    assert_eq!(
-        kept(
-            "state.big = table.create(1e4, 1) for i = 1, 500 do platform({ position = vec3(9, 9, i), rotation = motion.spin(9) }) end",
-            1900
-        ),
-        (1800, false, 501)
-    );
-    assert_eq!(
-        kept("on('tick', function() platform({}):remove() end)", 2500),
-        (1800, false, 1801)
-    );
-    let (ticks, is_short, _) = kept(
-        "state.big = table.create(1e5, 1) on('tick', function() for i = 1, 1e5, 10 do state.big[i] += 1 end end)",
-        60,
-    );
-    assert!((5..50).contains(&ticks) && is_short, "{ticks}");
+        assert_eq!(game.run(2500).playthrough.timeline().span().0, 1800);
+        assert!(game.level().count() < 100);
+        game.send(Change::Scrub(-5000)).run(1).rewind(3);
+        assert_eq!(game.level().tick, 700);
+    }
 }
 
 #[test]

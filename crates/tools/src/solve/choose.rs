@@ -30,7 +30,7 @@ const LONGEST_WAIT: u32 = 90 * 60;
 /// What a worker has learnt of the level, beyond what is in sight.
 pub(super) struct Surroundings<'a> {
     pub game: &'a Game,
-    pub scripts: &'a Scripts,
+    pub scripts: Scripts<'a>,
     pub goal: Option<Id>,
     /// The things with a function that the player can set off, however far away.
     pub landmarks: &'a [Id],
@@ -178,7 +178,7 @@ fn pick_target(around: &Surroundings, seen: &[Id], rng: &mut Rng) -> Option<Id> 
         let Some(solid) = game.level.solid(id) else {
             continue;
         };
-        let reacts = around.scripts.probe().reacts_to_player(id);
+        let reacts = around.scripts.reacts_to_player(id);
         let interest = if around.goal == Some(id) || (reacts && !around.triggered.contains(&id)) {
             4.0
         } else if reacts || (solid.thing.solid && solid.thing.walkable) {

@@ -92,7 +92,7 @@ impl Objective {
 
 /// What the player came onto or into in the last tick.
 pub(super) fn entered(game: &Game) -> impl Iterator<Item = Id> {
-    let events = game.player.sensor_events.iter();
+    let events = game.sensed.iter();
     events.filter_map(|event| match *event {
         SensorEvent::Enter(id) => Some(id),
         _ => None,

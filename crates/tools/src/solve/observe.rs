@@ -4,12 +4,13 @@ use std::hash::{BuildHasher, Hash};
 
 use bevy_platform::collections::{HashMap, HashSet};
 use bevy_platform::hash::FixedHasher;
-use glam::{DVec3, I64Vec3, Vec3};
+use glam::{DVec3, I64Vec3};
 
 use super::boxes::{distance_to, own_box};
 use super::moves::Aim;
 use super::variables::Fact;
 use teacup_sim::game::Game;
+use teacup_sim::script::Variable;
 use teacup_sim::simulation::Simulation;
 use teacup_world::level::bounds::Bounds;
 use teacup_world::level::{Id, Kind};
@@ -179,35 +180,16 @@ impl Observer {
         is_lasting: &mut dyn FnMut(u64) -> bool,
         visit: &mut dyn FnMut(Fact),
     ) {
-        simulation
-            .scripts
-            .probe()
-            .variables(is_lasting, &mut |variable| {
-                visit(Fact {
-                    variable: variable.name,
-                    value: variable.value,
-                    is_count: variable.is_whole_number,
-                });
+        let mut tell = |variable: Variable| {
+            visit(Fact {
+                variable: variable.name,
+                value: variable.value,
+                is_count: variable.is_whole_number,
             });
+        };
+        simulation.scripts().variables(is_lasting, &mut tell);
+        simulation.scripts().fields(&self.things, &mut tell);
         let game = simulation.game();
-        let bits = |vector: Vec3| vector.to_array().map(f32::to_bits);
-        for &id in &self.things {
-            let thing = game.level.get(id);
-            let flags =
-                thing.map(|thing| [thing.enabled, thing.solid, thing.walkable, thing.visible]);
-            visit(fact(("flags", id), flags));
-            if let Some(thing) = thing.filter(|thing| thing.kind == Kind::Platform) {
-                let pose = game.level.wanted(id);
-                let pose = [pose.position, pose.rotation, pose.scale].map(bits);
-                visit(fact(("pose", id), pose));
-                let rate = simulation.scripts.probe().rate(id);
-                visit(fact(("rate", id), rate.map(f64::to_bits)));
-                let fields = (bits(thing.size), bits(thing.conveyor), &thing.label);
-                let color =
-                    [thing.color.red, thing.color.green, thing.color.blue].map(f32::to_bits);
-                visit(fact(("fields", id), (fields, color)));
-            }
-        }
         let characters = game
             .crowd
             .iter()
@@ -216,10 +198,6 @@ impl Observer {
             is_count: true,
             ..fact("characters", characters.count())
         });
-        let settings = &game.player.settings;
-        let abilities = [settings.speed, settings.jump_speed, settings.height].map(f64::to_bits);
-        visit(fact("abilities", (abilities, settings.gravity_free)));
-        visit(fact("gravity", bits(game.level.gravity.as_vec3())));
     }
 }
 

@@ -81,8 +81,8 @@ pub(super) struct Wiring {
 }
 
 impl Wiring {
-    pub fn new(scripts: &Scripts, actions: &[String]) -> Result<Self, String> {
-        let bindings = scripts.probe().bindings();
+    pub fn new(scripts: Scripts, actions: &[String]) -> Result<Self, String> {
+        let bindings = scripts.bindings();
         let sources = |action: &str| {
             let binding = bindings.iter().find(|(name, _)| **name == *action);
             binding.map(|(_, sources)| sources.as_slice())

@@ -11,7 +11,7 @@ use super::script_text::scripts_contain;
 use teacup_mods::{BASE, Request};
 use teacup_sim::input::control::{Axis, Button};
 use teacup_sim::input::devices::Change;
-use teacup_sim::input::recording::{Playback, format_line, header};
+use teacup_sim::input::recording::{Cue, Ending, Playback, format_line, header};
 use teacup_sim::log::Entry;
 use teacup_sim::simulation::{Playthrough, Watch};
 
@@ -34,7 +34,7 @@ pub struct InputFile {
 /// How a fresh run of an input file ended.
 #[derive(Debug, PartialEq)]
 pub(super) enum Replay {
-    Goal { tick: u64 },
+    Goal { tick: u64, ending: Ending },
     Error { tick: u64, report: String },
     Neither,
 }
@@ -51,8 +51,15 @@ impl InputFile {
         file
     }
 
-    pub fn push(&mut self, tick: u64, changes: &[Change]) {
-        (self.text).extend(changes.iter().map(|change| format_line(tick, change)));
+    pub fn push(&mut self, tick: u64, cues: impl IntoIterator<Item = impl Into<Cue>>) {
+        let lines = cues.into_iter().map(|cue| format_line(tick, &cue.into()));
+        self.text.extend(lines);
+    }
+
+    /// The file with the line that says how it ends.
+    pub(super) fn finished(mut self, ending: Ending) -> Self {
+        self.push(self.ticks, [Cue::Ending(ending)]);
+        self
     }
 
     /// This input and then a step's, with everything let go in the tick after its last.
@@ -62,11 +69,11 @@ impl InputFile {
         for step in step.path() {
             for pad in step.outcome.inputs.pads() {
                 file.ticks += 1;
-                file.push(file.ticks, &wiring.changes(held, pad));
+                file.push(file.ticks, wiring.changes(held, pad));
                 held = pad;
             }
         }
-        file.push(file.ticks + 1, &wiring.release(held));
+        file.push(file.ticks + 1, wiring.release(held));
         file
     }
 
@@ -101,7 +108,7 @@ impl Problem {
                     return Ok((playthrough, opening));
                 }
                 opening.ticks += 1;
-                opening.push(opening.ticks, &changes);
+                opening.push(opening.ticks, changes.clone());
             }
             playthrough.step(changes);
         }
@@ -113,8 +120,11 @@ impl Problem {
         let mut platform = None;
         let mut goal_tick = None;
         for tick in 1..=file.ticks {
-            if tick == opening_ticks + 1 {
-                platform = self.goal.platform(&playthrough.game().level);
+            // A goal that restarts the level is gone by the end of its tick, so it is looked up before.
+            let level = &playthrough.game().level;
+            if tick > opening_ticks && !platform.is_some_and(|id| self.goal.is_platform(level, id))
+            {
+                platform = self.goal.platform(level);
             }
             playthrough.step(Vec::new());
             let log = playthrough.take_log();
@@ -124,12 +134,13 @@ impl Problem {
             if tick <= opening_ticks || goal_tick.is_some() {
                 continue;
             }
-            if log.contains(&Entry::Respawn) {
+            goal_tick = (self.goal.is_met(playthrough.game(), &log, platform)).then_some(tick);
+            if goal_tick.is_none() && log.contains(&Entry::Respawn) {
                 return Replay::Neither;
             }
-            goal_tick = (self.goal.is_met(&playthrough.game(), &log, platform)).then_some(tick);
         }
-        goal_tick.map_or(Replay::Neither, |tick| Replay::Goal { tick })
+        let ending = playthrough.ending();
+        goal_tick.map_or(Replay::Neither, |tick| Replay::Goal { tick, ending })
     }
 }
 

@@ -80,11 +80,10 @@ impl<'a> Runner<'a> {
     ) -> Self {
         let game = simulation.game();
         let landmarks = (game.level.ids())
-            .filter(|&id| simulation.scripts.probe().reacts_to_player(id))
+            .filter(|&id| simulation.scripts().reacts_to_player(id))
             .take(MOST_LANDMARKS)
             .collect();
         let goal_platform = goal.platform(&game.level);
-        drop(game);
         let mut runner = Self {
             wiring,
             budget,
@@ -113,7 +112,7 @@ impl<'a> Runner<'a> {
             stick: Stick::toward(tilt),
             ..Pad::default()
         });
-        let response = Response::new(facing, &self.simulation.game());
+        let response = Response::new(facing, self.simulation.game());
         self.simulation.restore(&self.snapshots.start);
         self.pad = Pad::default();
         response
@@ -164,10 +163,10 @@ impl<'a> Runner<'a> {
 
     /// A move at random from where the game is, which is the end of `from`.
     pub fn choose(&self, from: &PathStep, rng: &mut Rng) -> Move {
-        let game = &self.simulation.game();
+        let game = self.simulation.game();
         let around = Surroundings {
             game,
-            scripts: &self.simulation.scripts,
+            scripts: self.simulation.scripts(),
             goal: self.goal_platform.filter(|&id| game.level.is_live(id)),
             landmarks: &self.landmarks,
             visited: &self.visited,
@@ -200,7 +199,7 @@ impl<'a> Runner<'a> {
     }
 
     fn place(&self) -> PlayerPlace {
-        PlayerPlace::of(&self.simulation.game(), self.goal_platform)
+        PlayerPlace::of(self.simulation.game(), self.goal_platform)
     }
 
     /// A callback may make the platform, and make it anew in another attempt.
@@ -216,7 +215,7 @@ impl<'a> Runner<'a> {
     fn fly(&mut self, from: &Arc<PathStep>, outcome: &mut PlayedMove) -> End {
         let mut pilot = Pilot::new(outcome.plan, self.steering, self.pad);
         loop {
-            let pad = match pilot.decide(&self.simulation.game()) {
+            let pad = match pilot.decide(self.simulation.game()) {
                 _ if self.budget.is_spent() => return End::Lost,
                 Decision::Hold(pad) => pad,
                 Decision::Done => return End::Done,
@@ -248,12 +247,10 @@ impl<'a> Runner<'a> {
         let game = self.simulation.game();
         if first_error(&log).is_some() {
             Some(End::Error)
-        } else if log.contains(&Entry::Respawn) {
-            Some(End::Lost)
         } else if (self.goal).is_some_and(|goal| goal.is_met(&game, &log, self.goal_platform)) {
             Some(End::Goal)
         } else {
-            wants_restart.then_some(End::Lost)
+            (wants_restart || log.contains(&Entry::Respawn)).then_some(End::Lost)
         }
     }
 
@@ -261,14 +258,14 @@ impl<'a> Runner<'a> {
         let game = self.simulation.game();
         self.visited
             .extend(entered(&game).chain(game.player.ground()));
-        for event in &game.player.sensor_events {
+        for event in &game.sensed {
             if let SensorEvent::Enter(id) | SensorEvent::Touch(id, _) = *event
                 && !triggered.contains(&id)
                 && game
                     .level
                     .get(id)
                     .is_none_or(|thing| thing.kind == Kind::Platform)
-                && self.simulation.scripts.probe().reacts_to_player(id)
+                && self.simulation.scripts().reacts_to_player(id)
             {
                 triggered.push(id);
             }

@@ -51,7 +51,7 @@ pub fn solve(problem: &Problem, limits: &Limits, strategy: Strategy) -> Result<V
         Ok(beginning) => beginning,
         Err((input, report)) => return Ok(Verdict::ScriptError { input, report }),
     };
-    if playthrough.timeline().paused {
+    if playthrough.timeline().is_paused() {
         return Err("--input: the game is paused at the end of it".into());
     }
     let simulation = playthrough.into_simulation();
@@ -60,13 +60,12 @@ pub fn solve(problem: &Problem, limits: &Limits, strategy: Strategy) -> Result<V
         .goal
         .check(&game.level, &problem.request.resolve())?;
     let start = PathStep::start(PlayerPlace::of(&game, problem.goal.platform(&game.level)));
-    drop(game);
     let search = Search {
         problem,
         limits,
         strategy,
         opening,
-        wiring: Wiring::new(&simulation.scripts, &problem.actions)?,
+        wiring: Wiring::new(simulation.scripts(), &problem.actions)?,
         archive: Mutex::new(Archive::new(start.clone(), limits.bytes / ARCHIVE_SHARE)),
         start,
     };
@@ -204,7 +203,10 @@ impl Search<'_> {
     fn confirm_way(&self, way: &Arc<PathStep>) -> Option<Verdict> {
         let input = self.opening.followed_by(way, &self.wiring);
         match self.problem.replay(&input, self.opening.ticks) {
-            Replay::Goal { tick } => Some(Verdict::Solved { input, tick }),
+            Replay::Goal { tick, ending } => Some(Verdict::Solved {
+                input: input.finished(ending),
+                tick,
+            }),
             _ => None,
         }
     }

@@ -43,7 +43,8 @@ impl Snapshots {
 
     /// Makes room by dropping those that have gone unused for longest.
     pub fn insert(&mut self, step: u64, simulation: &Simulation) {
-        let bytes = simulation.scripts.probe().snapshot_bytes();
+        let snapshot = simulation.snapshot();
+        let bytes = snapshot.bytes_apart_from(&self.start);
         while self.bytes + bytes > self.most_bytes {
             let oldest = self.entries.iter().min_by_key(|(_, entry)| entry.last_used);
             let Some((&oldest, _)) = oldest else { return };
@@ -51,7 +52,7 @@ impl Snapshots {
         }
         self.clock += 1;
         let entry = KeptSnapshot {
-            snapshot: simulation.snapshot(),
+            snapshot,
             bytes,
             last_used: self.clock,
         };

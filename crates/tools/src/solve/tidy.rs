@@ -116,7 +116,6 @@ impl Pass<'_, '_> {
             .take(NEAR_WAYPOINTS)
             .chain((index + 1..first_far).rev())
             .collect();
-        drop(game);
         targets
             .into_iter()
             .find_map(|target| self.go_straight(here, target))
@@ -145,7 +144,6 @@ impl Pass<'_, '_> {
             brakes: false,
             ..straight
         };
-        drop(game);
         (self.follow(here, target, &[timed]))
             .or_else(|| self.follow(here, target, &[straight; SHORTCUT_MOVES]))
     }

@@ -8,11 +8,10 @@ use super::store::Level;
 const LEAF_BYTES: usize = 80;
 
 impl Level {
-    /// Becomes as a clone is. Revisions go on counting, so that the view takes no new one for an old.
-    pub fn restore(&mut self, clone: &Self) {
-        let revision = self.revision;
-        self.clone_from(clone);
-        self.revision = revision.wrapping_add(1);
+    /// For a clone that takes the place of a later level. Revisions go on counting from that one's, so
+    /// that the view takes no new one for an old.
+    pub fn follow_revisions_of(&mut self, later: &Self) {
+        self.revision = later.revision.wrapping_add(1);
     }
 
     /// About how much memory it holds that it does not share with `other`.

@@ -6,6 +6,7 @@ use std::path::Path;
 use glam::DVec2;
 use serde_json::{Map, Value, json};
 
+use super::cue::{Cue, Order};
 use crate::input::control::{Axis, Control};
 use crate::input::devices::Change;
 use crate::input::preferences::Preferences;
@@ -14,6 +15,7 @@ use teacup_text::{self as text, quoted, suggest, tell};
 
 /// Sources that are no device.
 const START: &str = "start";
+const FINISH: &str = "finish";
 const SCRUB: &str = "scrub";
 const PREFERENCES: &str = "preferences";
 
@@ -29,12 +31,12 @@ pub struct Playback {
     pub beginning: Option<Beginning>,
     /// What to tell the user if the last line was cut short.
     pub note: Option<String>,
-    changes: VecDeque<(u64, Change)>,
+    cues: VecDeque<(u64, Cue)>,
 }
 
 enum RecordingLine {
     Start(Beginning),
-    Change(u64, Change),
+    Cue(u64, Cue),
 }
 
 impl Playback {
@@ -78,34 +80,34 @@ impl Playback {
                 return Err(format!("\"{START}\" can only be the first line"));
             }
             RecordingLine::Start(beginning) => self.beginning = Some(beginning),
-            RecordingLine::Change(tick, _) if tick < self.last_tick() => {
+            RecordingLine::Cue(tick, _) if tick < self.last_tick() => {
                 return Err(format!(
                     "tick {tick} comes after tick {}; the lines must be sorted by tick",
                     self.last_tick()
                 ));
             }
-            RecordingLine::Change(tick, change) => self.changes.push_back((tick, change)),
+            RecordingLine::Cue(tick, cue) => self.cues.push_back((tick, cue)),
         }
         Ok(())
     }
 
     /// Whether it holds more than comments.
     pub fn has_lines(&self) -> bool {
-        self.beginning.is_some() || !self.changes.is_empty()
+        self.beginning.is_some() || !self.cues.is_empty()
     }
 
     pub fn last_tick(&self) -> u64 {
-        self.changes.back().map_or(0, |&(tick, _)| tick)
+        self.cues.back().map_or(0, |&(tick, _)| tick)
     }
 
     pub fn is_over(&self) -> bool {
-        self.changes.is_empty()
+        self.cues.is_empty()
     }
 
-    pub fn take_until(&mut self, tick: u64) -> Vec<Change> {
-        let due = self.changes.partition_point(|&(at, _)| at <= tick);
-        let due = self.changes.drain(..due);
-        due.map(|(_, change)| change).collect()
+    pub fn take_until(&mut self, tick: u64) -> Vec<Cue> {
+        let due = self.cues.partition_point(|&(at, _)| at <= tick);
+        let due = self.cues.drain(..due);
+        due.map(|(_, cue)| cue).collect()
     }
 }
 
@@ -140,10 +142,7 @@ fn parse_line(line: &[u8]) -> Result<RecordingLine, String> {
         START => serde_json::from_value(value.clone())
             .map(RecordingLine::Start)
             .map_err(|error| format!("these settings and saved data cannot be used: {error}")),
-        source => Ok(RecordingLine::Change(
-            tick as u64,
-            parse_change(source, value)?,
-        )),
+        source => Ok(RecordingLine::Cue(tick as u64, parse_cue(source, value)?)),
     }
 }
 
@@ -158,6 +157,20 @@ fn syntax_fault(line: &str, error: &serde_json::Error) -> String {
     let cause = error.to_string();
     let cause = text::clip(cause.split(" at line").next().unwrap_or_default(), 200);
     format!("this is not a JSON object ({cause}); {hint}")
+}
+
+fn parse_cue(source: &str, value: &Value) -> Result<Cue, String> {
+    let unfit = |error| format!("this \"{source}\" line cannot be used: {error}");
+    if source == FINISH {
+        serde_json::from_value(value.clone())
+            .map(Cue::Ending)
+            .map_err(unfit)
+    } else if Order::SOURCES.contains(&source) {
+        let order = json!({ "source": source, "value": value });
+        serde_json::from_value(order).map(Cue::Order).map_err(unfit)
+    } else {
+        parse_change(source, value).map(Cue::Change)
+    }
 }
 
 fn parse_change(source: &str, value: &Value) -> Result<Change, String> {
@@ -212,7 +225,22 @@ pub fn header(beginning: &Beginning) -> String {
     line(0, START, &json!(beginning))
 }
 
-pub fn format_line(tick: u64, change: &Change) -> String {
+pub fn format_line(tick: u64, cue: &Cue) -> String {
+    match cue {
+        Cue::Change(change) => format_change(tick, change),
+        Cue::Ending(ending) => line(tick, FINISH, &json!(ending)),
+        Cue::Order(order) => {
+            let order = json!(order);
+            line(
+                tick,
+                order["source"].as_str().unwrap_or_default(),
+                &order["value"],
+            )
+        }
+    }
+}
+
+fn format_change(tick: u64, change: &Change) -> String {
     let number = |value: f64| {
         if value.fract() == 0.0 {
             json!(value as i64)

@@ -8,6 +8,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::cue::{Cue, Ending};
 use super::file::{format_line, header};
 use crate::input::devices::Change;
 use teacup_mods::disk;
@@ -26,6 +27,8 @@ struct Recording {
     file: Result<File, String>,
     has_input: bool,
     level_failed: bool,
+    /// The last tick that was played, and how it ended.
+    ending: Option<(u64, Ending)>,
 }
 
 impl Recorder {
@@ -51,6 +54,7 @@ impl Recorder {
             file: Ok(file),
             has_input: false,
             level_failed: false,
+            ending: None,
         }))))
     }
 
@@ -63,17 +67,23 @@ impl Recorder {
         self.recording().level_failed = true;
     }
 
-    pub fn write(&self, tick: u64, changes: &[Change]) {
-        if changes.is_empty() {
+    /// Notes what the last line will say, if no other tick is played.
+    pub fn note_ending(&self, tick: u64, ending: Ending) {
+        self.recording().ending = Some((tick, ending));
+    }
+
+    pub fn write(&self, tick: u64, cues: &[Cue]) {
+        if cues.is_empty() {
             return;
         }
         let recording = &mut *self.recording();
         let Ok(file) = &mut recording.file else {
             return;
         };
-        let is_input = |change: &Change| !matches!(change, Change::Preferences(_));
-        recording.has_input |= changes.iter().any(is_input);
-        let lines: String = changes.iter().map(|it| format_line(tick, it)).collect();
+        let is_input =
+            |cue: &Cue| !matches!(cue, Cue::Change(Change::Preferences(_)) | Cue::Ending(_));
+        recording.has_input |= cues.iter().any(is_input);
+        let lines: String = cues.iter().map(|it| format_line(tick, it)).collect();
         if let Err(error) = file.write_all(lines.as_bytes()) {
             let path = recording.path.display();
             let fault = format!("{path}: the recording stops at tick {tick}: {error}");
@@ -85,6 +95,10 @@ impl Recorder {
     /// Ends the recording. If it cannot replace the old one, it is kept beside it when it
     /// `is_only_copy`, and deleted when it merely repeats an input file.
     pub fn finish(self, is_only_copy: bool) -> Result<(), String> {
+        let ending = self.recording().ending;
+        if let Some((tick, ending)) = ending {
+            self.write(tick, &[Cue::Ending(ending)]);
+        }
         let recording = &mut *self.recording();
         let closed = std::mem::replace(&mut recording.file, Err("it has ended".into())).map(drop);
         let Some(beside) = recording.beside.take() else {

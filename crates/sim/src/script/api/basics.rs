@@ -55,9 +55,8 @@ fn vec3(lua: Lua) -> Result<i32, String> {
 }
 
 fn print(lua: Lua) -> Result<i32, String> {
-    let model = &context::context(lua).model;
     let mut line = Vec::new();
-    if !model.borrow_mut().may_print(caller(lua)) {
+    if !context::edit(lua).may_print(caller(lua)) {
         return Ok(0);
     }
     for index in 1..=lua.top() {
@@ -68,7 +67,7 @@ fn print(lua: Lua) -> Result<i32, String> {
         line.extend(lua.push_as_string(index).iter().take(LONGEST_LINE + 1));
         lua.pop(1);
     }
-    let mut model = model.borrow_mut();
+    let mut model = context::edit(lua);
     let entry = Entry::Print {
         r#mod: model.mods[caller(lua)].name.clone(),
         text: clipped(&line),
@@ -92,7 +91,7 @@ fn with_stream<T>(lua: Lua, job: impl FnOnce(&mut u64) -> T) -> T {
     let model = &mut *context::model(lua);
     match &mut model.loading {
         Some(loading) => job(&mut loading.random),
-        None => job(&mut model.mods[caller(lua)].random.now),
+        None => job(&mut model.mods[caller(lua)].random),
     }
 }
 

@@ -72,7 +72,7 @@ pub fn thing_field(model: &Model, id: Id, field: FieldId) -> &'static Field<Id> 
     &kind_of(model, id).class.fields[field.index]
 }
 
-/// The settings that reload and rewind keep track of.
+/// The settings that a reload keeps track of.
 pub fn settings() -> impl Iterator<Item = SettingField> {
     objects()
         .flat_map(|class| &class.fields)

@@ -12,7 +12,7 @@ use super::{copy, looks, route, tags};
 use crate::script::bridge::types::Type;
 use crate::script::bridge::{context, handles};
 use crate::script::model::Model;
-use crate::script::model::loading::{Act, Edits};
+use crate::script::model::loading::Act;
 use crate::script::model::records::Channel;
 use crate::script::schema::{Class, Declaration, Field, Function, ThingKind};
 use teacup_luau::Lua;
@@ -178,7 +178,7 @@ fn finish(model: &mut Model, id: Id) -> Result<(), String> {
     Ok(())
 }
 
-fn carry_over(model: &mut Model, old: Option<&Model>, id: Id, _: &mut Edits) {
+fn carry_over(model: &mut Model, old: Option<&Model>, id: Id) {
     if let Some(before) = old.and_then(|old| old.game.crowd.get(id)) {
         let character = id.character_mut(model);
         let settings = character.settings;

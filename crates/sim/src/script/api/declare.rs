@@ -1,6 +1,6 @@
 //! A call such as `platform(name, fields)`, for any kind of thing.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
@@ -188,7 +188,7 @@ fn set_fields(model: &mut Model, id: Id, values: Values) -> Result<(), String> {
 }
 
 /// Adds the keys of a declared table that the thing's state lacks.
-pub fn fill_state(model: &mut Model, id: Id, declared: Rc<Table>, bytes: usize) {
+pub fn fill_state(model: &mut Model, id: Id, declared: Arc<Table>, bytes: usize) {
     let record = model.things.record_mut(id);
     let kept = record
         .state

@@ -2,7 +2,7 @@
 
 use super::catalog;
 use super::thing::REMOVED;
-use crate::script::bridge::context::{self, caller, context};
+use crate::script::bridge::context::{self, caller};
 use crate::script::bridge::handles::{describe, live_thing, object_at, own_thing, thing_at};
 use crate::script::bridge::inspect::summary;
 use crate::script::bridge::{motion, types};
@@ -96,11 +96,11 @@ pub fn read(lua: Lua) -> Result<i32, String> {
 
 fn push_setting(lua: Lua, setting: &Field<ModId>) {
     let reader = caller(lua);
-    context(lua).model.borrow_mut().effects.is_impure |= !setting.is_pure;
+    context::edit(lua).effects.is_impure |= !setting.is_pure;
     if let Some(push) = setting.push {
         return push(lua, reader);
     }
-    let mut model = context(lua).model.borrow_mut();
+    let mut model = context::edit(lua);
     let value = (setting.get)(&model, reader);
     if model.loading.is_some() && setting.access == Access::Declared {
         // A change of what the top level built on must reload this mod too.
@@ -117,7 +117,7 @@ fn push_field(lua: Lua, id: Id, field: &Field<Id>) {
     if field.needs_pose {
         motion::pose_if_new(lua, id);
     }
-    context(lua).model.borrow_mut().effects.is_impure |= !field.is_pure;
+    context::edit(lua).effects.is_impure |= !field.is_pure;
     if let Some(push) = field.push {
         return push(lua, id);
     }

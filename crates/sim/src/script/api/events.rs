@@ -3,7 +3,6 @@
 use crate::script::bridge::context::{self, caller};
 use crate::script::bridge::inspect::summary;
 use crate::script::bridge::types::{self, Type};
-use crate::script::model::journal::Undo;
 use crate::script::model::mods::Event;
 use crate::script::schema::Function;
 use teacup_luau::Lua;
@@ -54,11 +53,15 @@ fn on(lua: Lua) -> Result<i32, String> {
     let event = event_named(&lua.text(1).ok_or_else(wrong)?)?;
     let listener = types::argument(lua, 2, "the listener", &[Type::Function("")])?.function();
     let mut model = context::model(lua);
-    let listeners = &mut model.mods[caller(lua)].declared.listeners;
-    if listeners.len() >= MOST_LISTENERS {
+    let declared = &mut *model.mods[caller(lua)].declared;
+    if declared.listener_count >= MOST_LISTENERS {
         return Err("a mod may have 200,000 listeners at most".into());
     }
-    listeners.extend(listener.map(|listener| (event, listener)));
-    model.record_undo(Undo::Listened(caller(lua)));
+    declared.listener_count += 1;
+    declared
+        .listeners
+        .entry(event)
+        .or_default()
+        .extend(listener);
     Ok(0)
 }

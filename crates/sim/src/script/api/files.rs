@@ -34,8 +34,8 @@ pub fn locate(lua: Lua, written: &str) -> Result<(Arc<Package>, String), String>
 /// A whole sentence that names the file.
 pub fn load<T: Decode>(lua: Lua, written: &str) -> Result<FileRef, String> {
     let (package, path) = locate(lua, written)?;
-    let media = context::peek(lua).mods[caller(lua)].media.clone();
-    let mut media = media.borrow_mut();
+    let mut model = context::edit(lua);
+    let media = &mut model.mods[caller(lua)].media;
     // Decoding is not the script's own work. The mod's limit on decoded bytes bounds it.
     let loaded = if media.has_tried::<T>(&package, &path) {
         media.load::<T>(&package, &path)

@@ -11,7 +11,6 @@ use crate::script::bridge::types;
 use crate::script::model::Model;
 use crate::script::model::bindings::Binding;
 use crate::script::model::ids::{ModId, Object};
-use crate::script::model::journal::Undo;
 use crate::script::model::value::{Callback, Value};
 use crate::script::schema::{Class, Function};
 use teacup_luau::{Lua, LuaType};
@@ -142,8 +141,6 @@ fn bind(lua: Lua) -> Result<i32, String> {
 }
 
 fn add_binding(model: &mut Model, binding: Binding) -> Result<(), String> {
-    /// How far back in the journal a step that already holds the earlier bindings is looked for.
-    const RECENT_STEPS: usize = 16;
     let declared = &mut model.mods[binding.owner].declared.bindings;
     let rebound = &mut model.bindings.rebound;
     let is_own = |old: &&Binding| old.owner == binding.owner;
@@ -156,10 +153,6 @@ fn add_binding(model: &mut Model, binding: Binding) -> Result<(), String> {
     if model.loading.is_some() {
         binding.put_in(declared);
     } else if !rebound.contains(&binding) {
-        let mut recent = model.journal.steps.iter().rev().take(RECENT_STEPS);
-        if !recent.any(|step| matches!(step, Undo::Rebound(_))) {
-            model.journal.push(Undo::Rebound(rebound.clone()));
-        }
         binding.put_in(rebound);
     }
     model.bindings.resolved = None;

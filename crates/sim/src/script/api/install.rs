@@ -1,7 +1,7 @@
 //! Putting the API into a fresh Lua state.
 
 use super::{basics, catalog, dispatch};
-use crate::script::bridge::{handles, inspect, states};
+use crate::script::bridge::{handles, inspect, order};
 use crate::script::model::ids::Object;
 use teacup_luau::{Lua, Native};
 
@@ -21,7 +21,7 @@ pub fn install(lua: Lua) {
     }
     install_handle_metatable(lua);
     basics::install_random(lua);
-    lua.mark_tables_in_loads_with(states::sort_loops_if_in_state);
+    lua.mark_tables_with(order::before_loop);
     lua.describe_error_values_with(|lua| {
         lua.push_bytes(inspect::render(lua, 1));
         Ok(1)

@@ -8,7 +8,6 @@ use super::declare::declare;
 use super::{tags, thing};
 use crate::script::bridge::types::{OPTIONAL_VECTOR, Type};
 use crate::script::bridge::{context, handles, motion};
-use crate::script::model::loading::Edits;
 use crate::script::model::value::Value;
 use crate::script::model::{Model, clocks};
 use crate::script::schema::{Access, Class, Field, Function, ThingKind};
@@ -229,7 +228,7 @@ fn declared_pose(lua: Lua, b: Id, joint: Id) -> Pose {
 
     let mut is_estimated = false;
     for &(link, start, _) in links.iter().rev() {
-        lua.with_error_handler(|| motion::pose(lua, link, Some(start), false));
+        lua.with_error_handler(|| motion::pose(lua, link, Some(start)));
         is_estimated |= context::model(lua).effects.is_impure;
     }
     let model = &mut *context::model(lua);
@@ -275,7 +274,7 @@ fn fasten(model: &mut Model, id: Id, b: Option<(Id, Pose)>) {
 
 /// A pose function that reads more than its clock cannot tell where `b` started. The joint then stays
 /// on the spot of `b` that it had, unless it has been edited itself.
-fn carry_over(model: &mut Model, old: Option<&Model>, id: Id, _: &mut Edits) {
+fn carry_over(model: &mut Model, old: Option<&Model>, id: Id) {
     let Some(old) = old.filter(|_| given(model, id, IS_ESTIMATED).is_some_and(|is| is.flag()))
     else {
         return;

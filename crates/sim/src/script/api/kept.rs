@@ -50,7 +50,7 @@ fn replace_saved(lua: Lua, index: i32) -> Result<(), String> {
         let found = summary(lua, index);
         return Err(format!("world.saved must be a table, not {found}"));
     }
-    saved::adopt(lua, index);
+    saved::adopt(lua, &mut crate::script::bridge::context::model(lua), index);
     Ok(())
 }
 

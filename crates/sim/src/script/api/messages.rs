@@ -1,11 +1,11 @@
 //! `world.emit`.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::script::bridge::capture::Capture;
 use crate::script::bridge::context::{self, caller};
 use crate::script::bridge::inspect::summary;
-use crate::script::model::journal::{Message, Undo};
+use crate::script::model::Message;
 use crate::script::model::plain::Table;
 use crate::script::schema::Function;
 use teacup_luau::{Lua, LuaType};
@@ -46,25 +46,25 @@ fn emit(lua: Lua) -> Result<i32, String> {
     sender.sent.messages += 1;
     sender.sent.bytes += bytes;
     let name = format!("{}:{event}", sender.name).into();
-    model.messages.push(Message { name, data, bytes });
-    model.record_undo(Undo::Sent);
+    model.messages.push(Message { name, data });
     Ok(0)
 }
 
 /// Any plain value, as the one item of a table, and the bytes that it holds.
-fn read_data(lua: Lua, allowance: usize) -> Result<(Option<Rc<Table>>, usize), String> {
+fn read_data(lua: Lua, allowance: usize) -> Result<(Option<Arc<Table>>, usize), String> {
     if lua.kind(2) == LuaType::Nil {
         return Ok((None, 0));
     }
     let wrapper = lua.push_table();
     lua.push_copy(2);
     lua.set_item(wrapper, 1);
-    let mut reader = Capture::new(lua, allowance);
-    let table = reader
-        .read(wrapper, None)
+    let (heap, model) = (lua.heap(), context::peek(lua));
+    let mut capture = Capture::new(&model, allowance);
+    let table = capture
+        .read(heap.table(wrapper))
         .map_err(|_| "a mod may send 16 MB of data in a tick at most")?;
-    match reader.faults.first() {
-        Some(fault) => Err(fault.to_string().replacen("state[1]", "data", 1)),
-        None => Ok((Some(table), reader.fresh)),
+    match capture.left_out.first() {
+        Some(value) => Err(value.describe_below(1, "data")),
+        None => Ok((Some(table), capture.bytes)),
     }
 }

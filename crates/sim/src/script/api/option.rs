@@ -10,7 +10,6 @@ use super::thing::{self, flag};
 use super::{copy, looks, tags};
 use crate::script::bridge::types::{ANY_NUMBER, Type};
 use crate::script::model::Model;
-use crate::script::model::loading::Edits;
 use crate::script::model::records::Channel;
 use crate::script::schema::{Class, Function, ThingKind};
 use teacup_world::level::{Id, Kind, Shape, Thing};
@@ -65,7 +64,7 @@ pub static OPTION: LazyLock<ThingKind> = LazyLock::new(|| {
 });
 
 /// An orbit keeps its progress in `self.state`, so one that was running must not take an extra step.
-fn carry_over(model: &mut Model, old: Option<&Model>, id: Id, _: &mut Edits) {
+fn carry_over(model: &mut Model, old: Option<&Model>, id: Id) {
     if let Some(old) = old {
         let motor = model.things.motor_mut(id);
         motor.unposed = motor.has_functions() && !old.things.motor(id).has_functions();

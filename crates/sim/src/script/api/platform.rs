@@ -138,10 +138,7 @@ fn clock() -> Vec<Field<Id>> {
             shown_default: Some(""),
             ..time.with(Access::Live)
         },
-        Field {
-            moves_clock: true,
-            ..rate
-        },
+        Field { ..rate },
         thing::channel(
             "update",
             Channel::Update,

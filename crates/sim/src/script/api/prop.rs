@@ -12,7 +12,6 @@ use super::{copy, shapes, surface, tags};
 use crate::script::bridge::types::{self, Type, VECTOR};
 use crate::script::bridge::{context, handles};
 use crate::script::model::Model;
-use crate::script::model::loading::Edits;
 use crate::script::model::records::Channel;
 use crate::script::model::value::Value;
 use crate::script::schema::{Access, Class, Declaration, Field, Function, ThingKind};
@@ -83,7 +82,6 @@ pub static PROP: LazyLock<ThingKind> = LazyLock::new(|| {
     blank.color = Srgba::rgb_u8(0xf2, 0xc0, 0x8a);
     ThingKind {
         validate,
-        add,
         carry_over,
         ..ThingKind::new(maker, Class::new("Prop", doc, fields, methods), blank)
     }
@@ -148,12 +146,8 @@ fn validate(_: &Model, declaration: &Declaration) -> Result<(), String> {
     Ok(())
 }
 
-fn add(model: &mut Model, id: Id) {
-    model.journal.props.insert(id, Default::default());
-}
-
 /// A prop moves by itself, so where it was declared is always remembered. An edit of that stops it there.
-fn carry_over(model: &mut Model, old: Option<&Model>, id: Id, edits: &mut Edits) {
+fn carry_over(model: &mut Model, old: Option<&Model>, id: Id) {
     let moving = PROP
         .class
         .fields
@@ -169,17 +163,11 @@ fn carry_over(model: &mut Model, old: Option<&Model>, id: Id, edits: &mut Edits)
             if old.things.record(id).declared(field.id) == Some(value) {
                 field.change(model, id, (field.get)(old, id));
             } else {
-                edits.props.insert(id);
                 motion = declared_motion;
             }
         }
         *model.game.level.motion_mut(id) = motion;
     }
-    let level = &model.game.level;
-    model
-        .journal
-        .props
-        .insert(id, (*level.local(id), level.thing(id).motion));
     let declared = declared.into_iter().map(|(field, value)| (field.id, value));
     model.things.record_mut(id).overridden.extend(declared);
 }

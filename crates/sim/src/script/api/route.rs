@@ -1,5 +1,7 @@
 //! `who:walk_to` and `who.route`.
 
+use crate::script::bridge::context::caller;
+use crate::script::model::errands::{self, Errand};
 use glam::DVec3;
 
 use super::movement::HasBody;
@@ -12,7 +14,7 @@ use crate::script::schema::{Field, Function};
 use teacup_luau::{Lua, LuaType};
 use teacup_world::character::PLAYER;
 use teacup_world::level::Kind;
-use teacup_world::route::{Goal, Status};
+use teacup_world::route::Status;
 
 /// The stack places of `who:walk_to(position, thing)`.
 const POSITION: i32 = 2;
@@ -42,27 +44,33 @@ pub fn method<W: HasBody>() -> Function {
 fn walk_to<W: HasBody>(lua: Lua) -> Result<i32, String> {
     let who = W::called_on(lua, "walk_to")?.id();
     let position = types::argument(lua, POSITION, "the position", OPTIONAL_VECTOR)?.given();
-    let goal = position.map(|position| goal(lua, position.wide()));
-    let goal = goal.transpose()?;
-    let mut model = context::model(lua);
-    // A save sends a walker off again only if it changes where the top level sends it.
-    if model.loading.is_some() && !model.game.routes.declare(who, goal) {
-        return Ok(0);
+    let errand = position.map(|position| errand(lua, position.wide()));
+    let errand = errand.transpose()?;
+    let model = &mut *context::model(lua);
+    if let Some(loading) = &model.loading {
+        model.mods[caller(lua)].declared.errands.insert(who, errand);
+        // The end of the load tells whether the save has changed where this walker is sent.
+        if loading.was_sent.contains(&who) {
+            return Ok(0);
+        }
     }
-    match goal {
-        Some(goal) => model.game.routes.walk_to(who, goal),
-        None => model.game.routes.stop(who),
-    }
+    errands::send(model, who, errand);
     Ok(0)
 }
 
-fn goal(lua: Lua, point: DVec3) -> Result<Goal, String> {
+fn errand(lua: Lua, point: DVec3) -> Result<Errand, String> {
     if lua.kind(THING) == LuaType::Nil {
-        return Ok(Goal::fixed(point));
+        return Ok(Errand { point, pin: None });
     }
+    let pinned = |thing, own| {
+        Ok(Errand {
+            point,
+            pin: Some((thing, own)),
+        })
+    };
     if handles::object_at(lua, THING) == Some(Object::Player) {
         let feet = context::model(lua).game.player.position();
-        return Ok(Goal::on(PLAYER, point - feet, point));
+        return pinned(PLAYER, point - feet);
     }
     let is_in_the_world = |&id: &_| {
         let model = context::model(lua);
@@ -83,5 +91,5 @@ fn goal(lua: Lua, point: DVec3) -> Result<Goal, String> {
         Some(character) => point - character.position(),
         None => poses::world_pose(&model, id).to_local(point),
     };
-    Ok(Goal::on(id, own, point))
+    pinned(id, own)
 }

@@ -21,8 +21,6 @@ const PRIMITIVES: [(&str, Shape); 5] = [
     ("wedge", Shape::Wedge),
     ("none", Shape::None),
 ];
-/// Meshes live outside Lua, so they have a limit of their own.
-const MOST_MESH_BYTES: usize = 256 << 20;
 
 /// `shape` and `size`.
 pub fn fields() -> Vec<Field<Id>> {
@@ -137,10 +135,9 @@ fn materials_of(lua: Lua, written: &str) -> Option<FileRef> {
     let name = format!("{}/{path}", package.name);
     let owner = caller(lua);
     let mut model = context::model(lua);
-    let media = model.mods[owner].media.borrow();
+    let media = &model.mods[owner].media;
     let has_bad_image = media.has_bad_image::<Drawing>(&package, &path);
     let older = media.name_of::<Drawing>(&name);
-    drop(media);
     if has_bad_image || older.is_some() {
         model.report(owner, lua.placed(&cause));
     } else {
@@ -240,25 +237,15 @@ fn cached(
 ) -> Result<Arc<TriangleMesh>, String> {
     let mut hasher = DefaultHasher::new();
     content.hash(&mut hasher);
-    let mut model = context::model(lua);
-    let meshes = &mut model.mods[caller(lua)].meshes.by_content;
-    if let Some(mesh) = meshes.get(&hasher.finish()) {
-        return Ok(mesh.clone());
+    let model = &mut *context::model(lua);
+    let meshes = &mut model.mods[caller(lua)].meshes;
+    if let Some(mesh) = meshes.get(hasher.finish()) {
+        return Ok(mesh);
     }
     let Triangles { vertices, indices } = make()?;
     let mesh = Arc::new(TriangleMesh::new(vertices, indices).map_err(|error| error.to_string())?);
-    if meshes.len().is_multiple_of(64) || mesh.bytes() > 1 << 16 {
-        meshes.retain(|_, mesh| Arc::strong_count(mesh) > 1);
-        if meshes
-            .values()
-            .chain([&mesh])
-            .map(|mesh| mesh.bytes())
-            .sum::<usize>()
-            > MOST_MESH_BYTES
-        {
-            return Err("would take the mod's meshes over their limit of 256 MB".into());
-        }
+    if !meshes.add(hasher.finish(), &mesh, &model.game.level) {
+        return Err("would take the mod's meshes over their limit of 256 MB".into());
     }
-    meshes.insert(hasher.finish(), mesh.clone());
     Ok(mesh)
 }

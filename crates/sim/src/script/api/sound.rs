@@ -63,9 +63,6 @@ fn play(lua: Lua) -> Result<i32, String> {
     let file = load_or_keep(lua, &path)?;
 
     let model = &mut *context::model(lua);
-    if model.effects.is_muted {
-        return Ok(0);
-    }
     let playing = &mut model.mods[caller(lua)];
     playing.sounds_played += 1;
     if playing.sounds_played > MOST_PLAYS {
@@ -102,7 +99,7 @@ fn load_or_keep(lua: Lua, written: &str) -> Result<Arc<SoundFile>, String> {
         }
     };
     let model = context::peek(lua);
-    let last_good = model.mods[caller(lua)].media.borrow().get(&name);
+    let last_good = model.mods[caller(lua)].media.get(&name);
     last_good.ok_or_else(|| loaded.err().unwrap_or_default())
 }
 

@@ -1,8 +1,12 @@
 //! `tags` and `world.find`.
 
+use std::sync::Arc;
+
+use super::catalog;
 use crate::script::bridge::context;
 use crate::script::bridge::types::{self, TEXT, Type};
 use crate::script::model::Model;
+use crate::script::model::naming;
 use crate::script::model::value::Value;
 use crate::script::schema::{Field, Function};
 use teacup_luau::Lua;
@@ -43,6 +47,34 @@ pub fn find_function() -> Function {
         find,
         "The enabled things of every mod that have the tag, oldest first.",
     )
+}
+
+pub fn get_function() -> Function {
+    let doc = "The thing whose id is `\"mod:name\"`, or this mod's of that name, or nil.";
+    Function::new(c"get", "(id: string): Thing?", get, doc)
+}
+
+fn get(lua: Lua) -> Result<i32, String> {
+    let written = types::argument(lua, 1, "the id", &[Type::Text(512)])?
+        .text()
+        .unwrap_or_default();
+    let model = context::model(lua);
+    let caller = context::caller(lua);
+    let by_id = |id: Arc<str>| {
+        let (owner, _) = id.split_once(':')?;
+        let owner = *model
+            .mods
+            .order
+            .iter()
+            .find(|&&other| model.mods[other].name == owner)?;
+        // Each kind numbers its own unnamed things, and platforms come first.
+        let mut kinds =
+            std::iter::once(None).chain(catalog::kinds().map(|kind| Some(kind.blank.kind)));
+        kinds.find_map(|kind| naming::holder(&model, owner, &(id.clone(), kind)))
+    };
+    let own = || by_id(format!("{}:{written}", model.mods[caller].name).into());
+    types::push(lua, &by_id(written.clone()).or_else(own).into());
+    Ok(1)
 }
 
 fn find(lua: Lua) -> Result<i32, String> {

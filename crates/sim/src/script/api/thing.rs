@@ -1,6 +1,6 @@
 //! The fields and methods that several kinds of thing share.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use glam::{BVec3, Vec3};
 
@@ -225,21 +225,23 @@ fn expect_table(lua: Lua, index: i32) -> Result<(), String> {
     }
 }
 
-fn read_state(lua: Lua, index: i32) -> Result<(Rc<Table>, usize), String> {
+fn read_state(lua: Lua, index: i32) -> Result<(Arc<Table>, usize), String> {
     expect_table(lua, index)?;
-    let held = context::model(lua).mods[caller(lua)].states.declared_bytes;
-    let mut reader = Capture::new(lua, MOST_STATE_BYTES.saturating_sub(held));
-    let table = reader
-        .read(index, None)
+    let (heap, mut model) = (lua.heap(), context::model(lua));
+    let held = model.mods[caller(lua)].states.declared_bytes;
+    let mut capture = Capture::new(&model, MOST_STATE_BYTES.saturating_sub(held));
+    let table = capture
+        .read(heap.table(index))
         .map_err(|_| "the mod's declared states come to more than 256 MB")?;
-    if reader.too_deep {
+    if capture.is_too_deep {
         return Err(format!("state may be {DEEPEST} tables deep at most"));
     }
-    for fault in &reader.faults {
-        let error = lua.placed(&format!("{fault}; it is left out"));
-        context::model(lua).report(caller(lua), error);
+    let bytes = capture.bytes;
+    for value in std::mem::take(&mut capture.left_out) {
+        let error = lua.placed(&format!("{}; it is left out", value.describe("state")));
+        model.report(caller(lua), error);
     }
-    Ok((table, reader.fresh))
+    Ok((table, bytes))
 }
 
 pub fn remove(doc: &'static str) -> Function {

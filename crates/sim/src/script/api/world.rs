@@ -46,7 +46,11 @@ pub static WORLD: LazyLock<Class<ModId>> = LazyLock::new(|| {
     fields.push(super::sound::music_field());
     fields.extend(kept::fields());
     let mut functions = queries::functions();
-    functions.extend([tags::find_function(), messages::emit_function()]);
+    functions.extend([
+        tags::get_function(),
+        tags::find_function(),
+        messages::emit_function(),
+    ]);
     functions.push(super::sound::play_function());
     functions.push(Function::new(
         c"restart",
@@ -119,6 +123,6 @@ fn restart(lua: Lua) -> Result<i32, String> {
             "world.restart() at the top level would never end; call it from a callback".into(),
         );
     }
-    model.effects.wants_restart |= !model.effects.is_muted;
+    model.effects.wants_restart = true;
     Ok(0)
 }

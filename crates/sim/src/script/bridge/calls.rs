@@ -1,6 +1,6 @@
 //! Calling a callback, from a job that has entered its mod.
 
-use super::context::{self, context};
+use super::context;
 use super::failure::{self, Failure};
 use super::types::{self, Type};
 use crate::script::model::value::{Callback, Value};
@@ -35,18 +35,17 @@ pub fn call_pushing<const N: usize>(
     }
     let made = context::peek(lua).things.newborn.len();
     let top = lua.top();
-    let function = callback.key();
+    let function = callback.key;
     lua.push_key(function);
     push();
     let called = lua.try_call(lua.top() - top - 1, N as i32);
     let results = called.and_then(|()| read_results(lua, top + 1, what, returns));
     lua.truncate(top);
     let report = |error| {
-        let model = &mut context(lua).model.borrow_mut();
+        let model = &mut context::edit(lua);
         failure::fail(
             lua,
             model,
-            Some(callback.clone()),
             Failure {
                 function,
                 error,

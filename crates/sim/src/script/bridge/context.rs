@@ -1,7 +1,6 @@
 //! What a mod's calls into the API know.
 
 use std::cell::{Ref, RefCell, RefMut};
-use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::script::model::Model;
@@ -11,7 +10,6 @@ use teacup_mods::Setting;
 use teacup_mods::store::Data;
 
 pub struct Context {
-    pub model: Rc<RefCell<Model>>,
     pub mod_id: ModId,
     /// The mod's settings, with the player's choices.
     pub settings: Vec<Setting>,
@@ -35,7 +33,7 @@ pub fn caller(lua: Lua) -> ModId {
 /// The model, for a call whose result depends on more than a clock. It must be let go before any Lua code runs.
 #[inline]
 pub fn model(lua: Lua<'_>) -> RefMut<'_, Model> {
-    let mut model = context(lua).model.borrow_mut();
+    let mut model = edit(lua);
     model.effects.is_impure = true;
     model
 }
@@ -43,5 +41,11 @@ pub fn model(lua: Lua<'_>) -> RefMut<'_, Model> {
 /// The model, for a look that leaves a pose function pure.
 #[inline]
 pub fn peek(lua: Lua<'_>) -> Ref<'_, Model> {
-    context(lua).model.borrow()
+    lua.lent()
+}
+
+/// The model, for the host's own bookkeeping, which leaves a pose function pure.
+#[inline]
+pub fn edit(lua: Lua<'_>) -> RefMut<'_, Model> {
+    lua.lent_mut()
 }

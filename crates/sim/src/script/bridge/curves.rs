@@ -1,7 +1,5 @@
 //! Asking a function of `base:motion` which curve it is.
 
-use glam::Vec3;
-
 use super::types::LARGEST;
 use teacup_luau::{Key, Lua, LuaType};
 use teacup_world::level::curve::{Curve, Cycle, Ease, Leg};
@@ -12,20 +10,11 @@ pub const QUESTION: &str = "describe";
 /// A shorter period, times a long clock, would overflow.
 const SHORTEST_PERIOD: f64 = 1e-6;
 const MOST_LEGS: usize = 256;
-/// Seconds at which the function and the curve must agree. They are on no round share of any likely period.
-const TRIALS: [f64; 2] = [0.317, 11.093];
-
-/// None for any other function, and for one that does not give what its curve does: `base` may be an
-/// edited copy, and a mod may have replaced `math.sin`.
+/// None for any other function.
 pub fn curve_of(lua: Lua, function: Key) -> Option<Curve> {
     let top = lua.top();
     lua.push_key(function);
-    let described = lua.is_function_from(LIBRARY).then(|| ask(lua)).flatten();
-    let curve = described.filter(|curve| {
-        TRIALS
-            .iter()
-            .all(|&time| agrees(lua, function, curve, time))
-    });
+    let curve = lua.is_function_from(LIBRARY).then(|| ask(lua)).flatten();
     lua.truncate(top);
     curve
 }
@@ -109,11 +98,4 @@ fn legs(lua: Lua, list: i32) -> Option<Box<[Leg]>> {
         })
     };
     (1..=count).map(read).collect()
-}
-
-fn agrees(lua: Lua, function: Key, curve: &Curve, time: f64) -> bool {
-    lua.push_key(function);
-    lua.push_number(time);
-    let on_every_axis = || lua.number(-1).map(|number| Vec3::splat(number as f32));
-    lua.try_call(1, 1).is_ok() && lua.vector(-1).or_else(on_every_axis) == Some(curve.at(time))
 }

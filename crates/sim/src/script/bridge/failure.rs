@@ -17,7 +17,7 @@ pub struct Failure {
 }
 
 /// Reports a failed callback once, switches it off and removes what the call made. `what` names it.
-pub fn fail(lua: Lua, model: &mut Model, callback: Option<Callback>, failure: Failure, what: &str) {
+pub fn fail(lua: Lua, model: &mut Model, failure: Failure, what: &str) {
     let owner = caller(lua);
     let newborn = &mut model.things.newborn;
     for id in newborn.split_off(failure.made.min(newborn.len())) {
@@ -33,12 +33,7 @@ pub fn fail(lua: Lua, model: &mut Model, callback: Option<Callback>, failure: Fa
     if overrun.is_some() {
         return stop(model, owner, error);
     }
-    if let Some(callback) = callback {
-        model.mods[owner]
-            .problems
-            .failed
-            .insert(callback.key(), callback);
-    }
+    model.mods[owner].problems.failed.insert(failure.function);
     let outcome = Some(format!("in {what}, which is off until the next reload"));
     model.report(owner, Fault { error, outcome });
 }
@@ -48,8 +43,7 @@ fn blame(lua: Lua, model: &Model, function: Key) -> Place {
     let owner = caller(lua);
     let culprit = &model.mods[owner];
     let is_own = |place: &Place| culprit.name == BASE || !Fault::is_in_base(place);
-    let is_the_function =
-        |callback: &Callback| callback.owner == owner && callback.key() == function;
+    let is_the_function = |callback: &Callback| callback.owner == owner && callback.key == function;
     // The search goes through every thing, so it is left out once nothing more will be shown.
     let of_thing =
         || (!culprit.problems.is_full()).then(|| model.things.place_of(is_the_function))?;
@@ -62,6 +56,7 @@ pub fn stop(model: &mut Model, mod_id: ModId, mut error: Error) {
     if std::mem::replace(&mut model.mods[mod_id].problems.is_stopped, true) {
         return;
     }
+    model.effects.is_unrepeatable = true;
     // The platforms that the level drives must hold their poses too.
     let own = model
         .game

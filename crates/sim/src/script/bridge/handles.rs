@@ -3,7 +3,7 @@
 //! A handle is a thing's id held as light userdata: it costs no allocation, and is equal to itself
 //! wherever it came from. `player`, `camera`, `world` and `input` are handles with no serial.
 
-use super::context::{caller, context};
+use super::context::caller;
 use crate::script::model::Model;
 use crate::script::model::ids::Object;
 use teacup_luau::Lua;
@@ -19,8 +19,7 @@ pub fn push_object(lua: Lua, object: Object) {
 }
 
 #[inline]
-pub fn thing_at(lua: Lua, index: i32) -> Option<Id> {
-    let bits = lua.handle(index)?;
+fn thing_of(bits: u64) -> Option<Id> {
     let id = Id {
         serial: bits as u32,
         slot: (bits >> 32) as u32,
@@ -29,24 +28,39 @@ pub fn thing_at(lua: Lua, index: i32) -> Option<Id> {
 }
 
 #[inline]
+fn object_of(bits: u64) -> Option<Object> {
+    let place = ((bits >> 32) as usize).checked_sub(1)?;
+    Object::ALL.get(place).copied().filter(|_| bits as u32 == 0)
+}
+
+#[inline]
+pub fn thing_at(lua: Lua, index: i32) -> Option<Id> {
+    thing_of(lua.handle(index)?)
+}
+
+#[inline]
 pub fn object_at(lua: Lua, index: i32) -> Option<Object> {
-    let bits = lua.handle(index).filter(|&bits| bits as u32 == 0)?;
-    Object::ALL
-        .get(((bits >> 32) as usize).checked_sub(1)?)
-        .copied()
+    object_of(lua.handle(index)?)
 }
 
 /// Such as "platform demo:lift".
 pub fn describe(lua: Lua, index: i32) -> String {
-    if let Some(object) = object_at(lua, index) {
+    // The model may be in use when this is part of an error's message.
+    match lua.try_lent().zip(lua.handle(index)) {
+        Some((model, bits)) => describe_bits(&model, bits),
+        None => object_at(lua, index)
+            .map_or("a handle", Object::name)
+            .into(),
+    }
+}
+
+pub fn describe_bits(model: &Model, bits: u64) -> String {
+    if let Some(object) = object_of(bits) {
         return object.name().into();
     }
-    // The model is busy when this is part of the message about a `state`.
-    let Some((id, model)) = thing_at(lua, index).zip(context(lua).model.try_borrow().ok()) else {
-        return "a handle".into();
-    };
-    match model.game.level.get(id).filter(|_| model.is_scripted(id)) {
-        Some(thing) => format!("{} {}", model.things.record(id).kind_name, thing.name),
+    let id = thing_of(bits).filter(|&id| model.is_scripted(id));
+    match id.and_then(|id| Some((model.things.record(id), model.game.level.get(id)?))) {
+        Some((record, thing)) => format!("{} {}", record.kind_name, thing.name),
         None => "a removed thing".into(),
     }
 }

@@ -2,11 +2,10 @@
 
 use glam::Vec3;
 
-use super::context::{self, caller, context};
+use super::context::{self, caller};
 use super::failure::{Failure, fail};
 use super::handles;
 use super::types::{self, ANY_NUMBER, LARGEST, Type, VECTOR};
-use crate::script::model::journal::Undo;
 use crate::script::model::records::Channel;
 use crate::script::model::{Model, clocks, poses};
 use teacup_luau::{Error, Key, Lua};
@@ -24,20 +23,15 @@ struct Returned {
 #[inline(always)]
 pub fn active(model: &Model, id: Id, channel: Channel) -> Option<Key> {
     let function = model.things.motor(id).function(channel)?;
-    (!model.mods.is_off(function)).then(|| function.key())
+    (!model.mods.is_off(function)).then(|| function.key)
 }
 
 #[cold]
-fn switch_off(lua: Lua, id: Id, channel: Channel, failure: Failure) {
-    let mut model = context(lua).model.borrow_mut();
+fn switch_off(lua: Lua, id: Id, failure: Failure) {
+    let mut model = context::edit(lua);
     let what = format!("a function of {}", model.game.level.thing(id).name);
-    let motor = model.things.motor_mut(id);
-    motor.frozen = true;
-    let function = motor
-        .function(channel)
-        .filter(|function| function.key() == failure.function)
-        .cloned();
-    fail(lua, &mut model, function, failure, &what);
+    model.things.motor_mut(id).frozen = true;
+    fail(lua, &mut model, failure, &what);
 }
 
 #[cold]
@@ -67,16 +61,18 @@ fn read_usual(lua: Lua) -> Option<Vec3> {
 }
 
 /// Runs a thing's pose functions at `time`, or else at its clock. If one fails, the pose is left as
-/// it was. With `journals`, a pose that depends on more than the clock is kept for a rewind.
+/// it was.
 #[inline]
-pub fn pose(lua: Lua, id: Id, time: Option<f64>, journals: bool) {
-    let cell = &*context(lua).model;
-    let mut model = cell.borrow_mut();
+pub fn pose(lua: Lua, id: Id, time: Option<f64>) {
+    let mut model = context::edit(lua);
     let level = &model.game.level;
     if !level.is_live(id) || level.drive(id).is_some() || model.things.motor(id).frozen {
         return;
     }
-    model.things.motor_mut(id).unposed = false;
+    // A write would make a copy of motors that a snapshot shares.
+    if model.things.motor(id).unposed {
+        model.things.motor_mut(id).unposed = false;
+    }
     model.effects.is_impure = false;
     let before = *model.game.level.local(id);
     let made = model.things.newborn.len();
@@ -96,7 +92,7 @@ pub fn pose(lua: Lua, id: Id, time: Option<f64>, journals: bool) {
             && let Some(vector) = read_usual(lua)
         {
             lua.pop(1);
-            model = cell.borrow_mut();
+            model = context::edit(lua);
             let is_uneven = true;
             apply(
                 &mut model,
@@ -108,7 +104,7 @@ pub fn pose(lua: Lua, id: Id, time: Option<f64>, journals: bool) {
             continue;
         }
         let returned = called.and_then(|()| pop_unusual(lua, id, channel));
-        model = cell.borrow_mut();
+        model = context::edit(lua);
         match returned {
             Ok(returned) => apply(&mut model, id, channel, function, returned),
             Err(error) => {
@@ -119,15 +115,8 @@ pub fn pose(lua: Lua, id: Id, time: Option<f64>, journals: bool) {
                     error,
                     made,
                 };
-                return switch_off(lua, id, channel, failure);
+                return switch_off(lua, id, failure);
             }
-        }
-    }
-    if journals && (model.effects.is_impure || model.things.motor(id).impure_since.is_some()) {
-        let tick = model.game.level.tick;
-        model.things.motor_mut(id).impure_since.get_or_insert(tick);
-        if *model.game.level.local(id) != before {
-            model.record_undo(Undo::Pose(id, before));
         }
     }
 }
@@ -143,7 +132,7 @@ fn apply(model: &mut Model, id: Id, channel: Channel, function: Key, returned: R
     if let Some(part) = poses::part(model.game.level.place(id), channel) {
         *part = returned.vector;
     }
-    if channel == Channel::Scale {
+    if channel == Channel::Scale && model.things.motor(id).uneven_scale != returned.is_uneven {
         model.things.motor_mut(id).uneven_scale = returned.is_uneven;
     }
 }
@@ -165,7 +154,6 @@ pub fn update(lua: Lua, id: Id) {
         switch_off(
             lua,
             id,
-            Channel::Update,
             Failure {
                 function,
                 error,
@@ -198,8 +186,8 @@ pub fn pose_if_new(lua: Lua, id: Id) {
     let was_impure = model.effects.is_impure;
     drop(model);
     for &link in due.iter().rev() {
-        lua.with_error_handler(|| pose(lua, link, None, false));
-        let mut model = context(lua).model.borrow_mut();
+        lua.with_error_handler(|| pose(lua, link, None));
+        let mut model = context::edit(lua);
         model.game.level.arrive(link);
         model.effects.is_impure |= was_impure;
     }
@@ -216,5 +204,5 @@ pub fn pose_declared(lua: Lua) {
     for id in fresh {
         pose_if_new(lua, id);
     }
-    context(lua).model.borrow_mut().game.level.refresh_index();
+    context::edit(lua).game.level.refresh_index();
 }

@@ -1,46 +1,72 @@
-//! Writing the host's copies of `state` tables into Lua.
+//! Writing plain data into Lua.
 
-use std::rc::Rc;
+use bevy_platform::collections::HashSet;
+use indexmap::IndexMap;
+use teacup_luau::{Key, Lua, LuaType};
 
-use bevy_platform::collections::{HashMap, HashSet};
+use super::capture::scalar;
+use crate::script::model::plain::{Plain, Table};
 
-use super::scalars::{push_scalar, scalar};
-use crate::script::model::plain::{Content, Identity, KeyValue, Plain, Table, TablePart};
-use teacup_luau::{Lua, LuaType};
+/// The Lua tables that have been written for copies with an identity.
+pub type Written = IndexMap<u64, Key>;
 
-/// Pushes it as a new Lua table.
-pub fn push(lua: Lua, table: &Table) {
+/// Pushes it as a new Lua table. With `carried`, a table that a save took out of the old Lua state is
+/// written once, however many owners hold it.
+pub fn push(lua: Lua, table: &Table, carried: Option<&mut Written>) {
     lua.push_nil();
-    write_over(lua, table);
+    write(lua, table, carried);
 }
 
 /// Makes the value on top hold this. Tables are reused where they are, since scripts keep
 /// references to them, and whatever is not plain data is left alone.
 pub fn write_over(lua: Lua, table: &Table) {
-    let target = lua.top();
+    write(lua, table, None);
+}
+
+fn write(lua: Lua, table: &Table, carried: Option<&mut Written>) {
     let mut writer = TableWriter {
         lua,
-        written: lua.push_table(),
-        positions: HashMap::new(),
+        carried,
+        own: Written::new(),
         claimed: HashSet::new(),
     };
-    lua.push_copy(target);
-    writer.table(table);
-    lua.replace(target);
-    lua.truncate(target);
+    if writer.is_written(table) {
+        // Its declaration may have gained keys that the other owner's copy lacks.
+        writer.add_missing(table);
+    } else {
+        writer.table(table);
+    }
+    writer.own.into_values().for_each(|key| lua.let_go(key));
 }
 
 struct TableWriter<'a> {
     lua: Lua<'a>,
-    /// A Lua list of the tables written so far, and the position there of each, so that shared ones stay shared.
-    written: i32,
-    positions: HashMap<Identity, usize>,
+    carried: Option<&'a mut Written>,
+    /// Those that are one table only within this write.
+    own: Written,
     /// The addresses of the tables that have been reused.
     claimed: HashSet<usize>,
 }
 
+/// Each of these works on the value on top.
 impl TableWriter<'_> {
-    /// Replaces the value on top.
+    fn written(&mut self, table: &Table) -> &mut Written {
+        let carried = self.carried.as_deref_mut().filter(|_| table.is_carried);
+        carried.unwrap_or(&mut self.own)
+    }
+
+    /// If so, puts that table in place of the value.
+    fn is_written(&mut self, table: &Table) -> bool {
+        let key = table
+            .identity()
+            .and_then(|identity| self.written(table).get(&identity).copied());
+        if let Some(key) = key {
+            self.lua.pop(1);
+            self.lua.push_key(key);
+        }
+        key.is_some()
+    }
+
     fn table(&mut self, table: &Table) {
         let lua = self.lua;
         let target = lua.top();
@@ -56,40 +82,45 @@ impl TableWriter<'_> {
         let heap = lua.heap();
         heap.table(target)
             .inspect(|&table| heap.sort_loops_over(table));
-        for (key, value) in table.entries() {
-            push_scalar(lua, key);
-            if let Plain::Table(inner) = value {
-                lua.push_copy(-1);
-                lua.get(target);
-                self.inner_table(inner);
-            } else {
-                push_scalar(lua, value);
-            }
-            lua.set(target);
+        if let Some(identity) = table.identity() {
+            self.written(table).insert(identity, lua.keep(target));
+        }
+        for (key, value) in &table.entries {
+            self.entry(key, value);
         }
     }
 
-    fn inner_table(&mut self, table: &Rc<Table>) {
+    fn add_missing(&mut self, table: &Table) {
         let lua = self.lua;
-        let mut identity = table.identity;
-        if identity.address == 0 {
-            identity.origin = Rc::as_ptr(table).addr() as u64;
-        }
-        if let Some(&position) = self.positions.get(&identity) {
+        for (key, value) in &table.entries {
+            push_scalar(lua, key);
+            let is_missing = lua.get(lua.top() - 1) == LuaType::Nil;
             lua.pop(1);
-            lua.get_item(self.written, position);
-            return;
+            if is_missing && !lua.is_frozen(lua.top()) {
+                self.entry(key, value);
+            }
         }
-        self.table(table);
-        let position = self.positions.len() + 1;
-        self.positions.insert(identity, position);
-        lua.push_copy(-1);
-        lua.set_item(self.written, position);
+    }
+
+    fn entry(&mut self, key: &Plain, value: &Plain) {
+        let lua = self.lua;
+        let target = lua.top();
+        push_scalar(lua, key);
+        if let Plain::Table(inner) = value {
+            lua.push_copy(-1);
+            lua.get(target);
+            if !self.is_written(inner) {
+                self.table(inner);
+            }
+        } else {
+            push_scalar(lua, value);
+        }
+        lua.set(target);
     }
 }
 
 fn drop_extra_keys(lua: Lua, target: i32, table: &Table) {
-    let keys: HashSet<_> = table.entries().map(|(key, _)| key).collect();
+    let keys: HashSet<_> = table.entries.iter().map(|(key, _)| key).collect();
     let heap = lua.heap();
     let _ = lua.each(target, |key, value| {
         let is_plain = !matches!(
@@ -106,69 +137,13 @@ fn drop_extra_keys(lua: Lua, target: i32, table: &Table) {
     });
 }
 
-/// Makes the table on top, which holds `held`, hold `wanted`, by writing only what differs. It gives
-/// up, and says so, if a table would have to be made or moved.
-pub fn write_changes(lua: Lua, held: &Table, wanted: &Table) -> bool {
-    let top = lua.top();
-    let is_done = change_table(lua, held, wanted, &mut HashSet::new());
-    lua.truncate(top);
-    is_done
-}
-
-fn change_table(lua: Lua, held: &Table, wanted: &Table, done: &mut HashSet<Identity>) -> bool {
-    let target = lua.top();
-    if lua.kind(target) != LuaType::Table || lua.is_frozen(target) {
-        return false;
-    }
-    let mut old = HashMap::new();
-    let mut new = Vec::new();
-    differences(&held.whole, &wanted.whole, &mut old, &mut new);
-    for (key, value) in new {
-        let former = old.remove(key);
-        if former == Some(value) {
-            continue;
-        }
-        push_scalar(lua, key);
-        let Plain::Table(inner) = value else {
-            push_scalar(lua, value);
-            lua.set(target);
-            continue;
-        };
-        let former = former.and_then(Plain::as_table);
-        let Some(former) = former.filter(|former| former.identity == inner.identity) else {
-            return false;
-        };
-        lua.get(target);
-        if done.insert(inner.identity) && !change_table(lua, former, inner, done) {
-            return false;
-        }
-        lua.truncate(target);
-    }
-    for key in old.into_keys() {
-        push_scalar(lua, key);
-        lua.push_nil();
-        lua.set(target);
-    }
-    true
-}
-
-/// Gathers the entries of two parts, but for those in the smaller parts that they share.
-fn differences<'a>(
-    held: &'a TablePart,
-    wanted: &'a TablePart,
-    old: &mut HashMap<&'a Plain, &'a Plain>,
-    new: &mut Vec<&'a KeyValue>,
-) {
-    match (&held.content, &wanted.content) {
-        _ if std::ptr::eq(held, wanted) => {}
-        (Content::Parts(held), Content::Parts(wanted)) if held.len() == wanted.len() => {
-            for (held, wanted) in held.iter().zip(wanted) {
-                differences(held, wanted, old, new);
-            }
-        }
-        _ => {
-            old.extend(held.entries().map(|(key, value)| (key, value)));
-            new.extend(wanted.entries());
-        }
+/// A table is pushed as nil.
+fn push_scalar(lua: Lua, value: &Plain) {
+    match value {
+        Plain::Boolean(value) => lua.push_boolean(*value),
+        Plain::Number(value) => lua.push_number(*value),
+        Plain::Vector(value) => lua.push_vector(*value),
+        Plain::Text(value) => lua.push_bytes(value),
+        Plain::Table(_) => lua.push_nil(),
     }
 }

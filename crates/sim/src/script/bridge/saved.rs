@@ -1,127 +1,135 @@
-//! Keeping the host's copies of `world.saved` and Lua's own in step.
+//! `world.saved`: giving it to scripts, reading it for the store, and keeping it out of a rewind.
 //!
-//! The copies are part of the model, so a snapshot takes back what a ghost or a search did to them.
-//! They are not journalled, so a rewind does not.
+//! It is a table of the mod's Lua state like any other, so a write to it costs nothing more.
 
-use std::rc::Rc;
 use std::sync::Arc;
+
+use teacup_luau::{Allowance, Lua};
 
 use super::capture::{Capture, LeftOut, TooLarge};
 use super::context::{self, caller, context};
-use super::restore;
-use super::runtime::Runtime;
+use super::restore::{self, Written};
+use super::states;
 use crate::script::model::Model;
 use crate::script::model::ids::ModId;
-use crate::script::model::saved::{self, Saved};
+use crate::script::model::mods::Mod;
+use crate::script::model::plain::Table;
+use crate::script::model::saved::{self, SavedData};
 use crate::script::report::{Fault, assignments};
-use teacup_luau::{Allowance, Lua, LuaType};
-use teacup_mods::store::Data;
 
-/// What messages call the table, and its key among the hidden values.
 const NAME: &str = "world.saved";
 /// Memory that is read of one table. Any that is within the limit on saved data takes less.
 const MOST_READ: usize = 48 << 20;
-const TICKS_BETWEEN_TRIES: u32 = 30;
 
 /// Pushes the calling mod's table.
 pub fn push_for_script(lua: Lua) {
-    let is_muted = context::peek(lua).effects.is_muted;
-    if !is_muted && lua.get_field(Lua::HIDDEN, NAME) == LuaType::Table {
-        return;
+    states::with_carried(&mut context::model(lua), |model, written| {
+        push_own(lua, model, written)
+    });
+}
+
+pub fn push_own(lua: Lua, model: &mut Model, written: Option<&mut Written>) {
+    let one = &model.mods[caller(lua)];
+    if let Some(key) = one.states.saved_table {
+        return lua.push_key(key);
     }
-    restore::push(lua, &host_copy(lua).table);
-    // A function that is run again for its pose alone gets a copy, which nothing keeps.
-    if !is_muted {
-        adopt(lua, lua.top());
-    }
+    let stored = || Arc::new(saved::from_data(&context(lua).saved));
+    let table = model.saved.entry(one.name.clone()).or_insert_with(stored);
+    restore::push(lua, table, written);
+    adopt(lua, model, lua.top());
 }
 
 /// Makes a Lua table the calling mod's saved data.
-pub fn adopt(lua: Lua, table: i32) {
-    host_copy(lua);
-    lua.push_copy(table);
-    lua.set_field(Lua::HIDDEN, NAME);
+pub fn adopt(lua: Lua, model: &mut Model, table: i32) {
+    model.mods[caller(lua)].states.saved_table = Some(lua.keep(table));
 }
 
-/// The copy is made on the first use, from what the store had.
-fn host_copy(lua: Lua) -> Saved {
-    let model = &mut *context::model(lua);
-    let name = model.mods[caller(lua)].name.clone();
-    let stored = || Saved {
-        table: saved::from_data(&context(lua).saved).into(),
-        ..Saved::default()
-    };
-    model.saved.entry(name).or_insert_with(stored).clone()
+struct Reading {
+    table: Arc<Table>,
+    left_out: Vec<LeftOut>,
+    bytes: usize,
 }
 
-/// Brings the host's copies up to date.
-pub fn capture(runtime: &Runtime) {
-    let model = &mut *runtime.model_mut();
-    for (mod_id, vm) in runtime.loaded() {
+/// None if the mod's code has not asked for its table.
+fn read(model: &Model, mod_id: ModId) -> Option<Result<Reading, TooLarge>> {
+    let one = &model.mods[mod_id];
+    let key = one.states.saved_table?;
+    let heap = one.vm.as_ref()?.heap();
+    let mut capture = Capture::new(model, MOST_READ);
+    Some(capture.read(heap.kept_table(key)).map(|table| Reading {
+        table,
+        left_out: capture.left_out,
+        bytes: capture.bytes,
+    }))
+}
+
+/// Every mod's saved data as it is now.
+pub fn present(model: &Model) -> SavedData {
+    let mut data = model.saved.clone();
+    for (mod_id, one) in model.mods.all.iter().enumerate() {
+        if let Some(Ok(reading)) = read(model, mod_id) {
+            data.insert(one.name.clone(), reading.table);
+        }
+    }
+    data
+}
+
+/// Makes the saved data this, in the tables that scripts hold.
+pub fn overwrite(model: &mut Model, data: &SavedData) {
+    model.saved.clone_from(data);
+    for mod_id in 0..model.mods.all.len() {
         let one = &model.mods[mod_id];
-        let Some(saved) = model.saved.get_mut(&one.name) else {
+        let Some((key, table)) = one.states.saved_table.zip(data.get(&one.name)) else {
             continue;
         };
-        if saved.pause > 0 {
-            saved.pause -= 1;
+        model.enter_as_host(mod_id, Allowance::Host, |lua| {
+            lua.push_key(key);
+            let held = lua.identity(-1);
+            restore::write_over(lua, table);
+            // A frozen table is replaced, and not written to.
+            if lua.identity(-1) != held {
+                adopt(lua, &mut context::edit(lua), lua.top());
+            }
+        });
+    }
+}
+
+/// The saved data that can be stored, and how many bytes were read. What cannot be stored is reported.
+pub fn storable(model: &mut Model) -> (SavedData, usize) {
+    let mut data = SavedData::new();
+    let mut bytes = 0;
+    for mod_id in 0..model.mods.all.len() {
+        let Some(reading) = read(model, mod_id) else {
             continue;
+        };
+        bytes += reading.as_ref().map_or(MOST_READ, |reading| reading.bytes);
+        let Some(reading) = reading.ok().filter(|reading| saved::fits(&reading.table)) else {
+            let cause =
+                format!("{NAME} holds more than the limit of 1 MB; it is not saved until it fits");
+            report(model, mod_id, Vec::new(), cause);
+            continue;
+        };
+        for value in reading.left_out {
+            let cause = format!("{}; it is not saved", value.describe(NAME));
+            report(model, mod_id, value.names, cause);
         }
-        match vm.enter(Allowance::Host, |lua| read(lua, saved, one.generation)) {
-            Ok(Ok(left_out)) => {
-                for value in left_out {
-                    let cause = format!("{}; it is not saved", value.describe(NAME));
-                    report(model, mod_id, value.names, cause);
-                }
-            }
-            Ok(Err(TooLarge)) | Err(_) => {
-                saved.pause = TICKS_BETWEEN_TRIES;
-                report_too_large(model, mod_id);
-            }
-        }
+        data.insert(model.mods[mod_id].name.clone(), reading.table);
     }
-}
-
-fn read(lua: Lua, saved: &mut Saved, generation: u32) -> Result<Vec<LeftOut>, TooLarge> {
-    let mut reader = Capture::of_states(lua, MOST_READ, generation);
-    if lua.get_field(Lua::HIDDEN, NAME) == LuaType::Table {
-        let now = reader.read(lua.top(), Some(&saved.table))?;
-        saved.is_changed |= !Rc::ptr_eq(&now, &saved.table);
-        saved.table = now;
-    }
-    Ok(std::mem::take(&mut reader.faults))
-}
-
-/// The data that has changed since the last call, by its mod's name.
-pub fn take_changes(runtime: &Runtime) -> Vec<(String, Arc<Data>)> {
-    let model = &mut *runtime.model_mut();
-    let mut changes = Vec::new();
-    let mut too_large = Vec::new();
-    for (name, saved) in &mut model.saved {
-        if std::mem::take(&mut saved.is_changed) {
-            match saved::to_data(&saved.table) {
-                Some(data) => changes.push((name.clone(), data.into())),
-                None => too_large.push(name.clone()),
-            }
+    // These were last written by a Lua state that has since been replaced.
+    for (name, table) in &model.saved {
+        let is_in_lua = |one: &Mod| one.name == *name && one.states.saved_table.is_some();
+        if !model.mods.all.iter().any(is_in_lua) && saved::fits(table) {
+            bytes += size_of_val(&*table.entries);
+            data.insert(name.clone(), table.clone());
         }
     }
-    for name in too_large {
-        if let Some(mod_id) = model.mods.all.iter().position(|one| one.name == name) {
-            report_too_large(model, mod_id);
-        }
-    }
-    changes
-}
-
-fn report_too_large(model: &mut Model, mod_id: ModId) {
-    let cause = format!("{NAME} holds more than the limit of 1 MB; it is not saved until it fits");
-    report(model, mod_id, Vec::new(), cause);
+    (data, bytes)
 }
 
 /// Blames the line that assigns these keys. Finding it is slow, so it is done once for each fault.
 fn report(model: &mut Model, mod_id: ModId, mut keys: Vec<String>, cause: String) {
     let one = &model.mods[mod_id];
-    let mut shown = one.problems.shown.iter();
-    if one.problems.is_full() || shown.any(|(shown, _)| shown.error.cause == cause) {
+    if !one.problems.would_show(&cause) {
         return;
     }
     keys.insert(0, "saved".into());

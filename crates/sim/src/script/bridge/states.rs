@@ -1,156 +1,95 @@
-//! Keeping the host's copies of `state` tables and Lua's own in step.
+//! `state` tables: giving them to scripts, and carrying them over a save.
 
-use std::collections::VecDeque;
-use std::rc::Rc;
+use std::sync::Arc;
 
-use bevy_platform::collections::HashSet;
-
-use super::capture::{Capture, LeftOut, TooLarge};
-use super::context::{caller, context};
-use super::numbers::ChangedNumbers;
-use super::restore;
-use crate::script::model::Model;
-use crate::script::model::ids::{ModId, Owner};
-use crate::script::model::journal::Undo;
-use crate::script::model::plain::{Plain, Table};
-use crate::script::report::{Fault, assignments};
-use teacup_luau::{HeapValue, Lua, LuaType};
+use teacup_luau::{Allowance, Heap, HeapTable, Lua};
 use teacup_world::level::Id;
 
+use super::capture::{Capture, LeftOut, TooLarge};
+use super::context::{self, caller};
+use super::restore::{self, Written};
+use super::saved;
+use crate::script::model::Model;
+use crate::script::model::ids::ModId;
+use crate::script::model::plain::Table;
+use crate::script::report::{Fault, assignments};
+
+/// Bytes of state that a save carries over, or that another mod is shown.
+pub const MOST_BYTES: usize = 768 << 20;
 const MOST_FAULTS: usize = 20;
-/// How many slots a load may search in all, to learn whether tables that it loops over are in a state.
-const MOST_SEARCHED: usize = 1 << 20;
-/// After that, each search still looks at this many, nearest the top of the states.
-const LEAST_SEARCHED: usize = 64;
-const SEARCHED: &str = "the slots of state searched in this load";
 
-/// Pushes the owner's table, and says whether it has one in Lua.
-fn push_table(lua: Lua, model: &Model, owner: Owner) -> bool {
-    match owner {
-        Owner::Mod(_) => drop(lua.get_field(Lua::GLOBALS, "state")),
-        Owner::Thing(id) => match &model.things.record(id).state_table {
-            Some(table) => lua.push_key(table.key()),
-            None => lua.push_nil(),
-        },
-    }
-    lua.kind(-1) == LuaType::Table
+/// What holds a table that outlasts a save.
+#[derive(Clone, Copy)]
+pub enum Owner {
+    Mod,
+    Thing(Id),
+    Saved,
 }
 
-/// Brings the host's copies of a mod's states up to date, and journals those that changed.
-/// Gives a fault for each value that had to be left out. `allowance` is the bytes that may be visited.
-pub fn capture(lua: Lua, model: &mut Model, allowance: usize) -> Result<Vec<Fault>, TooLarge> {
-    let mod_id = caller(lua);
-    let top = lua.top();
-    let mut reader = Capture::of_states(lua, allowance, model.mods[mod_id].generation);
-    let mut numbers = ChangedNumbers::default();
-    let mut faults = Vec::new();
-    let owners: Vec<_> = owners(model, mod_id).collect();
-    for owner in owners {
-        if !capture_numbers(lua, &mut numbers, model, owner) && push_table(lua, model, owner) {
-            capture_one(&mut reader, top + 1, model, owner)?;
-            let room = MOST_FAULTS - faults.len();
-            let found = reader.faults.drain(..);
-            faults.extend(
-                found
-                    .filter_map(|value| fault(model, owner, &value))
-                    .take(room),
-            );
-        }
-        lua.truncate(top);
-        if let Owner::Thing(id) = owner
-            && !model.game.level.is_live(id)
-        {
-            model.mods[mod_id].states.exposed.remove(&id);
-        }
-    }
-    model.journal.bytes += reader.fresh;
-    Ok(faults)
+/// A mod's tables that outlast a save, of those that its Lua state has.
+pub fn roots<'h>(
+    heap: &'h Heap,
+    model: &'h Model,
+    mod_id: ModId,
+) -> impl Iterator<Item = (Owner, HeapTable<'h>)> {
+    let states = &model.mods[mod_id].states;
+    let own = heap
+        .table(Lua::GLOBALS)
+        .and_then(|globals| globals.field("state")?.table());
+    let saved = states.saved_table.and_then(|key| heap.kept_table(key));
+    let of_things = states.exposed.iter().map(|&id| {
+        let key = model.things.record(id).state_table;
+        (Owner::Thing(id), key.and_then(|key| heap.kept_table(key)))
+    });
+    let all = [(Owner::Mod, own), (Owner::Saved, saved)]
+        .into_iter()
+        .chain(of_things);
+    all.filter_map(|(owner, table)| Some((owner, table?)))
 }
 
-/// Those of a mod's states that Lua has a table for.
-fn owners(model: &Model, mod_id: ModId) -> impl Iterator<Item = Owner> {
-    let things = model.mods[mod_id].states.exposed.iter().copied();
-    std::iter::once(Owner::Mod(mod_id)).chain(things.map(Owner::Thing))
+/// Copies of a mod's tables, and a fault for what had to be left out of them.
+pub struct Copies {
+    tables: Vec<(Owner, Arc<Table>)>,
+    pub faults: Vec<Fault>,
 }
 
-/// The quick way for a thing's small state: it works if only numbers have changed.
-#[inline]
-fn capture_numbers(
-    lua: Lua,
-    numbers: &mut ChangedNumbers,
-    model: &mut Model,
-    owner: Owner,
-) -> bool {
-    let Owner::Thing(id) = owner else {
-        return false;
+pub fn copy_all(model: &Model, mod_id: ModId) -> Result<Copies, TooLarge> {
+    let mut copies = Copies {
+        tables: Vec::new(),
+        faults: Vec::new(),
     };
-    let record = model.things.record(id);
-    let Some((table, copy)) = record.state_table.as_ref().zip(record.state.as_ref()) else {
-        return false;
+    let Some(vm) = &model.mods[mod_id].vm else {
+        return Ok(copies);
     };
-    if !numbers.find(lua, table.key(), copy) {
-        return false;
+    let heap = vm.heap();
+    let mut capture = Capture::new(model, MOST_BYTES);
+    capture.is_carrying = true;
+    for (owner, table) in roots(&heap, model, mod_id) {
+        copies.tables.push((owner, capture.read(Some(table))?));
+        let room = MOST_FAULTS - copies.faults.len();
+        let faults = capture
+            .left_out
+            .drain(..)
+            .filter_map(|value| fault(model, mod_id, owner, &value));
+        copies.faults.extend(faults.take(room));
     }
-    for (path, before, now) in numbers.found.drain(..) {
-        set_number(model, id, &path, now);
-        model.record_undo(Undo::StateNumber(id, path, before));
-    }
-    true
-}
-
-/// Changes a number in the host's copy of a thing's state, if it is still there.
-pub fn set_number(model: &mut Model, id: Id, path: &[Plain], number: f64) {
-    let state = model.things.record_mut(id).state.as_mut();
-    if let Some(Plain::Number(own)) = state.and_then(|state| state.value_mut(path)) {
-        *own = number;
-    }
-}
-
-/// The host's copy of a state.
-pub fn copy_of(model: &Model, owner: Owner) -> Option<&Rc<Table>> {
-    match owner {
-        Owner::Mod(id) => Some(&model.mods[id].states.table),
-        Owner::Thing(id) => model.things.record(id).state.as_ref(),
-    }
-}
-
-fn capture_one(
-    reader: &mut Capture,
-    table: i32,
-    model: &mut Model,
-    owner: Owner,
-) -> Result<(), TooLarge> {
-    let before = copy_of(model, owner);
-    let now = reader.read(table, before)?;
-    if before.is_some_and(|before| Rc::ptr_eq(before, &now)) {
-        return Ok(());
-    }
-    let before = match owner {
-        Owner::Mod(id) => Some(std::mem::replace(&mut model.mods[id].states.table, now)),
-        Owner::Thing(id) => model.things.record_mut(id).state.replace(now),
-    };
-    let generation = model.mods[model.mod_of(owner)].generation;
-    model.record_undo(Undo::State(owner, before, generation));
-    Ok(())
+    Ok(copies)
 }
 
 /// Gives nothing for what has been shown already, since finding its line is slow.
-fn fault(model: &Model, owner: Owner, value: &LeftOut) -> Option<Fault> {
-    let (declaration, whose) = match owner {
-        Owner::Mod(_) => (None, String::new()),
+fn fault(model: &Model, mod_id: ModId, owner: Owner, value: &LeftOut) -> Option<Fault> {
+    let (declaration, root) = match owner {
+        Owner::Mod => (None, "state".into()),
         Owner::Thing(id) => (
             model.things.record(id).place.clone(),
-            format!("{}'s ", model.game.level.thing(id).name),
+            format!("{}'s state", model.game.level.thing(id).name),
         ),
+        // That is told when it is stored.
+        Owner::Saved => return None,
     };
-    let cause = format!("{whose}{value}; it is left out of reloads and rewinds");
-    let one = &model.mods[model.mod_of(owner)];
-    let is_shown = one
-        .problems
-        .shown
-        .iter()
-        .any(|(shown, _)| shown.error.cause == cause);
-    if is_shown || one.problems.is_full() {
+    let cause = format!("{}; it is left out of reloads", value.describe(&root));
+    let one = &model.mods[mod_id];
+    if !one.problems.would_show(&cause) {
         return None;
     }
     let sources = one.sources.as_deref();
@@ -159,80 +98,95 @@ fn fault(model: &Model, owner: Owner, value: &LeftOut) -> Option<Fault> {
     Some(Fault::new(assignment.or(declaration), cause))
 }
 
-/// Makes Lua's table hold the host's copy. `held` is what that table holds now, if that is known.
-pub fn write_back(lua: Lua, model: &Model, owner: Owner, held: Option<&Table>) {
-    let top = lua.top();
-    let has_table = push_table(lua, model, owner);
-    let wanted = copy_of(model, owner).cloned().unwrap_or_default();
-    let is_done = has_table && held.is_some_and(|held| restore::write_changes(lua, held, &wanted));
-    match owner {
-        _ if is_done => {}
-        Owner::Mod(_) => {
-            restore::write_over(lua, &wanted);
-            lua.set_field(Lua::GLOBALS, "state");
-        }
-        Owner::Thing(_) if has_table => restore::write_over(lua, &wanted),
-        Owner::Thing(_) => {}
-    }
-    lua.truncate(top);
-}
-
-/// Gives a table sorted loops if it is in a state. A capture does that for the tables of a tick, but
-/// a top level must loop over a new table as it will over the one that the next load carries over.
-pub fn sort_loops_if_in_state(lua: Lua) -> Result<i32, String> {
-    let heap = lua.heap();
-    let (Some(wanted), Ok(model)) = (heap.table(1), context(lua).model.try_borrow()) else {
-        return Ok(0);
-    };
-    lua.get_field(Lua::HIDDEN, SEARCHED);
-    let mut searched = lua.number(-1).unwrap_or_default() as usize;
-    let limit = MOST_SEARCHED.max(searched + LEAST_SEARCHED);
-    let mut roots = owners(&model, caller(lua)).filter_map(|owner| {
-        push_table(lua, &model, owner);
-        let table = heap.table(-1);
-        lua.pop(1);
-        table
-    });
-    let mut waiting = VecDeque::new();
-    let mut seen = HashSet::new();
-    while searched < limit
-        && let Some(table) = waiting.pop_front().or_else(|| roots.next())
-    {
-        if table.address() == wanted.address() {
-            heap.sort_loops_over(wanted);
-            break;
-        }
-        for slot in (0..table.slots()).take(limit - searched) {
-            searched += 1;
-            if let Some((_, HeapValue::Table(inner))) = table.entry(slot)
-                && seen.insert(inner.address())
-            {
-                waiting.push_back(inner);
+impl Copies {
+    /// Puts the copies where the mod's next Lua state takes its tables from.
+    pub fn hand_over(&self, model: &mut Model, mod_id: ModId) {
+        for (owner, table) in &self.tables {
+            let one = &mut model.mods[mod_id];
+            match *owner {
+                Owner::Mod => one.states.carried = table.clone(),
+                Owner::Thing(id) => model.things.record_mut(id).state = Some(table.clone()),
+                Owner::Saved => drop(model.saved.insert(one.name.clone(), table.clone())),
             }
         }
     }
-    lua.push_number(searched as f64);
-    lua.set_field(Lua::HIDDEN, SEARCHED);
-    Ok(0)
+
+    /// After the load, gives Lua the tables that the top level has not asked for. A table that two owners
+    /// hold would be split if they were given theirs at different loads.
+    pub fn give_the_rest(&self, model: &mut Model, mod_id: ModId, written: &mut Written) {
+        model.enter_as_host(mod_id, Allowance::Host, |lua| {
+            let model = &mut *context::edit(lua);
+            for &(owner, _) in &self.tables {
+                match owner {
+                    Owner::Thing(id) if model.is_scripted(id) => {
+                        push_own(lua, model, id, Some(written))
+                    }
+                    Owner::Saved => saved::push_own(lua, model, Some(written)),
+                    _ => continue,
+                }
+                lua.pop(1);
+            }
+        });
+    }
+}
+
+/// Runs a job with the record of the carried tables, if a top level is running.
+pub fn with_carried(model: &mut Model, job: impl FnOnce(&mut Model, Option<&mut Written>)) {
+    let mut written = model
+        .loading
+        .as_mut()
+        .map(|loading| std::mem::take(&mut loading.carried));
+    job(model, written.as_mut());
+    if let Some((loading, written)) = model.loading.as_mut().zip(written) {
+        loading.carried = written;
+    }
+}
+
+/// Gives a new Lua state its global `state`.
+pub fn install(lua: Lua) {
+    with_carried(&mut context::edit(lua), |model, written| {
+        let table = std::mem::take(&mut model.mods[caller(lua)].states.carried);
+        restore::push(lua, &table, written);
+    });
+    lua.set_field(Lua::GLOBALS, "state");
+}
+
+/// A thing's state as it is now, if it has one.
+pub fn copy_of(model: &Model, id: Id, allowance: usize) -> Result<Option<Arc<Table>>, TooLarge> {
+    let record = model.things.record(id);
+    let Some((key, vm)) = record.state_table.zip(model.mods[record.owner].vm.as_ref()) else {
+        return Ok(record.state.clone());
+    };
+    let heap = vm.heap();
+    Capture::new(model, allowance)
+        .read(heap.kept_table(key))
+        .map(Some)
 }
 
 /// Pushes a thing's state. Another mod gets a frozen copy.
 pub fn push_for_script(lua: Lua, model: &mut Model, id: Id) {
+    if model.things.record(id).owner == caller(lua) && !model.predates_load(id) {
+        return with_carried(model, |model, written| push_own(lua, model, id, written));
+    }
+    let copy = copy_of(model, id, MOST_BYTES).ok().flatten();
+    restore::push(lua, &copy.unwrap_or_default(), None);
+    lua.freeze(lua.top());
+}
+
+#[inline]
+fn push_own(lua: Lua, model: &mut Model, id: Id, written: Option<&mut Written>) {
     let record = model.things.record(id);
-    let is_own = record.owner == caller(lua) && !model.predates_load(id);
-    if let Some(table) = record.state_table.as_ref().filter(|_| is_own) {
-        return lua.push_key(table.key());
+    if let Some(key) = record.state_table {
+        return lua.push_key(key);
     }
-    restore::push(lua, &record.state.clone().unwrap_or_default());
-    if is_own {
-        adopt(lua, model, id, lua.top());
-    } else {
-        lua.freeze(lua.top());
-    }
+    restore::push(lua, &record.state.clone().unwrap_or_default(), written);
+    adopt(lua, model, id, lua.top());
 }
 
 /// Makes a Lua table a thing's state.
 pub fn adopt(lua: Lua, model: &mut Model, id: Id, table: i32) {
-    model.things.record_mut(id).state_table = Some(lua.keep(table));
+    let record = model.things.record_mut(id);
+    record.state_table = Some(lua.keep(table));
+    record.state = None;
     model.mods[caller(lua)].states.exposed.insert(id);
 }

@@ -159,7 +159,7 @@ pub fn vector_argument(lua: Lua, index: i32, name: &str) -> Result<DVec3, String
 pub fn callback(lua: Lua, index: i32) -> Callback {
     Callback {
         owner: caller(lua),
-        function: lua.keep(index),
+        key: lua.keep(index),
     }
 }
 
@@ -267,7 +267,7 @@ pub fn push(lua: Lua, value: &Value) {
         Value::Vector(value) => lua.push_vector(*value),
         Value::Text(value) => lua.push_bytes(&**value),
         Value::File(file) => lua.push_bytes(&*file.written),
-        Value::Function(function) if function.owner == caller(lua) => lua.push_key(function.key()),
+        Value::Function(function) if function.owner == caller(lua) => lua.push_key(function.key),
         Value::Handle(id) => lua.push_handle(handles::bits(*id)),
         Value::Object(object) => handles::push_object(lua, *object),
         Value::Nil | Value::Function(_) => lua.push_nil(),

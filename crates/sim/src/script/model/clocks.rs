@@ -1,6 +1,5 @@
 //! Platforms' clocks.
 
-use super::journal::Undo;
 use super::root::Model;
 use super::turns::{take_back, tick_of};
 use teacup_world::level::Id;
@@ -18,8 +17,7 @@ fn set(model: &mut Model, id: Id, start: f64, rate: f64) {
         since: tick_of(model, id),
         rate,
     };
-    let before = std::mem::replace(&mut model.things.motor_mut(id).clock, clock);
-    model.record_undo(Undo::Clock(id, before));
+    model.things.motor_mut(id).clock = clock;
 }
 
 pub fn set_time(model: &mut Model, id: Id, time: f64) {

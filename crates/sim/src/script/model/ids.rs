@@ -1,6 +1,4 @@
-//! How mods, fields and states are referred to.
-
-use teacup_world::level::Id;
+//! How mods and fields are referred to.
 
 /// A mod's place among all that have been loaded since the level started.
 pub type ModId = usize;
@@ -11,21 +9,6 @@ pub struct FieldId {
     /// It comes first so that most comparisons end before they come to the text.
     pub index: usize,
     pub class: &'static str,
-}
-
-/// A field of a particular thing, or a setting.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum FieldRef {
-    Thing(Id, FieldId),
-    /// The mod is 0 for a setting that all mods share.
-    Setting(ModId, FieldId),
-}
-
-/// Whose `state`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Owner {
-    Mod(ModId),
-    Thing(Id),
 }
 
 /// `player`, `camera`, `world` and `input`: the handles that are no thing.

@@ -1,9 +1,6 @@
 //! Making things, removing them, and letting go of them for good.
 
-use std::rc::Rc;
-
-use super::ids::{ModId, Owner};
-use super::journal::Undo;
+use super::ids::ModId;
 use super::names::name_key;
 use super::records::{Motor, Record, Turn};
 use super::root::Model;
@@ -11,6 +8,9 @@ use super::{naming, turns};
 use teacup_luau::Place;
 use teacup_world::level::drive::Clock;
 use teacup_world::level::{Id, LocalPose, Thing};
+
+/// This many removed things are remembered, so that an error about one can name it.
+const REMOVED_KEPT: usize = 64;
 
 /// What is known of a thing before it is made.
 pub struct Draft<'a> {
@@ -33,12 +33,6 @@ pub fn create(model: &mut Model, draft: Draft) -> Result<Id, String> {
         place,
     } = draft;
     let kind = thing.kind;
-    let unnamed = model.mods[owner]
-        .names
-        .unnamed
-        .get(&kind)
-        .copied()
-        .unwrap_or(0);
     let former = naming::give_name(model, owner, name, &mut thing)?;
 
     let place = Some(place.unwrap_or_else(|| model.mods[owner].first_line()));
@@ -82,7 +76,6 @@ pub fn create(model: &mut Model, draft: Draft) -> Result<Id, String> {
         motor.sequence = id.serial;
         motor.clock.since = level.tick - u64::from(matches!(model.things.turn, Turn::NoneYet));
         model.things.newborn.push(id);
-        model.journal.push(Undo::Made(id, unnamed));
     }
     model.things.insert(id, record, motor);
     model.things.set_live(id, kind, true);
@@ -96,36 +89,39 @@ pub fn create(model: &mut Model, draft: Draft) -> Result<Id, String> {
     Ok(id)
 }
 
-/// Removes a thing with its children and joints, in a way that a rewind can undo.
+/// Removes a thing with its children and joints.
 pub fn remove(model: &mut Model, id: Id) {
     let level = &model.game.level;
     for member in level.with_joints(level.family(id)) {
-        set_removed(model, member, true);
+        set_removed(model, member);
         let record = model.things.record_mut(member);
         record.removed_in_play = model.loading.is_none();
-        if record.removed_in_play {
-            model.journal.bytes += record.state_bytes;
-            model.journal.push(Undo::Removed(member));
+        if record.declared_in.is_none() {
+            model.things.removed.push_back(member);
         }
     }
 }
 
-pub fn set_removed(model: &mut Model, id: Id, removed: bool) {
-    let is_made = model.things.record(id).declared_in.is_none();
-    if is_made && !naming::set_made(model, id, !removed) {
-        return;
+pub fn set_removed(model: &mut Model, id: Id) {
+    if model.things.record(id).declared_in.is_none() {
+        naming::free_name(model, id);
     }
-    let record = model.things.record_mut(id);
-    record.removed_in_play = removed;
-    if record.state_table.is_some() && !removed {
-        model.mods[record.owner].states.exposed.insert(id);
-    }
-    model.game.level.set_removed(id, removed);
+    model.things.record_mut(id).removed_in_play = true;
+    model.game.level.set_removed(id, true);
     model
         .things
-        .set_live(id, model.game.level.thing(id).kind, !removed);
+        .set_live(id, model.game.level.thing(id).kind, false);
     model.things.movers_changed |= model.things.motor(id).listed;
-    turns::list_if_moving(model, id);
+}
+
+/// Lets go of all but the latest of the things that callbacks have made and removed. A declared thing
+/// keeps its slot, since it must stay removed across a reload.
+pub fn discard_removed(model: &mut Model) {
+    let excess = model.things.removed.len().saturating_sub(REMOVED_KEPT);
+    let gone: Vec<_> = model.things.removed.drain(..excess).collect();
+    if !gone.is_empty() {
+        discard(model, &gone);
+    }
 }
 
 /// Lets go of things, and of their joints, for good.
@@ -140,7 +136,7 @@ pub fn discard(model: &mut Model, ids: &[Id]) {
 }
 
 fn forget(model: &mut Model, id: Id) {
-    set_removed(model, id, true);
+    set_removed(model, id);
     let record = model.things.take(id);
     let owner = &mut model.mods[record.owner];
     owner.states.declared_bytes = owner
@@ -150,9 +146,7 @@ fn forget(model: &mut Model, id: Id) {
     owner.states.exposed.remove(&id);
     let key = name_key(model.game.level.thing(id));
     if owner.names.declared.get(&key) == Some(&id) {
-        Rc::make_mut(&mut owner.names.declared).remove(&key);
+        owner.names.declared.remove(&key);
     }
     model.game.crowd.remove(id);
-    model.journal.props.remove(&id);
-    model.journal.additions.remove(&Owner::Thing(id));
 }

@@ -1,14 +1,15 @@
-//! What is kept while a mod's top level runs, and what its reload has changed.
+//! What is kept while a mod's top level runs.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
 use bevy_platform::collections::{HashMap, HashSet};
 use glam::DVec3;
 
-use super::ids::FieldRef;
+use indexmap::IndexMap;
+use teacup_luau::Key;
 use teacup_world::character::Character;
 use teacup_world::level::{Id, Kind, Level};
+use teacup_world::shared::Shared;
 
 /// For each kind, which old thing each unnamed declaration is, in order.
 pub type Plan = HashMap<Kind, VecDeque<Option<Id>>>;
@@ -18,13 +19,19 @@ pub struct Loading {
     /// With none, unnamed things are matched by their numbers.
     pub plan: Option<Plan>,
     /// What the old code declared, in order.
-    pub previous: Vec<Id>,
+    pub previous: Shared<Vec<Id>>,
     /// What the top level asked of the player. Only the start of a level grants it.
     pub acts: Vec<Act>,
     /// The top level's own stream of `math.random`.
     pub random: u64,
     /// What has been declared since the last query of the world.
     pub unposed: Vec<Id>,
+    /// The walkers that the old code's top level sent somewhere.
+    pub was_sent: HashSet<Id>,
+    /// The carried tables that several places hold and that Lua has been given, by their identity.
+    pub carried: IndexMap<u64, Key>,
+    /// How many slots of the states have been surveyed.
+    pub surveyed: usize,
 }
 
 /// Something that a script does to a body.
@@ -48,13 +55,4 @@ impl Act {
             Self::Respawn => character.respawn(level),
         }
     }
-}
-
-/// What took a new value from a reload, and so must not be rewound to an old one.
-#[derive(Default)]
-pub struct Edits {
-    pub fields: HashSet<FieldRef>,
-    pub clocks: HashSet<Id>,
-    pub props: HashSet<Id>,
-    pub actions: Vec<Arc<str>>,
 }

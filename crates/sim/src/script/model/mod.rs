@@ -2,15 +2,16 @@
 
 pub mod bindings;
 pub mod clocks;
+pub mod errands;
 pub mod ids;
-pub mod journal;
+pub mod keys;
 pub mod lifecycle;
 pub mod loading;
+pub mod meshes;
 pub mod mods;
 pub mod names;
 pub mod naming;
 pub mod occupants;
-pub mod packed;
 pub mod plain;
 pub mod poses;
 pub mod records;
@@ -18,7 +19,6 @@ mod root;
 pub mod saved;
 pub mod signature;
 pub mod turns;
-pub mod updates;
 pub mod value;
 
-pub use self::root::Model;
+pub use self::root::{Message, Model};

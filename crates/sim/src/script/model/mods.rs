@@ -1,29 +1,32 @@
 //! What the scripts keep about each mod.
 
-use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Index, IndexMut};
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::Duration;
 
-use bevy_platform::collections::HashMap;
+use bevy_platform::collections::{HashMap, HashSet};
+use teacup_world::shared::Shared;
 
 use super::bindings::Binding;
+use super::errands::Errand;
 use super::ids::{FieldId, ModId};
+use super::meshes::Meshes;
 use super::names::Names;
 use super::plain::Table;
 use super::value::{Callback, Stored, Value};
 use crate::log::{Entry, Log};
 use crate::script::report::{Fault, Sources};
-use teacup_luau::{Key, Place};
+use teacup_luau::{Key, Place, Survey, Vm};
 use teacup_mods::media::{Decode, Media};
-use teacup_world::level::{FileRef, Id, TriangleMesh};
+use teacup_world::level::{FileRef, Id};
 
 /// After this many different errors since a mod's last load, the rest are not shown.
 const MOST_PROBLEMS: usize = 50;
 
 /// What `on` listens for.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Event {
     Tick,
     Jump,
@@ -42,35 +45,29 @@ pub struct Declarations {
     /// The settings that its top level read, and what it saw.
     pub inherited: Vec<(FieldId, Value)>,
     pub bindings: Vec<Binding>,
-    pub listeners: Vec<(Event, Callback)>,
+    pub listeners: HashMap<Event, Vec<Callback>>,
+    pub listener_count: usize,
+    /// Where its top level last sent each walker.
+    pub errands: BTreeMap<Id, Option<Errand>>,
 }
 
-/// The meshes that a mod has made, by their content and by their file.
-#[derive(Clone, Default)]
-pub struct Meshes {
-    pub by_content: HashMap<u64, Arc<TriangleMesh>>,
-    pub by_file: HashMap<String, Arc<TriangleMesh>>,
-}
-
-/// The host's copy of a mod's `state`, and what it takes to keep that and its things' up to date.
+/// Where a mod's `state` tables and its `world.saved` are, and what is known of them.
 #[derive(Clone, Default)]
 pub struct States {
-    pub table: Rc<Table>,
+    /// Its own `state`, on the way from one Lua state to the next.
+    pub carried: Arc<Table>,
     /// The things whose `state` its code has been given.
-    pub exposed: BTreeSet<Id>,
+    pub exposed: Shared<BTreeSet<Id>>,
+    /// Its `world.saved`, once its code has been given that.
+    pub saved_table: Option<Key>,
     /// Memory outside Lua that its things' declared states hold.
     pub declared_bytes: usize,
-    /// Whether any of its code has run since the last capture.
-    pub is_stale: bool,
-    /// Ticks to wait before trying again to capture a state that was too large.
-    pub pause: u32,
-}
-
-/// The stream of `math.random` in callbacks, now and as the journal last saw it.
-#[derive(Clone, Copy, Default)]
-pub struct Random {
-    pub now: u64,
-    pub journalled: u64,
+    /// What the last survey of them found.
+    pub survey: Survey,
+    /// Whether any of its code has run in this tick.
+    pub has_run: bool,
+    /// Whether they may hold a table from an earlier tick whose loops are not sorted yet.
+    pub is_survey_due: bool,
 }
 
 /// What a mod has sent with `world.emit` in this tick.
@@ -85,8 +82,8 @@ pub struct Sent {
 pub struct Problems {
     /// It has passed a limit, so none of its callbacks run.
     pub is_stopped: bool,
-    /// Callbacks that are switched off. Holding them keeps their keys from being used again.
-    pub failed: HashMap<Key, Callback>,
+    /// The callbacks that are switched off.
+    pub failed: HashSet<Key>,
     pub shown: Vec<(Fault, Entry)>,
 }
 
@@ -94,32 +91,44 @@ impl Problems {
     pub fn is_full(&self) -> bool {
         self.shown.len() >= MOST_PROBLEMS
     }
+
+    /// Whether a fault with this cause is news, and there is room for it.
+    pub fn would_show(&self, cause: &str) -> bool {
+        !self.is_full()
+            && self
+                .shown
+                .iter()
+                .all(|(shown, _)| shown.error.cause != cause)
+    }
 }
 
 #[derive(Clone, Default)]
 pub struct Mod {
     pub name: String,
-    /// None while it is not loaded.
+    /// These two are None while it is not loaded.
     pub sources: Option<Rc<Sources>>,
+    pub vm: Option<Rc<Vm>>,
     /// Counts its loads.
     pub generation: u32,
-    pub declared: Declarations,
+    pub declared: Shared<Declarations>,
     /// The settings of which each mod has its own.
     pub stored: Stored,
     pub names: Names,
-    pub meshes: Meshes,
-    /// Snapshots share it, so that going back to one never decodes a file again.
-    pub media: Rc<RefCell<Media>>,
+    pub meshes: Shared<Meshes>,
+    pub media: Shared<Media>,
     /// What its author should know, and is no error, by the name of the file that it is about.
     pub notes: BTreeMap<String, String>,
     pub states: States,
-    pub random: Random,
+    /// The stream of `math.random` in callbacks.
+    pub random: u64,
     pub problems: Problems,
     /// Lines that it has tried to print in this tick.
     pub printed: usize,
     /// Sounds that it has played in this tick.
     pub sounds_played: usize,
     pub sent: Sent,
+    /// The time that its code took in the last tick.
+    pub spent: Duration,
 }
 
 impl Mod {
@@ -157,9 +166,15 @@ impl Mods {
         self.order.iter().map(|&id| &self[id])
     }
 
+    /// The mods that have a Lua state.
+    pub fn loaded(&self) -> impl Iterator<Item = (ModId, &Rc<Vm>)> {
+        let all = self.all.iter().enumerate();
+        all.filter_map(|(mod_id, one)| Some((mod_id, one.vm.as_ref()?)))
+    }
+
     /// A model, an image or a sound that any mod has loaded.
     pub fn media<T: Decode>(&self, file: &FileRef) -> Option<Arc<T>> {
-        let of = |one: &Mod| one.media.borrow().get(&file.name);
+        let of = |one: &Mod| one.media.get(&file.name);
         self.all.iter().find_map(of)
     }
 
@@ -168,7 +183,7 @@ impl Mods {
         let Problems {
             is_stopped, failed, ..
         } = &self[callback.owner].problems;
-        *is_stopped || (!failed.is_empty() && failed.contains_key(&callback.key()))
+        *is_stopped || (!failed.is_empty() && failed.contains(&callback.key))
     }
 
     /// What the last of `among` to declare a setting gave it.

@@ -1,11 +1,11 @@
 //! One mod's things, by name.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
 use bevy_platform::collections::HashMap;
 
 use teacup_world::level::{Id, Kind, Thing};
+use teacup_world::shared::Shared;
 
 /// A thing's id. Each kind numbers its unnamed things from `#1`, so those carry their kind too.
 pub type NameKey = (Arc<str>, Option<Kind>);
@@ -26,11 +26,11 @@ pub fn name_key(thing: &Thing) -> NameKey {
 #[derive(Clone, Default)]
 pub struct Names {
     /// What its top level made, removed or not.
-    pub declared: Rc<HashMap<NameKey, Id>>,
+    pub declared: Shared<HashMap<NameKey, Id>>,
     /// What its callbacks made that is still there.
-    pub made: HashMap<NameKey, Id>,
+    pub made: Shared<HashMap<NameKey, Id>>,
     /// What its top level made, in order.
-    pub declarations: Vec<Id>,
+    pub declarations: Shared<Vec<Id>>,
     /// This load has given an old thing's name to a new one, so order alone no longer tells what is what.
     pub has_reused_a_name: bool,
     /// How many things of each kind have gone without a name.

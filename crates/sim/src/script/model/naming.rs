@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
-use std::rc::Rc;
 
 use super::ids::ModId;
 use super::names::{NameKey, name_key};
@@ -20,7 +19,10 @@ pub fn declared_as(model: &Model, owner: ModId, key: &NameKey) -> Option<Id> {
 
 /// What the old code declared and the new, which is loading, has not yet.
 pub fn unclaimed(model: &Model) -> impl Iterator<Item = Id> {
-    let previous = model.loading.iter().flat_map(|loading| &loading.previous);
+    let previous = model
+        .loading
+        .iter()
+        .flat_map(|loading| loading.previous.iter());
     previous.copied().filter(|&id| is_unclaimed(model, id))
 }
 
@@ -57,7 +59,7 @@ fn next_number(model: &mut Model, owner: ModId, kind: Kind) -> String {
 }
 
 /// The live thing that has a name already. A top level takes a name over from whatever a callback made.
-fn holder(model: &Model, owner: ModId, key: &NameKey) -> Option<Id> {
+pub fn holder(model: &Model, owner: ModId, key: &NameKey) -> Option<Id> {
     let made = || model.mods[owner].names.made.get(key).copied();
     declared_as(model, owner, key).or_else(|| made().filter(|_| model.loading.is_none()))
 }
@@ -117,39 +119,26 @@ pub fn register(model: &mut Model, owner: ModId, id: Id) {
     let key = name_key(model.game.level.thing(id));
     let names = &mut model.mods[owner].names;
     if model.loading.is_some() {
-        names.has_reused_a_name |= Rc::make_mut(&mut names.declared).insert(key, id).is_some();
+        names.has_reused_a_name |= names.declared.insert(key, id).is_some();
     } else {
         names.made.insert(key, id);
     }
 }
 
-/// Frees or takes back the name of a thing made in play. Says no if another thing has taken it since.
-pub fn set_made(model: &mut Model, id: Id, is_there: bool) -> bool {
-    let level = &model.game.level;
-    let key = name_key(level.thing(id));
-    let names = &mut model.mods[model.things.record(id).owner].names;
-    if !is_there {
-        if names.made.get(&key) == Some(&id) {
-            names.made.remove(&key);
-        }
-        return true;
+/// Frees the name of a thing that was made in play.
+pub fn free_name(model: &mut Model, id: Id) {
+    let key = name_key(model.game.level.thing(id));
+    let made = &mut model.mods[model.things.record(id).owner].names.made;
+    if made.get(&key) == Some(&id) {
+        made.remove(&key);
     }
-    let is_declared = names
-        .declared
-        .get(&key)
-        .is_some_and(|&twin| level.is_live(twin));
-    let is_free = !is_declared && !names.made.contains_key(&key);
-    if is_free {
-        names.made.insert(key, id);
-    }
-    is_free
 }
 
 /// Gives a new number to a thing made in play whose number the top level has taken.
 pub fn renumber(model: &mut Model, id: Id) {
     let owner = model.things.record(id).owner;
     let is_live = model.game.level.is_live(id);
-    set_made(model, id, false);
+    free_name(model, id);
     loop {
         let number = next_number(model, owner, model.game.level.thing(id).kind);
         model.game.level.edit(id).name = format!("{}:{number}", model.mods[owner].name).into();
@@ -159,5 +148,7 @@ pub fn renumber(model: &mut Model, id: Id) {
             break;
         }
     }
-    set_made(model, id, is_live);
+    if is_live {
+        register(model, owner, id);
+    }
 }

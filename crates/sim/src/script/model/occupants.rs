@@ -1,7 +1,6 @@
 //! Who is on or in each platform, in order of arrival.
 
 use super::ids::Object;
-use super::journal::Undo;
 use super::root::Model;
 use super::value::Value;
 use teacup_world::character::PLAYER;
@@ -26,38 +25,23 @@ pub fn of(model: &Model, platform: Id) -> &[Id] {
 
 /// Says whether that is news.
 pub fn enter(model: &mut Model, platform: Id, who: Id) -> bool {
-    let place = of(model, platform).len();
-    let is_new = !of(model, platform).contains(&who);
-    if is_new {
-        insert(model, platform, who, place);
-        model.record_undo(Undo::Entered(platform, who));
-    }
+    let occupants = model.things.occupants.entry(platform).or_default();
+    let is_new = !occupants.contains(&who);
+    occupants.extend(is_new.then_some(who));
     is_new
 }
 
 /// Says whether that is news.
 pub fn leave(model: &mut Model, platform: Id, who: Id) -> bool {
-    let Some(place) = take_out(model, platform, who) else {
-        return false;
-    };
-    model.record_undo(Undo::Left(platform, who, place));
-    true
-}
-
-pub fn insert(model: &mut Model, platform: Id, who: Id, place: usize) {
-    let occupants = model.things.occupants.entry(platform).or_default();
-    occupants.insert(place.min(occupants.len()), who);
-}
-
-/// Gives the place that it had.
-pub fn take_out(model: &mut Model, platform: Id, who: Id) -> Option<usize> {
-    let occupants = model.things.occupants.get_mut(&platform)?;
-    let place = occupants.iter().position(|&there| there == who)?;
-    occupants.remove(place);
-    if occupants.is_empty() {
-        model.things.occupants.remove(&platform);
+    let was_there = of(model, platform).contains(&who);
+    let occupants = &mut model.things.occupants;
+    if let Some(there) = occupants.get_mut(&platform) {
+        there.retain(|&other| other != who);
+        if there.is_empty() {
+            occupants.remove(&platform);
+        }
     }
-    Some(place)
+    was_there
 }
 
 /// The platforms that it is on or in.

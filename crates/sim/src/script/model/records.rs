@@ -1,6 +1,6 @@
 //! What the scripts keep about each thing.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -9,11 +9,11 @@ use bevy_platform::collections::HashMap;
 use super::ids::{FieldId, ModId};
 use super::plain::Table;
 use super::signature::Signature;
-use super::updates::KnownUpdates;
 use super::value::{Callback, Stored, Value};
-use teacup_luau::{Place, Ref};
+use teacup_luau::{Key, Place};
 use teacup_world::level::drive::Clock;
 use teacup_world::level::{Id, Kind};
+use teacup_world::shared::{Shared, SharedVec};
 
 /// The functions that run on every tick.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,8 +34,6 @@ pub struct Motor {
     pub clock: Clock,
     /// By channel.
     pub functions: [Option<Callback>; 4],
-    /// The first tick from which its pose is in the journal, and cannot be worked out from its clock.
-    pub impure_since: Option<u64>,
     /// Its place in the order of its mod's declarations, or of all that was made in play.
     pub sequence: u32,
     /// A function of its has failed, so it holds its pose.
@@ -80,11 +78,11 @@ pub struct Record {
     pub declared_time: Option<f64>,
     /// The declared values of the fields that have been assigned since.
     pub overridden: Vec<(FieldId, Value)>,
-    /// Its state as last captured, and the Lua table once a script has asked for one.
-    pub state: Option<Rc<Table>>,
-    pub state_table: Option<Ref>,
+    /// Its state is kept here until its code asks for it, and in Lua from then on.
+    pub state: Option<Arc<Table>>,
+    pub state_table: Option<Key>,
     /// The table that was declared, and the bytes that it holds.
-    pub declared_state: Option<Rc<Table>>,
+    pub declared_state: Option<Arc<Table>>,
     pub state_bytes: usize,
 }
 
@@ -110,13 +108,12 @@ pub enum Turn {
 #[derive(Clone, Default)]
 pub struct Things {
     /// These two go by the slot of the thing.
-    records: Vec<Record>,
-    motors: Vec<Motor>,
+    records: SharedVec<Record>,
+    motors: SharedVec<Motor>,
     /// The platforms that have functions to run. `movers_changed` says that it is due to be sorted.
     pub movers: Rc<Vec<(Id, ModId)>>,
     pub movers_changed: bool,
     pub turn: Turn,
-    pub updates: KnownUpdates,
     /// Platforms that the level has stopped driving in this tick, whose turn is still to come, by that turn.
     pub late: BTreeMap<(usize, u32), Id>,
     /// Platforms that have been given functions, and that the level may be able to drive.
@@ -127,15 +124,17 @@ pub struct Things {
     pub occupants: BTreeMap<Id, Vec<Id>>,
     /// The `who` of the callback that is running. It can be used even if this tick has removed it.
     pub departing: Option<Id>,
-    live: HashMap<Kind, BTreeSet<Id>>,
-    tagged: HashMap<Arc<str>, BTreeSet<Id>>,
+    /// What callbacks made and have removed, the oldest first.
+    pub removed: VecDeque<Id>,
+    live: HashMap<Kind, Shared<BTreeSet<Id>>>,
+    tagged: Shared<HashMap<Arc<str>, Shared<BTreeSet<Id>>>>,
 }
 
 impl Things {
     pub fn insert(&mut self, id: Id, record: Record, motor: Motor) {
-        if self.records.len() <= id.index() {
-            self.records.resize(id.index() + 1, Record::default());
-            self.motors.resize(id.index() + 1, Motor::default());
+        while self.records.len() <= id.index() {
+            self.records.push(Record::default());
+            self.motors.push(Motor::default());
         }
         if !self.records[id.index()].tags.is_empty() {
             self.set_tags(id, Vec::new());
@@ -147,7 +146,6 @@ impl Things {
     pub fn take(&mut self, id: Id) -> Record {
         self.set_tags(id, Vec::new());
         self.occupants.remove(&id);
-        self.updates.forget(id);
         self.motors[id.index()] = Motor::default();
         std::mem::take(&mut self.records[id.index()])
     }
@@ -188,17 +186,21 @@ impl Things {
 
     /// The things of a kind that are not removed, oldest first, each with its mod. Platforms are too many to list.
     pub fn live(&self, kind: Kind) -> Vec<(Id, ModId)> {
-        let ids = self.live.get(&kind).into_iter().flatten();
+        let ids = self.live.get(&kind).into_iter().flat_map(|ids| ids.iter());
         ids.map(|&id| (id, self.record(id).owner)).collect()
     }
 
     pub fn count(&self, kind: Kind) -> usize {
-        self.live.get(&kind).map_or(0, BTreeSet::len)
+        self.live.get(&kind).map_or(0, |ids| ids.len())
     }
 
     /// The things that have a tag, removed or not, oldest first.
     pub fn tagged(&self, tag: &str) -> impl Iterator<Item = Id> {
-        self.tagged.get(tag).into_iter().flatten().copied()
+        self.tagged
+            .get(tag)
+            .into_iter()
+            .flat_map(|ids| ids.iter())
+            .copied()
     }
 
     pub fn set_tags(&mut self, id: Id, tags: Vec<Arc<str>>) {
@@ -229,6 +231,21 @@ impl Things {
         }
     }
 
+    pub fn records(&self) -> impl Iterator<Item = &Record> {
+        self.records.iter()
+    }
+
+    pub fn motors(&self) -> impl Iterator<Item = &Motor> {
+        self.motors.iter()
+    }
+
+    /// About how much memory it holds that it does not share with `other`.
+    pub fn bytes_apart_from(&self, other: &Self) -> usize {
+        // A record's lists take about as much again as the record.
+        2 * self.records.bytes_apart_from(&other.records)
+            + self.motors.bytes_apart_from(&other.motors)
+    }
+
     /// The line that made the thing which holds this function.
     pub fn place_of(&self, is_wanted: impl Fn(&Callback) -> bool) -> Option<Place> {
         let holds = |(record, motor): &(&Record, &Motor)| {
@@ -239,7 +256,7 @@ impl Things {
                 .chain(record.stored.functions())
                 .any(&is_wanted)
         };
-        let (record, _) = self.records.iter().zip(&self.motors).find(holds)?;
+        let (record, _) = self.records.iter().zip(self.motors()).find(holds)?;
         record.place.clone()
     }
 }

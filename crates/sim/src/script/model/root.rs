@@ -1,15 +1,16 @@
-//! All that scripts can reach, as one value that can be copied.
+//! All that scripts can reach, as one value. The simulation owns it, and lends it to a mod for a call.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::bindings::{Binding, take_buttons_from_base};
-use super::ids::{ModId, Owner};
-use super::journal::{Journal, Message, Undo};
+use super::ids::ModId;
 use super::loading::Loading;
 use super::mods::{Mods, Sent};
+use super::plain::Table;
 use super::records::Things;
-use super::saved::Saved;
+use super::saved::SavedData;
 use super::value::Stored;
 use crate::game::Game;
 use crate::log::Entry;
@@ -26,17 +27,25 @@ pub struct Model {
     pub things: Things,
     /// The shared settings that the native game has no place for.
     pub stored: Stored,
-    /// By the mod's name, from its first use of `world.saved` on.
-    pub saved: BTreeMap<String, Saved>,
+    /// Where a mod's Lua state has a table for it, that is the newer.
+    pub saved: SavedData,
     /// By slot, the last thing there that was given a `sound`, which may since have lost it or gone.
     pub sounding: BTreeMap<usize, Id>,
     pub bindings: Bindings,
     /// What has been sent, and not delivered yet.
     pub messages: Vec<Message>,
-    pub journal: Journal,
     /// While a mod's top level runs.
     pub loading: Option<Loading>,
     pub effects: Effects,
+}
+
+/// What `world.emit` has sent.
+#[derive(Clone)]
+pub struct Message {
+    /// As `mod:event`.
+    pub name: Arc<str>,
+    /// A table whose one item is the data.
+    pub data: Option<Arc<Table>>,
 }
 
 #[derive(Clone, Default)]
@@ -52,8 +61,8 @@ pub struct Bindings {
 pub struct Effects {
     /// Set by any use of the API that makes a pose function depend on more than its clock.
     pub is_impure: bool,
-    /// Functions are being run again for their poses alone, so nothing else that they do may show.
-    pub is_muted: bool,
+    /// A limit has been passed or a load has failed. That may depend on the clock, so a replay may differ.
+    pub is_unrepeatable: bool,
     pub wants_restart: bool,
 }
 
@@ -75,21 +84,6 @@ impl Model {
         self.loading.is_some() && !self.is_declared(id)
     }
 
-    pub fn mod_of(&self, owner: Owner) -> ModId {
-        match owner {
-            Owner::Mod(id) => id,
-            Owner::Thing(id) => self.things.record(id).owner,
-        }
-    }
-
-    /// Keeps a step for a rewind. What a top level does is no part of play.
-    #[inline]
-    pub fn record_undo(&mut self, step: Undo) {
-        if self.loading.is_none() {
-            self.journal.push(step);
-        }
-    }
-
     pub fn report(&mut self, mod_id: ModId, fault: impl Into<Fault>) {
         let sources = self.mods[mod_id].sources.clone();
         self.mods[mod_id].report(fault.into(), sources.as_deref(), &mut self.game.log);
@@ -97,9 +91,6 @@ impl Model {
 
     /// Counts a line that a mod wants to print, and says whether there is room for it.
     pub fn may_print(&mut self, mod_id: ModId) -> bool {
-        if self.effects.is_muted {
-            return false;
-        }
         self.mods[mod_id].printed += 1;
         self.mods[mod_id].printed <= MOST_PRINTS
     }
@@ -123,7 +114,7 @@ impl Model {
     }
 
     /// Every action with the sources that work it now.
-    pub fn resolved_bindings(&mut self) -> Rc<Vec<Binding>> {
+    pub fn resolved_bindings(&self) -> Rc<Vec<Binding>> {
         if let Some(resolved) = &self.bindings.resolved {
             return resolved.clone();
         }
@@ -132,9 +123,6 @@ impl Model {
             binding.clone().put_in(&mut all);
         }
         take_buttons_from_base(&mut all, |owner| self.mods[owner].name == BASE);
-        self.game
-            .actions
-            .retain(|action| all.iter().any(|binding| *binding.action == *action));
-        self.bindings.resolved.insert(Rc::new(all)).clone()
+        Rc::new(all)
     }
 }

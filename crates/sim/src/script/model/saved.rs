@@ -4,12 +4,13 @@
 //! written as Lua would index with it, in brackets: `"[3]"`. A value that JSON lacks is an object
 //! with one tagged key, such as `{"$vector": [0, 1, 0]}`.
 
-use std::rc::Rc;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::Vec3;
 use serde_json::{Value, json};
 
-use super::plain::{KeyValue, Plain, Table};
+use super::plain::{Plain, Table};
 use teacup_mods::store::{Data, TAG};
 
 const VECTOR: &str = "$vector";
@@ -24,72 +25,59 @@ const ENTRY_BYTES: usize = 8;
 /// Past this, a double no longer holds every whole number.
 const LARGEST_WHOLE: f64 = (1u64 << 53) as f64;
 
-/// The host's copy of one mod's `world.saved`.
-#[derive(Clone, Default)]
-pub struct Saved {
-    pub table: Rc<Table>,
-    /// Whether it has changed since it was last handed to the store.
-    pub is_changed: bool,
-    /// Ticks to wait before trying again to read a table that was far too large.
-    pub pause: u32,
+/// Each mod's `world.saved`, by the mod's name, from its first use on.
+pub type SavedData = BTreeMap<String, Arc<Table>>;
+
+/// Whether a table is within the limit. One that is held in several places counts once for each.
+pub fn fits(table: &Table) -> bool {
+    room_after(table, MOST_BYTES).is_some()
 }
 
-/// None if the table is over the limit.
-pub fn to_data(table: &Table) -> Option<Data> {
-    Encoder { room: MOST_BYTES }.object(table)
-}
-
-struct Encoder {
-    /// A table that is held in several places is written, and counted, once for each.
-    room: usize,
-}
-
-impl Encoder {
-    fn spend(&mut self, bytes: usize) -> Option<()> {
-        self.room = self.room.checked_sub(bytes)?;
-        Some(())
+fn room_after(table: &Table, room: usize) -> Option<usize> {
+    let mut room = room.checked_sub(ENTRY_BYTES * table.entries.len())?;
+    for part in table.entries.iter().flat_map(|(key, value)| [key, value]) {
+        room = match part {
+            Plain::Text(bytes) => room.checked_sub(bytes.len())?,
+            Plain::Table(inner) => room_after(inner, room)?,
+            _ => room,
+        };
     }
+    Some(room)
+}
 
-    fn object(&mut self, table: &Table) -> Option<Data> {
-        let mut object = Data::new();
-        for (key, value) in table.entries() {
-            self.spend(ENTRY_BYTES)?;
-            let key = match self.value(key)? {
-                Value::String(text) if !text.starts_with(['[', TAG]) => text,
-                other => format!("[{other}]"),
-            };
-            object.insert(key, self.value(value)?);
+/// The table must be one that [`fits`].
+pub fn to_data(table: &Table) -> Data {
+    let entry = |(key, value): &(Plain, Plain)| {
+        let key = match encode(key) {
+            Value::String(text) if !text.starts_with(['[', TAG]) => text,
+            other => format!("[{other}]"),
+        };
+        (key, encode(value))
+    };
+    table.entries.iter().map(entry).collect()
+}
+
+fn encode(value: &Plain) -> Value {
+    match value {
+        Plain::Boolean(boolean) => json!(boolean),
+        Plain::Number(number) => encode_number(*number),
+        Plain::Vector(vector) => {
+            json!({ VECTOR: vector.to_array().map(|part| encode_number(part.into())) })
         }
-        Some(object)
-    }
-
-    fn value(&mut self, value: &Plain) -> Option<Value> {
-        Some(match value {
-            Plain::Boolean(boolean) => json!(boolean),
-            Plain::Number(number) => encode_number(*number),
-            Plain::Vector(vector) => {
-                json!({ VECTOR: vector.to_array().map(|part| encode_number(part.into())) })
-            }
-            Plain::Text(bytes) => {
-                self.spend(bytes.len())?;
-                str::from_utf8(bytes).map_or_else(|_| json!({ BYTES: **bytes }), Value::from)
-            }
-            Plain::Table(table) => match as_list(table) {
-                Some(items) => {
-                    self.spend(ENTRY_BYTES * items.len())?;
-                    let items = items.into_iter().map(|item| self.value(item));
-                    items.collect::<Option<_>>()?
-                }
-                None => self.object(table)?.into(),
-            },
-        })
+        Plain::Text(bytes) => {
+            str::from_utf8(bytes).map_or_else(|_| json!({ BYTES: **bytes }), Value::from)
+        }
+        Plain::Table(table) => match as_list(table) {
+            Some(items) => items.into_iter().map(encode).collect(),
+            None => to_data(table).into(),
+        },
     }
 }
 
 /// The values of a table whose keys are 1, 2, 3 and so on.
 fn as_list(table: &Table) -> Option<Vec<&Plain>> {
     let mut items = Vec::new();
-    for (key, value) in table.entries() {
+    for (key, value) in &table.entries {
         let Plain::Number(position) = key else {
             return None;
         };
@@ -147,7 +135,7 @@ fn decode(value: &Value) -> Option<Plain> {
         Value::String(text) => Some(Plain::Text(text.as_bytes().into())),
         Value::Array(items) => {
             let entry = |(at, item): (u32, &Value)| Some((Plain::Number(at.into()), decode(item)?));
-            let entries: Vec<KeyValue> = (1..).zip(items).filter_map(entry).collect();
+            let entries: Vec<_> = (1..).zip(items).filter_map(entry).collect();
             Some(Plain::Table(Table::new(entries).into()))
         }
         Value::Object(object) => Some(Plain::Table(from_data(object).into())),

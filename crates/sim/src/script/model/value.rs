@@ -1,6 +1,7 @@
 //! The values of fields, outside Lua.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -8,22 +9,15 @@ use glam::{DVec3, Vec3};
 
 use super::ids::{ModId, Object};
 use crate::script::report::show;
-use teacup_luau::{Key, Ref};
+use teacup_luau::Key;
 use teacup_text::quoted;
 use teacup_world::level::{FileRef, Id};
 
 /// A Lua function, and the mod whose state it lives in.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Callback {
     pub owner: ModId,
-    pub function: Ref,
-}
-
-impl Callback {
-    #[inline]
-    pub fn key(&self) -> Key {
-        self.function.key()
-    }
+    pub key: Key,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -127,22 +121,16 @@ impl Value {
         matches!(self, Self::Function(function) if function.owner == owner)
     }
 
-    /// What it holds beyond its own size.
-    #[inline]
-    pub fn bytes(&self) -> usize {
-        const FUNCTION: usize = 128;
+    /// Visits the function that it is, or those that it holds.
+    pub fn each_function(&self, visit: &mut dyn FnMut(&Callback)) {
         match self {
-            Self::Text(text) => text.len(),
-            Self::File(file) => file.written.len(),
-            Self::Function(_) => FUNCTION,
-            Self::List(items) => items.iter().map(Self::whole_bytes).sum(),
-            Self::Struct(entries) => entries.iter().map(|(_, value)| value.whole_bytes()).sum(),
-            _ => 0,
+            Self::Function(function) => visit(function),
+            Self::List(items) => items.iter().for_each(|item| item.each_function(visit)),
+            Self::Struct(entries) => entries
+                .iter()
+                .for_each(|(_, value)| value.each_function(visit)),
+            _ => {}
         }
-    }
-
-    fn whole_bytes(&self) -> usize {
-        size_of::<Self>() + self.bytes()
     }
 }
 
@@ -215,10 +203,33 @@ impl Stored {
         self.0.extend(value.given().map(|value| (name, value)));
     }
 
+    pub fn values(&self) -> impl Iterator<Item = &Value> {
+        self.0.iter().map(|(_, value)| value)
+    }
+
     pub fn functions(&self) -> impl Iterator<Item = &Callback> {
         self.0.iter().filter_map(|(_, value)| match value {
             Value::Function(function) => Some(function),
             _ => None,
         })
+    }
+}
+
+/// Every function hashes alike, since its key differs from run to run.
+impl Hash for Value {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        std::mem::discriminant(self).hash(state);
+        match self {
+            Self::Nil | Self::Function(_) => {}
+            Self::Boolean(value) => value.hash(state),
+            Self::Number(value) => value.to_bits().hash(state),
+            Self::Vector(value) => value.to_array().map(f32::to_bits).hash(state),
+            Self::Text(value) => value.hash(state),
+            Self::File(file) => file.name.hash(state),
+            Self::Handle(id) => id.hash(state),
+            Self::Object(object) => object.hash(state),
+            Self::List(items) => items.hash(state),
+            Self::Struct(entries) => entries.hash(state),
+        }
     }
 }

@@ -3,13 +3,12 @@
 use crate::script::api::{catalog, copy};
 use crate::script::model::Model;
 use crate::script::model::ids::ModId;
-use crate::script::model::loading::Edits;
 use crate::script::report::Fault;
-use crate::script::schema::{Access, Whose};
+use crate::script::schema::Access;
 use teacup_world::level::Id;
 
 /// Runs once the load is over. `old` is the model as it was before.
-pub fn follow_originals(model: &mut Model, mod_id: ModId, old: &Model, edits: &mut Edits) {
+pub fn follow_originals(model: &mut Model, mod_id: ModId, old: &Model) {
     let is_own = |&id: &Id| model.things.has(id) && model.things.record(id).owner == mod_id;
     let with_original = |id| Some((id, model.things.record(id).copy_of?));
     let copies: Vec<_> = model
@@ -19,19 +18,16 @@ pub fn follow_originals(model: &mut Model, mod_id: ModId, old: &Model, edits: &m
         .filter(is_own)
         .filter_map(with_original)
         .collect();
-    // What an edit does is no part of play, so a rewind must not undo it.
-    let played = model.journal.steps.len();
     for (id, original) in copies {
-        follow_fields(model, id, original, edits);
+        follow_fields(model, id, original);
         if model.game.level.is_live(id) {
             add_new_children(model, id, original, old);
         }
     }
-    model.journal.steps.truncate(played);
 }
 
 /// A copy takes every function, and every value that it has not set itself.
-fn follow_fields(model: &mut Model, id: Id, original: Id, edits: &mut Edits) {
+fn follow_fields(model: &mut Model, id: Id, original: Id) {
     model.game.level.edit(id).shape = model.game.level.thing(original).shape.clone();
     let fields = catalog::kind_of(model, id).class.fields.iter();
     for field in fields.filter(|field| field.access == Access::Declared) {
@@ -43,8 +39,6 @@ fn follow_fields(model: &mut Model, id: Id, original: Id, edits: &mut Edits) {
             .map(|(_, inherited)| inherited.clone_from(&declared))
             .is_some();
         if live != declared && (live.is_function() || !is_own) {
-            edits.clocks.extend(field.moves_clock.then_some(id));
-            edits.fields.extend((!is_own).then(|| id.field_ref(field)));
             (field.set)(model, id, declared);
         }
     }

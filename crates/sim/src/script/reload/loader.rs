@@ -1,21 +1,22 @@
 //! Which mods to load, and when.
 
-use super::load::{inherited_setting, load};
+use teacup_mods::Resolved;
+
+use super::load::{Loaded, inherited_setting, load};
+use super::settle;
 use crate::game::Game;
 use crate::log::Entry;
 use crate::script::api::catalog;
-use crate::script::bridge::Runtime;
-use crate::script::journal::{History, changes, quietly, undo};
-use crate::script::model::Model;
+use crate::script::bridge::saved;
 use crate::script::model::ids::{FieldId, ModId};
-use crate::script::model::loading::Act;
 use crate::script::model::mods::{Event, Mod};
 use crate::script::model::value::Value;
+use crate::script::model::{Model, turns};
+use crate::script::report::Fault;
 use crate::script::run::{events, gravity, movers, phases};
-use teacup_luau::Vm;
-use teacup_mods::Resolved;
 
 /// A mod's files.
+#[derive(Clone)]
 struct ModFiles {
     latest: Resolved,
     /// The fingerprint of the last that were tried.
@@ -24,93 +25,153 @@ struct ModFiles {
     good: Option<Resolved>,
 }
 
-#[derive(Default)]
+impl ModFiles {
+    fn good_fingerprint(&self) -> Option<u64> {
+        self.good.as_ref().map(Resolved::fingerprint)
+    }
+}
+
+#[derive(Clone, Default)]
 pub struct Loader {
     /// By the mod's id.
     files: Vec<ModFiles>,
-    /// What the last reload replaced. Freeing it waits a tick, to keep the reload's own tick short.
-    pub replaced: Option<(Model, Option<Vm>)>,
 }
 
+/// The mods in play at one moment, in order, each with why its latest files did not load if they did not.
+pub struct Code(Vec<(ModFiles, Option<Refusal>)>);
+
+type Refusal = Vec<(Fault, Entry)>;
+
 impl Loader {
-    /// The latest files of the mods in play.
-    pub fn in_play(&self, model: &Model) -> Vec<Resolved> {
-        let order = model.mods.order.iter();
-        order
-            .map(|&mod_id| self.files[mod_id].latest.clone())
-            .collect()
+    fn in_play<'a>(&'a self, model: &'a Model) -> impl Iterator<Item = (ModId, &'a ModFiles)> {
+        model
+            .mods
+            .order
+            .iter()
+            .map(|&mod_id| (mod_id, &self.files[mod_id]))
     }
 
-    /// Loads every mod into an empty world. One whose files are broken goes back to its last good ones.
-    pub fn start(&mut self, runtime: &mut Runtime, history: &mut History, mods: Vec<Resolved>) {
+    pub fn code(&self, model: &Model) -> Code {
+        let with_refusal = |(mod_id, files): (ModId, &ModFiles)| {
+            let is_broken = files.tried != files.good_fingerprint();
+            let shown = &model.mods[mod_id].problems.shown;
+            (files.clone(), is_broken.then(|| shown.clone()))
+        };
+        Code(self.in_play(model).map(with_refusal).collect())
+    }
+
+    /// Whether these same files have been tried, and have fared alike.
+    pub fn has(&self, model: &Model, code: &Code) -> bool {
+        let version = |files: &ModFiles| {
+            (
+                files.latest.origin.clone(),
+                files.tried,
+                files.good_fingerprint(),
+            )
+        };
+        let own = self.in_play(model).map(|(_, files)| version(files));
+        own.eq(code.0.iter().map(|(files, _)| version(files)))
+    }
+
+    /// Loads another moment's code into this one. Files that were refused then are not tried again, since
+    /// that may take seconds.
+    pub fn catch_up(&mut self, model: &mut Model, code: &Code) {
+        let running = |files: &ModFiles| files.good.as_ref().unwrap_or(&files.latest).clone();
+        let mods: Vec<_> = code.0.iter().map(|(files, _)| running(files)).collect();
+        let ids = self
+            .assign_ids(model, mods.clone())
+            .into_iter()
+            .map(|(mod_id, _)| mod_id);
+        let broken = |(mod_id, (files, refusal)): (ModId, &(ModFiles, Option<Refusal>))| {
+            Some((mod_id, files.clone(), refusal.clone()?))
+        };
+        let broken: Vec<_> = ids.zip(&code.0).filter_map(broken).collect();
+        for (mod_id, files, _) in &broken {
+            let own = &mut self.files[*mod_id];
+            own.tried = if files.good.is_some() {
+                own.good_fingerprint()
+            } else {
+                files.tried
+            };
+        }
+        self.update(model, mods, false);
+        for (mod_id, files, refusal) in broken {
+            self.files[mod_id].latest = files.latest;
+            self.files[mod_id].tried = files.tried;
+            model.mods[mod_id].problems.shown = refusal;
+        }
+    }
+
+    /// Loads these mods, or else the same ones, into an empty world. One whose files are broken goes back
+    /// to its last good ones.
+    pub fn start(&mut self, model: &mut Model, mods: Option<Vec<Resolved>>) {
+        let same = || {
+            self.in_play(model)
+                .map(|(_, files)| files.latest.clone())
+                .collect()
+        };
+        let mods = mods.unwrap_or_else(same);
         let former = std::mem::take(&mut self.files);
-        runtime.vms.clear();
-        history.ticks.clear();
-        clear(&mut runtime.model_mut());
+        clear(model);
         let mut acts = Vec::new();
-        for (mod_id, latest) in self.assign_ids(runtime, mods) {
-            stand_at_spawn(runtime);
-            if let Some(asked) = self.load(runtime, history, mod_id, Some(&latest)) {
-                acts.extend(asked);
-                continue;
+        let mut declared_poses = Vec::new();
+        for (mod_id, latest) in self.assign_ids(model, mods) {
+            stand_at_spawn(model);
+            // This mod's queries must find the platforms of the one before where they start.
+            for (id, pose) in mod_id
+                .checked_sub(1)
+                .map_or(Vec::new(), |before| settle::try_poses(model, before))
+            {
+                declared_poses.push((id, std::mem::replace(model.game.level.place(id), pose)));
+                model.game.level.arrive(id);
             }
             let same = former
                 .iter()
                 .find(|files| files.latest.origin == latest.origin);
-            if let Some(good) = same.and_then(|files| files.good.as_ref()) {
-                let shown = runtime.model().mods[mod_id].problems.shown.clone();
-                acts.extend(
-                    self.load(runtime, history, mod_id, Some(good))
-                        .unwrap_or_default(),
-                );
-                runtime.model_mut().mods[mod_id].problems.shown = shown;
-            }
+            let loaded = self.load(model, mod_id, Some(&latest)).or_else(|| {
+                let good = same?.good.as_ref()?;
+                let shown = model.mods[mod_id].problems.shown.clone();
+                let loaded = self.load(model, mod_id, Some(good));
+                model.mods[mod_id].problems.shown = shown;
+                loaded
+            });
+            acts.extend(loaded.into_iter().flat_map(|loaded| loaded.acts));
         }
-        stand_at_spawn(runtime);
+        stand_at_spawn(model);
         for act in acts {
-            let Game { player, level, .. } = &mut runtime.model_mut().game;
-            act.apply(player, level);
+            act.apply(&mut model.game.player, &model.game.level);
         }
-        movers::pose_platforms(runtime, true, |_, _| true);
-        phases::place_the_rest(runtime);
-        // Tick 0 is as far back as a rewind goes.
-        changes::capture(runtime);
-        undo::drop_changes(&mut runtime.model_mut());
+        for (id, pose) in declared_poses {
+            *model.game.level.place(id) = pose;
+        }
+        let platforms = turns::movers(model);
+        movers::pose(model, &platforms);
+        phases::place_the_rest(model);
     }
 
     /// Reloads the mods whose files have changed, or with `force` all, and loads and unloads those that have come and gone.
-    pub fn update(
-        &mut self,
-        runtime: &mut Runtime,
-        history: &mut History,
-        mods: Vec<Resolved>,
-        force: bool,
-    ) {
+    pub fn update(&mut self, model: &mut Model, mods: Vec<Resolved>, force: bool) {
         // A broken manifest names no dependencies, but the old code that plays on still needs them.
         let may_unload = mods.iter().all(|one| one.packages.is_ok());
-        let wanted = self.assign_ids(runtime, mods);
-        let mut unwanted = runtime.model().mods.order.clone();
+        let wanted = self.assign_ids(model, mods);
+        let mut unwanted = model.mods.order.clone();
         unwanted.retain(|mod_id| may_unload && wanted.iter().all(|(kept, _)| kept != mod_id));
         for mod_id in unwanted {
-            self.load(runtime, history, mod_id, None);
-            runtime
-                .model_mut()
-                .mods
-                .order
-                .retain(|&other| other != mod_id);
-            settle(runtime, mod_id);
+            self.load(model, mod_id, None);
+            model.mods.order.retain(|&other| other != mod_id);
+            phases::place_the_rest(model);
+            model.game.routes.start_over();
         }
         for (mod_id, latest) in wanted {
             let is_saved = self.files[mod_id].tried != Some(latest.fingerprint());
-            if force || is_saved || inherits_anew(&runtime.model(), mod_id) {
-                self.reload(runtime, history, mod_id, &latest);
+            if force || is_saved || inherits_anew(model, mod_id) {
+                self.reload(model, mod_id, &latest);
             }
         }
     }
 
     /// Gives each mod its id, by where its files are, and sets the load order.
-    fn assign_ids(&mut self, runtime: &mut Runtime, mods: Vec<Resolved>) -> Vec<(ModId, Resolved)> {
-        let model = &mut *runtime.model.borrow_mut();
+    fn assign_ids(&mut self, model: &mut Model, mods: Vec<Resolved>) -> Vec<(ModId, Resolved)> {
         let mut wanted = Vec::new();
         let origins: Vec<_> = mods.iter().map(|one| one.origin.clone()).collect();
         for latest in mods {
@@ -130,7 +191,6 @@ impl Loader {
                     tried: None,
                     good: None,
                 });
-                runtime.vms.push(None);
                 model.mods.all.push(Mod {
                     name: latest.name.clone(),
                     ..Mod::default()
@@ -149,51 +209,49 @@ impl Loader {
         wanted
     }
 
-    fn reload(
-        &mut self,
-        runtime: &mut Runtime,
-        history: &mut History,
-        mod_id: ModId,
-        latest: &Resolved,
-    ) {
+    fn reload(&mut self, model: &mut Model, mod_id: ModId, latest: &Resolved) {
         let was_broken = self.files[mod_id].good.is_none() && self.files[mod_id].tried.is_some();
-        if self.load(runtime, history, mod_id, Some(latest)).is_none() {
+        let is_edited = self.files[mod_id].good_fingerprint() != Some(latest.fingerprint());
+        let Some(loaded) = self.load(model, mod_id, Some(latest)) else {
             return;
-        }
+        };
         // A player who has been falling through an empty world starts where the mended level says.
-        let is_level = !runtime.model().mods[mod_id].names.declarations.is_empty();
-        if was_broken && is_level && runtime.model().game.player.ground().is_none() {
-            stand_at_spawn(runtime);
+        let is_level = !model.mods[mod_id].names.declarations.is_empty();
+        if was_broken && is_level && model.game.player.ground().is_none() {
+            stand_at_spawn(model);
         }
-        settle(runtime, mod_id);
+        settle::move_edited(model, mod_id, loaded.before);
+        phases::place_the_rest(model);
+        if is_edited {
+            model.game.routes.start_over();
+        }
         let entry = Entry::Reload {
             r#mod: latest.name.clone(),
         };
-        runtime.model_mut().game.log.entries.push(entry);
-        events::announce(runtime, Event::Reload, Some(mod_id), &[]);
+        model.game.log.entries.push(entry);
+        events::announce(model, Event::Reload, Some(mod_id), &[]);
     }
 
     fn load(
         &mut self,
-        runtime: &mut Runtime,
-        history: &mut History,
+        model: &mut Model,
         mod_id: ModId,
         files: Option<&Resolved>,
-    ) -> Option<Vec<Act>> {
+    ) -> Option<Loaded> {
         self.files[mod_id].tried = files.map(Resolved::fingerprint);
-        let loaded = load(runtime, history, mod_id, files)?;
+        let loaded = load(model, mod_id, files)?;
         self.files[mod_id].good = files.cloned();
-        self.replaced = Some(loaded.replaced);
-        Some(loaded.acts)
+        Some(loaded)
     }
 }
 
 /// Forgets the level. What is held down, what has been logged and what is saved outlast it.
 fn clear(model: &mut Model) {
-    let saved = std::mem::take(&mut model.saved);
+    let saved = saved::present(model);
     let Game {
         mut level,
         actions,
+        sensed,
         log,
         ..
     } = std::mem::take(model).game;
@@ -202,26 +260,16 @@ fn clear(model: &mut Model) {
     model.game = Game {
         level,
         actions,
+        sensed,
         log,
         ..Game::default()
     };
 }
 
-fn stand_at_spawn(runtime: &Runtime) {
-    let gravity = runtime.model().game.level.gravity;
-    runtime.model_mut().game.player.stand_at_spawn(gravity);
-    gravity::finish_spawn(runtime);
-}
-
-/// Puts a reloaded mod's things, and whoever rides them, where the new code has them.
-fn settle(runtime: &Runtime, mod_id: ModId) {
-    quietly(runtime, || {
-        movers::pose_platforms(runtime, false, |model, id| {
-            model.things.record(id).owner == mod_id
-        })
-    });
-    phases::place_the_rest(runtime);
-    runtime.model_mut().game.routes.start_over();
+fn stand_at_spawn(model: &mut Model) {
+    let gravity = model.game.level.gravity;
+    model.game.player.stand_at_spawn(gravity);
+    gravity::finish_spawn(model);
 }
 
 /// Whether an earlier mod has changed a setting that this one's top level built on.

@@ -3,57 +3,36 @@
 //! The new top level has just made every declared thing and setting what it says. A field whose
 //! declaration is the same as before now gets its live value back, unless that is a function.
 
-use std::sync::Arc;
-
-use super::mend::keeps_binding;
 use crate::script::api::catalog;
-use crate::script::model::ids::{ModId, Owner};
-use crate::script::model::loading::Edits;
+use crate::script::model::bindings::Binding;
+use crate::script::model::ids::ModId;
 use crate::script::model::names::{is_unnamed, name_key};
-use crate::script::model::plain::{Additions, Table};
 use crate::script::model::records::Channel;
-use crate::script::model::{Model, lifecycle, naming, poses};
-use crate::script::schema::{Access, Whose};
+use crate::script::model::{Model, errands, lifecycle, naming, poses};
+use crate::script::schema::Access;
 use teacup_world::level::Id;
 use teacup_world::level::drive::Clock;
 
-/// How many of the keys that reloads have added to one state are remembered.
-const MOST_ADDITIONS: usize = 1024;
-
 /// Ends a load that has succeeded. `old` is the model as it was before.
-pub fn merge(model: &mut Model, mod_id: ModId, old: &Model) -> Edits {
-    let mut edits = Edits::default();
-    merge_settings(model, mod_id, old, &mut edits);
-    merge_bindings(model, mod_id, old, &mut edits);
-    merge_things(model, mod_id, old, &mut edits);
+pub fn merge(model: &mut Model, mod_id: ModId, old: &Model) {
+    merge_settings(model, mod_id, old);
+    merge_bindings(model, mod_id, old);
+    merge_things(model, mod_id, old);
+    merge_errands(model, mod_id, old);
 
     let former = &old.mods[mod_id];
     let loaded = &mut model.mods[mod_id];
-    // Things that outlive the reload keep their numbers, so the count goes on from there.
-    for (&kind, &count) in former
-        .names
-        .unnamed
-        .iter()
-        .filter(|_| !loaded.names.made.is_empty())
-    {
+    // The count goes on, so that what is made next has the number that it would have had with no save.
+    for (&kind, &count) in &former.names.unnamed {
         let now = loaded.names.unnamed.entry(kind).or_default();
         *now = count.max(*now);
     }
-    let cache_holds = |key: &u64| 1 + usize::from(former.meshes.by_content.contains_key(key));
-    loaded
-        .meshes
-        .by_content
-        .retain(|key, mesh| Arc::strong_count(mesh) > cache_holds(key));
-    if former.generation > 0 {
-        let state = loaded.states.table.clone();
-        note_additions(model, Owner::Mod(mod_id), &state, &former.states.table);
-    }
+    loaded.meshes.drop_unused(&model.game.level);
     renumber_displaced(model, mod_id);
     model.things.movers_changed = true;
-    edits
 }
 
-fn merge_settings(model: &mut Model, mod_id: ModId, old: &Model, edits: &mut Edits) {
+fn merge_settings(model: &mut Model, mod_id: ModId, old: &Model) {
     for setting in catalog::settings() {
         let declared = |model: &Model| {
             let among = if setting.is_private {
@@ -66,38 +45,50 @@ fn merge_settings(model: &mut Model, mod_id: ModId, old: &Model, edits: &mut Edi
         let now = declared(model);
         let live = (setting.get)(old, mod_id);
         let is_edited = now != declared(old);
-        if is_edited {
-            edits.fields.insert(mod_id.field_ref(setting));
-        }
         let is_replaced = is_edited || live.is_function_of(mod_id);
         setting.change(model, mod_id, if is_replaced { now } else { live });
     }
 }
 
-fn merge_bindings(model: &mut Model, mod_id: ModId, old: &Model, edits: &mut Edits) {
+fn merge_bindings(model: &mut Model, mod_id: ModId, old: &Model) {
     let now = model.mods.declared_bindings();
     let before = old.mods.declared_bindings();
     let added = now.iter().filter(|binding| !before.contains(binding));
     let dropped = before.iter().filter(|binding| !now.contains(binding));
-    edits.actions = added
+    let edited: Vec<_> = added
         .chain(dropped)
-        .map(|binding| binding.action.clone())
+        .map(|binding| &binding.action)
         .collect();
-    model
-        .bindings
-        .rebound
-        .retain(|binding| keeps_binding(binding, mod_id, edits));
+    let outlasts = |binding: &Binding| {
+        !edited.contains(&&binding.action)
+            && binding.functions().all(|function| function.owner != mod_id)
+    };
+    model.bindings.rebound.retain(outlasts);
     model.bindings.resolved = None;
 }
 
-fn merge_things(model: &mut Model, mod_id: ModId, old: &Model, edits: &mut Edits) {
+/// A walker that the old code sent too goes on as it was, unless the save has changed where to.
+fn merge_errands(model: &mut Model, mod_id: ModId, old: &Model) {
+    let declared = model.mods[mod_id].declared.clone();
+    for (&who, &now) in &declared.errands {
+        let is_edited = match (old.mods[mod_id].declared.errands.get(&who), now) {
+            (None, _) | (Some(None), None) => false,
+            (Some(Some(before)), Some(now)) => !now.is_same_as(before),
+            _ => true,
+        };
+        if is_edited {
+            errands::send(model, who, now);
+        }
+    }
+}
+
+fn merge_things(model: &mut Model, mod_id: ModId, old: &Model) {
     let is_own = |&id: &Id| model.things.has(id) && model.things.record(id).owner == mod_id;
     let own: Vec<_> = model.game.level.known().filter(is_own).collect();
     let mut gone = Vec::new();
     let mut removed = Vec::new();
     for id in own {
         if !model.is_declared(id) {
-            model.things.record_mut(id).state_table = None;
             if !outlives_reload(model, id, old) {
                 gone.push(id);
             }
@@ -105,9 +96,9 @@ fn merge_things(model: &mut Model, mod_id: ModId, old: &Model, edits: &mut Edits
         }
         let was_there = old.game.level.knows(id);
         if was_there {
-            merge_thing(model, id, old, edits);
+            merge_thing(model, id, old);
         }
-        (catalog::kind_of(model, id).carry_over)(model, was_there.then_some(old), id, edits);
+        (catalog::kind_of(model, id).carry_over)(model, was_there.then_some(old), id);
         if was_there && old.things.record(id).removed_in_play {
             removed.push(id);
         }
@@ -115,7 +106,7 @@ fn merge_things(model: &mut Model, mod_id: ModId, old: &Model, edits: &mut Edits
     for id in removed {
         let level = &model.game.level;
         for member in level.with_joints(level.family(id)) {
-            lifecycle::set_removed(model, member, true);
+            lifecycle::set_removed(model, member);
         }
     }
     let gone = model.game.level.with_descendants(gone);
@@ -160,7 +151,7 @@ fn renumber_displaced(model: &mut Model, mod_id: ModId) {
     }
 }
 
-fn merge_thing(model: &mut Model, id: Id, old: &Model, edits: &mut Edits) {
+fn merge_thing(model: &mut Model, id: Id, old: &Model) {
     hold_pose(model, id, old);
     for (field, declared) in &old.things.record(id).overridden {
         let field = catalog::thing_field(model, id, *field);
@@ -168,8 +159,6 @@ fn merge_thing(model: &mut Model, id: Id, old: &Model, edits: &mut Edits) {
             continue;
         }
         if (field.get)(model, id) != *declared {
-            edits.fields.insert(id.field_ref(field));
-            edits.clocks.extend(field.moves_clock.then_some(id));
             continue;
         }
         model
@@ -182,11 +171,7 @@ fn merge_thing(model: &mut Model, id: Id, old: &Model, edits: &mut Edits) {
             field.change(model, id, live);
         }
     }
-    merge_clock(model, id, old, edits);
-    if let Some(state) = model.things.record(id).state.clone() {
-        let before = old.things.record(id).state.clone().unwrap_or_default();
-        note_additions(model, Owner::Thing(id), &state, &before);
-    }
+    merge_clock(model, id, old);
 }
 
 /// Its functions are about to run. One that fails holds the pose from before.
@@ -203,10 +188,9 @@ fn hold_pose(model: &mut Model, id: Id, old: &Model) {
     }
 }
 
-fn merge_clock(model: &mut Model, id: Id, old: &Model, edits: &mut Edits) {
+fn merge_clock(model: &mut Model, id: Id, old: &Model) {
     let before = old.things.motor(id).clock;
     if model.things.record(id).declared_time != old.things.record(id).declared_time {
-        edits.clocks.insert(id);
         return;
     }
     let tick = model.game.level.tick;
@@ -219,21 +203,5 @@ fn merge_clock(model: &mut Model, id: Id, old: &Model, edits: &mut Edits) {
             since: tick,
             rate: clock.rate,
         };
-        edits.clocks.insert(id);
     }
-}
-
-fn note_additions(model: &mut Model, owner: Owner, now: &Table, before: &Table) {
-    let mut fresh = Additions::new();
-    if !std::ptr::eq(now, before) {
-        now.additions(before, &[], &mut fresh);
-    }
-    if fresh.is_empty() {
-        return;
-    }
-    let known = model.journal.additions.entry(owner).or_default();
-    known.retain(|(path, _)| fresh.iter().all(|(newer, _)| newer != path));
-    fresh.append(known);
-    fresh.truncate(MOST_ADDITIONS);
-    *known = fresh;
 }

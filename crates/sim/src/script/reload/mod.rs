@@ -3,8 +3,8 @@
 mod copies;
 mod load;
 mod loader;
-mod mend;
 mod merge;
+mod settle;
 mod unnamed;
 
-pub use self::loader::Loader;
+pub use self::loader::{Code, Loader};

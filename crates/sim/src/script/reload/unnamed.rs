@@ -4,8 +4,8 @@
 //! unnamed things matched by their numbers. If that turns out wrong, it runs again with a [`plan`].
 
 use std::hash::{BuildHasher, Hash, Hasher};
+use std::ops::Range;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use bevy_platform::collections::HashMap;
 use bevy_platform::hash::FixedHasher;
@@ -20,8 +20,8 @@ use crate::script::report::{Sources, brackets_opened};
 use teacup_luau::{Place, Token, tokens};
 use teacup_world::level::{Id, Kind};
 
-/// Past this, the diff settles for a coarser answer.
-const PATIENCE: Duration = Duration::from_millis(500);
+/// The diff takes the square of its length, so a longer stretch of changes is taken as one hunk.
+const LONGEST_DIFF: usize = 4096;
 /// Lines of a call that are compared.
 const LONGEST_CALL: usize = 12;
 /// How far ahead an edited thing's new self is looked for.
@@ -88,7 +88,7 @@ fn unnamed(model: &Model, mod_id: ModId) -> HashMap<Kind, Unnamed> {
         sources: model.mods[mod_id].sources.as_deref(),
         lines: HashMap::new(),
     };
-    for &id in &model.mods[mod_id].names.declarations {
+    for &id in model.mods[mod_id].names.declarations.iter() {
         if level.knows(id) && is_unnamed(level.thing(id)) {
             let list = kinds.entry(level.thing(id).kind).or_default();
             list.ids.push(id);
@@ -129,6 +129,27 @@ pub fn plan(model: &Model, mod_id: ModId, old: &Model) -> Option<Plan> {
     is_needed.then_some(plan)
 }
 
+/// The stretches of the two lists, each with whether it is the same in both.
+fn diff(old: &[Signature], new: &[Signature]) -> Vec<(bool, Range<usize>, Range<usize>)> {
+    let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+    let ends = old[head..].iter().rev().zip(new[head..].iter().rev());
+    let tail = ends.take_while(|(a, b)| a == b).count();
+    let (gone, come) = (head..old.len() - tail, head..new.len() - tail);
+    if gone.len() + come.len() > LONGEST_DIFF {
+        let end = (true, gone.end..old.len(), come.end..new.len());
+        return vec![(true, 0..head, 0..head), (false, gone, come), end];
+    }
+    let stretch = |change: DiffOp| {
+        (
+            matches!(change, DiffOp::Equal { .. }),
+            change.old_range(),
+            change.new_range(),
+        )
+    };
+    let changes = similar::capture_diff_slices(Algorithm::Myers, old, new);
+    changes.into_iter().map(stretch).collect()
+}
+
 /// For each new signature, the place of the old one that it is.
 fn pair(
     old: &[Signature],
@@ -137,15 +158,12 @@ fn pair(
 ) -> Vec<Option<usize>> {
     let mut formers = vec![None; new.len()];
     let mut hunks = Vec::new();
-    let deadline = Some(Instant::now() + PATIENCE);
-    for change in similar::capture_diff_slices_deadline(Algorithm::Myers, old, new, deadline) {
-        if let DiffOp::Equal { .. } = change {
-            change
-                .old_range()
-                .zip(change.new_range())
+    for (is_equal, gone, come) in diff(old, new) {
+        if is_equal {
+            gone.zip(come)
                 .for_each(|(from, to)| formers[to] = Some(from));
         } else {
-            hunks.push((change.old_range(), change.new_range()));
+            hunks.push((gone, come));
         }
     }
 

@@ -4,7 +4,6 @@ use glam::DVec3;
 
 use crate::game::Game;
 use crate::script::api::{ON_CLICK, hit_value};
-use crate::script::bridge::Runtime;
 use crate::script::model::Model;
 use crate::script::model::value::Callback;
 use teacup_world::level::solid::{Contact, RAY};
@@ -14,8 +13,7 @@ use teacup_world::level::{Id, Thing};
 const REACH: f64 = 5000.0;
 
 /// This comes first in a tick, while the level and the camera are still as the player saw them.
-pub fn tell_platform(runtime: &Runtime) {
-    let model = runtime.model();
+pub fn tell_platform(model: &mut Model) {
     let camera = &model.game.camera;
     let click = model.game.actions.devices.click();
     let Some(point) = click.filter(|_| camera.settings.free_pointer) else {
@@ -23,14 +21,13 @@ pub fn tell_platform(runtime: &Runtime) {
     };
     let (from, direction) = camera.ray(point);
     let to = from + direction * (from.distance(camera.rig.target) + REACH);
-    let Some(hit) = clicked(&model, from, to) else {
+    let Some(hit) = clicked(model, from, to) else {
         return;
     };
-    let Some(function) = handler(&model, hit.id) else {
+    let Some(function) = handler(model, hit.id) else {
         return;
     };
-    drop(model);
-    runtime.call(
+    model.call(
         &function,
         ON_CLICK,
         &[hit.id.into(), hit_value(&hit, from)],

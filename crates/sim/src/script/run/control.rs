@@ -2,15 +2,15 @@
 
 use super::{gravity, movers};
 use crate::script::api::CONTROL;
-use crate::script::bridge::Runtime;
 use crate::script::bridge::types::OPTIONAL_VECTOR;
+use crate::script::model::Model;
 use teacup_world::tick::DT;
 
-pub fn steer_player(runtime: &Runtime) {
-    let function = runtime.model().stored.get(CONTROL).function();
-    let centre = runtime.model().game.player.body.centre;
+pub fn steer_player(model: &mut Model) {
+    let function = model.stored.get(CONTROL).function();
+    let centre = model.game.player.body.centre;
     let ask = |function| {
-        runtime.call(
+        model.call(
             &function,
             "player.control",
             &[DT.into()],
@@ -18,9 +18,9 @@ pub fn steer_player(runtime: &Runtime) {
         )
     };
     let [movement, face] = function.and_then(ask).unwrap_or_default();
-    let gravity = gravity::at(runtime, centre);
-    movers::place_newborn(runtime);
-    let player = &mut runtime.model_mut().game.player;
+    let gravity = gravity::at(model, centre);
+    movers::place_newborn(model);
+    let player = &mut model.game.player;
     player.intent.movement = movement.wide();
     player.intent.face = face.given().map(|face| face.wide());
     player.gravity = gravity;

@@ -2,31 +2,65 @@
 //!
 //! Anything that changes how one moves takes it back, in `model::turns::take_back`.
 
-use crate::script::bridge::{Runtime, context, curves};
+use crate::script::bridge::{context, curves};
 use crate::script::model::Model;
+use crate::script::model::mods::Mod;
 use crate::script::model::records::Channel;
-use teacup_luau::Lua;
+use std::sync::LazyLock;
+use teacup_luau::{Allowance, Lua};
+use teacup_mods::{BASE, Contents, Extent, Origin, Package};
 use teacup_world::level::Id;
 use teacup_world::level::curve::Curve;
 use teacup_world::level::drive::Drive;
 
+/// `base:motion`, and the files that it requires.
+const LIBRARY: [&str; 5] = [
+    "motion.lua",
+    "check.lua",
+    "ease.lua",
+    "plane.lua",
+    "spline.lua",
+];
 /// The box of a longer journey, in metres, would be met by too many queries to be worth it.
 const LONGEST_TRAVEL: f32 = 32.0;
 /// Within this, no sum or product of a clock's or a curve's numbers overflows.
 const LARGEST: f64 = 1e9;
 
 /// Looks once at each platform whose functions have been set. Its pose must be settled.
-pub fn hand_over(runtime: &Runtime) {
-    let mut model = runtime.model_mut();
+pub fn hand_over(model: &mut Model) {
     let mut candidates = std::mem::take(&mut model.things.newly_moving);
-    candidates.retain(|&(id, _)| may_be_driven(&model, id));
-    drop(model);
-    runtime.for_each_as_host(&candidates, |lua, id| {
-        if let Some(drive) = drive_of(lua, id) {
-            let mut model = runtime.model_mut();
-            model.things.movers_changed |= model.game.level.start_drive(id, drive);
+    candidates.retain(|&(id, _)| may_be_driven(model, id));
+    for run in candidates.chunk_by(|a, b| a.1 == b.1) {
+        if !has_built_in_library(&model.mods[run[0].1]) {
+            continue;
         }
-    });
+        model.enter_as_host(run[0].1, Allowance::Load, |lua| {
+            // A mod that may have replaced `math.sin` must have its functions run.
+            for &(id, _) in run.iter().filter(|_| lua.has_own_built_ins()) {
+                if let Some(drive) = drive_of(lua, id) {
+                    let model = &mut *context::edit(lua);
+                    model.things.movers_changed |= model.game.level.start_drive(id, drive);
+                }
+            }
+        });
+    }
+}
+
+/// The level does the arithmetic of the library that is built in, which an edited copy may not.
+fn has_built_in_library(one: &Mod) -> bool {
+    static BUILT_IN: LazyLock<Option<Package>> =
+        LazyLock::new(|| Origin::BuiltIn(BASE.into()).read(Extent::Playable).ok());
+    let base = one
+        .sources
+        .as_ref()
+        .and_then(|sources| sources.packages.get(BASE));
+    let fingerprint =
+        |package: &Package, file: &str| package.files.get(file).map(Contents::fingerprint);
+    base.zip(BUILT_IN.as_ref()).is_some_and(|(base, built_in)| {
+        LIBRARY
+            .iter()
+            .all(|file| fingerprint(base, file) == fingerprint(built_in, file))
+    })
 }
 
 fn may_be_driven(model: &Model, id: Id) -> bool {
@@ -41,7 +75,7 @@ fn may_be_driven(model: &Model, id: Id) -> bool {
             .iter()
             .flatten()
             .all(|function| !model.mods.is_off(function));
-    let is_pure = motor.function(Channel::Update).is_none() && motor.impure_since.is_none();
+    let is_pure = motor.function(Channel::Update).is_none();
     let has_sane_clock = motor.clock.start.abs() < LARGEST && motor.clock.rate.abs() < LARGEST;
     motor.has_functions() && is_running && is_pure && has_sane_clock
 }
@@ -50,7 +84,7 @@ fn drive_of(lua: Lua, id: Id) -> Option<Drive> {
     let model = context::peek(lua);
     let motor = model.things.motor(id);
     let functions =
-        Channel::POSE.map(|channel| motor.function(channel).map(|function| function.key()));
+        Channel::POSE.map(|channel| motor.function(channel).map(|function| function.key));
     let mut drive = Drive {
         curves: [None, None, None],
         rest: *model.game.level.local(id),

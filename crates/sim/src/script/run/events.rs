@@ -2,7 +2,7 @@
 
 use super::{gravity, movers};
 use crate::log::Entry;
-use crate::script::bridge::Runtime;
+use crate::script::model::Model;
 use crate::script::model::ids::ModId;
 use crate::script::model::mods::Event;
 use crate::script::model::value::{Callback, Value};
@@ -12,33 +12,31 @@ use teacup_world::character::CharacterEvent;
 const MOST_ROUNDS: usize = 4;
 pub const LISTENER: &str = "an on(...) listener";
 
-/// In load order, and then in the order that each mod asked.
-pub fn listeners(runtime: &Runtime, event: &Event) -> Vec<Callback> {
-    let model = runtime.model();
-    let all = model
+/// Each mod's listeners to an event, in load order and then in the order that it asked.
+pub fn listeners<'a>(model: &'a Model, event: &'a Event) -> impl Iterator<Item = &'a [Callback]> {
+    let of_each = model
         .mods
         .in_order()
-        .flat_map(|one| &one.declared.listeners);
-    all.filter(|(heard, _)| heard == event)
-        .map(|(_, listener)| listener.clone())
-        .collect()
+        .filter_map(|one| one.declared.listeners.get(event));
+    of_each.map(Vec::as_slice)
 }
 
 /// Tells every mod, or `only` one.
-pub fn announce(runtime: &Runtime, event: Event, only: Option<ModId>, arguments: &[Value]) {
-    for listener in listeners(runtime, &event) {
+pub fn announce(model: &mut Model, event: Event, only: Option<ModId>, arguments: &[Value]) {
+    let all: Vec<_> = listeners(model, &event).flatten().copied().collect();
+    for listener in all {
         if only.is_none_or(|only| only == listener.owner) {
-            runtime.call(&listener, LISTENER, arguments, []);
+            model.call(&listener, LISTENER, arguments, []);
         }
     }
-    movers::place_newborn(runtime);
+    movers::place_newborn(model);
 }
 
 /// Logs and announces what has happened to the player.
-pub fn announce_player(runtime: &Runtime) {
+pub fn announce_player(model: &mut Model) {
     for round in 0..=MOST_ROUNDS {
-        gravity::finish_spawn(runtime);
-        let events = std::mem::take(&mut runtime.model_mut().game.player.events);
+        gravity::finish_spawn(model);
+        let events = std::mem::take(&mut model.game.player.events);
         for event in events {
             let (entry, event) = match event {
                 CharacterEvent::Jump => (Entry::Jump, Event::Jump),
@@ -46,9 +44,9 @@ pub fn announce_player(runtime: &Runtime) {
                 CharacterEvent::Crush => (Entry::Crush, Event::Crush),
                 CharacterEvent::Respawn => (Entry::Respawn, Event::Respawn),
             };
-            runtime.model_mut().game.log.entries.push(entry);
+            model.game.log.entries.push(entry);
             if round < MOST_ROUNDS {
-                announce(runtime, event, None, &[]);
+                announce(model, event, None, &[]);
             }
         }
     }

@@ -12,4 +12,3 @@ pub mod movers;
 pub mod phases;
 pub mod routes;
 pub mod sensing;
-mod sequences;

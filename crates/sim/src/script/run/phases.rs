@@ -4,58 +4,77 @@ use super::{
     actions, characters, clicks, control, driving, events, gravity, messages, movers, routes,
     sensing,
 };
-use crate::script::bridge::Runtime;
+use crate::script::bridge::order;
 use crate::script::model::mods::Event;
 use crate::script::model::records::Turn;
+use crate::script::model::{Model, keys, lifecycle};
 use teacup_world::level::Kind;
 use teacup_world::tick::DT;
 
-pub fn read_input(runtime: &Runtime) {
-    actions::update(runtime);
-    movers::place_newborn(runtime);
+/// Gives each mod a new tick's time.
+pub fn renew_budgets(model: &mut Model) {
+    for one in &mut model.mods.all {
+        one.spent = one
+            .vm
+            .as_ref()
+            .map(|vm| vm.renew_budget())
+            .unwrap_or_default();
+    }
 }
 
-pub fn before_physics(runtime: &Runtime) {
-    runtime.model_mut().things.turn = Turn::NoneYet;
-    clicks::tell_platform(runtime);
-    events::announce(runtime, Event::Tick, None, &[DT.into()]);
-    movers::move_platforms(runtime);
-    gravity::pull_props(runtime);
+/// Starts a tick's budgets, and turns the devices into actions.
+pub fn read_input(model: &mut Model) {
+    renew_budgets(model);
+    actions::update(model);
+    movers::place_newborn(model);
 }
 
-pub fn before_walking(runtime: &Runtime) {
-    characters::steer(runtime);
-    control::steer_player(runtime);
-    routes::steer(runtime);
+pub fn before_physics(model: &mut Model) {
+    model.things.turn = Turn::NoneYet;
+    clicks::tell_platform(model);
+    events::announce(model, Event::Tick, None, &[DT.into()]);
+    movers::move_platforms(model);
+    gravity::pull_props(model);
 }
 
-pub fn after_walking(runtime: &Runtime, props: sensing::PropContacts) {
-    gravity::finish_spawn(runtime);
-    sensing::tell(runtime, props);
-    characters::tell_respawns(runtime);
-    movers::place_newborn(runtime);
-    events::announce_player(runtime);
-    movers::move_options(runtime, false);
-    messages::deliver(runtime);
-    movers::place_newborn(runtime);
-    driving::hand_over(runtime);
+pub fn before_walking(model: &mut Model) {
+    characters::steer(model);
+    control::steer_player(model);
+    routes::steer(model);
+}
+
+pub fn after_walking(model: &mut Model, props: sensing::PropContacts) {
+    gravity::finish_spawn(model);
+    sensing::tell(model, props);
+    characters::tell_respawns(model);
+    movers::place_newborn(model);
+    events::announce_player(model);
+    movers::move_options(model, false);
+    messages::deliver(model);
+    movers::place_newborn(model);
+    driving::hand_over(model);
+}
+
+/// Ends anything that may have run scripts: a tick, a reload or a line of the console.
+pub fn tidy(model: &mut Model) {
+    order::after_tick(model);
+    lifecycle::discard_removed(model);
+    keys::sweep(model);
+    model.end_allowances();
 }
 
 /// Once the platforms have their poses, puts everything else where it belongs, with no motion.
-pub fn place_the_rest(runtime: &Runtime) {
-    runtime.model_mut().game.level.cut();
-    movers::place_newborn(runtime);
-    let declared = runtime.model().things.live(Kind::Character);
-    characters::place_new(runtime, declared.into_iter().map(|(id, _)| id));
-    {
-        let model = &mut *runtime.model_mut();
-        let game = &mut model.game;
-        game.player.reseat(&game.level);
-        game.crowd.reseat(&mut game.level);
-        game.camera.turn_with(&game.player);
-        game.camera.place(&game.player, &game.level);
-        model.end_allowances();
-    }
-    movers::move_options(runtime, true);
-    driving::hand_over(runtime);
+pub fn place_the_rest(model: &mut Model) {
+    model.game.level.cut();
+    movers::place_newborn(model);
+    let declared = model.things.live(Kind::Character);
+    characters::place_new(model, declared.into_iter().map(|(id, _)| id));
+    let game = &mut model.game;
+    game.player.reseat(&game.level);
+    game.crowd.reseat(&mut game.level);
+    game.camera.turn_with(&game.player);
+    game.camera.place(&game.player, &game.level);
+    model.end_allowances();
+    movers::move_options(model, true);
+    driving::hand_over(model);
 }

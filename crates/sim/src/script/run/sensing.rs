@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use glam::DVec3;
 
 use crate::script::api::sensing::{ON_ENTER, ON_LEAVE, ON_TOUCH, handler};
-use crate::script::bridge::Runtime;
 use crate::script::model::value::Value;
 use crate::script::model::{Model, occupants};
 use teacup_world::character::{PLAYER, SensorEvent};
@@ -21,22 +20,26 @@ pub struct PropContacts {
 }
 
 /// The player comes first, then each character, and then the props.
-pub fn tell(runtime: &Runtime, props: PropContacts) {
-    let events = take_events(&mut runtime.model_mut());
+pub fn tell(model: &mut Model, props: PropContacts) {
+    let events = take_events(model);
     for (who, event) in events {
         match event {
-            SensorEvent::Enter(platform) => enter(runtime, platform, who),
-            SensorEvent::Leave(platform) => leave(runtime, platform, who),
-            SensorEvent::Touch(other, normal) => touch(runtime, who, other, -normal),
+            SensorEvent::Enter(platform) => enter(model, platform, who),
+            SensorEvent::Leave(platform) => leave(model, platform, who),
+            SensorEvent::Touch(other, normal) => touch(model, who, other, -normal),
         }
     }
     for (prop, other, normal) in props.touches {
-        touch(runtime, prop, other, normal);
+        touch(model, prop, other, normal);
     }
-    catch_up(runtime, props.occupancy);
+    catch_up(model, props.occupancy);
 }
 
 fn take_events(model: &mut Model) -> Vec<(Id, SensorEvent)> {
+    model
+        .game
+        .sensed
+        .clone_from(&model.game.player.sensor_events);
     let player = std::iter::once((PLAYER, &mut model.game.player));
     let mut events = Vec::new();
     for (who, character) in player.chain(model.game.crowd.iter_mut()) {
@@ -56,51 +59,46 @@ fn senses(model: &Model, platform: Id, who: Id) -> bool {
         && (who == PLAYER || model.game.level.thing(platform).senses_all)
 }
 
-fn enter(runtime: &Runtime, platform: Id, who: Id) {
-    let mut model = runtime.model_mut();
+fn enter(model: &mut Model, platform: Id, who: Id) {
     let is_there = who == PLAYER || model.game.level.is_live(who);
     let is_news =
-        is_there && senses(&model, platform, who) && occupants::enter(&mut model, platform, who);
-    drop(model);
+        is_there && senses(model, platform, who) && occupants::enter(model, platform, who);
     if is_news {
-        call(runtime, platform, ON_ENTER, None, who);
+        call(model, platform, ON_ENTER, None, who);
     }
 }
 
-fn leave(runtime: &Runtime, platform: Id, who: Id) {
-    let is_news = occupants::leave(&mut runtime.model_mut(), platform, who);
-    if is_news && senses(&runtime.model(), platform, who) {
-        call(runtime, platform, ON_LEAVE, None, who);
+fn leave(model: &mut Model, platform: Id, who: Id) {
+    let is_news = occupants::leave(model, platform, who);
+    if is_news && senses(model, platform, who) {
+        call(model, platform, ON_LEAVE, None, who);
     }
 }
 
 /// The normal points from `who` at `other`.
-fn touch(runtime: &Runtime, who: Id, other: Id, normal: DVec3) {
-    let model = runtime.model();
+fn touch(model: &mut Model, who: Id, other: Id, normal: DVec3) {
     // Two bodies, or two props, each have an event of their own.
-    let tells_other = match kind(&model, other) {
-        Some(Kind::Platform) => senses(&model, other, who),
-        Some(Kind::Prop) => kind(&model, who) != Some(Kind::Prop),
+    let tells_other = match kind(model, other) {
+        Some(Kind::Platform) => senses(model, other, who),
+        Some(Kind::Prop) => kind(model, who) != Some(Kind::Prop),
         _ => false,
     };
-    drop(model);
     // Adding zero turns a negative zero into a plain one.
-    call(runtime, who, ON_TOUCH, Some(normal + 0.0), other);
+    call(model, who, ON_TOUCH, Some(normal + 0.0), other);
     if tells_other {
-        call(runtime, other, ON_TOUCH, Some(-normal + 0.0), who);
+        call(model, other, ON_TOUCH, Some(-normal + 0.0), who);
     }
 }
 
 /// Props have no events of their own, and a platform may start or stop sensing those who are on it
 /// already. So the occupants are compared with who is really there.
-fn catch_up(runtime: &Runtime, mut there: Vec<(Id, Id)>) {
-    let model = runtime.model();
+fn catch_up(model: &mut Model, mut there: Vec<(Id, Id)>) {
     for (who, character) in model.game.crowd.iter() {
         let platforms = character
             .body
             .occupied
             .iter()
-            .filter(|&&platform| senses(&model, platform, who));
+            .filter(|&&platform| senses(model, platform, who));
         there.extend(platforms.map(|&platform| (platform, who)));
     }
     there.retain(|&(_, who)| model.game.level.is_enabled(who));
@@ -113,20 +111,18 @@ fn catch_up(runtime: &Runtime, mut there: Vec<(Id, Id)>) {
                 .map(|&who| (platform, who)),
         );
     }
-    drop(model);
     there.retain(|pair| !listed.remove(pair));
     for (platform, who) in listed {
-        leave(runtime, platform, who);
+        leave(model, platform, who);
     }
     for (platform, who) in there {
-        enter(runtime, platform, who);
+        enter(model, platform, who);
     }
 }
 
 /// A platform that senses only the player is not given `who`.
-fn call(runtime: &Runtime, id: Id, name: &str, normal: Option<DVec3>, who: Id) {
-    let mut model = runtime.model_mut();
-    let Some(function) = handler(&model, id, name) else {
+fn call(model: &mut Model, id: Id, name: &str, normal: Option<DVec3>, who: Id) {
+    let Some(function) = handler(model, id, name) else {
         return;
     };
     let thing = model.game.level.thing(id);
@@ -137,7 +133,6 @@ fn call(runtime: &Runtime, id: Id, name: &str, normal: Option<DVec3>, who: Id) {
     }
     // The other side of a touch may have been told first, and have removed itself.
     model.things.departing = Some(who);
-    drop(model);
-    runtime.call(&function, name, &arguments, []);
-    runtime.model_mut().things.departing = None;
+    model.call(&function, name, &arguments, []);
+    model.things.departing = None;
 }

@@ -7,7 +7,6 @@ use bevy_platform::collections::HashMap;
 use super::field::{Access, Declaration, Field};
 use crate::script::model::Model;
 use crate::script::model::ids::FieldId;
-use crate::script::model::loading::Edits;
 use teacup_luau::Native;
 use teacup_world::level::{Id, Thing};
 
@@ -132,7 +131,7 @@ impl<W> Class<W> {
 }
 
 /// Given the model as it was before the reload, if the thing was there then.
-type CarryOver = fn(&mut Model, Option<&Model>, Id, &mut Edits);
+type CarryOver = fn(&mut Model, Option<&Model>, Id);
 
 /// All that is particular to one kind of thing.
 pub struct ThingKind {
@@ -161,7 +160,7 @@ impl ThingKind {
             validate: |_, _| Ok(()),
             add: |_, _| {},
             finish: |_, _| Ok(()),
-            carry_over: |_, _, _, _| {},
+            carry_over: |_, _, _| {},
         }
     }
 

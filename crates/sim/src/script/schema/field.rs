@@ -1,10 +1,10 @@
 //! One field of a thing, or of `player`, `camera` or `world`.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::script::bridge::types::{self, Type};
 use crate::script::model::Model;
-use crate::script::model::ids::{FieldId, FieldRef, ModId};
+use crate::script::model::ids::{FieldId, ModId};
 use crate::script::model::plain::Table;
 use crate::script::model::records::Channel;
 use crate::script::model::value::{Stored, Value};
@@ -16,24 +16,19 @@ pub enum Access {
     ReadOnly,
     /// Given when the thing is made, and never changed.
     Fixed,
-    /// Declared, and assigned at any time. Reload and rewind keep track of it.
+    /// Declared, and assigned at any time. A reload keeps track of it.
     Declared,
-    /// The same, but the host changes it too, so reload and rewind restore it from elsewhere.
+    /// The same, but the host changes it too, so a reload takes it from elsewhere.
     Live,
 }
 
 /// Whose field it is: a thing's id, or for a setting the mod that asks.
 pub trait Whose: Copy + 'static {
-    fn field_ref(self, field: &Field<Self>) -> FieldRef;
     fn stored(self, model: &Model) -> &Stored;
     fn stored_mut(self, model: &mut Model) -> &mut Stored;
 }
 
 impl Whose for Id {
-    fn field_ref(self, field: &Field<Self>) -> FieldRef {
-        FieldRef::Thing(self, field.id)
-    }
-
     fn stored(self, model: &Model) -> &Stored {
         &model.things.record(self).stored
     }
@@ -44,10 +39,6 @@ impl Whose for Id {
 }
 
 impl Whose for ModId {
-    fn field_ref(self, field: &Field<Self>) -> FieldRef {
-        FieldRef::Setting(if field.is_private { self } else { 0 }, field.id)
-    }
-
     fn stored(self, model: &Model) -> &Stored {
         &model.stored
     }
@@ -65,7 +56,7 @@ pub struct Declaration<'a> {
     pub has_broken_shape: bool,
     pub parent: Option<Id>,
     /// With the bytes that it holds.
-    pub state: Option<(Rc<Table>, usize)>,
+    pub state: Option<(Arc<Table>, usize)>,
 }
 
 type Getter<W> = Box<dyn Fn(&Model, W) -> Value + Send + Sync>;
@@ -97,8 +88,6 @@ pub struct Field<W> {
     pub is_private: bool,
     /// It is set after the rest of a declaration, because the rest decides its default.
     pub is_set_last: bool,
-    /// An edit of it starts the thing's clock on a new line.
-    pub moves_clock: bool,
 
     /// Reads a script's value in place of `types`. The error is whole.
     pub read: Option<FieldReader>,
@@ -140,7 +129,6 @@ impl<W: Whose> Field<W> {
             is_pure: false,
             is_private: false,
             is_set_last: false,
-            moves_clock: false,
             read: None,
             check: None,
             prepare: None,

@@ -1,6 +1,6 @@
 //! How the API is described: fields, functions, classes and kinds of thing.
 //!
-//! Validation, suggestions, reload, rewind, the inspector, the editor definitions and the reference
+//! Validation, suggestions, reload, the solver, the inspector, the editor definitions and the reference
 //! page all work from these descriptions. A default is whatever the getter gives for a fresh thing.
 
 pub mod assign;

@@ -1,4 +1,5 @@
 use super::*;
+use crate::input::recording::Ending;
 
 /// A recording with every kind of line, and its text.
 fn sample() -> (Playback, String) {
@@ -8,17 +9,28 @@ fn sample() -> (Playback, String) {
         Control::Axis(axis) => Change::Axis(axis, DVec2::new(rng.f64(), -rng.f64())),
     };
     let others = [Change::Scrub(-40), Change::Preferences(Default::default())];
-    let changes: VecDeque<_> = (0..)
-        .zip(Control::all().map(&mut change).chain(others))
-        .collect();
+    let changes = Control::all()
+        .map(&mut change)
+        .chain(others)
+        .map(Cue::Change);
+    let console = Order::Console {
+        r#mod: "m".into(),
+        code: "print('\"')\n".into(),
+    };
+    let orders = [Order::Restart(1), console].map(Cue::Order);
+    let ending = Cue::Ending(Ending {
+        position: [0.1, -2.0, 3e9],
+        respawns: 2,
+    });
+    let cues: VecDeque<_> = (0..).zip(changes.chain(orders).chain([ending])).collect();
     let beginning = json!({ "settings": { "m": { "on": true } }, "saved": { "m": { "é": 0.1 } } });
     let beginning = serde_json::from_value(beginning).unwrap();
     let mut text = header(&beginning);
-    text.extend(changes.iter().map(|(tick, it)| format_line(*tick, it)));
+    text.extend(cues.iter().map(|(tick, it)| format_line(*tick, it)));
     let playback = Playback {
         beginning: Some(beginning),
         note: None,
-        changes,
+        cues,
     };
     (playback, text)
 }
@@ -38,7 +50,7 @@ fn a_recording_cut_at_any_byte_plays_its_whole_lines() {
         let playback = Playback::parse("file", cut).unwrap();
         let ends_line = text.as_bytes()[end] == b'\n';
         let lines = memchr::memchr_iter(b'\n', cut).count() + usize::from(ends_line);
-        assert_eq!(playback.changes.len(), lines.saturating_sub(1), "{end}");
+        assert_eq!(playback.cues.len(), lines.saturating_sub(1), "{end}");
         assert_eq!(playback.note.is_none(), ends_line || cut.ends_with(b"\n"));
     }
 }

@@ -1,8 +1,0 @@
-//! Keeping ticks, and undoing them.
-
-pub mod changes;
-mod history;
-pub mod packing;
-pub mod undo;
-
-pub use self::history::{History, arrive, quietly};
