@@ -15,7 +15,7 @@ pub(crate) const MOST_BYTES: u64 = 1 << 30;
 #[derive(Clone, Copy)]
 pub(super) struct Cost {
     key: u64,
-    bytes: u64,
+    pub bytes: u64,
 }
 
 #[derive(Clone, Default)]

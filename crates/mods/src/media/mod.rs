@@ -167,6 +167,27 @@ impl Media {
             .is_some_and(DecodeError::is_bad_image)
     }
 
+    /// The decoded bytes that it holds and `other` does not share.
+    pub fn bytes_apart_from(&self, other: &Self) -> usize {
+        if Arc::ptr_eq(&self.0, &other.0) {
+            return 0;
+        }
+        let mut bytes = 0;
+        for (kind, files) in &self.0.by_kind {
+            for (name, file) in files {
+                let theirs = other.0.by_kind.get(kind).and_then(|files| files.get(name));
+                if theirs.is_none_or(|theirs| !Arc::ptr_eq(&theirs.costs, &file.costs)) {
+                    bytes += file
+                        .costs
+                        .iter()
+                        .map(|cost| cost.bytes as usize)
+                        .sum::<usize>();
+                }
+            }
+        }
+        bytes
+    }
+
     /// What a reload starts from: nothing is counted yet, and unchanged files are not decoded again.
     /// The original is untouched, so a reload that fails changes nothing.
     pub fn for_reload(&self) -> Self {

@@ -28,7 +28,7 @@ pub(crate) use self::identity::Identity;
 pub use self::merge::TAG;
 use self::names::Kind;
 pub(crate) use self::names::escape;
-use self::state::{Document, Key, State};
+use self::state::{Document, Key, State, Unencoded};
 
 /// Leaves most of the promised second for the write itself.
 const WRITE_INTERVAL: Duration = Duration::from_millis(250);
@@ -59,6 +59,8 @@ struct SharedStore {
     state: Mutex<State>,
     /// Held for a whole flush, so that the last one waits for the thread's.
     flushing: Mutex<Asides>,
+    /// Held while saved data is encoded, so that a reader waits for the result.
+    encoding: Mutex<()>,
 }
 
 impl Store {
@@ -114,12 +116,12 @@ impl Store {
             return;
         }
         for (name, data) in &beginning.settings {
-            self.with(FileKey::Settings(name.clone()), |own| {
-                *own = data.clone().into()
-            });
+            self.0
+                .with(Kind::Settings, name, |own| *own = data.clone().into());
         }
         for (name, data) in &beginning.saved {
-            self.set_saved(name, data.clone().into());
+            let data = data.clone();
+            self.set_saved(name, || data);
         }
     }
 
@@ -132,30 +134,12 @@ impl Store {
         self.state().introduce(name, identity)
     }
 
-    /// Works on one file's data, which is read on its first use.
-    fn with<T>(&self, kind: Kind, owner: &str, job: impl FnOnce(&mut Arc<Data>) -> T) -> T {
-        let mut state = self.state();
-        let key = state.key(kind, owner);
-        let identity = state.identity(&key);
-        let mut notes = Vec::new();
-        let document = state
-            .documents
-            .entry(key)
-            .or_insert_with_key(|key| match &self.0.folder {
-                Some(folder) => load(folder, &key.claim(identity.as_deref()), &mut notes),
-                None => Document::new(Data::new()),
-            });
-        let result = job(&mut document.now);
-        for note in notes {
-            state.note(note);
-        }
-        result
-    }
-
     /// The value that was chosen for a mod's setting, if one was.
     pub fn setting(&self, owner: &str, name: &str) -> Option<Value> {
         let find = |layer: &BTreeMap<String, Data>| layer.get(owner)?.get(name).cloned();
-        let stored = self.with(Kind::Settings, owner, |data| data.get(name).cloned());
+        let stored = self
+            .0
+            .with(Kind::Settings, owner, |data| data.get(name).cloned());
         let state = self.state();
         find(&state.overrides).or(stored).or(find(&state.defaults))
     }
@@ -165,7 +149,7 @@ impl Store {
         if let Some(overrides) = self.state().overrides.get_mut(owner) {
             overrides.remove(name);
         }
-        self.with(Kind::Settings, owner, |data| {
+        self.0.with(Kind::Settings, owner, |data| {
             Arc::make_mut(data).insert(name.into(), value)
         });
     }
@@ -186,17 +170,23 @@ impl Store {
 
     /// `owner` is a mod's [`store_key`](crate::Resolved::store_key), or the name of the mod that was resolved last.
     pub fn saved(&self, owner: &str) -> Arc<Data> {
-        self.with(Kind::Saved, owner, |data| data.clone())
+        self.0.encode_saved();
+        self.0.with(Kind::Saved, owner, |data| data.clone())
     }
 
-    /// `owner` is as for [`Self::saved`].
-    pub fn set_saved(&self, owner: &str, saved: Arc<Data>) {
-        self.with(Kind::Saved, owner, |data| *data = saved);
+    /// `owner` is as for [`Self::saved`]. The data is encoded when it is next written or asked for,
+    /// because that can take longer than a tick.
+    pub fn set_saved(&self, owner: &str, encode: impl FnOnce() -> Data + Send + 'static) {
+        let mut state = self.state();
+        let owner = state.store_key(owner);
+        state.unencoded.insert(owner, Unencoded(Box::new(encode)));
     }
 
     /// One section of the player's preferences, or the default if none that fits is stored.
     pub fn preferences<T: DeserializeOwned + Default>(&self, section: &str) -> T {
-        let stored = self.with(Kind::Preferences, "", |data| data.get(section).cloned());
+        let stored = self
+            .0
+            .with(Kind::Preferences, "", |data| data.get(section).cloned());
         let Some(stored) = stored else {
             return T::default();
         };
@@ -210,7 +200,7 @@ impl Store {
 
     pub fn set_preferences(&self, section: &str, preferences: &impl Serialize) {
         match serde_json::to_value(preferences) {
-            Ok(value) => self.with(Kind::Preferences, "", |data| {
+            Ok(value) => self.0.with(Kind::Preferences, "", |data| {
                 Arc::make_mut(data).insert(section.into(), value);
             }),
             Err(error) => self.note(format!("the {section} preferences are not kept: {error}")),
@@ -244,6 +234,35 @@ impl SharedStore {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Works on one file's data, which is read on its first use.
+    fn with<T>(&self, kind: Kind, owner: &str, job: impl FnOnce(&mut Arc<Data>) -> T) -> T {
+        let mut state = self.state();
+        let key = state.key(kind, owner);
+        let identity = state.identity(&key);
+        let mut notes = Vec::new();
+        let document = state
+            .documents
+            .entry(key)
+            .or_insert_with_key(|key| match &self.folder {
+                Some(folder) => load(folder, &key.claim(identity.as_deref()), &mut notes),
+                None => Document::new(Data::new()),
+            });
+        let result = job(&mut document.now);
+        for note in notes {
+            state.note(note);
+        }
+        result
+    }
+
+    fn encode_saved(&self) {
+        let _encoding = self.encoding.lock().unwrap_or_else(PoisonError::into_inner);
+        let waiting = std::mem::take(&mut self.state().unencoded);
+        for (owner, Unencoded(encode)) in waiting {
+            let saved = encode().into();
+            self.with(Kind::Saved, &owner, |data| *data = saved);
+        }
+    }
+
     fn flush_or_note(&self) {
         if let Err(fault) = self.flush() {
             self.state().note(fault.to_string());
@@ -255,6 +274,7 @@ impl SharedStore {
             return Ok(());
         };
         let mut asides = self.flushing.lock().unwrap_or_else(PoisonError::into_inner);
+        self.encode_saved();
         // The game must not wait for the disk, so the state is not held during a write.
         let documents = self.state().documents.clone();
         let mut outcome = Ok(());

@@ -13,6 +13,8 @@ use teacup_text::tell;
 #[derive(Debug, Default)]
 pub(super) struct State {
     pub documents: BTreeMap<Key, Document>,
+    /// Saved data that is newer than its document, by its mod's store key.
+    pub unencoded: BTreeMap<String, Unencoded>,
     /// The mods that have been resolved, by name. The menu may go from one to its namesake.
     namesakes: BTreeMap<String, Namesakes>,
     /// Settings for this run alone, by mod. They come before the stored ones.
@@ -21,6 +23,14 @@ pub(super) struct State {
     pub defaults: BTreeMap<String, Data>,
     told: BTreeSet<String>,
     pub unseen: Vec<String>,
+}
+
+pub(super) struct Unencoded(pub Box<dyn FnOnce() -> Data + Send>);
+
+impl std::fmt::Debug for Unencoded {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("Unencoded")
+    }
 }
 
 #[derive(Debug, Default)]
@@ -115,6 +125,12 @@ impl State {
             namesake: number.parse().unwrap_or(latest),
             ..Key::first(kind, name)
         }
+    }
+
+    /// The store key of the mod that `owner` means now.
+    pub fn store_key(&self, owner: &str) -> String {
+        let Key { name, namesake, .. } = self.key(Kind::Saved, owner);
+        format!("{name}:{namesake}")
     }
 
     pub fn identity(&self, key: &Key) -> Option<Arc<Identity>> {

@@ -30,14 +30,14 @@ impl Saving {
     pub fn store(&mut self, simulation: &mut Simulation, store: &Store) {
         let (data, bytes) = saved::storable(&mut simulation.model);
         self.wait = (bytes / BYTES_A_TICK).min(LONGEST_WAIT);
-        for (name, table) in data {
+        for (owner, table) in data {
             if self
                 .stored
-                .get(&name)
+                .get(&owner)
                 .is_none_or(|stored| stored.entries != table.entries)
             {
-                store.set_saved(&name, to_data(&table).into());
-                self.stored.insert(name, table);
+                self.stored.insert(owner.clone(), table.clone());
+                store.set_saved(&owner, move || to_data(&table));
             }
         }
     }

@@ -12,7 +12,7 @@ fn data(value: Value) -> Arc<Data> {
 }
 
 fn save(store: &Store, owner: &str, value: Value) {
-    store.set_saved(owner, data(value));
+    store.set_saved(owner, || Arc::unwrap_or_clone(data(value)));
     store.flush().unwrap();
 }
 
@@ -98,7 +98,7 @@ fn every_damaged_file_is_set_aside_and_a_newer_one_is_left_alone() {
     let newer = "{\"format\": 2}";
     fs::write(&file, newer).unwrap();
     let store = Store::open(folder.path());
-    store.set_saved("m", data(json!({ "runs": 1 })));
+    store.set_saved("m", || Arc::unwrap_or_clone(data(json!({ "runs": 1 }))));
     assert!(
         store
             .flush()
@@ -213,7 +213,7 @@ fn a_file_that_cannot_be_reached_is_neither_set_aside_nor_written_over() {
     let store = Store::open(&saves);
     assert_eq!(store.saved("m")["runs"], 5);
     fs::rename(&drive, &away).unwrap();
-    store.set_saved("m", data(json!({ "runs": 6 })));
+    store.set_saved("m", || Arc::unwrap_or_clone(data(json!({ "runs": 6 }))));
     assert!(store.flush().is_err());
     fs::rename(&away, &drive).unwrap();
     store.flush().unwrap();
@@ -235,7 +235,7 @@ fn dropping_one_handle_writes_while_another_lives() {
     let folder = tempfile::tempdir().unwrap();
     let outside_the_window = Store::open(folder.path());
     let in_the_window = outside_the_window.clone();
-    in_the_window.set_saved("m", data(json!({ "runs": 1 })));
+    in_the_window.set_saved("m", || Arc::unwrap_or_clone(data(json!({ "runs": 1 }))));
     drop(in_the_window);
     assert_eq!(Store::open(folder.path()).saved("m")["runs"], 1);
 }
@@ -246,7 +246,7 @@ fn a_write_that_fails_is_reported_and_tried_again() {
     let folder = root.path().join("saves");
     fs::write(&folder, "a file is in the way").unwrap();
     let store = Store::open(&folder);
-    store.set_saved("m", data(json!({ "runs": 1 })));
+    store.set_saved("m", || Arc::unwrap_or_clone(data(json!({ "runs": 1 }))));
     assert!(store.flush().unwrap_err().to_string().contains("not saved"));
     fs::remove_file(&folder).unwrap();
     store.flush().unwrap();

@@ -34,7 +34,10 @@ pub fn push_own(lua: Lua, model: &mut Model, written: Option<&mut Written>) {
         return lua.push_key(key);
     }
     let stored = || Arc::new(saved::from_data(&context(lua).saved));
-    let table = model.saved.entry(one.name.clone()).or_insert_with(stored);
+    let table = model
+        .saved
+        .entry(one.store_key.clone())
+        .or_insert_with(stored);
     restore::push(lua, table, written);
     adopt(lua, model, lua.top());
 }
@@ -68,7 +71,7 @@ pub fn present(model: &Model) -> SavedData {
     let mut data = model.saved.clone();
     for (mod_id, one) in model.mods.all.iter().enumerate() {
         if let Some(Ok(reading)) = read(model, mod_id) {
-            data.insert(one.name.clone(), reading.table);
+            data.insert(one.store_key.clone(), reading.table);
         }
     }
     data
@@ -79,7 +82,7 @@ pub fn overwrite(model: &mut Model, data: &SavedData) {
     model.saved.clone_from(data);
     for mod_id in 0..model.mods.all.len() {
         let one = &model.mods[mod_id];
-        let Some((key, table)) = one.states.saved_table.zip(data.get(&one.name)) else {
+        let Some((key, table)) = one.states.saved_table.zip(data.get(&one.store_key)) else {
             continue;
         };
         model.enter_as_host(mod_id, Allowance::Host, |lua| {
@@ -113,14 +116,14 @@ pub fn storable(model: &mut Model) -> (SavedData, usize) {
             let cause = format!("{}; it is not saved", value.describe(NAME));
             report(model, mod_id, value.names, cause);
         }
-        data.insert(model.mods[mod_id].name.clone(), reading.table);
+        data.insert(model.mods[mod_id].store_key.clone(), reading.table);
     }
     // These were last written by a Lua state that has since been replaced.
-    for (name, table) in &model.saved {
-        let is_in_lua = |one: &Mod| one.name == *name && one.states.saved_table.is_some();
+    for (owner, table) in &model.saved {
+        let is_in_lua = |one: &Mod| one.store_key == *owner && one.states.saved_table.is_some();
         if !model.mods.all.iter().any(is_in_lua) && saved::fits(table) {
             bytes += size_of_val(&*table.entries);
-            data.insert(name.clone(), table.clone());
+            data.insert(owner.clone(), table.clone());
         }
     }
     (data, bytes)

@@ -61,6 +61,7 @@ fn mod_bytes(own: &Mod, other: &Mod) -> usize {
     let is_same_state = own.vm.as_ref().map(Rc::as_ptr) == other.vm.as_ref().map(Rc::as_ptr);
     let (made, declared) = (&own.names.made, &own.declared);
     size_of::<Mod>()
+        + own.media.bytes_apart_from(&other.media)
         + unless(is_same_state, &|| {
             own.vm.as_ref().map_or(0, |vm| vm.memory())
         })

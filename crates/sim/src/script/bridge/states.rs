@@ -106,7 +106,7 @@ impl Copies {
             match *owner {
                 Owner::Mod => one.states.carried = table.clone(),
                 Owner::Thing(id) => model.things.record_mut(id).state = Some(table.clone()),
-                Owner::Saved => drop(model.saved.insert(one.name.clone(), table.clone())),
+                Owner::Saved => drop(model.saved.insert(one.store_key.clone(), table.clone())),
             }
         }
     }

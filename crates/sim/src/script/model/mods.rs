@@ -105,6 +105,8 @@ impl Problems {
 #[derive(Clone, Default)]
 pub struct Mod {
     pub name: String,
+    /// What its saved data is kept under. Unlike the name, it differs between namesakes.
+    pub store_key: String,
     /// These two are None while it is not loaded.
     pub sources: Option<Rc<Sources>>,
     pub vm: Option<Rc<Vm>>,
@@ -115,7 +117,7 @@ pub struct Mod {
     pub stored: Stored,
     pub names: Names,
     pub meshes: Shared<Meshes>,
-    pub media: Shared<Media>,
+    pub media: Media,
     /// What its author should know, and is no error, by the name of the file that it is about.
     pub notes: BTreeMap<String, String>,
     pub states: States,

@@ -25,7 +25,7 @@ const ENTRY_BYTES: usize = 8;
 /// Past this, a double no longer holds every whole number.
 const LARGEST_WHOLE: f64 = (1u64 << 53) as f64;
 
-/// Each mod's `world.saved`, by the mod's name, from its first use on.
+/// Each mod's `world.saved`, by the mod's store key, from its first use on.
 pub type SavedData = BTreeMap<String, Arc<Table>>;
 
 /// Whether a table is within the limit. One that is held in several places counts once for each.

@@ -153,8 +153,9 @@ fn begin(
             old.random
         },
         meshes: old.meshes,
-        media: old.media.for_reload().into(),
+        media: old.media.for_reload(),
         name,
+        store_key: files.map_or(old.store_key, |files| files.store_key.clone()),
         ..Mod::default()
     };
     new.names.declared = old.names.declared;
