@@ -29,8 +29,13 @@ enum Cause {
     Encoding(text::WrongEncoding),
     #[error("{}", text::NOT_UTF8)]
     NotUtf8,
-    #[error("{}", .0.message())]
-    Toml(toml::de::Error),
+    #[error("{}{hint}", cause.message())]
+    Toml {
+        cause: toml::de::Error,
+        hint: String,
+    },
+    #[error("it needs a line format = {FORMAT}, with no quotes")]
+    NoFormat,
     #[error("it has format {0}, and this Teacup reads format {FORMAT}")]
     Format(f64),
     #[error("it lists no mods")]
@@ -52,12 +57,6 @@ pub struct ExportedGame {
     /// The folder that holds the executable.
     #[serde(skip)]
     folder: PathBuf,
-}
-
-/// The one key that a description of any format has.
-#[derive(Deserialize)]
-struct Format {
-    format: f64,
 }
 
 impl ExportedGame {
@@ -102,7 +101,7 @@ impl ExportedGame {
             .transpose()
     }
 
-    fn read(folder: &Path) -> Result<Self, GameError> {
+    pub(super) fn read(folder: &Path) -> Result<Self, GameError> {
         let path = folder.join(Self::DESCRIPTION);
         let fault = |cause: Cause| GameError {
             path: path.clone(),
@@ -112,15 +111,21 @@ impl ExportedGame {
         let bytes = std::fs::read(&path).map_err(|error| fault(Cause::Io(error)))?;
         let bytes = text::normalize(&bytes).map_err(|cause| fault(Cause::Encoding(cause)))?;
         let source = String::from_utf8(bytes).map_err(|_| fault(Cause::NotUtf8))?;
-        let misread = |error: toml::de::Error| {
-            let offset = error.span().map_or(0, |span| span.start);
-            let line = Some(text::line_at(source.as_bytes(), offset));
+        let misread = |cause: toml::de::Error| {
+            let offset = cause.span().map_or(0, |span| span.start);
+            let line = text::line_at(source.as_bytes(), offset);
+            let hint = text::stray_hint(&source, line);
             GameError {
-                line,
-                ..fault(Cause::Toml(error))
+                line: Some(line),
+                ..fault(Cause::Toml { cause, hint })
             }
         };
-        let Format { format } = toml::from_str(&source).map_err(misread)?;
+        // Another format may have other keys, so it is named first.
+        let keys: toml::Table = toml::from_str(&source).map_err(misread)?;
+        let format = keys
+            .get("format")
+            .and_then(|it| it.clone().try_into::<f64>().ok());
+        let format = format.ok_or_else(|| fault(Cause::NoFormat))?;
         if format != f64::from(FORMAT) {
             return Err(fault(Cause::Format(format)));
         }

@@ -202,7 +202,7 @@ fn syntax_fault(source: &str, error: &toml::de::Error) -> TomlFault {
     let line = text::line_at(source.as_bytes(), offset);
     let mistake = Mistake::Syntax {
         message: error.message().into(),
-        stray: source.lines().nth(line - 1).and_then(text::stray),
+        hint: text::stray_hint(source, line),
     };
     TomlFault { offset, mistake }
 }

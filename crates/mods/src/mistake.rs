@@ -19,18 +19,15 @@ pub(super) struct TomlFault {
     pub mistake: Mistake,
 }
 
-/// Each `hint` offers the nearest right word.
+/// Each `hint` offers the nearest right word, or names a stray character.
 #[derive(Debug, thiserror::Error)]
 pub enum Mistake {
     #[error(transparent)]
     Encoding(WrongEncoding),
     #[error("{NOT_UTF8}")]
     NotUtf8,
-    #[error("{message}{}", stray.map_or(String::new(), |stray| format!("; {stray}")))]
-    Syntax {
-        message: String,
-        stray: Option<&'static str>,
-    },
+    #[error("{message}{hint}")]
+    Syntax { message: String, hint: String },
     #[error("there is no key {}{hint}", quoted(key))]
     UnknownKey { key: String, hint: String },
     #[error("{key} must be {wanted}, not {found}")]

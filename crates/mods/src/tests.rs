@@ -241,6 +241,28 @@ fn a_link_is_followed_only_to_a_part_of_the_mod() {
     }
 }
 
+#[test]
+fn a_games_description_is_read_as_it_is_typed_or_its_mistake_is_named() {
+    let read = |start: &str| {
+        let folder = Folder::new();
+        let rest = "\ntitle = 'T'\nid = 'x'\nmods = ['m.zip']";
+        folder.write(ExportedGame::DESCRIPTION, format!("{start}{rest}"));
+        ExportedGame::read(folder.0.path())
+    };
+    for start in ["format = 1", "\u{feff}format = 1.0\r"] {
+        assert_eq!(read(start).unwrap().title, "T");
+    }
+    for (start, words) in [
+        ("format = '1'", "format = 1, with no quotes"),
+        ("format = 2\nformer_ids = 4", "it has format 2"),
+        ("```toml\nformat = 1", "Markdown fence"),
+        ("format\u{a0}= 1", "invisible character"),
+    ] {
+        let fault = read(start).unwrap_err().to_string();
+        assert!(fault.contains(words), "{fault}");
+    }
+}
+
 fn setting(lines: &str) -> Result<Setting, mistake::ManifestError> {
     let manifest = Manifest::parse(format!("[settings.x]\n{lines}").as_bytes());
     Ok(manifest?.settings.remove(0))

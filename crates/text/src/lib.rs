@@ -59,6 +59,12 @@ pub fn stray(line: &str) -> Option<&'static str> {
     }
 }
 
+/// The end of the message for a syntax error in this line, counted from 1: what is [`stray`] there, if anything.
+pub fn stray_hint(source: &str, line: usize) -> String {
+    let found = source.lines().nth(line.saturating_sub(1)).and_then(stray);
+    found.map_or(String::new(), |found| format!("; {found}"))
+}
+
 /// The line, counted from 1, that holds a byte.
 pub fn line_at(text: &[u8], offset: usize) -> usize {
     1 + memchr::memchr_iter(b'\n', &text[..offset.min(text.len())]).count()

@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 
 use super::identity::Identity;
 use crate::disk::{self, WriteError};
-use teacup_text::{WrongEncoding, normalize};
+use teacup_text::{WrongEncoding, normalize, stray_hint};
 
 const FORMAT: f64 = 1.0;
 /// Far more than 1 MB of saved data can take as text.
@@ -46,8 +46,11 @@ pub(super) enum Damage {
     NoFile,
     #[error(transparent)]
     Encoding(WrongEncoding),
-    #[error(transparent)]
-    Json(serde_json::Error),
+    #[error("{cause}{hint}")]
+    Json {
+        cause: serde_json::Error,
+        hint: String,
+    },
     #[error("it needs a \"format\" such as 1, and a \"data\" object")]
     Shape,
 }
@@ -78,7 +81,10 @@ impl StoredFile {
         })?;
         let text = normalize(&bytes).map_err(|cause| damaged(Damage::Encoding(cause)))?;
         let file = serde_json::from_slice::<Data>(&text);
-        let mut file = file.map_err(|cause| damaged(Damage::Json(cause)))?;
+        let mut file = file.map_err(|cause| {
+            let hint = stray_hint(&String::from_utf8_lossy(&text), cause.line());
+            damaged(Damage::Json { cause, hint })
+        })?;
         let format = file.get("format").and_then(Value::as_f64);
         match (format, file.remove("data")) {
             (Some(FORMAT), Some(Value::Object(data))) => Ok(Self {

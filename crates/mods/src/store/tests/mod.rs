@@ -194,6 +194,15 @@ fn a_file_is_read_as_an_editor_or_another_program_rewrites_it() {
 }
 
 #[test]
+fn what_pasting_left_in_a_file_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("saved-m.json"), "{\n“format”: 1}").unwrap();
+    let store = Store::open(folder.path());
+    assert!(store.saved("m").is_empty());
+    assert!(store.take_notes()[0].contains("straight quotes"));
+}
+
+#[test]
 #[cfg(unix)]
 fn a_file_that_cannot_be_reached_is_neither_set_aside_nor_written_over() {
     let root = tempfile::tempdir().unwrap();
