@@ -178,7 +178,9 @@ impl<'a> Report<'a> {
         for entry in playthrough.take_log() {
             self.add(&entry, playthrough.steps());
         }
-        if let Some(recorded) = playthrough.expected_ending()
+        // Other mods may change the play that a walkthrough was recorded with.
+        if playthrough.request().mods.len() == 1
+            && let Some(recorded) = playthrough.expected_ending()
             && let Err(shortfall) = playthrough.ending().compare(recorded)
         {
             let fault = format!(

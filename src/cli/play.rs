@@ -149,5 +149,5 @@ fn without_window(mut request: Request, cause: &view::NoWindow, is_bare: bool) -
          `teacup sim` does the same for any mod."
     ));
     request.store = request.store.replaying(&Beginning::default());
-    Ok(check::check(&request, &request.mods[0], &mut show))
+    Ok(check::check_game(&request, &mut show))
 }

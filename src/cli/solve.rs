@@ -73,11 +73,11 @@ pub(super) struct Solve {
     store_options: StoreOptions,
 }
 
-fn parse_seconds(text: &str) -> Result<f64, String> {
+fn parse_seconds(text: &str) -> Result<f64, &'static str> {
     let seconds = text.parse::<f64>().ok();
     seconds
         .filter(|&seconds| seconds > 0.0 && seconds <= LONGEST_SEARCH_SECONDS)
-        .ok_or_else(|| "it must be a number of seconds above 0, and a week at most".into())
+        .ok_or("it must be a number of seconds above 0, and a week at most")
 }
 
 impl Solve {
@@ -320,14 +320,16 @@ fn shell_word(path: &Path) -> String {
     }
 }
 
-fn new_temporary_file() -> Result<PathBuf, String> {
+#[derive(Debug, thiserror::Error)]
+#[error("cannot write the input that shows it: {0}; try --best FILE")]
+struct NoTemporaryFile(std::io::Error);
+
+fn new_temporary_file() -> Result<PathBuf, NoTemporaryFile> {
     let file = tempfile::Builder::new()
         .prefix("teacup-error-")
         .suffix(".jsonl")
         .tempfile();
     let kept = file.and_then(|file| Ok(file.keep()?));
-    let (_, path) = kept.map_err(|error| {
-        format!("cannot write the input that shows it: {error}; try --best FILE")
-    })?;
+    let (_, path) = kept.map_err(NoTemporaryFile)?;
     Ok(path)
 }

@@ -4,11 +4,11 @@ use std::ffi::{CStr, c_void};
 
 use mlua_sys as ffi;
 
-use super::error::{Error, clipped};
+use super::error::{Error, Mistake, clipped};
 use super::stack::{Lua, LuaType};
 
-/// A function that scripts can call. It returns how many results it pushed, or the cause of an error.
-pub type Native = fn(Lua) -> Result<i32, String>;
+/// A function that scripts can call. It returns how many results it pushed, or why it refuses.
+pub type Native = fn(Lua) -> Result<i32, Mistake>;
 
 /// Where a job's stack has the error handler.
 const HANDLER: i32 = 1;
@@ -35,7 +35,7 @@ impl Lua<'_> {
     }
 
     /// Lets the library function that the running one wraps take its arguments, as if it had been called.
-    pub(super) fn call_wrapped(self) -> Result<i32, String> {
+    pub(super) fn call_wrapped(self) -> Result<i32, Mistake> {
         // SAFETY: this module wraps only library functions that have no upvalues and never yield.
         Ok(unsafe {
             ffi::lua_tocfunction(self.state, WRAPPED).map_or(0, |wrapped| wrapped(self.state))
@@ -134,6 +134,13 @@ impl Lua<'_> {
         self.raise_text(&error.to_string())
     }
 
+    #[cold]
+    fn raise_mistake(self, mistake: Mistake) -> ! {
+        let error = self.placed(&mistake.cause);
+        self.shared().raised.set(Some(mistake));
+        self.raise(error)
+    }
+
     /// The message of the error value at index 1.
     fn error_message(self) -> String {
         if let Some(message) = self.bytes(1) {
@@ -162,7 +169,7 @@ unsafe extern "C-unwind" fn run_native(state: *mut ffi::lua_State) -> i32 {
         std::mem::transmute::<*mut c_void, Native>(ffi::lua_tolightuserdata(state, NATIVE))
     };
     lua.check_budget();
-    let results = native(lua).unwrap_or_else(|cause| lua.raise(lua.placed(&cause)));
+    let results = native(lua).unwrap_or_else(|mistake| lua.raise_mistake(mistake));
     lua.require(results);
     results
 }

@@ -19,6 +19,8 @@ pub struct Place {
 pub struct Error {
     pub place: Option<Place>,
     pub cause: String,
+    /// As a [`Mistake`]'s.
+    pub culprit: Option<Box<str>>,
     /// The lines that were being run, the innermost first.
     pub callers: Vec<Place>,
 }
@@ -28,9 +30,46 @@ impl Error {
         Self {
             place,
             cause: cause.into(),
+            culprit: None,
             callers: Vec::new(),
         }
     }
+}
+
+/// Why a native function refuses a call. It is raised as an error at the line that made the call.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{cause}")]
+pub struct Mistake {
+    pub cause: String,
+    /// The word of the script's source that is at fault, such as a field's name.
+    pub culprit: Option<Box<str>>,
+}
+
+impl Mistake {
+    pub fn new(cause: impl fmt::Display) -> Self {
+        Self {
+            cause: cause.to_string(),
+            culprit: None,
+        }
+    }
+
+    /// Names the culprit, unless a more exact one is known.
+    pub fn about(mut self, word: &str) -> Self {
+        self.culprit.get_or_insert_with(|| word.into());
+        self
+    }
+}
+
+impl From<&str> for Mistake {
+    fn from(cause: &str) -> Self {
+        Self::new(cause)
+    }
+}
+
+/// A [`Mistake`] whose cause is written as for `format!`.
+#[macro_export]
+macro_rules! mistake {
+    ($($format:tt)+) => { $crate::Mistake::new(format_args!($($format)+)) };
 }
 
 impl fmt::Display for Place {

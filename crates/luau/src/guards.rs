@@ -9,6 +9,7 @@ use super::calls::Native;
 use super::loops;
 use super::stack::{Lua, LuaType};
 use super::strings::Bytes;
+use crate::{Mistake, mistake};
 
 /// Steps of work that one call may do unseen. It is about a quarter of a second.
 const MOST_UNSEEN_WORK: f64 = 2e8;
@@ -76,7 +77,7 @@ fn is_special(byte: u8) -> bool {
 }
 
 /// Luau's plain search is quadratic. This one is linear.
-fn find(lua: Lua) -> Result<i32, String> {
+fn find(lua: Lua) -> Result<i32, Mistake> {
     let text = lua.string_argument(1);
     let pattern = lua.string_argument(2);
     if !lua.truthy(4) && pattern.iter().any(|&byte| is_special(byte)) {
@@ -101,14 +102,14 @@ fn find(lua: Lua) -> Result<i32, String> {
 }
 
 /// The matcher is interrupted between its steps, but one step can try a whole `[set]` on every byte.
-fn with_pattern(lua: Lua) -> Result<i32, String> {
+fn with_pattern(lua: Lua) -> Result<i32, Mistake> {
     let text = lua.string_argument(1);
     let pattern = lua.string_argument(2);
     if pattern.len() > 8
         && text.len() as f64 * pattern.len() as f64 > MOST_UNSEEN_WORK * 5.0
         && pattern.contains(&b'[')
     {
-        return Err(format!(
+        return Err(mistake!(
             "a pattern of {} bytes on a string of {} would take too long",
             pattern.len(),
             text.len()
@@ -117,11 +118,11 @@ fn with_pattern(lua: Lua) -> Result<i32, String> {
     lua.call_wrapped()
 }
 
-fn split(lua: Lua) -> Result<i32, String> {
+fn split(lua: Lua) -> Result<i32, Mistake> {
     let text = lua.string_argument(1);
     let separator = lua.bytes(2).unwrap_or_default();
     if separator.len() > 8 && text.len() as f64 * separator.len() as f64 > MOST_UNSEEN_WORK * 5.0 {
-        return Err(format!(
+        return Err(mistake!(
             "splitting {} bytes by a separator of {} would take too long",
             text.len(),
             separator.len()
@@ -131,7 +132,7 @@ fn split(lua: Lua) -> Result<i32, String> {
 }
 
 /// As in Lua 5.3, with a separator.
-fn repeat(lua: Lua) -> Result<i32, String> {
+fn repeat(lua: Lua) -> Result<i32, Mistake> {
     let text = lua.string_argument(1);
     let count = lua.number_argument(2).trunc();
     let separator = if lua.kind(3) == LuaType::Nil {
@@ -159,7 +160,7 @@ fn repeat(lua: Lua) -> Result<i32, String> {
 }
 
 /// As in Lua 5.3, `%s` takes any value.
-fn format(lua: Lua) -> Result<i32, String> {
+fn format(lua: Lua) -> Result<i32, Mistake> {
     let template = lua.string_argument(1);
     let mut rest = &*template;
     let mut index = 1;
@@ -182,25 +183,25 @@ fn format(lua: Lua) -> Result<i32, String> {
 }
 
 /// A string given for a number is read through each time, and one huge string can be given thousands of times.
-fn with_many_numbers(lua: Lua) -> Result<i32, String> {
+fn with_many_numbers(lua: Lua) -> Result<i32, Mistake> {
     let bytes: usize = (1..=lua.top())
         .filter_map(|index| lua.string_length(index))
         .sum();
     if bytes as f64 > MOST_UNSEEN_WORK {
-        return Err(format!(
+        return Err(mistake!(
             "reading arguments of {bytes} bytes in all would take too long"
         ));
     }
     lua.call_wrapped()
 }
 
-fn move_elements(lua: Lua) -> Result<i32, String> {
+fn move_elements(lua: Lua) -> Result<i32, Mistake> {
     let first = lua.number_argument(2);
     let last = lua.number_argument(3);
     // Numbers outside 32 bits, and NaN, turn into other numbers on their way in.
     let fits = |number: f64| number.abs() <= f64::from(i32::MAX);
     if !(fits(first) && fits(last)) || last - first > LONGEST_TABLE {
-        return Err(format!(
+        return Err(mistake!(
             "table.move was asked to move elements {first} to {last}, more than a table can hold"
         ));
     }
@@ -208,7 +209,7 @@ fn move_elements(lua: Lua) -> Result<i32, String> {
 }
 
 /// Stands between a library loop and its callback. Only Lua code meets an interrupt, but every native checks the budget.
-fn relay(lua: Lua) -> Result<i32, String> {
+fn relay(lua: Lua) -> Result<i32, Mistake> {
     lua.push_wrapped();
     if lua.kind(-1) == LuaType::Nil {
         lua.push_boolean(lua.less_than(1, 2));
@@ -220,7 +221,7 @@ fn relay(lua: Lua) -> Result<i32, String> {
     Ok(1)
 }
 
-fn for_each(lua: Lua) -> Result<i32, String> {
+fn for_each(lua: Lua) -> Result<i32, Mistake> {
     if lua.kind(2) == LuaType::Function {
         lua.truncate(2);
         lua.push_native(c"callback", relay, true);
@@ -228,11 +229,11 @@ fn for_each(lua: Lua) -> Result<i32, String> {
     lua.call_wrapped()
 }
 
-fn for_each_entry(lua: Lua) -> Result<i32, String> {
+fn for_each_entry(lua: Lua) -> Result<i32, Mistake> {
     loops::for_each_sorted(lua).map_or_else(|| for_each(lua), Ok)
 }
 
-fn sort(lua: Lua) -> Result<i32, String> {
+fn sort(lua: Lua) -> Result<i32, Mistake> {
     if lua.top() == 0 || lua.kind(2) != LuaType::Nil {
         return for_each(lua);
     }
@@ -242,7 +243,7 @@ fn sort(lua: Lua) -> Result<i32, String> {
     lua.call_wrapped()
 }
 
-fn arc_tangent(lua: Lua) -> Result<i32, String> {
+fn arc_tangent(lua: Lua) -> Result<i32, Mistake> {
     lua.push_number(
         lua.number_argument(1)
             .atan2(optional_number(lua, 2).unwrap_or(1.0)),
@@ -250,7 +251,7 @@ fn arc_tangent(lua: Lua) -> Result<i32, String> {
     Ok(1)
 }
 
-fn to_integer(lua: Lua) -> Result<i32, String> {
+fn to_integer(lua: Lua) -> Result<i32, Mistake> {
     let number = lua.number(1).or_else(|| lua.text(1)?.trim().parse().ok());
     match number.filter(|number| number.fract() == 0.0 && number.abs() < 2f64.powi(63)) {
         Some(whole) => lua.push_number(whole + 0.0),
@@ -260,7 +261,7 @@ fn to_integer(lua: Lua) -> Result<i32, String> {
 }
 
 /// Libraries call this, but the collector is the host's to run. It gives the kilobytes in use.
-fn collect_garbage(lua: Lua) -> Result<i32, String> {
+fn collect_garbage(lua: Lua) -> Result<i32, Mistake> {
     let used = lua.shared().arena.borrow().used();
     lua.push_number(used as f64 / 1024.0);
     Ok(1)

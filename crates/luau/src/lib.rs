@@ -39,7 +39,7 @@ mod vm;
 
 pub use self::budget::Allowance;
 pub use self::calls::Native;
-pub use self::error::{Error, Place, clipped};
+pub use self::error::{Error, Mistake, Place, clipped};
 pub use self::heap::{Heap, HeapTable, HeapValue};
 pub use self::refs::Key;
 pub use self::source::check_syntax;

@@ -11,6 +11,7 @@ use super::calls::Native;
 use super::heap::HeapTable;
 use super::ranks::Rank;
 use super::stack::{Lua, LuaType};
+use crate::Mistake;
 
 /// Fields of the hidden table.
 pub(super) const LOADER: &str = "the globals while a script is loaded";
@@ -52,7 +53,7 @@ pub(super) fn install(lua: Lua) {
     lua.set_field(Lua::HIDDEN, LOADER);
 }
 
-fn give_wrapped(lua: Lua) -> Result<i32, String> {
+fn give_wrapped(lua: Lua) -> Result<i32, Mistake> {
     lua.push_wrapped();
     Ok(1)
 }
@@ -143,7 +144,7 @@ impl Lua<'_> {
 }
 
 /// Takes and gives the function, the state and the first key of a generic `for`.
-fn begin_loop(lua: Lua) -> Result<i32, String> {
+fn begin_loop(lua: Lua) -> Result<i32, Mistake> {
     const FUNCTIONS: i32 = 4;
     let is_bare = lua.kind(1) == LuaType::Table;
     let table = if is_bare { 1 } else { 2 };
@@ -190,7 +191,7 @@ fn step(lua: Lua, cursor: i32) -> i32 {
     }
 }
 
-fn pairs(lua: Lua) -> Result<i32, String> {
+fn pairs(lua: Lua) -> Result<i32, Mistake> {
     lua.table_argument(1);
     lua.push_wrapped();
     lua.push_copy(1);
@@ -199,7 +200,7 @@ fn pairs(lua: Lua) -> Result<i32, String> {
 }
 
 /// In a marked table, gives the least key that is greater than the one given.
-fn next(lua: Lua) -> Result<i32, String> {
+fn next(lua: Lua) -> Result<i32, Mistake> {
     if !lua.is_marked(1) {
         return lua.call_wrapped();
     }
@@ -247,7 +248,7 @@ fn least_slot(table: HeapTable) -> Option<usize> {
 }
 
 /// `table.clone` copies a table's layout, so the copy must be sorted if the original is.
-pub(super) fn clone_table(lua: Lua) -> Result<i32, String> {
+pub(super) fn clone_table(lua: Lua) -> Result<i32, Mistake> {
     let is_marked = lua.is_marked(1);
     let results = lua.call_wrapped()?;
     let heap = lua.heap();

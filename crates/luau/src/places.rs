@@ -139,9 +139,12 @@ impl Lua<'_> {
             Some((place, cause)) => (Some(place), cause),
             None => (here, message),
         };
+        // A script may have caught that mistake, and raised another error since.
+        let mistake = self.shared().raised.take().filter(|it| it.cause == cause);
         Error {
             place,
             cause: cause.into(),
+            culprit: mistake.and_then(|it| it.culprit),
             callers: self.callers().collect(),
         }
     }

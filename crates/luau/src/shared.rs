@@ -10,7 +10,7 @@ use super::alarm::Alarm;
 use super::arena::Arena;
 use super::budget::TimeBudget;
 use super::collector::Collector;
-use super::error::Error;
+use super::error::{Error, Mistake};
 use super::refs::Refs;
 
 pub(super) struct Shared {
@@ -32,6 +32,8 @@ pub(super) struct Shared {
     pub status: RefCell<VmStatus>,
     /// Set when the arena has grown, so that the next interrupt steps the collector.
     pub has_grown: Cell<bool>,
+    /// The last mistake that a native function raised. Lua carries only its text to the handler.
+    pub raised: Cell<Option<Mistake>>,
     /// What the error handler made of the error that is being caught.
     pub caught: Cell<Option<Box<Error>>>,
 }

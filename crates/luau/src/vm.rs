@@ -90,6 +90,7 @@ impl Vm {
             registry: Cell::new(0),
             status: RefCell::default(),
             has_grown: Cell::new(false),
+            raised: Cell::new(None),
             caught: Cell::new(None),
         });
         let pointer = Rc::as_ptr(&shared).cast_mut().cast::<c_void>();

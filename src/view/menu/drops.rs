@@ -9,31 +9,28 @@ use super::operate::operate;
 use super::session::Session;
 use crate::view::frame::FrameSet;
 use crate::view::hud::Messages;
-use teacup_mods::{Extent, Request};
+use teacup_mods::{Extent, Origin, Request};
 use teacup_text::tell;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, take.in_set(FrameSet::Ask).before(operate));
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("{0}: it is a library, with no main.lua to play")]
+struct OnlyALibrary(Origin);
+
 /// What is dropped by mistake must not cost the player their place, so it has to be a mod first.
-fn dropped(path: &Path, request: &Request) -> Result<Option<Choice>, String> {
-    let origin = request
-        .search
-        .locate(path)
-        .map_err(|error| error.to_string())?;
-    let package = origin
-        .read(Extent::Manifest)
-        .map_err(|error| error.to_string())?;
+fn dropped(path: &Path, request: &Request) -> Result<Option<Choice>, Box<dyn std::error::Error>> {
+    let origin = request.search.locate(path)?;
+    let package = origin.read(Extent::Manifest)?;
     if package.manifest.addon {
         let is_on = request.mods.contains(&origin);
         Ok((!is_on).then_some(Choice::Addon(origin)))
     } else if package.main.is_some() {
         Ok(Some(Choice::Level(origin)))
     } else {
-        Err(format!(
-            "{origin}: it is a library, with no main.lua to play"
-        ))
+        Err(OnlyALibrary(origin).into())
     }
 }
 

@@ -105,22 +105,20 @@ impl Control {
         }
     }
 
-    pub fn named(name: &str) -> Result<Self, String> {
+    pub fn named(name: &str) -> Result<Self, UnknownControl> {
         let found = Self::all().find(|control| control.name().eq_ignore_ascii_case(name));
-        found.ok_or_else(|| {
-            format!(
-                "there is no key, button or axis {}{}",
-                quoted(name),
-                suggest(name, Self::all().map(Self::name))
-            )
-        })
+        found.ok_or_else(|| UnknownControl(name.into()))
     }
 }
 
-impl TryFrom<String> for Control {
-    type Error = String;
+#[derive(Debug, thiserror::Error)]
+#[error("there is no key, button or axis {}{}", quoted(.0), suggest(.0, Control::all().map(Control::name)))]
+pub struct UnknownControl(String);
 
-    fn try_from(name: String) -> Result<Self, String> {
+impl TryFrom<String> for Control {
+    type Error = UnknownControl;
+
+    fn try_from(name: String) -> Result<Self, UnknownControl> {
         Self::named(&name)
     }
 }

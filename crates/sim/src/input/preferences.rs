@@ -42,18 +42,19 @@ impl Default for Sensitivity {
 }
 
 impl TryFrom<f64> for Sensitivity {
-    type Error = String;
+    type Error = BadSensitivity;
 
-    fn try_from(factor: f64) -> Result<Self, String> {
+    fn try_from(factor: f64) -> Result<Self, BadSensitivity> {
         if Self::RANGE.contains(&factor) {
             return Ok(Self(factor));
         }
-        let (least, most) = Self::RANGE.into_inner();
-        Err(format!(
-            "a sensitivity must be from {least} to {most}, not {factor}"
-        ))
+        Err(BadSensitivity(factor))
     }
 }
+
+#[derive(Debug, thiserror::Error)]
+#[error("a sensitivity must be from {} to {}, not {}", Sensitivity::RANGE.start(), Sensitivity::RANGE.end(), self.0)]
+pub struct BadSensitivity(f64);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -246,6 +246,7 @@ fn damaged_files_give_errors_and_never_a_panic() {
             .run(1);
         refused += usize::from(
             Playback::parse("file", &damage(recording))
+                .map_err(|error| error.to_string())
                 .is_err_and(|error| error.starts_with("file:")),
         );
     }

@@ -61,7 +61,9 @@ fn bad_preferences_in_a_file_are_named() {
         (r#"{"invert": true}"#, "invert_x"),
     ] {
         let line = format!("{{\"tick\": 1, \"source\": \"preferences\", \"value\": {value}}}\n");
-        let error = Playback::parse("file", line.as_bytes()).unwrap_err();
+        let error = Playback::parse("file", line.as_bytes())
+            .unwrap_err()
+            .to_string();
         assert!(
             error.starts_with("file:1: ") && error.contains(words),
             "{error}"

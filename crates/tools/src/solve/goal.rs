@@ -1,10 +1,11 @@
 //! What the search is after.
 
+use super::error::{PlatformError, QuestionError};
 use super::script_text::scripts_contain;
 use teacup_mods::Resolved;
 use teacup_sim::game::Game;
 use teacup_sim::log::Entry;
-use teacup_text::{quoted, suggest};
+use teacup_text::suggest;
 use teacup_world::character::SensorEvent;
 use teacup_world::level::{Id, Kind, Level, Shape};
 
@@ -18,13 +19,13 @@ pub enum Objective {
 
 impl Objective {
     /// Refuses a goal that names no platform, or several.
-    pub(super) fn check(&self, level: &Level, mods: &[Resolved]) -> Result<(), String> {
+    pub(super) fn check(&self, level: &Level, mods: &[Resolved]) -> Result<(), QuestionError> {
         let wanted = match self {
             Self::Reach(wanted) => wanted,
-            Self::Prints(text) if text.is_empty() => return Err("--prints needs some text".into()),
+            Self::Prints(text) if text.is_empty() => return Err(QuestionError::NoText),
             Self::Prints(_) => return Ok(()),
         };
-        let fault = |cause: String| Err(format!("--reach {}: {cause}", quoted(wanted)));
+        let fault = |cause| Err(QuestionError::Platform(wanted.clone(), cause));
         let platforms = || {
             let things = level.ids().map(|id| level.thing(id));
             things.filter(|thing| thing.kind == Kind::Platform)
@@ -33,9 +34,7 @@ impl Objective {
             .filter(|thing| is_named(&thing.name, wanted))
             .collect();
         match found[..] {
-            [only] if only.shape == Shape::None => {
-                fault("it has no shape, so nobody can be on it or in it".into())
-            }
+            [only] if only.shape == Shape::None => fault(PlatformError::Shapeless),
             [_] => Ok(()),
             [] if may_be_made_in_play(wanted, mods) => Ok(()),
             [] => {
@@ -47,15 +46,13 @@ impl Objective {
                         own_name(&thing.name)
                     }
                 });
-                fault(format!(
-                    "there is no such platform{}",
-                    suggest(wanted, names)
-                ))
+                fault(PlatformError::Unknown {
+                    hint: suggest(wanted, names),
+                })
             }
-            [first, second, ..] => fault(format!(
-                "several mods have one; write {} or {}",
-                quoted(&first.name),
-                quoted(&second.name)
+            [first, second, ..] => fault(PlatformError::Ambiguous(
+                first.name.to_string(),
+                second.name.to_string(),
             )),
         }
     }

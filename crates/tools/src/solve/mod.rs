@@ -10,6 +10,7 @@
 mod archive;
 mod boxes;
 mod choose;
+mod error;
 mod explore;
 mod goal;
 mod leads;
@@ -30,6 +31,7 @@ mod tidy;
 mod variables;
 mod verdict;
 
+pub use self::error::{ActionError, PlatformError, QuestionError};
 pub use self::goal::Objective;
 pub use self::limits::{Limits, Progress};
 pub use self::problem::{InputFile, Problem};

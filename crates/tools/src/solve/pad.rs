@@ -2,10 +2,11 @@
 
 use glam::DVec2;
 
+use super::error::{ActionError, QuestionError};
 use teacup_sim::input::control::{Axis, Button, Control, Source};
 use teacup_sim::input::devices::Change;
 use teacup_sim::script::Scripts;
-use teacup_text::{quoted, suggest};
+use teacup_text::suggest;
 
 /// The actions that work on the timeline or the window, and so prove nothing about a level.
 const HOST_ACTIONS: [&str; 9] = [
@@ -81,7 +82,7 @@ pub(super) struct Wiring {
 }
 
 impl Wiring {
-    pub fn new(scripts: Scripts, actions: &[String]) -> Result<Self, String> {
+    pub fn new(scripts: Scripts, actions: &[String]) -> Result<Self, QuestionError> {
         let bindings = scripts.bindings();
         let sources = |action: &str| {
             let binding = bindings.iter().find(|(name, _)| **name == *action);
@@ -94,21 +95,21 @@ impl Wiring {
 
         let mut extras = Vec::new();
         for action in actions {
-            let fault = |cause: &str| format!("--action {}: {cause}", quoted(action));
+            let fault = |cause| QuestionError::Action(action.clone(), cause);
             if HOST_ACTIONS.contains(&action.as_str()) {
-                return Err(fault("that is no part of playing a level"));
+                return Err(fault(ActionError::ForTools));
             }
             let Some(sources) = sources(action) else {
                 let hint = suggest(action, bindings.iter().map(|(name, _)| &**name));
-                return Err(fault(&format!("no mod binds that action{hint}")));
+                return Err(fault(ActionError::Unbound { hint }));
             };
-            let found = switches(sources).ok_or_else(|| fault("it has no button or stick"))?;
+            let found = switches(sources).ok_or_else(|| fault(ActionError::NoControl))?;
             if !matches!(action.as_str(), "move" | "jump") {
                 extras.extend(found);
             }
         }
         if extras.len() > u32::BITS as usize {
-            return Err("--action: the search can work 32 buttons at most".into());
+            return Err(QuestionError::TooManyActions);
         }
         let jump = sources("jump").and_then(switches);
         Ok(Self {

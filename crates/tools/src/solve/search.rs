@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 
 use super::archive::Archive;
+use super::error::QuestionError;
 use super::explore::{self, lock};
 use super::limits::{Limits, SearchBudget};
 use super::observe::PlayerPlace;
@@ -46,13 +47,17 @@ struct Search<'a> {
 }
 
 /// Searches until there is a verdict. An error is a fault in what was asked.
-pub fn solve(problem: &Problem, limits: &Limits, strategy: Strategy) -> Result<Verdict, String> {
+pub fn solve(
+    problem: &Problem,
+    limits: &Limits,
+    strategy: Strategy,
+) -> Result<Verdict, QuestionError> {
     let (playthrough, opening) = match problem.begin() {
         Ok(beginning) => beginning,
         Err((input, report)) => return Ok(Verdict::ScriptError { input, report }),
     };
     if playthrough.timeline().is_paused() {
-        return Err("--input: the game is paused at the end of it".into());
+        return Err(QuestionError::Paused);
     }
     let simulation = playthrough.into_simulation();
     let game = simulation.game();

@@ -54,7 +54,7 @@ impl Level {
             seed: 0,
             progress: Arc::default(),
         };
-        solve(&self.problem, &limits, Strategy::Archive)
+        solve(&self.problem, &limits, Strategy::Archive).map_err(|error| error.to_string())
     }
 
     /// What happens in the input's ticks and so many more.

@@ -7,11 +7,12 @@ use glam::DVec2;
 use serde_json::{Map, Value, json};
 
 use super::cue::{Cue, Order};
+use super::error::{EXAMPLE, LineError, PlaybackError};
 use crate::input::control::{Axis, Control};
 use crate::input::devices::Change;
 use crate::input::preferences::Preferences;
 use teacup_mods::store::Beginning;
-use teacup_text::{self as text, quoted, suggest, tell};
+use teacup_text::{self as text, suggest, tell};
 
 /// Sources that are no device.
 const START: &str = "start";
@@ -20,7 +21,6 @@ const SCRUB: &str = "scrub";
 const PREFERENCES: &str = "preferences";
 
 const KEYS: [&str; 3] = ["tick", "source", "value"];
-const EXAMPLE: &str = r#"a line looks like {"tick": 60, "source": "w", "value": 1}"#;
 /// More than any device reports, and little enough that sums and squares of it stay finite.
 const LARGEST_VALUE: f64 = 1e9;
 
@@ -40,9 +40,11 @@ enum RecordingLine {
 }
 
 impl Playback {
-    pub fn open(path: &Path) -> Result<Self, String> {
-        let bytes = std::fs::read(path)
-            .map_err(|error| format!("{}: cannot read the input file: {error}", path.display()))?;
+    pub fn open(path: &Path) -> Result<Self, PlaybackError> {
+        let bytes = std::fs::read(path).map_err(|cause| PlaybackError::Unreadable {
+            path: path.into(),
+            cause,
+        })?;
         let playback = Self::parse(&path.display().to_string(), &bytes)?;
         if let Some(note) = &playback.note {
             tell(note);
@@ -50,8 +52,13 @@ impl Playback {
         Ok(playback)
     }
 
-    pub fn parse(file: &str, bytes: &[u8]) -> Result<Self, String> {
-        let bytes = text::normalize(bytes).map_err(|cause| format!("{file}:1: {cause}"))?;
+    pub fn parse(file: &str, bytes: &[u8]) -> Result<Self, PlaybackError> {
+        let at = |line, cause| PlaybackError::BadLine {
+            file: file.into(),
+            line,
+            cause,
+        };
+        let bytes = text::normalize(bytes).map_err(|cause| at(1, cause.into()))?;
         let mut playback = Self::default();
         for (index, whole) in bytes.split_inclusive(|&byte| byte == b'\n').enumerate() {
             // Files joined end to end have a byte-order mark in the middle.
@@ -68,23 +75,19 @@ impl Playback {
                         "note: {file}:{number}: the last line was cut short, so it is left out"
                     ));
                 }
-                Err(cause) => return Err(format!("{file}:{number}: {cause}")),
+                Err(cause) => return Err(at(number, cause)),
             }
         }
         Ok(playback)
     }
 
-    fn add(&mut self, line: RecordingLine) -> Result<(), String> {
+    fn add(&mut self, line: RecordingLine) -> Result<(), LineError> {
         match line {
-            RecordingLine::Start(_) if self.has_lines() => {
-                return Err(format!("\"{START}\" can only be the first line"));
-            }
+            RecordingLine::Start(_) if self.has_lines() => return Err(LineError::LateStart),
             RecordingLine::Start(beginning) => self.beginning = Some(beginning),
             RecordingLine::Cue(tick, _) if tick < self.last_tick() => {
-                return Err(format!(
-                    "tick {tick} comes after tick {}; the lines must be sorted by tick",
-                    self.last_tick()
-                ));
+                let last = self.last_tick();
+                return Err(LineError::Unsorted { tick, last });
             }
             RecordingLine::Cue(tick, cue) => self.cues.push_back((tick, cue)),
         }
@@ -117,18 +120,16 @@ fn is_cut_short(line: &[u8]) -> bool {
     serde_json::from_slice::<Map<String, Value>>(written).is_err_and(|error| error.is_eof())
 }
 
-fn parse_line(line: &[u8]) -> Result<RecordingLine, String> {
-    let line = std::str::from_utf8(line).map_err(|_| text::NOT_UTF8)?;
+fn parse_line(line: &[u8]) -> Result<RecordingLine, LineError> {
+    let line = std::str::from_utf8(line).map_err(|_| LineError::NotUtf8)?;
     let fields: Map<String, Value> =
         serde_json::from_str(line).map_err(|error| syntax_fault(line, &error))?;
     if let Some(key) = fields.keys().find(|key| !KEYS.contains(&key.as_str())) {
         let hint = suggest(key, KEYS);
-        return Err(format!("there is no field {}{hint}", quoted(key)));
+        let key = key.clone();
+        return Err(LineError::UnknownField { key, hint });
     }
-    let field = |key: &str| {
-        let value = fields.get(key);
-        value.ok_or_else(|| format!("\"{key}\" is missing; {EXAMPLE}"))
-    };
+    let field = |key| fields.get(key).ok_or(LineError::MissingField(key));
     let tick = field("tick")?;
     let tick = whole(tick)
         .filter(|&tick| tick >= 0.0)
@@ -141,26 +142,31 @@ fn parse_line(line: &[u8]) -> Result<RecordingLine, String> {
     match source.trim() {
         START => serde_json::from_value(value.clone())
             .map(RecordingLine::Start)
-            .map_err(|error| format!("these settings and saved data cannot be used: {error}")),
+            .map_err(unusable("these settings and saved data")),
         source => Ok(RecordingLine::Cue(tick as u64, parse_cue(source, value)?)),
     }
 }
 
-fn syntax_fault(line: &str, error: &serde_json::Error) -> String {
+fn syntax_fault(line: &str, error: &serde_json::Error) -> LineError {
     let usual = if line.starts_with('[') {
         "write one object on each line, with no list around them"
     } else {
         EXAMPLE
     };
     let hint = text::stray(line).unwrap_or(usual);
-    // The parser counts lines within this one, which would mislead.
-    let cause = error.to_string();
-    let cause = text::clip(cause.split(" at line").next().unwrap_or_default(), 200);
-    format!("this is not a JSON object ({cause}); {hint}")
+    let column = error.column();
+    LineError::Syntax { column, hint }
 }
 
-fn parse_cue(source: &str, value: &Value) -> Result<Cue, String> {
-    let unfit = |error| format!("this \"{source}\" line cannot be used: {error}");
+fn unusable(what: impl Into<String>) -> impl FnOnce(serde_json::Error) -> LineError {
+    |cause| LineError::Unusable {
+        what: what.into(),
+        cause,
+    }
+}
+
+fn parse_cue(source: &str, value: &Value) -> Result<Cue, LineError> {
+    let unfit = |error| unusable(format!("this \"{source}\" line"))(error);
     if source == FINISH {
         serde_json::from_value(value.clone())
             .map(Cue::Ending)
@@ -173,7 +179,7 @@ fn parse_cue(source: &str, value: &Value) -> Result<Cue, String> {
     }
 }
 
-fn parse_change(source: &str, value: &Value) -> Result<Change, String> {
+fn parse_change(source: &str, value: &Value) -> Result<Change, LineError> {
     let must_be = |wanted: &str| wrong("value", value, wanted);
     if source == SCRUB {
         let ticks = whole(value).ok_or_else(|| must_be("a whole number of ticks"))?;
@@ -181,7 +187,7 @@ fn parse_change(source: &str, value: &Value) -> Result<Change, String> {
     }
     if source == PREFERENCES {
         let preferences = serde_json::from_value::<Preferences>(value.clone());
-        let fault = |error| format!("these preferences cannot be used: {error}");
+        let fault = unusable("these preferences");
         return Ok(Change::Preferences(preferences.map_err(fault)?.into()));
     }
     match Control::named(source)? {
@@ -215,9 +221,13 @@ fn pair(value: &Value) -> Option<DVec2> {
     }
 }
 
-fn wrong(key: &str, value: &Value, wanted: &str) -> String {
-    let shown = value.to_string();
-    format!("\"{key}\" must be {wanted}, not {}", text::clip(&shown, 60))
+fn wrong(key: &'static str, value: &Value, wanted: &str) -> LineError {
+    let given = text::clip(&value.to_string(), 60).into();
+    LineError::WrongValue {
+        key,
+        wanted: wanted.into(),
+        given,
+    }
 }
 
 /// A recording's first line. It has the same three fields as the rest, for programs that read them.

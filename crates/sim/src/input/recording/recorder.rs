@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::cue::{Cue, Ending};
+use super::error::RecordingError;
 use super::file::{format_line, header};
 use crate::input::devices::Change;
 use teacup_mods::disk;
@@ -23,8 +24,10 @@ struct Recording {
     path: PathBuf,
     /// Where it is being written, while an old recording is at `path`.
     beside: Option<PathBuf>,
-    /// An error is why the recording stopped.
-    file: Result<File, String>,
+    /// None once the recording has stopped.
+    file: Option<File>,
+    /// Why it stopped before its end.
+    fault: Option<RecordingError>,
     has_input: bool,
     level_failed: bool,
     /// The last tick that was played, and how it ended.
@@ -32,8 +35,8 @@ struct Recording {
 }
 
 impl Recorder {
-    pub fn create(path: &Path, beginning: &Beginning) -> Result<Self, String> {
-        let fault = |error: io::Error| disk::cannot_write(path, error).to_string();
+    pub fn create(path: &Path, beginning: &Beginning) -> Result<Self, RecordingError> {
+        let fault = |error: io::Error| RecordingError::from(disk::cannot_write(path, error));
         let has_old = fs::metadata(path).is_ok_and(|old| old.is_file() && old.len() > 0);
         let (beside, mut file) = if has_old {
             let (beside, file) = create_beside(path).map_err(fault)?;
@@ -51,7 +54,8 @@ impl Recorder {
         Ok(Self(Arc::new(Mutex::new(Recording {
             path: path.into(),
             beside,
-            file: Ok(file),
+            file: Some(file),
+            fault: None,
             has_input: false,
             level_failed: false,
             ending: None,
@@ -77,30 +81,32 @@ impl Recorder {
             return;
         }
         let recording = &mut *self.recording();
-        let Ok(file) = &mut recording.file else {
+        let Some(file) = &mut recording.file else {
             return;
         };
         let is_input =
             |cue: &Cue| !matches!(cue, Cue::Change(Change::Preferences(_)) | Cue::Ending(_));
         recording.has_input |= cues.iter().any(is_input);
         let lines: String = cues.iter().map(|it| format_line(tick, it)).collect();
-        if let Err(error) = file.write_all(lines.as_bytes()) {
-            let path = recording.path.display();
-            let fault = format!("{path}: the recording stops at tick {tick}: {error}");
-            tell(&fault);
-            recording.file = Err(fault);
+        if let Err(cause) = file.write_all(lines.as_bytes()) {
+            let path = recording.path.clone();
+            let fault = RecordingError::Stopped { path, tick, cause };
+            tell(fault.to_string());
+            recording.file = None;
+            recording.fault = Some(fault);
         }
     }
 
     /// Ends the recording. If it cannot replace the old one, it is kept beside it when it
     /// `is_only_copy`, and deleted when it merely repeats an input file.
-    pub fn finish(self, is_only_copy: bool) -> Result<(), String> {
+    pub fn finish(self, is_only_copy: bool) -> Result<(), RecordingError> {
         let ending = self.recording().ending;
         if let Some((tick, ending)) = ending {
             self.write(tick, &[Cue::Ending(ending)]);
         }
         let recording = &mut *self.recording();
-        let closed = std::mem::replace(&mut recording.file, Err("it has ended".into())).map(drop);
+        recording.file = None;
+        let closed = recording.fault.take().map_or(Ok(()), Err);
         let Some(beside) = recording.beside.take() else {
             return closed;
         };
@@ -112,8 +118,8 @@ impl Recorder {
             Ok(()) => {
                 let target = path.canonicalize().unwrap_or_else(|_| path.clone());
                 return replace(&beside, &target).map_err(|error| {
-                    let fault = disk::cannot_write(path, error);
-                    format!("{fault}; the new recording is {}", beside.display())
+                    let cause = disk::cannot_write(path, error);
+                    RecordingError::NotReplaced { cause, beside }
                 });
             }
         };
@@ -145,5 +151,7 @@ fn create_beside(path: &Path) -> io::Result<(PathBuf, File)> {
 
 fn replace(new: &Path, old: &Path) -> io::Result<()> {
     File::options().append(true).open(new)?.sync_all()?;
-    fs::rename(new, old)
+    fs::rename(new, old)?;
+    disk::sync_folder(disk::folder_of(old));
+    Ok(())
 }

@@ -6,8 +6,8 @@ use crate::log::Entry;
 use crate::script::bridge::context::{self, caller};
 use crate::script::bridge::inspect::summary;
 use crate::script::schema::Function;
-use teacup_luau::Lua;
 use teacup_luau::clipped;
+use teacup_luau::{Lua, Mistake, mistake};
 
 const LONGEST_LINE: usize = 4096;
 
@@ -30,12 +30,12 @@ pub fn print_function() -> Function {
     )
 }
 
-fn vec3(lua: Lua) -> Result<i32, String> {
+fn vec3(lua: Lua) -> Result<i32, Mistake> {
     let component = |index: i32, name: &str| {
         lua.number(index)
             .map(|number| number as f32)
             .ok_or_else(|| {
-                format!(
+                mistake!(
                     "vec3 takes three numbers, and {name} is {}",
                     summary(lua, index)
                 )
@@ -54,7 +54,7 @@ fn vec3(lua: Lua) -> Result<i32, String> {
     Ok(1)
 }
 
-fn print(lua: Lua) -> Result<i32, String> {
+fn print(lua: Lua) -> Result<i32, Mistake> {
     let mut line = Vec::new();
     if !context::edit(lua).may_print(caller(lua)) {
         return Ok(0);
@@ -103,7 +103,7 @@ fn next(state: &mut u64) -> f64 {
     ((mixed ^ (mixed >> 31)) >> 11) as f64 / (1u64 << 53) as f64
 }
 
-fn random(lua: Lua) -> Result<i32, String> {
+fn random(lua: Lua) -> Result<i32, Mistake> {
     let bound = |index: i32| lua.number_argument(index).trunc();
     let range = match lua.top() {
         0 => None,
@@ -113,7 +113,7 @@ fn random(lua: Lua) -> Result<i32, String> {
     if let Some((low, high)) =
         range.filter(|(low, high)| !(low <= high && (high - low).is_finite()))
     {
-        return Err(format!(
+        return Err(mistake!(
             "math.random has no whole number from {low} to {high}: the interval is empty or endless"
         ));
     }
@@ -124,7 +124,7 @@ fn random(lua: Lua) -> Result<i32, String> {
     Ok(1)
 }
 
-fn random_seed(lua: Lua) -> Result<i32, String> {
+fn random_seed(lua: Lua) -> Result<i32, Mistake> {
     let seed = lua.number_argument(1).to_bits();
     with_stream(lua, |state| *state = seed);
     Ok(0)

@@ -15,7 +15,7 @@ use crate::script::model::Model;
 use crate::script::model::loading::Act;
 use crate::script::model::records::Channel;
 use crate::script::schema::{Class, Declaration, Field, Function, ThingKind};
-use teacup_luau::Lua;
+use teacup_luau::{Lua, Mistake, mistake};
 use teacup_world::character::{Character, Crowd};
 use teacup_world::level::{Id, Kind, Shape, Thing};
 
@@ -106,7 +106,7 @@ fn callbacks() -> Vec<Field<Id>> {
 }
 
 impl HasBody for Id {
-    fn called_on(lua: Lua, _: &str) -> Result<Self, String> {
+    fn called_on(lua: Lua, _: &str) -> Result<Self, Mistake> {
         handles::own_thing_of(lua, &context::model(lua), CHARACTER.name())
     }
 
@@ -141,7 +141,7 @@ impl HasBody for Id {
     }
 }
 
-fn validate(model: &Model, _: &Declaration) -> Result<(), String> {
+fn validate(model: &Model, _: &Declaration) -> Result<(), Mistake> {
     if model.things.count(Kind::Character) < Crowd::MOST {
         return Ok(());
     }
@@ -157,7 +157,7 @@ fn validate(model: &Model, _: &Declaration) -> Result<(), String> {
     {
         return Ok(());
     }
-    Err(format!(
+    Err(mistake!(
         "a level may have {} characters at most",
         Crowd::MOST
     ))
@@ -169,7 +169,7 @@ fn add(model: &mut Model, id: Id) {
 
 /// It stands at its spawn at once, so that its position can be read. It stands there again, against
 /// the gravity of that place, when it is first put in the world.
-fn finish(model: &mut Model, id: Id) -> Result<(), String> {
+fn finish(model: &mut Model, id: Id) -> Result<(), Mistake> {
     let gravity = model.game.level.gravity;
     let character = id.character_mut(model);
     let velocity = character.velocity();

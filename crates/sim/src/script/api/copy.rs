@@ -10,7 +10,7 @@ use crate::script::model::lifecycle::{self, Draft};
 use crate::script::model::value::Value;
 use crate::script::model::{Model, clocks};
 use crate::script::schema::{Access, Declaration, Field, Function, ThingKind};
-use teacup_luau::{Lua, Native};
+use teacup_luau::{Lua, Mistake, Native, mistake};
 use teacup_world::level::{Id, PropMotion};
 
 pub fn method(signature: &'static str, native: Native) -> Function {
@@ -18,12 +18,12 @@ pub fn method(signature: &'static str, native: Native) -> Function {
     Function::method(c"copy", signature, native, doc)
 }
 
-pub fn copy(lua: Lua, kind: &'static ThingKind) -> Result<i32, String> {
+pub fn copy(lua: Lua, kind: &'static ThingKind) -> Result<i32, Mistake> {
     let model = context::model(lua);
     let original = handles::own_thing_of(lua, &model, kind.name())?;
     let thing = model.game.level.thing(original);
     if !model.is_declared(original) {
-        return Err(format!(
+        return Err(mistake!(
             "only what the top level declared can be copied, and {} was made in play",
             thing.name
         ));
@@ -33,7 +33,7 @@ pub fn copy(lua: Lua, kind: &'static ThingKind) -> Result<i32, String> {
     drop(model);
     let given = declare::read_fields(lua, 2, kind, &mut declaration)?;
     if let Some((field, _)) = given.iter().find(|(_, value)| value.is_function()) {
-        return Err(format!(
+        return Err(mistake!(
             "a copy has its original's functions, so {} must be a plain value",
             field.name
         ));
@@ -80,7 +80,7 @@ fn copy_family(
     original: Id,
     declaration: Declaration,
     given: Values,
-) -> Result<Id, String> {
+) -> Result<Id, Mistake> {
     let enabled = kind
         .class
         .field(b"enabled")
@@ -115,7 +115,7 @@ pub fn copy_descendants(
     originals: &[Id],
     root: Id,
     copy: Id,
-) -> Result<(), String> {
+) -> Result<(), Mistake> {
     let mut copies = HashMap::from([(root, copy)]);
     for &original in originals {
         let parent = model
@@ -140,7 +140,7 @@ fn copy_one(
     original: Id,
     declaration: Declaration,
     given: Values,
-) -> Result<Id, String> {
+) -> Result<Id, Mistake> {
     (kind.validate)(model, &declaration)?;
     let Declaration {
         thing,
@@ -188,7 +188,7 @@ fn copy_one(
 }
 
 /// Sets a field in a way that later edits of the original leave alone.
-fn set_own(model: &mut Model, id: Id, field: &Field<Id>, value: Value) -> Result<(), String> {
+fn set_own(model: &mut Model, id: Id, field: &Field<Id>, value: Value) -> Result<(), Mistake> {
     if let Some(check) = field.check {
         check(model, id, &value)?;
     }

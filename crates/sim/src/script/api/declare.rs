@@ -14,7 +14,7 @@ use crate::script::model::plain::Table;
 use crate::script::model::signature::Signature;
 use crate::script::model::value::Value;
 use crate::script::schema::{Access, Declaration, Field, ThingKind};
-use teacup_luau::{Lua, LuaType};
+use teacup_luau::{Lua, LuaType, Mistake, mistake};
 use teacup_text::{quoted, suggest};
 use teacup_world::level::{Id, Shape};
 
@@ -24,7 +24,7 @@ const LONGEST_NAME: usize = 200;
 pub type Values = SmallVec<[(&'static Field<Id>, Value); 8]>;
 
 /// A declaration is read whole before anything is made, so that a bad one leaves nothing behind.
-pub fn declare(lua: Lua, kind: &'static ThingKind) -> Result<i32, String> {
+pub fn declare(lua: Lua, kind: &'static ThingKind) -> Result<i32, Mistake> {
     let (name, fields) = name_and_fields(lua)?;
     let mut declaration = Declaration {
         name: name.as_deref(),
@@ -40,7 +40,7 @@ pub fn declare(lua: Lua, kind: &'static ThingKind) -> Result<i32, String> {
 }
 
 /// The name may be left out. Gives the index of the fields too.
-fn name_and_fields(lua: Lua) -> Result<(Option<String>, i32), String> {
+fn name_and_fields(lua: Lua) -> Result<(Option<String>, i32), Mistake> {
     let is_name = lua
         .string_length(1)
         .is_some_and(|length| (1..=LONGEST_NAME).contains(&length));
@@ -48,7 +48,7 @@ fn name_and_fields(lua: Lua) -> Result<(Option<String>, i32), String> {
         LuaType::Table if lua.top() == 1 => Ok((None, 1)),
         LuaType::Nil => Ok((None, 2)),
         LuaType::String if is_name => Ok((lua.text(1), 2)),
-        _ => Err(format!(
+        _ => Err(mistake!(
             "the name comes first, and must be a string of 1 to {LONGEST_NAME} bytes, not {}",
             summary(lua, 1)
         )),
@@ -60,34 +60,39 @@ pub fn read_fields(
     table: i32,
     kind: &'static ThingKind,
     declaration: &mut Declaration,
-) -> Result<Values, String> {
+) -> Result<Values, Mistake> {
     let mut values = Values::new();
     match lua.kind(table) {
         LuaType::Nil => return Ok(values),
         LuaType::Table => {}
         _ => {
             let given = summary(lua, table);
-            return Err(format!(
+            return Err(mistake!(
                 "the fields must be a table such as {{ size = vec3(4, 1, 4) }}, not {given}"
             ));
         }
     }
     lua.each(table, |key, value| {
         let field = field_named(lua, key, kind)?;
-        match field.prepare {
+        let read = match field.prepare {
             Some(prepare) => prepare(lua, value, declaration),
             None => field
                 .value_at(lua, value)
                 .map(|value| values.push((field, value))),
-        }
+        };
+        read.map_err(|mistake| mistake.about(field.name))
     })?;
     values.sort_by_key(|(field, _)| field.is_set_last);
     Ok(values)
 }
 
-fn field_named(lua: Lua, key: i32, kind: &'static ThingKind) -> Result<&'static Field<Id>, String> {
+fn field_named(
+    lua: Lua,
+    key: i32,
+    kind: &'static ThingKind,
+) -> Result<&'static Field<Id>, Mistake> {
     let unnamed = || {
-        format!(
+        mistake!(
             "every field needs a name, as in size = ..., but one has the key {}",
             summary(lua, key)
         )
@@ -95,19 +100,21 @@ fn field_named(lua: Lua, key: i32, kind: &'static ThingKind) -> Result<&'static 
     let word = lua.bytes(key).ok_or_else(unnamed)?;
     match kind.class.field(&word) {
         Some(field) if field.access != Access::ReadOnly => Ok(field),
-        Some(field) => Err(format!(
+        Some(field) => Err(mistake!(
             "{} is read only, so it cannot be declared",
             quoted(field.name)
-        )),
+        )
+        .about(field.name)),
         None => {
             let word = String::from_utf8_lossy(&word);
             let choices = kind.class.writable().map(|field| field.name);
-            Err(format!(
+            Err(mistake!(
                 "{}s have no field {}{}",
                 kind.name(),
                 quoted(&word),
                 suggest(&word, choices)
-            ))
+            )
+            .about(&word))
         }
     }
 }
@@ -118,7 +125,7 @@ fn make(
     kind: &ThingKind,
     declaration: Declaration,
     values: Values,
-) -> Result<Id, String> {
+) -> Result<Id, Mistake> {
     let place = lua.here();
     let model = &mut *context::model(lua);
     (kind.validate)(model, &declaration)?;
@@ -177,10 +184,10 @@ pub fn sign(model: &mut Model, id: Id, values: &Values) {
     model.things.record_mut(id).signature = signature;
 }
 
-fn set_fields(model: &mut Model, id: Id, values: Values) -> Result<(), String> {
+fn set_fields(model: &mut Model, id: Id, values: Values) -> Result<(), Mistake> {
     for (field, value) in values {
         if let Some(check) = field.check {
-            check(model, id, &value)?;
+            check(model, id, &value).map_err(|mistake| mistake.about(field.name))?;
         }
         (field.set)(model, id, value);
     }

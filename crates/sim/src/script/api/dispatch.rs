@@ -5,13 +5,14 @@ use super::thing::REMOVED;
 use crate::script::bridge::context::{self, caller};
 use crate::script::bridge::handles::{describe, live_thing, object_at, own_thing, thing_at};
 use crate::script::bridge::inspect::summary;
+use crate::script::bridge::misfit::Misfit;
 use crate::script::bridge::{motion, types};
 use crate::script::model::ids::ModId;
 use crate::script::model::poses;
 use crate::script::model::records::Channel;
 use crate::script::model::value::Value;
 use crate::script::schema::{Access, Class, Field, Member, assign};
-use teacup_luau::{Bytes, Lua};
+use teacup_luau::{Bytes, Lua, Mistake, mistake};
 use teacup_text::{nearest, quoted, suggest};
 use teacup_world::level::Id;
 
@@ -20,9 +21,9 @@ const HANDLE: i32 = 1;
 const KEY: i32 = 2;
 const VALUE: i32 = 3;
 
-fn key(lua: Lua<'_>) -> Result<Bytes<'_>, String> {
+fn key(lua: Lua<'_>) -> Result<Bytes<'_>, Mistake> {
     let unnamed = || {
-        format!(
+        mistake!(
             "{} has named fields only, and no [{}]",
             describe(lua, HANDLE),
             summary(lua, KEY)
@@ -32,7 +33,7 @@ fn key(lua: Lua<'_>) -> Result<Bytes<'_>, String> {
 }
 
 #[cold]
-fn unknown<W>(class: &Class<W>, key: &[u8]) -> String {
+fn unknown<W>(class: &Class<W>, key: &[u8]) -> Mistake {
     let key = String::from_utf8_lossy(key);
     let functions = class.functions.iter().map(|function| function.own_name());
     let choices = class.fields.iter().map(|field| field.name).chain(functions);
@@ -46,12 +47,13 @@ fn unknown<W>(class: &Class<W>, key: &[u8]) -> String {
     } else {
         ""
     };
-    format!(
+    mistake!(
         "{} has no field {}{advice}{}",
         class.name.to_lowercase(),
         quoted(&key),
         suggest(&key, choices)
     )
+    .about(&key)
 }
 
 /// Gives the field of that name, or pushes the function of that name.
@@ -60,7 +62,7 @@ fn field_or_function<'a, W>(
     lua: Lua,
     class: &'a Class<W>,
     key: &[u8],
-) -> Result<Option<&'a Field<W>>, String> {
+) -> Result<Option<&'a Field<W>>, Mistake> {
     match class.member(key).ok_or_else(|| unknown(class, key))? {
         Member::Field(index) => Ok(Some(&class.fields[index])),
         Member::Function(index) => {
@@ -70,7 +72,7 @@ fn field_or_function<'a, W>(
     }
 }
 
-pub fn read(lua: Lua) -> Result<i32, String> {
+pub fn read(lua: Lua) -> Result<i32, Mistake> {
     let key = key(lua)?;
     if let Some(object) = object_at(lua, HANDLE) {
         if let Some(setting) = field_or_function(lua, catalog::object(object), &key)? {
@@ -133,11 +135,11 @@ fn push_field(lua: Lua, id: Id, field: &Field<Id>) {
     types::push(lua, if is_stale { &Value::Nil } else { &value });
 }
 
-fn assignable<'a, W>(class: &'a Class<W>, key: &[u8]) -> Result<&'a Field<W>, String> {
+fn assignable<'a, W>(class: &'a Class<W>, key: &[u8]) -> Result<&'a Field<W>, Mistake> {
     let field = class.field(key).ok_or_else(|| unknown(class, key))?;
     match field.access {
         Access::Declared | Access::Live => Ok(field),
-        Access::Fixed => Err(format!(
+        Access::Fixed => Err(mistake!(
             "{} is given when a thing is made, and cannot be assigned",
             field.name
         )),
@@ -146,7 +148,7 @@ fn assignable<'a, W>(class: &'a Class<W>, key: &[u8]) -> Result<&'a Field<W>, St
                 .advice
                 .map(|advice| format!("; {advice}"))
                 .unwrap_or_default();
-            Err(format!(
+            Err(mistake!(
                 "{}.{} is read only{advice}",
                 class.name.to_lowercase(),
                 field.name
@@ -155,7 +157,7 @@ fn assignable<'a, W>(class: &'a Class<W>, key: &[u8]) -> Result<&'a Field<W>, St
     }
 }
 
-pub fn write(lua: Lua) -> Result<i32, String> {
+pub fn write(lua: Lua) -> Result<i32, Mistake> {
     let key = key(lua)?;
     match object_at(lua, HANDLE) {
         Some(object) => write_setting(lua, catalog::object(object), &key)?,
@@ -164,12 +166,12 @@ pub fn write(lua: Lua) -> Result<i32, String> {
     Ok(0)
 }
 
-fn write_setting(lua: Lua, class: &Class<ModId>, key: &[u8]) -> Result<(), String> {
+fn write_setting(lua: Lua, class: &Class<ModId>, key: &[u8]) -> Result<(), Mistake> {
     let setting = assignable(class, key)?;
     if let Some(take) = setting.take {
         return take(lua, VALUE, caller(lua));
     }
-    let named = |cause| format!("{}.{} {cause}", class.name, setting.name);
+    let named = |misfit: Misfit| misfit.of(&format!("{}.{}", class.name, setting.name));
     let value = match setting.read {
         Some(read) => read(lua, VALUE)?,
         None => types::read(lua, VALUE, setting.types).map_err(named)?,
@@ -182,7 +184,7 @@ fn write_setting(lua: Lua, class: &Class<ModId>, key: &[u8]) -> Result<(), Strin
     Ok(())
 }
 
-fn write_field(lua: Lua, key: &[u8]) -> Result<(), String> {
+fn write_field(lua: Lua, key: &[u8]) -> Result<(), Mistake> {
     let id = own_thing(lua, &context::model(lua))?;
     let field = assignable(&catalog::kind_of(&context::peek(lua), id).class, key)?;
     if let Some(take) = field.take {

@@ -5,7 +5,7 @@ use crate::script::bridge::inspect::summary;
 use crate::script::bridge::types::{self, Type};
 use crate::script::model::mods::Event;
 use crate::script::schema::Function;
-use teacup_luau::Lua;
+use teacup_luau::{Lua, Mistake, mistake};
 use teacup_text::{clip, quoted, suggest};
 
 const EVENTS: [(&str, Event); 6] = [
@@ -25,7 +25,7 @@ pub fn function() -> Function {
     Function::new(c"on", "(event: Event, listener: fun(given: any))", on, doc)
 }
 
-fn event_named(name: &str) -> Result<Event, String> {
+fn event_named(name: &str) -> Result<Event, Mistake> {
     if name
         .split_once(':')
         .is_some_and(|(sender, event)| !sender.is_empty() && !event.is_empty())
@@ -34,18 +34,19 @@ fn event_named(name: &str) -> Result<Event, String> {
     }
     let found = EVENTS.into_iter().find(|(known, _)| *known == name);
     let unknown = || {
-        format!(
+        mistake!(
             "there is no event {}{}",
             quoted(name),
             suggest(name, EVENTS.map(|(known, _)| known))
         )
+        .about(name)
     };
     found.map(|(_, event)| event).ok_or_else(unknown)
 }
 
-fn on(lua: Lua) -> Result<i32, String> {
+fn on(lua: Lua) -> Result<i32, Mistake> {
     let wrong = || {
-        format!(
+        mistake!(
             "the event must be a name such as \"tick\", not {}",
             summary(lua, 1)
         )

@@ -4,25 +4,26 @@ use std::sync::Arc;
 
 use super::paths;
 use crate::script::bridge::context::{self, caller};
-use teacup_luau::Lua;
+use teacup_luau::{Lua, Mistake, mistake};
 use teacup_mods::Package;
 use teacup_mods::media::Decode;
 use teacup_text::quoted;
 use teacup_world::level::FileRef;
 
 /// The package and the path of a file that must be there.
-pub fn locate(lua: Lua, written: &str) -> Result<(Arc<Package>, String), String> {
+pub fn locate(lua: Lua, written: &str) -> Result<(Arc<Package>, String), Mistake> {
     let (package, path) = paths::locate(lua, written)?;
     let absent = || {
-        format!(
+        mistake!(
             "{} is in an optional dependency that is absent",
             quoted(written)
         )
+        .about(written)
     };
     let package = package.ok_or_else(absent)?;
     let path = package
         .file(&path)
-        .map_err(|error| error.to_string())?
+        .map_err(|error| Mistake::new(error).about(written))?
         .0
         .to_owned();
     Ok((package, path))
@@ -32,7 +33,7 @@ pub fn locate(lua: Lua, written: &str) -> Result<(Arc<Package>, String), String>
 ///
 /// # Errors
 /// A whole sentence that names the file.
-pub fn load<T: Decode>(lua: Lua, written: &str) -> Result<FileRef, String> {
+pub fn load<T: Decode>(lua: Lua, written: &str) -> Result<FileRef, Mistake> {
     let (package, path) = locate(lua, written)?;
     let mut model = context::edit(lua);
     let media = &mut model.mods[caller(lua)].media;
@@ -42,7 +43,7 @@ pub fn load<T: Decode>(lua: Lua, written: &str) -> Result<FileRef, String> {
     } else {
         lua.untimed(|| media.load::<T>(&package, &path))
     };
-    let (name, _) = loaded.map_err(|error| error.to_string())?;
+    let (name, _) = loaded.map_err(|error| Mistake::new(error).about(written))?;
     let written = written.into();
     Ok(FileRef { name, written })
 }

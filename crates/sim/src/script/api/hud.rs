@@ -11,7 +11,7 @@ use crate::script::model::ids::ModId;
 use crate::script::model::mods::Mods;
 use crate::script::model::value::Value;
 use crate::script::schema::Field;
-use teacup_luau::Lua;
+use teacup_luau::{Lua, Mistake, mistake};
 use teacup_mods::image::Texture;
 use teacup_world::level::FileRef;
 
@@ -88,12 +88,12 @@ pub fn field() -> Field<ModId> {
     }
 }
 
-fn read(lua: Lua, index: i32) -> Result<Value, String> {
+fn read(lua: Lua, index: i32) -> Result<Value, Mistake> {
     let hud = types::argument(lua, index, HUD, TYPES)?;
     for (position, item) in (1..).zip(hud.items()) {
         let given = ["text", "image"].map(|name| item.entry(name) != Value::Nil);
         if given[0] == given[1] {
-            return Err(format!(
+            return Err(mistake!(
                 "{HUD} item {position} must have either a text or an image"
             ));
         }

@@ -13,7 +13,7 @@ use crate::script::model::bindings::Binding;
 use crate::script::model::ids::{ModId, Object};
 use crate::script::model::value::{Callback, Value};
 use crate::script::schema::{Class, Function};
-use teacup_luau::{Lua, LuaType};
+use teacup_luau::{Lua, LuaType, Mistake, mistake};
 use teacup_text::{quoted, suggest};
 
 const SIDES: [&str; 4] = ["up", "down", "left", "right"];
@@ -80,12 +80,12 @@ pub static INPUT: LazyLock<Class<ModId>> = LazyLock::new(|| {
     )
 });
 
-fn action_name(lua: Lua) -> Result<String, String> {
+fn action_name(lua: Lua) -> Result<String, Mistake> {
     let length = lua
         .string_length(1)
         .filter(|length| (1..=LONGEST_NAME).contains(length));
     let wrong = || {
-        format!(
+        mistake!(
             "the action must be a name such as \"jump\", not {}",
             summary(lua, 1)
         )
@@ -94,37 +94,40 @@ fn action_name(lua: Lua) -> Result<String, String> {
 }
 
 /// The name of an action that some mod has bound.
-fn bound_action(lua: Lua) -> Result<String, String> {
+fn bound_action(lua: Lua) -> Result<String, Mistake> {
     let name = action_name(lua)?;
     let bindings = context::model(lua).resolved_bindings();
     let mut actions = bindings.iter().map(|binding| &*binding.action);
     if actions.clone().any(|action| action == name) {
         return Ok(name);
     }
-    Err(format!(
+    Err(mistake!(
         "no action {} is bound{}",
         quoted(&name),
         suggest(&name, &mut actions)
-    ))
+    )
+    .about(&name))
 }
 
-fn read(lua: Lua, part: fn(Action) -> Value) -> Result<i32, String> {
+fn read(lua: Lua, part: fn(Action) -> Value) -> Result<i32, Mistake> {
     let name = bound_action(lua)?;
     let action = context::model(lua).game.actions.get(&name);
     types::push(lua, &part(action));
     Ok(1)
 }
 
-fn consume(lua: Lua) -> Result<i32, String> {
+fn consume(lua: Lua) -> Result<i32, Mistake> {
     let name = bound_action(lua)?;
     context::model(lua).game.actions.consume(&name);
     Ok(0)
 }
 
-fn bind(lua: Lua) -> Result<i32, String> {
+fn bind(lua: Lua) -> Result<i32, Mistake> {
     let action = action_name(lua)?.into();
     if lua.top() > MOST_SOURCES + 1 {
-        return Err(format!("an action may have {MOST_SOURCES} sources at most"));
+        return Err(mistake!(
+            "an action may have {MOST_SOURCES} sources at most"
+        ));
     }
     let sources = (2..=lua.top())
         .map(|index| source(lua, index))
@@ -140,7 +143,7 @@ fn bind(lua: Lua) -> Result<i32, String> {
     Ok(0)
 }
 
-fn add_binding(model: &mut Model, binding: Binding) -> Result<(), String> {
+fn add_binding(model: &mut Model, binding: Binding) -> Result<(), Mistake> {
     let declared = &mut model.mods[binding.owner].declared.bindings;
     let rebound = &mut model.bindings.rebound;
     let is_own = |old: &&Binding| old.owner == binding.owner;
@@ -148,7 +151,7 @@ fn add_binding(model: &mut Model, binding: Binding) -> Result<(), String> {
     let is_new = bound().all(|old| old.action != binding.action);
     let actions = || bound().map(|old| &old.action).collect::<HashSet<_>>();
     if is_new && bound().count() >= MOST_ACTIONS && actions().len() >= MOST_ACTIONS {
-        return Err(format!("a mod may bind {MOST_ACTIONS} actions at most"));
+        return Err(mistake!("a mod may bind {MOST_ACTIONS} actions at most"));
     }
     if model.loading.is_some() {
         binding.put_in(declared);
@@ -159,42 +162,43 @@ fn add_binding(model: &mut Model, binding: Binding) -> Result<(), String> {
     Ok(())
 }
 
-fn source(lua: Lua, index: i32) -> Result<Source<Callback>, String> {
+fn source(lua: Lua, index: i32) -> Result<Source<Callback>, Mistake> {
     match lua.kind(index) {
-        LuaType::String => {
-            Control::named(&lua.text(index).unwrap_or_default()).map(Source::Control)
-        }
+        LuaType::String => control(&lua.text(index).unwrap_or_default()).map(Source::Control),
         LuaType::Function => Ok(Source::Function(types::callback(lua, index))),
         LuaType::Table => direction(lua, index).map(Source::Direction),
-        _ => Err(format!(
+        _ => Err(mistake!(
             "a source must be the name of a button or axis, a direction or a function, not {}",
             summary(lua, index)
         )),
     }
 }
 
-fn direction(lua: Lua, table: i32) -> Result<[Option<Button>; 4], String> {
+fn control(name: &str) -> Result<Control, Mistake> {
+    Control::named(name).map_err(|unknown| Mistake::new(unknown).about(name))
+}
+
+fn direction(lua: Lua, table: i32) -> Result<[Option<Button>; 4], Mistake> {
     const EXAMPLE: &str = r#"a direction looks like { up = "w", down = "s", left = "a", right = "d" }; list other sources without braces"#;
     let mut buttons = [None; 4];
     lua.each(table, |key, value| {
         let word = lua.text(key).ok_or(EXAMPLE)?;
         let unknown = || {
-            format!(
+            mistake!(
                 "a direction has no side {}{}",
                 quoted(&word),
                 suggest(&word, SIDES)
             )
+            .about(&word)
         };
         let side = SIDES
             .iter()
             .position(|side| *side == word)
             .ok_or_else(unknown)?;
-        let Some(Control::Button(button)) = lua
-            .text(value)
-            .map(|name| Control::named(&name))
-            .transpose()?
+        let Some(Control::Button(button)) =
+            lua.text(value).map(|name| control(&name)).transpose()?
         else {
-            return Err(format!(
+            return Err(mistake!(
                 "{word} must be the name of a button, not {}",
                 summary(lua, value)
             ));

@@ -11,7 +11,7 @@ use crate::script::bridge::{context, handles, motion};
 use crate::script::model::value::Value;
 use crate::script::model::{Model, clocks};
 use crate::script::schema::{Access, Class, Field, Function, ThingKind};
-use teacup_luau::{Lua, LuaType};
+use teacup_luau::{Lua, LuaType, Mistake, mistake};
 use teacup_text::quoted;
 use teacup_world::level::joint::{Freedom, Joint};
 use teacup_world::level::{Id, Kind, Pose, Shape, Thing};
@@ -103,11 +103,11 @@ fn fields() -> Vec<Field<Id>> {
     fields.map(|field| field.with(Access::Fixed)).into()
 }
 
-fn read_handle(lua: Lua, index: i32, rule: &str) -> Result<Value, String> {
+fn read_handle(lua: Lua, index: i32, rule: &str) -> Result<Value, Mistake> {
     match handles::thing_at(lua, index) {
         Some(id) => Ok(id.into()),
         None if lua.kind(index) == LuaType::Nil => Ok(Value::Nil),
-        None => Err(format!("{rule}, not {}", handles::describe(lua, index))),
+        None => Err(mistake!("{rule}, not {}", handles::describe(lua, index))),
     }
 }
 
@@ -123,19 +123,21 @@ fn end(model: &Model, id: Id, field: &str) -> Option<Id> {
 }
 
 /// Refuses fields that are each right, but do not make a joint together.
-fn check(model: &mut Model, id: Id) -> Result<(), String> {
+fn check(model: &mut Model, id: Id) -> Result<(), Mistake> {
     if model.game.level.joints().len() > Joint::MOST {
-        return Err(format!("there may be {} joints at most", Joint::MOST));
+        return Err(mistake!("there may be {} joints at most", Joint::MOST));
     }
     let kind = given(model, id, "kind").and_then(Value::text);
     let kind = kind.ok_or_else(|| {
         let choices: Vec<_> = KINDS.iter().map(|kind| quoted(kind)).collect();
-        format!("a joint needs a kind, one of {}", choices.join(", "))
+        mistake!("a joint needs a kind, one of {}", choices.join(", "))
     })?;
     for (field, kinds) in PARTICULAR {
         if given(model, id, field).is_some() && !kinds.contains(&&*kind) {
             let kinds = kinds.join(" or a ");
-            return Err(format!("a {kind} joint has no {field}; only a {kinds} has"));
+            return Err(mistake!(
+                "a {kind} joint has no {field}; only a {kinds} has"
+            ));
         }
     }
     if given(model, id, "axis").is_some_and(|axis| axis.wide().try_normalize().is_none()) {
@@ -144,14 +146,14 @@ fn check(model: &mut Model, id: Id) -> Result<(), String> {
     if let Some(limits) = given(model, id, "limits")
         && !matches!(limits.items(), [low, high] if low.number() <= high.number())
     {
-        return Err(format!(
+        return Err(mistake!(
             "limits must be {{ low, high }} with the lower first, not {limits}"
         ));
     }
     check_ends(model, id)
 }
 
-fn check_ends(model: &Model, id: Id) -> Result<(), String> {
+fn check_ends(model: &Model, id: Id) -> Result<(), Mistake> {
     let level = &model.game.level;
     let a = end(model, id, "a").ok_or("a joint needs a, the prop that it holds")?;
     let b = end(model, id, "b");
@@ -172,23 +174,23 @@ fn check_ends(model: &Model, id: Id) -> Result<(), String> {
             continue;
         };
         let Some(thing) = level.get(end).filter(|_| model.is_scripted(end)) else {
-            return Err(format!("{field} has been removed"));
+            return Err(mistake!("{field} has been removed"));
         };
         if !kinds.contains(&thing.kind) {
-            return Err(format!(
+            return Err(mistake!(
                 "{field} must be {in_words}, and {} is not one",
                 thing.name
             ));
         }
         let is_own = model.things.record(end).owner == model.things.record(id).owner;
         if model.loading.is_some() && !(is_own && model.is_declared(end)) {
-            return Err(format!(
+            return Err(mistake!(
                 "at the top level, {field} must be something that the same top level made"
             ));
         }
         // A joint moves a prop at either end, and no mod may move another's.
         if thing.kind == Kind::Prop && !is_own {
-            return Err(format!(
+            return Err(mistake!(
                 "{} is another mod's prop, so it cannot be joined",
                 thing.name
             ));
@@ -197,7 +199,7 @@ fn check_ends(model: &Model, id: Id) -> Result<(), String> {
     Ok(())
 }
 
-fn make(lua: Lua) -> Result<i32, String> {
+fn make(lua: Lua) -> Result<i32, Mistake> {
     let results = declare(lua, &JOINT)?;
     if let Some(id) = handles::thing_at(lua, lua.top()) {
         let b = end(&context::model(lua), id, "b");

@@ -7,7 +7,7 @@ use crate::script::bridge::types::Type;
 use crate::script::model::ids::ModId;
 use crate::script::model::value::Value;
 use crate::script::schema::{Access, Field};
-use teacup_luau::{Lua, LuaType};
+use teacup_luau::{Lua, LuaType, Mistake, mistake};
 use teacup_mods::SettingValue;
 use teacup_text::{quoted, suggest};
 
@@ -45,10 +45,10 @@ pub fn fields() -> [Field<ModId>; 2] {
     ]
 }
 
-fn replace_saved(lua: Lua, index: i32) -> Result<(), String> {
+fn replace_saved(lua: Lua, index: i32) -> Result<(), Mistake> {
     if lua.kind(index) != LuaType::Table {
         let found = summary(lua, index);
-        return Err(format!("world.saved must be a table, not {found}"));
+        return Err(mistake!("world.saved must be a table, not {found}"));
     }
     saved::adopt(lua, &mut crate::script::bridge::context::model(lua), index);
     Ok(())
@@ -78,7 +78,7 @@ fn push_settings(lua: Lua) {
     lua.set_field(Lua::HIDDEN, SETTINGS);
 }
 
-fn unknown_setting(lua: Lua) -> Result<i32, String> {
+fn unknown_setting(lua: Lua) -> Result<i32, Mistake> {
     const KEY: i32 = 2;
     let name = lua.text(KEY).unwrap_or_else(|| summary(lua, KEY));
     let settings = &context(lua).settings;
@@ -87,5 +87,5 @@ fn unknown_setting(lua: Lua) -> Result<i32, String> {
     } else {
         suggest(&name, settings.iter().map(|setting| setting.name.as_str()))
     };
-    Err(format!("there is no setting {}{hint}", quoted(&name)))
+    Err(mistake!("there is no setting {}{hint}", quoted(&name)).about(&name))
 }

@@ -11,6 +11,7 @@ use crate::script::model::Model;
 use crate::script::model::ids::ModId;
 use crate::script::model::value::Value;
 use crate::script::schema::{Field, Whose};
+use teacup_luau::{Mistake, mistake};
 use teacup_mods::image::Texture;
 use teacup_mods::model::Drawing;
 use teacup_text::{nearest, quoted};
@@ -127,7 +128,7 @@ fn animation<W: HasLooks>() -> Field<W> {
     }
 }
 
-fn check_clip<W: HasLooks>(model: &Model, whose: W, value: &Value) -> Result<(), String> {
+fn check_clip<W: HasLooks>(model: &Model, whose: W, value: &Value) -> Result<(), Mistake> {
     let Value::Text(name) = value else {
         return Ok(());
     };
@@ -147,13 +148,14 @@ fn check_clip<W: HasLooks>(model: &Model, whose: W, value: &Value) -> Result<(),
         _ => {}
     }
     let hint = nearest(name, names()).map(|near| format!("; did you mean {}?", quoted(near)));
-    Err(format!(
+    Err(mistake!(
         "{} has no animation {}; it has {}{}",
         file.name,
         quoted(name),
         listed.join(", "),
         hint.unwrap_or_default()
-    ))
+    )
+    .about(name))
 }
 
 fn glow<W: HasLooks>() -> Field<W> {
@@ -263,7 +265,7 @@ fn sun() -> Field<ModId> {
     }
 }
 
-fn check_sun(_: &Model, _: ModId, sun: &Value) -> Result<(), String> {
+fn check_sun(_: &Model, _: ModId, sun: &Value) -> Result<(), Mistake> {
     if sun.entry("direction") == Value::Vector(Vec3::ZERO) {
         return Err("sun has a direction of zero; give the way that its light travels".into());
     }

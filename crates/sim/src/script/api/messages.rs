@@ -8,7 +8,7 @@ use crate::script::bridge::inspect::summary;
 use crate::script::model::Message;
 use crate::script::model::plain::Table;
 use crate::script::schema::Function;
-use teacup_luau::{Lua, LuaType};
+use teacup_luau::{Lua, LuaType, Mistake, mistake};
 
 const LONGEST_NAME: usize = 200;
 /// What one mod may send in a tick.
@@ -20,12 +20,12 @@ pub fn emit_function() -> Function {
     Function::new(c"emit", "(event: string, data?: any)", emit, doc)
 }
 
-fn emit(lua: Lua) -> Result<i32, String> {
+fn emit(lua: Lua) -> Result<i32, Mistake> {
     let length = lua
         .string_length(1)
         .filter(|length| (1..=LONGEST_NAME).contains(length));
     let wrong = || {
-        format!(
+        mistake!(
             "the event must be a name such as \"won\", of 1 to {LONGEST_NAME} bytes, not {}",
             summary(lua, 1)
         )
@@ -51,7 +51,7 @@ fn emit(lua: Lua) -> Result<i32, String> {
 }
 
 /// Any plain value, as the one item of a table, and the bytes that it holds.
-fn read_data(lua: Lua, allowance: usize) -> Result<(Option<Arc<Table>>, usize), String> {
+fn read_data(lua: Lua, allowance: usize) -> Result<(Option<Arc<Table>>, usize), Mistake> {
     if lua.kind(2) == LuaType::Nil {
         return Ok((None, 0));
     }
@@ -64,7 +64,7 @@ fn read_data(lua: Lua, allowance: usize) -> Result<(Option<Arc<Table>>, usize), 
         .read(heap.table(wrapper))
         .map_err(|_| "a mod may send 16 MB of data in a tick at most")?;
     match capture.left_out.first() {
-        Some(value) => Err(value.describe_below(1, "data")),
+        Some(value) => Err(Mistake::new(value.describe_below(1, "data"))),
         None => Ok((Some(table), capture.bytes)),
     }
 }

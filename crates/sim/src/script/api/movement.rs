@@ -8,7 +8,7 @@ use crate::script::model::Model;
 use crate::script::model::loading::Act;
 use crate::script::model::value::Value;
 use crate::script::schema::{Access, Field, Function, Whose};
-use teacup_luau::Lua;
+use teacup_luau::{Lua, Mistake};
 use teacup_world::character::Character;
 use teacup_world::level::Id;
 
@@ -17,7 +17,7 @@ pub const CONTROL: &str = "control";
 /// The owner of a walking body.
 pub trait HasBody: Whose {
     /// The one that a method is called on, which the running code must be free to change.
-    fn called_on(lua: Lua, method: &str) -> Result<Self, String>;
+    fn called_on(lua: Lua, method: &str) -> Result<Self, Mistake>;
     fn id(self) -> Id;
     fn character(self, model: &Model) -> &Character;
     fn character_mut(self, model: &mut Model) -> &mut Character;
@@ -288,7 +288,7 @@ pub fn methods<W: HasBody>() -> Vec<Function> {
     ]
 }
 
-fn read_teleport(lua: Lua) -> Result<Act, String> {
+fn read_teleport(lua: Lua) -> Result<Act, Mistake> {
     let position = types::vector_argument(lua, 2, "the position")?;
     let facing = types::argument(lua, 3, "the facing", OPTIONAL_VECTOR)?.given();
     Ok(Act::Teleport(position, facing.map(|facing| facing.wide())))
@@ -297,8 +297,8 @@ fn read_teleport(lua: Lua) -> Result<Act, String> {
 fn act<W: HasBody>(
     lua: Lua,
     method: &str,
-    read: impl FnOnce() -> Result<Act, String>,
-) -> Result<i32, String> {
+    read: impl FnOnce() -> Result<Act, Mistake>,
+) -> Result<i32, Mistake> {
     let who = W::called_on(lua, method)?;
     let act = read()?;
     who.act(&mut context::model(lua), act);

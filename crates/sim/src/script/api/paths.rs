@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::script::bridge::context::{self, caller};
-use teacup_luau::Lua;
+use teacup_luau::{Lua, Mistake, mistake};
 use teacup_mods::{BASE, MANIFEST, Package};
 use teacup_text::{nearest, quoted};
 
@@ -11,7 +11,7 @@ const LONGEST_PATH: usize = 1024;
 
 /// The package and the path that `"path"` or `"mod:path"` means to the file that asks. An optional
 /// dependency that is absent has no package.
-pub fn locate(lua: Lua, written: &str) -> Result<(Option<Arc<Package>>, String), String> {
+pub fn locate(lua: Lua, written: &str) -> Result<(Option<Arc<Package>>, String), Mistake> {
     let model = context::peek(lua);
     let running = &model.mods[caller(lua)];
     let packages = &running
@@ -34,10 +34,11 @@ pub fn locate(lua: Lua, written: &str) -> Result<(Option<Arc<Package>>, String),
         || path.split('/').any(|part| part == "..")
         || path.len() > LONGEST_PATH
     {
-        return Err(format!(
+        return Err(mistake!(
             "{} is outside the mod; a path starts at the mod's own folder, and has no \"..\"",
             quoted(written)
-        ));
+        )
+        .about(written));
     }
     let dependencies = &asker.manifest.dependencies;
     if owner != asker.name && owner != BASE && !dependencies.contains_key(owner) {
@@ -46,11 +47,12 @@ pub fn locate(lua: Lua, written: &str) -> Result<(Option<Arc<Package>>, String),
             || format!("add it under [dependencies] in {MANIFEST}"),
             |near| format!("did you mean \"{near}\"?"),
         );
-        return Err(format!(
+        return Err(mistake!(
             "{} is not a declared dependency of {}; {hint}",
             quoted(owner),
             asker.name
-        ));
+        )
+        .about(owner));
     }
     Ok((
         packages.get(owner).cloned(),

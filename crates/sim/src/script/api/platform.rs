@@ -14,7 +14,7 @@ use crate::script::bridge::{handles, motion};
 use crate::script::model::records::Channel;
 use crate::script::model::{Model, clocks, poses, turns};
 use crate::script::schema::{Access, Class, Declaration, Field, Function, ThingKind, assign};
-use teacup_luau::Lua;
+use teacup_luau::{Lua, Mistake, mistake};
 use teacup_world::level::{Id, Kind, Pose, Shape, Thing};
 
 const DEEPEST_NESTING: usize = 64;
@@ -149,7 +149,7 @@ fn clock() -> Vec<Field<Id>> {
 }
 
 /// A clock that is declared stopped, with no time, is at 0.
-fn start_clock(model: &mut Model, id: Id) -> Result<(), String> {
+fn start_clock(model: &mut Model, id: Id) -> Result<(), Mistake> {
     let has_time = model.things.record(id).declared_time.is_some();
     let clock = &mut model.things.motor_mut(id).clock;
     if clock.rate == 0.0 && !has_time && model.loading.is_some() {
@@ -191,9 +191,9 @@ fn methods() -> Vec<Function> {
     ]
 }
 
-fn read_parent(lua: Lua, index: i32, declaration: &mut Declaration) -> Result<(), String> {
+fn read_parent(lua: Lua, index: i32, declaration: &mut Declaration) -> Result<(), Mistake> {
     let wrong = || {
-        format!(
+        mistake!(
             "parent must be a handle that platform(...) returned, not {}",
             summary(lua, index)
         )
@@ -205,7 +205,7 @@ fn read_parent(lua: Lua, index: i32, declaration: &mut Declaration) -> Result<()
         return Err("the parent has been removed".into());
     }
     if level.thing(id).kind != Kind::Platform {
-        return Err(format!(
+        return Err(mistake!(
             "parent must be a platform, and {} is not one",
             level.thing(id).name
         ));
@@ -217,7 +217,7 @@ fn read_parent(lua: Lua, index: i32, declaration: &mut Declaration) -> Result<()
         );
     }
     if level.lineage(id).count() > DEEPEST_NESTING {
-        return Err(format!(
+        return Err(mistake!(
             "parents may be nested {DEEPEST_NESTING} deep at most"
         ));
     }
@@ -225,7 +225,7 @@ fn read_parent(lua: Lua, index: i32, declaration: &mut Declaration) -> Result<()
     Ok(())
 }
 
-fn convert(lua: Lua, convert: fn(&Pose, DVec3) -> DVec3) -> Result<i32, String> {
+fn convert(lua: Lua, convert: fn(&Pose, DVec3) -> DVec3) -> Result<i32, Mistake> {
     let id = handles::live_thing(lua, &context::model(lua))?;
     let point = types::vector_argument(lua, 2, "the point")?;
     motion::pose_if_new(lua, id);
@@ -234,7 +234,7 @@ fn convert(lua: Lua, convert: fn(&Pose, DVec3) -> DVec3) -> Result<i32, String> 
     Ok(1)
 }
 
-fn velocity_at(lua: Lua) -> Result<i32, String> {
+fn velocity_at(lua: Lua) -> Result<i32, Mistake> {
     let id = handles::live_thing(lua, &context::model(lua))?;
     let point = types::vector_argument(lua, 2, "the point")?;
     let velocity = context::model(lua).game.level.velocity_at(id, point);
@@ -242,7 +242,7 @@ fn velocity_at(lua: Lua) -> Result<i32, String> {
     Ok(1)
 }
 
-fn teleport(lua: Lua) -> Result<i32, String> {
+fn teleport(lua: Lua) -> Result<i32, Mistake> {
     let id = handles::own_thing_of(lua, &context::model(lua), PLATFORM.name())?;
     let position = types::argument(lua, 2, "the position", OPTIONAL_VECTOR)?.given();
     let field = PLATFORM

@@ -12,7 +12,7 @@ use crate::script::model::Model;
 use crate::script::model::ids::{ModId, Object};
 use crate::script::model::loading::Act;
 use crate::script::schema::{Class, Field};
-use teacup_luau::Lua;
+use teacup_luau::{Lua, Mistake, mistake};
 use teacup_world::character::Character;
 use teacup_world::level::Id;
 
@@ -53,10 +53,10 @@ pub static PLAYER: LazyLock<Class<ModId>> = LazyLock::new(|| {
 });
 
 impl HasBody for ModId {
-    fn called_on(lua: Lua, method: &str) -> Result<Self, String> {
+    fn called_on(lua: Lua, method: &str) -> Result<Self, Mistake> {
         match object_at(lua, 1) {
             Some(Object::Player) => Ok(caller(lua)),
-            _ => Err(format!("call it with a colon: player:{method}(...)")),
+            _ => Err(mistake!("call it with a colon: player:{method}(...)")),
         }
     }
 

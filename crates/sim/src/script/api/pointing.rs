@@ -6,7 +6,7 @@ use crate::script::bridge::types::{self, Type, vector_argument};
 use crate::script::bridge::{context, handles};
 use crate::script::model::ids::Object;
 use crate::script::schema::{Field, Function};
-use teacup_luau::Lua;
+use teacup_luau::{Lua, Mistake};
 use teacup_world::level::Id;
 
 pub const ON_CLICK: &str = "on_click";
@@ -28,7 +28,7 @@ pub fn ray_method() -> Function {
     )
 }
 
-fn ray(lua: Lua) -> Result<i32, String> {
+fn ray(lua: Lua) -> Result<i32, Mistake> {
     if handles::object_at(lua, 1) != Some(Object::Camera) {
         return Err("call it with a colon, as in camera:ray(point)".into());
     }

@@ -15,7 +15,7 @@ use crate::script::model::Model;
 use crate::script::model::records::Channel;
 use crate::script::model::value::Value;
 use crate::script::schema::{Access, Class, Declaration, Field, Function, ThingKind};
-use teacup_luau::Lua;
+use teacup_luau::{Lua, Mistake};
 use teacup_world::level::{Id, Kind, LocalPose, Shape, Thing};
 
 /// No impulse gives more metres a second than this, which keeps every product of the velocity finite.
@@ -139,7 +139,7 @@ fn motion() -> Vec<Field<Id>> {
     fields.map(|field| field.with(Access::Live)).into()
 }
 
-fn validate(_: &Model, declaration: &Declaration) -> Result<(), String> {
+fn validate(_: &Model, declaration: &Declaration) -> Result<(), Mistake> {
     if declaration.thing.shape == Shape::None && !declaration.has_broken_shape {
         return Err("a prop's shape cannot be \"none\"".into());
     }
@@ -172,7 +172,7 @@ fn carry_over(model: &mut Model, old: Option<&Model>, id: Id) {
     model.things.record_mut(id).overridden.extend(declared);
 }
 
-fn impulse(lua: Lua) -> Result<i32, String> {
+fn impulse(lua: Lua) -> Result<i32, Mistake> {
     let id = handles::own_thing_of(lua, &context::model(lua), PROP.name())?;
     let impulse = types::vector_argument(lua, 2, "the impulse")?;
     let level = &mut context::model(lua).game.level;

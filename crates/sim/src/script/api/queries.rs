@@ -8,7 +8,7 @@ use crate::script::bridge::types::{self, LARGEST, Type, vector_argument};
 use crate::script::bridge::{context, handles, motion};
 use crate::script::model::value::Value;
 use crate::script::schema::Function;
-use teacup_luau::{Lua, LuaType};
+use teacup_luau::{Lua, LuaType, Mistake, mistake};
 use teacup_world::level::solid::{Contact, RAY};
 use teacup_world::level::{Id, Thing, effort};
 
@@ -44,7 +44,7 @@ pub fn hit_value(hit: &Contact, from: DVec3) -> Value {
     Value::Struct(entries.into())
 }
 
-fn cast(lua: Lua) -> Result<i32, String> {
+fn cast(lua: Lua) -> Result<i32, Mistake> {
     let from = vector_argument(lua, 1, "from")?;
     let to = vector_argument(lua, 2, "to")?;
     let ignored = ignored(lua, 3)?;
@@ -67,12 +67,12 @@ fn cast(lua: Lua) -> Result<i32, String> {
 }
 
 /// A handle or a list of them. The player may be among them, and is never met anyway.
-fn ignored(lua: Lua, index: i32) -> Result<HashSet<Id>, String> {
+fn ignored(lua: Lua, index: i32) -> Result<HashSet<Id>, Mistake> {
     let mut ids = HashSet::new();
     let mut add = |index| {
         ids.extend(handles::thing_at(lua, index));
         let wrong = || {
-            format!(
+            mistake!(
                 "what to ignore must be a handle or a list of them, not {}",
                 summary(lua, index)
             )
@@ -87,7 +87,7 @@ fn ignored(lua: Lua, index: i32) -> Result<HashSet<Id>, String> {
     Ok(ids)
 }
 
-fn overlap(lua: Lua) -> Result<i32, String> {
+fn overlap(lua: Lua) -> Result<i32, Mistake> {
     let centre = vector_argument(lua, 1, "the position")?;
     let radius = types::argument(lua, 2, "the radius", &[Type::Number(0.0, LARGEST)])?.number();
     motion::pose_declared(lua);

@@ -6,7 +6,7 @@ use super::paths::locate;
 use crate::script::bridge::context::{self, caller, context};
 use crate::script::bridge::inspect::summary;
 use crate::script::schema::Function;
-use teacup_luau::{Lua, LuaType};
+use teacup_luau::{Lua, LuaType, Mistake, mistake};
 
 pub fn function() -> Function {
     let doc = "Runs `lib/util.lua` or `lib/util/init.lua` for `\"lib.util\"`, once, and gives what it returns. `\"kit:lifts\"` is a dependency's file.";
@@ -22,9 +22,9 @@ fn paths_for(name: &str) -> [String; 3] {
     ]
 }
 
-fn require(lua: Lua) -> Result<i32, String> {
+fn require(lua: Lua) -> Result<i32, Mistake> {
     let written = lua.text(1).ok_or_else(|| {
-        format!(
+        mistake!(
             "require takes a name such as \"lib.util\", not {}",
             summary(lua, 1)
         )
@@ -40,16 +40,16 @@ fn require(lua: Lua) -> Result<i32, String> {
         lua.push_nil();
         return Ok(1);
     };
-    let (path, source) =
-        package
-            .find(&paths_for(&name))
-            .map_err(|fault| match name.strip_suffix(".lua") {
-                Some(bare) => format!(
-                    "{fault}; leave the extension out: require(\"{}\")",
-                    teacup_text::clip(bare, 100)
-                ),
-                None => fault.to_string(),
-            })?;
+    let (path, source) = package.find(&paths_for(&name)).map_err(|fault| {
+        match name.strip_suffix(".lua") {
+            Some(bare) => mistake!(
+                "{fault}; leave the extension out: require(\"{}\")",
+                teacup_text::clip(bare, 100)
+            ),
+            None => Mistake::new(fault),
+        }
+        .about(&name)
+    })?;
     run_once(lua, &format!("{}/{path}", package.name), source)?;
     Ok(1)
 }
@@ -64,13 +64,13 @@ impl Drop for Requiring<'_> {
 }
 
 /// Pushes what a file returns. The value at index 1 is its `...`.
-fn run_once(lua: Lua, file: &str, source: &[u8]) -> Result<(), String> {
+fn run_once(lua: Lua, file: &str, source: &[u8]) -> Result<(), Mistake> {
     if lua.get_field(Lua::HIDDEN, file) != LuaType::Nil {
         return Ok(());
     }
     let chain = &context(lua).requiring;
     if let Some(start) = chain.borrow().iter().position(|link| link == file) {
-        return Err(format!(
+        return Err(mistake!(
             "the requires form a cycle: {} -> {file}",
             chain.borrow()[start..].join(" -> ")
         ));
@@ -93,7 +93,7 @@ fn run_once(lua: Lua, file: &str, source: &[u8]) -> Result<(), String> {
     Ok(())
 }
 
-pub fn run_main(lua: Lua) -> Result<(), String> {
+pub fn run_main(lua: Lua) -> Result<(), Mistake> {
     let model = context::peek(lua);
     let running = &model.mods[caller(lua)];
     let sources = running.sources.as_ref();

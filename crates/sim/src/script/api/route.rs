@@ -11,7 +11,7 @@ use crate::script::bridge::{context, handles, motion};
 use crate::script::model::ids::Object;
 use crate::script::model::poses;
 use crate::script::schema::{Field, Function};
-use teacup_luau::{Lua, LuaType};
+use teacup_luau::{Lua, LuaType, Mistake, mistake};
 use teacup_world::character::PLAYER;
 use teacup_world::level::Kind;
 use teacup_world::route::Status;
@@ -41,7 +41,7 @@ pub fn method<W: HasBody>() -> Function {
     )
 }
 
-fn walk_to<W: HasBody>(lua: Lua) -> Result<i32, String> {
+fn walk_to<W: HasBody>(lua: Lua) -> Result<i32, Mistake> {
     let who = W::called_on(lua, "walk_to")?.id();
     let position = types::argument(lua, POSITION, "the position", OPTIONAL_VECTOR)?.given();
     let errand = position.map(|position| errand(lua, position.wide()));
@@ -58,7 +58,7 @@ fn walk_to<W: HasBody>(lua: Lua) -> Result<i32, String> {
     Ok(0)
 }
 
-fn errand(lua: Lua, point: DVec3) -> Result<Errand, String> {
+fn errand(lua: Lua, point: DVec3) -> Result<Errand, Mistake> {
     if lua.kind(THING) == LuaType::Nil {
         return Ok(Errand { point, pin: None });
     }
@@ -80,7 +80,7 @@ fn errand(lua: Lua, point: DVec3) -> Result<Errand, String> {
         })
     };
     let Some(id) = handles::thing_at(lua, THING).filter(is_in_the_world) else {
-        return Err(format!(
+        return Err(mistake!(
             "what the spot moves with must be a platform, a prop, a character or the player, not {}",
             summary(lua, THING)
         ));

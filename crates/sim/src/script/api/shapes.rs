@@ -9,7 +9,7 @@ use crate::script::bridge::inspect::summary;
 use crate::script::bridge::types::{Type, VECTOR};
 use crate::script::model::naming;
 use crate::script::schema::{Access, Declaration, Field};
-use teacup_luau::{Lua, LuaType};
+use teacup_luau::{Lua, LuaType, Mistake, mistake};
 use teacup_mods::model::{Drawing, ShapeFile, Triangles};
 use teacup_text::{quoted, suggest};
 use teacup_world::level::{FileRef, Id, Shape, TriangleMesh};
@@ -42,7 +42,7 @@ pub fn fields() -> Vec<Field<Id>> {
     ]
 }
 
-fn prepare(lua: Lua, index: i32, declaration: &mut Declaration) -> Result<(), String> {
+fn prepare(lua: Lua, index: i32, declaration: &mut Declaration) -> Result<(), Mistake> {
     let shape = read(lua, index, declaration.name)?;
     declaration.has_broken_shape = shape.is_none();
     declaration.thing.shape = shape.unwrap_or(Shape::None);
@@ -56,7 +56,7 @@ fn prepare(lua: Lua, index: i32, declaration: &mut Declaration) -> Result<(), St
 
 /// A broken mesh is reported and gives no shape, so that the rest of the level plays on. But a reload
 /// that would take a good mesh away fails whole, so that a bad export never drops the player.
-fn read(lua: Lua, index: i32, name: Option<&str>) -> Result<Option<Shape>, String> {
+fn read(lua: Lua, index: i32, name: Option<&str>) -> Result<Option<Shape>, Mistake> {
     let mesh = match lua.text(index) {
         Some(path) if path.contains(['.', '/', '\\', ':']) => from_model(lua, &path),
         Some(word) => {
@@ -65,16 +65,17 @@ fn read(lua: Lua, index: i32, name: Option<&str>) -> Result<Option<Shape>, Strin
                 .find(|(name, _)| *name == word)
                 .map(|(_, shape)| Some(shape));
             return found.ok_or_else(|| {
-                format!(
+                mistake!(
                     "there is no shape {}{}",
                     quoted(&word),
                     suggest(&word, PRIMITIVES.map(|(name, _)| name))
                 )
+                .about(&word)
             });
         }
         None if lua.kind(index) == LuaType::Table => from_table(lua, index),
         None => {
-            return Err(format!(
+            return Err(mistake!(
                 "shape must be a name, the path of a .glb or .gltf, or a table of vertices and triangles, not {}",
                 summary(lua, index)
             ));
@@ -96,27 +97,23 @@ fn read(lua: Lua, index: i32, name: Option<&str>) -> Result<Option<Shape>, Strin
         if naming::unclaimed(&model).any(had_a_mesh) {
             return Err(fault);
         }
-        model.report(owner, lua.placed(&fault));
+        model.report(owner, lua.placed(&fault.cause));
         Ok(None)
     })
 }
 
-fn from_model(lua: Lua, written: &str) -> Result<Arc<TriangleMesh>, String> {
+fn from_model(lua: Lua, written: &str) -> Result<Arc<TriangleMesh>, Mistake> {
     let (package, path) = files::locate(lua, written)?;
     let owner = caller(lua);
     let full = format!("{}/{path}", package.name);
     if let Some(mesh) = context::model(lua).mods[owner].meshes.by_file.get(&full) {
         return Ok(mesh.clone());
     }
-    let (path, bytes) = package.file(&path).map_err(|error| error.to_string())?;
+    let (path, bytes) = package.file(&path).map_err(Mistake::new)?;
     let mesh = ShapeFile::open(bytes, &package, path)
-        .map_err(|error| error.to_string())
-        .and_then(|file| {
-            cached(lua, &file, || {
-                file.triangles().map_err(|error| error.to_string())
-            })
-        })
-        .map_err(|fault| format!("{full} {fault}"))?;
+        .map_err(Mistake::new)
+        .and_then(|file| cached(lua, &file, || file.triangles().map_err(Mistake::new)))
+        .map_err(|fault| mistake!("{full} {fault}"))?;
     context::model(lua).mods[owner]
         .meshes
         .by_file
@@ -129,7 +126,7 @@ fn from_model(lua: Lua, written: &str) -> Result<Arc<TriangleMesh>, String> {
 fn materials_of(lua: Lua, written: &str) -> Option<FileRef> {
     let cause = match files::load::<Drawing>(lua, written) {
         Ok(file) => return Some(file),
-        Err(cause) => cause,
+        Err(mistake) => mistake.cause,
     };
     let (package, path) = files::locate(lua, written).ok()?;
     let name = format!("{}/{path}", package.name);
@@ -149,15 +146,16 @@ fn materials_of(lua: Lua, written: &str) -> Option<FileRef> {
     older.map(|name| FileRef { name, written })
 }
 
-fn from_table(lua: Lua, table: i32) -> Result<Arc<TriangleMesh>, String> {
+fn from_table(lua: Lua, table: i32) -> Result<Arc<TriangleMesh>, Mistake> {
     const FIELDS: [&str; 2] = ["vertices", "triangles"];
     lua.each(table, |key, _| match lua.text(key).unwrap_or_default() {
         word if FIELDS.contains(&word.as_str()) => Ok(()),
-        word => Err(format!(
+        word => Err(mistake!(
             "a shape has no field {}{}",
             quoted(&word),
             suggest(&word, FIELDS)
-        )),
+        )
+        .about(&word)),
     })?;
     let vertices = list(
         lua,
@@ -181,7 +179,7 @@ fn from_table(lua: Lua, table: i32) -> Result<Arc<TriangleMesh>, String> {
         &wanted,
     )?;
     let (indices, []) = indices.as_chunks::<3>() else {
-        return Err(format!(
+        return Err(mistake!(
             "shape.triangles has {} indices, and needs three for each triangle",
             indices.len()
         ));
@@ -193,7 +191,7 @@ fn from_table(lua: Lua, table: i32) -> Result<Arc<TriangleMesh>, String> {
             indices: indices.into(),
         })
     })
-    .map_err(|fault| format!("shape {fault}"))
+    .map_err(|fault| mistake!("shape {fault}"))
 }
 
 fn list<T>(
@@ -202,16 +200,16 @@ fn list<T>(
     field: &str,
     read: impl Fn(i32) -> Option<T>,
     wanted: &str,
-) -> Result<Vec<T>, String> {
+) -> Result<Vec<T>, Mistake> {
     if lua.get_field(table, field) != LuaType::Table {
-        return Err(format!(
+        return Err(mistake!(
             "shape.{field} must be a list, not {}",
             summary(lua, -1)
         ));
     }
     let list = lua.top();
     if lua.length(list) > TriangleMesh::MOST_TRIANGLES * 3 {
-        return Err(format!(
+        return Err(mistake!(
             "shape.{field} is too long: the limit is {} triangles",
             TriangleMesh::MOST_TRIANGLES
         ));
@@ -220,7 +218,7 @@ fn list<T>(
         lua.truncate(list);
         lua.get_item(list, position);
         read(list + 1).ok_or_else(|| {
-            format!(
+            mistake!(
                 "shape.{field}[{position}] must be {wanted}, not {}",
                 summary(lua, list + 1)
             )
@@ -233,8 +231,8 @@ fn list<T>(
 fn cached(
     lua: Lua,
     content: impl Hash,
-    make: impl FnOnce() -> Result<Triangles, String>,
-) -> Result<Arc<TriangleMesh>, String> {
+    make: impl FnOnce() -> Result<Triangles, Mistake>,
+) -> Result<Arc<TriangleMesh>, Mistake> {
     let mut hasher = DefaultHasher::new();
     content.hash(&mut hasher);
     let model = &mut *context::model(lua);
@@ -243,7 +241,7 @@ fn cached(
         return Ok(mesh);
     }
     let Triangles { vertices, indices } = make()?;
-    let mesh = Arc::new(TriangleMesh::new(vertices, indices).map_err(|error| error.to_string())?);
+    let mesh = Arc::new(TriangleMesh::new(vertices, indices).map_err(Mistake::new)?);
     if !meshes.add(hasher.finish(), &mesh, &model.game.level) {
         return Err("would take the mod's meshes over their limit of 256 MB".into());
     }

@@ -11,7 +11,7 @@ use crate::script::bridge::types::{self, LARGEST, OPTIONAL_VECTOR, Type};
 use crate::script::model::ids::ModId;
 use crate::script::model::{Model, poses};
 use crate::script::schema::{Field, Function};
-use teacup_luau::Lua;
+use teacup_luau::{Lua, Mistake};
 use teacup_mods::sound::SoundFile;
 use teacup_world::level::Id;
 
@@ -56,7 +56,7 @@ pub fn play_function() -> Function {
     )
 }
 
-fn play(lua: Lua) -> Result<i32, String> {
+fn play(lua: Lua) -> Result<i32, Mistake> {
     let path = types::argument(lua, 1, "the path", &[Type::Text(2048)])?;
     let path = path.text().unwrap_or_default();
     let options = types::argument(lua, 2, "the table of options", OPTIONS)?;
@@ -88,7 +88,7 @@ fn play(lua: Lua) -> Result<i32, String> {
 }
 
 /// A save that broke the file was reported at its reload, and play goes on with the old sound.
-fn load_or_keep(lua: Lua, written: &str) -> Result<Arc<SoundFile>, String> {
+fn load_or_keep(lua: Lua, written: &str) -> Result<Arc<SoundFile>, Mistake> {
     let loaded = files::load::<SoundFile>(lua, written);
     let name = match &loaded {
         Ok(file) => file.name.clone(),
@@ -100,7 +100,7 @@ fn load_or_keep(lua: Lua, written: &str) -> Result<Arc<SoundFile>, String> {
     };
     let model = context::peek(lua);
     let last_good = model.mods[caller(lua)].media.get(&name);
-    last_good.ok_or_else(|| loaded.err().unwrap_or_default())
+    last_good.ok_or_else(|| loaded.err().unwrap_or_else(|| "it is no sound".into()))
 }
 
 pub fn music(model: &Model) -> Option<Arc<SoundFile>> {

@@ -9,7 +9,7 @@ use crate::script::model::Model;
 use crate::script::model::naming;
 use crate::script::model::value::Value;
 use crate::script::schema::{Field, Function};
-use teacup_luau::Lua;
+use teacup_luau::{Lua, Mistake};
 use teacup_world::level::Id;
 
 const MOST_TAGS: usize = 64;
@@ -54,7 +54,7 @@ pub fn get_function() -> Function {
     Function::new(c"get", "(id: string): Thing?", get, doc)
 }
 
-fn get(lua: Lua) -> Result<i32, String> {
+fn get(lua: Lua) -> Result<i32, Mistake> {
     let written = types::argument(lua, 1, "the id", &[Type::Text(512)])?
         .text()
         .unwrap_or_default();
@@ -77,7 +77,7 @@ fn get(lua: Lua) -> Result<i32, String> {
     Ok(1)
 }
 
-fn find(lua: Lua) -> Result<i32, String> {
+fn find(lua: Lua) -> Result<i32, Mistake> {
     let tag = types::argument(lua, 1, "the tag", TEXT)?
         .text()
         .unwrap_or_default();

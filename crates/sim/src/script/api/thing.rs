@@ -16,7 +16,7 @@ use crate::script::model::records::Channel;
 use crate::script::model::value::Value;
 use crate::script::model::{Model, lifecycle, poses};
 use crate::script::schema::{Access, Field, Function};
-use teacup_luau::{Lua, LuaType};
+use teacup_luau::{Lua, LuaType, Mistake, mistake};
 use teacup_world::level::{Id, Shape, Thing};
 
 pub const REMOVED: &str = "removed";
@@ -130,14 +130,16 @@ pub fn size(types: &'static [Type], doc: &'static str) -> Field<Id> {
 }
 
 /// Only a flat mesh or a bare pivot may have no thickness.
-fn check_size(model: &Model, id: Id, size: &Value) -> Result<(), String> {
+fn check_size(model: &Model, id: Id, size: &Value) -> Result<(), Mistake> {
     let shape = &model.game.level.thing(id).shape;
     let may_be_zero = shape.own_size().cmpeq(Vec3::ZERO) | BVec3::splat(*shape == Shape::None);
     let is_zero = size.vector().cmpeq(Vec3::ZERO);
     if (size.vector().cmpgt(Vec3::ZERO) | (is_zero & may_be_zero)).all() {
         Ok(())
     } else {
-        Err(format!("size must be above zero on every axis, not {size}"))
+        Err(mistake!(
+            "size must be above zero on every axis, not {size}"
+        ))
     }
 }
 
@@ -215,17 +217,17 @@ pub fn state() -> Field<Id> {
     }
 }
 
-fn expect_table(lua: Lua, index: i32) -> Result<(), String> {
+fn expect_table(lua: Lua, index: i32) -> Result<(), Mistake> {
     match lua.kind(index) {
         LuaType::Table => Ok(()),
-        _ => Err(format!(
+        _ => Err(mistake!(
             "state must be a table, not {}",
             summary(lua, index)
         )),
     }
 }
 
-fn read_state(lua: Lua, index: i32) -> Result<(Arc<Table>, usize), String> {
+fn read_state(lua: Lua, index: i32) -> Result<(Arc<Table>, usize), Mistake> {
     expect_table(lua, index)?;
     let (heap, mut model) = (lua.heap(), context::model(lua));
     let held = model.mods[caller(lua)].states.declared_bytes;
@@ -234,7 +236,7 @@ fn read_state(lua: Lua, index: i32) -> Result<(Arc<Table>, usize), String> {
         .read(heap.table(index))
         .map_err(|_| "the mod's declared states come to more than 256 MB")?;
     if capture.is_too_deep {
-        return Err(format!("state may be {DEEPEST} tables deep at most"));
+        return Err(mistake!("state may be {DEEPEST} tables deep at most"));
     }
     let bytes = capture.bytes;
     for value in std::mem::take(&mut capture.left_out) {

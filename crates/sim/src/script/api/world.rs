@@ -12,7 +12,7 @@ use crate::script::model::Model;
 use crate::script::model::ids::{ModId, Object};
 use crate::script::model::value::Value;
 use crate::script::schema::{Class, Field, Function};
-use teacup_luau::Lua;
+use teacup_luau::{Lua, Mistake};
 use teacup_world::level::Level;
 use teacup_world::tick::DT;
 
@@ -116,7 +116,7 @@ fn kill_height() -> Field<ModId> {
     )
 }
 
-fn restart(lua: Lua) -> Result<i32, String> {
+fn restart(lua: Lua) -> Result<i32, Mistake> {
     let mut model = context::model(lua);
     if model.loading.is_some() {
         return Err(

@@ -6,7 +6,7 @@
 use super::context::caller;
 use crate::script::model::Model;
 use crate::script::model::ids::Object;
-use teacup_luau::Lua;
+use teacup_luau::{Lua, Mistake, mistake};
 use teacup_world::level::Id;
 
 #[inline]
@@ -67,7 +67,7 @@ pub fn describe_bits(model: &Model, bits: u64) -> String {
 
 /// The thing that the first argument stands for, which must still be there.
 #[inline]
-pub fn live_thing(lua: Lua, model: &Model) -> Result<Id, String> {
+pub fn live_thing(lua: Lua, model: &Model) -> Result<Id, Mistake> {
     let id = thing_at(lua, 1).ok_or("call it with a colon, as in self:remove()")?;
     let level = &model.game.level;
     let is_departing = model.things.departing == Some(id) && level.knows(id);
@@ -78,26 +78,28 @@ pub fn live_thing(lua: Lua, model: &Model) -> Result<Id, String> {
 }
 
 #[cold]
-fn removed(model: &Model, id: Id) -> String {
+fn removed(model: &Model, id: Id) -> Mistake {
     let level = &model.game.level;
     let name = if level.knows(id) {
         &level.thing(id).name
     } else {
         "this thing"
     };
-    format!("{name} has been removed; only its `removed` field can be read")
+    mistake!("{name} has been removed; only its `removed` field can be read")
 }
 
 /// The same, for a thing that the running code may change.
 #[inline]
-pub fn own_thing(lua: Lua, model: &Model) -> Result<Id, String> {
+pub fn own_thing(lua: Lua, model: &Model) -> Result<Id, Mistake> {
     let id = live_thing(lua, model)?;
     let name = &model.game.level.thing(id).name;
     if model.things.record(id).owner != caller(lua) {
-        return Err(format!("{name} belongs to another mod, so it is read only"));
+        return Err(mistake!(
+            "{name} belongs to another mod, so it is read only"
+        ));
     }
     if model.predates_load(id) {
-        return Err(format!(
+        return Err(mistake!(
             "the top level can change only what it has made itself, and not {name}"
         ));
     }
@@ -105,10 +107,10 @@ pub fn own_thing(lua: Lua, model: &Model) -> Result<Id, String> {
 }
 
 /// The same, for a method that only one kind of thing has.
-pub fn own_thing_of(lua: Lua, model: &Model, kind_name: &str) -> Result<Id, String> {
+pub fn own_thing_of(lua: Lua, model: &Model, kind_name: &str) -> Result<Id, Mistake> {
     let id = own_thing(lua, model)?;
     if model.things.record(id).kind_name != kind_name {
-        return Err(format!(
+        return Err(mistake!(
             "{} is not a {kind_name}",
             model.game.level.thing(id).name
         ));

@@ -8,6 +8,7 @@ mod entering;
 pub mod failure;
 pub mod handles;
 pub mod inspect;
+pub mod misfit;
 pub mod motion;
 pub mod order;
 pub mod restore;

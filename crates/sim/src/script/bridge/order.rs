@@ -3,7 +3,7 @@
 //! Luau has no hook for a write, so the tables are found by a walk, called a survey. Small states are
 //! surveyed after each tick. Large ones are surveyed only in a tick that loops over an unsorted table.
 
-use teacup_luau::{Lua, Survey};
+use teacup_luau::{Lua, Mistake, Survey};
 
 use super::context::{self, caller};
 use super::states;
@@ -56,7 +56,7 @@ pub fn after_tick(model: &mut Model) {
 
 /// Luau calls this before a loop over a table that is not sorted. A top level must loop over a new
 /// table as it will over the one that the next load carries over, so there it cannot wait for a tick's end.
-pub fn before_loop(lua: Lua) -> Result<i32, String> {
+pub fn before_loop(lua: Lua) -> Result<i32, Mistake> {
     let model = &mut *context::edit(lua);
     if let Some(surveyed) = model.loading.as_ref().map(|loading| loading.surveyed) {
         let most_slots = MOST_IN_A_LOAD.saturating_sub(surveyed).max(LEAST_IN_A_LOAD);

@@ -6,9 +6,10 @@ use glam::{DVec3, Vec3};
 use super::context::caller;
 use super::handles;
 use super::inspect::{render, summary};
+use super::misfit::Misfit;
 use crate::script::model::value::{Callback, Value};
 use crate::script::report::show;
-use teacup_luau::{Lua, LuaType};
+use teacup_luau::{Lua, LuaType, Mistake};
 use teacup_text::{clip, quoted, suggest};
 use teacup_world::level::FileRef;
 
@@ -39,7 +40,7 @@ pub enum Type {
     Choice(&'static [&'static str]),
     Color,
     /// A path in the mod, which this function loads.
-    File(fn(Lua, &str) -> Result<FileRef, String>),
+    File(fn(Lua, &str) -> Result<FileRef, Mistake>),
     /// With its LuaLS signature.
     Function(&'static str),
     /// At most this many items, each of one of these types.
@@ -104,8 +105,8 @@ impl Type {
     }
 }
 
-/// Reads a value of one of the types. An error reads on from the field's name.
-pub fn read(lua: Lua, index: i32, types: &[Type]) -> Result<Value, String> {
+/// Reads a value of one of the types.
+pub fn read(lua: Lua, index: i32, types: &[Type]) -> Result<Value, Misfit> {
     let kind = lua.kind(index);
     for &wanted in types {
         return match (wanted, kind) {
@@ -127,7 +128,7 @@ pub fn read(lua: Lua, index: i32, types: &[Type]) -> Result<Value, String> {
             }
             (Type::File(load), LuaType::String) => load(lua, &text(lua, index, LONGEST_PATH))
                 .map(Value::File)
-                .map_err(|cause| format!("cannot be loaded: {cause}")),
+                .map_err(Misfit::BadFile),
             (Type::Function(_), LuaType::Function) => Ok(callback(lua, index).into()),
             (Type::List(most, types), LuaType::Table) => list(lua, index, most, types),
             (Type::Struct(entries), LuaType::Table) => structure(lua, index, entries),
@@ -135,11 +136,7 @@ pub fn read(lua: Lua, index: i32, types: &[Type]) -> Result<Value, String> {
         };
     }
     let wanted: Vec<_> = types.iter().map(|wanted| wanted.in_words()).collect();
-    Err(format!(
-        "must be {}, not {}",
-        wanted.join(" or "),
-        summary(lua, index)
-    ))
+    Err(Misfit::unlike(wanted.join(" or "), summary(lua, index)))
 }
 
 /// No key, choice or colour is longer than this many bytes.
@@ -148,11 +145,11 @@ const LONGEST_WORD: usize = 64;
 const LONGEST_PATH: usize = 4096;
 
 /// Reads an argument, naming it in an error.
-pub fn argument(lua: Lua, index: i32, name: &str, types: &[Type]) -> Result<Value, String> {
-    read(lua, index, types).map_err(|cause| format!("{name} {cause}"))
+pub fn argument(lua: Lua, index: i32, name: &str, types: &[Type]) -> Result<Value, Mistake> {
+    read(lua, index, types).map_err(|misfit| misfit.of(name))
 }
 
-pub fn vector_argument(lua: Lua, index: i32, name: &str) -> Result<DVec3, String> {
+pub fn vector_argument(lua: Lua, index: i32, name: &str) -> Result<DVec3, Mistake> {
     argument(lua, index, name, VECTOR).map(|value| value.wide())
 }
 
@@ -163,28 +160,25 @@ pub fn callback(lua: Lua, index: i32) -> Callback {
     }
 }
 
-fn number(number: f64, least: f64, most: f64) -> Result<Value, String> {
+fn number(number: f64, least: f64, most: f64) -> Result<Value, Misfit> {
     if (least..=most).contains(&number) {
         Ok(number.into())
     } else if !number.is_finite() || most == LARGEST && least == -LARGEST {
-        Err(format!(
-            "must be a finite number, not {}",
-            show::number(number)
-        ))
+        Err(Misfit::unlike("a finite number", show::number(number)))
     } else {
-        Err(format!(
-            "must be from {least} to {most}, not {}",
-            show::number(number)
+        Err(Misfit::unlike(
+            format!("from {least} to {most}"),
+            show::number(number),
         ))
     }
 }
 
-fn vector(vector: Vec3) -> Result<Value, String> {
+fn vector(vector: Vec3) -> Result<Value, Misfit> {
     let limit = Vec3::splat(LARGEST as f32);
     if vector.is_finite() {
         Ok(vector.clamp(-limit, limit).into())
     } else {
-        Err(format!("must be finite, not {}", show::vector(vector)))
+        Err(Misfit::unlike("finite", show::vector(vector)))
     }
 }
 
@@ -194,37 +188,33 @@ fn text(lua: Lua, index: i32, longest: usize) -> String {
     clip(&start, longest).into()
 }
 
-fn choice(word: &str, words: &[&str]) -> Result<Value, String> {
+fn choice(word: &str, words: &[&str]) -> Result<Value, Misfit> {
     if words.contains(&word) {
         Ok(word.into())
     } else {
-        Err(format!(
-            "cannot be {}{}",
-            quoted(word),
-            suggest(word, words.iter().copied())
-        ))
+        Err(Misfit::UnknownChoice {
+            word: word.into(),
+            hint: suggest(word, words.iter().copied()),
+        })
     }
 }
 
-fn list(lua: Lua, table: i32, most: usize, types: &[Type]) -> Result<Value, String> {
+fn list(lua: Lua, table: i32, most: usize, types: &[Type]) -> Result<Value, Misfit> {
     let length = lua.length(table);
     if length > most {
-        return Err(format!("may have {most} items at most, not {length}"));
+        return Err(Misfit::TooLong { most, length });
     }
     lua.each(table, |key, _| match lua.number(key) {
         Some(position) if (1.0..=length as f64).contains(&position) && position.fract() == 0.0 => {
             Ok(())
         }
-        _ => Err(format!(
-            "must be a list with no names or gaps, but has the key {}",
-            render(lua, key)
-        )),
+        _ => Err(Misfit::NoList(render(lua, key))),
     })?;
     let item = |position: usize| {
         lua.get_item(table, position);
         let item = read(lua, lua.top(), types);
         lua.pop(1);
-        item.map_err(|cause| format!("item {position} {cause}"))
+        item.map_err(|inner| Misfit::InItem(position, inner.into()))
     };
     (1..=length)
         .map(item)
@@ -232,7 +222,7 @@ fn list(lua: Lua, table: i32, most: usize, types: &[Type]) -> Result<Value, Stri
         .map(Value::List)
 }
 
-fn structure(lua: Lua, table: i32, entries: &[(&'static str, &[Type])]) -> Result<Value, String> {
+fn structure(lua: Lua, table: i32, entries: &[(&'static str, &[Type])]) -> Result<Value, Misfit> {
     let names = || entries.iter().map(|&(name, _)| name);
     lua.each(table, |key, _| {
         let word = match lua.kind(key) {
@@ -242,18 +232,15 @@ fn structure(lua: Lua, table: i32, entries: &[(&'static str, &[Type])]) -> Resul
         if names().any(|name| name == word) {
             return Ok(());
         }
-        Err(format!(
-            "has no field {}{}",
-            quoted(&word),
-            suggest(&word, names())
-        ))
+        let hint = suggest(&word, names());
+        Err(Misfit::UnknownEntry { word, hint })
     })?;
     let mut given = Vec::new();
     for &(name, types) in entries {
         lua.get_field(table, name);
         let value = read(lua, lua.top(), types);
         lua.pop(1);
-        let value = value.map_err(|cause| format!("has a field `{name}` that {cause}"))?;
+        let value = value.map_err(|inner| Misfit::InEntry(name, inner.into()))?;
         given.extend(value.given().map(|value| (name, value)));
     }
     Ok(Value::Struct(given.into()))
@@ -288,7 +275,7 @@ pub fn push(lua: Lua, value: &Value) {
     }
 }
 
-pub fn parse_color(text: &str) -> Result<Srgba, String> {
+pub fn parse_color(text: &str) -> Result<Srgba, Misfit> {
     let named = || {
         csscolorparser::NAMED_COLORS
             .entries()
@@ -299,7 +286,7 @@ pub fn parse_color(text: &str) -> Result<Srgba, String> {
         Srgba::hex(text)
             .ok()
             .filter(|_| is_hex)
-            .ok_or_else(|| format!("must be \"#rrggbb\" or \"#rrggbbaa\", not {}", quoted(text)))
+            .ok_or_else(|| Misfit::unlike("\"#rrggbb\" or \"#rrggbbaa\"", quoted(text)))
     } else if text.eq_ignore_ascii_case("transparent") {
         Ok(Srgba::NONE)
     } else if let Some((_, &[red, green, blue])) = named() {
@@ -310,10 +297,9 @@ pub fn parse_color(text: &str) -> Result<Srgba, String> {
             .map(|name| name.as_str())
             .collect();
         names.sort_unstable();
-        Err(format!(
-            "must be \"#rrggbb\" or a CSS colour name, not {}{}",
-            quoted(text),
-            suggest(text, names)
+        Err(Misfit::unlike(
+            "\"#rrggbb\" or a CSS colour name",
+            quoted(text) + &suggest(text, names),
         ))
     }
 }

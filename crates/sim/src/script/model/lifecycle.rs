@@ -5,7 +5,7 @@ use super::names::name_key;
 use super::records::{Motor, Record, Turn};
 use super::root::Model;
 use super::{naming, turns};
-use teacup_luau::Place;
+use teacup_luau::{Mistake, Place};
 use teacup_world::level::drive::Clock;
 use teacup_world::level::{Id, LocalPose, Thing};
 
@@ -23,7 +23,7 @@ pub struct Draft<'a> {
 }
 
 /// Adds a thing with default fields. At a reload, one that was declared before keeps its id.
-pub fn create(model: &mut Model, draft: Draft) -> Result<Id, String> {
+pub fn create(model: &mut Model, draft: Draft) -> Result<Id, Mistake> {
     let Draft {
         owner,
         name,

@@ -6,6 +6,7 @@ use std::collections::VecDeque;
 use super::ids::ModId;
 use super::names::{NameKey, name_key};
 use super::root::Model;
+use teacup_luau::{Mistake, mistake};
 use teacup_text::quoted;
 use teacup_world::level::{Id, Kind, Thing};
 
@@ -70,7 +71,7 @@ pub fn give_name(
     owner: ModId,
     name: Option<&str>,
     thing: &mut Thing,
-) -> Result<Option<Id>, String> {
+) -> Result<Option<Id>, Mistake> {
     if model.mods[owner].names.count() >= MOST_THINGS {
         return Err("a mod may have 200,000 things at most".into());
     }
@@ -107,7 +108,7 @@ pub fn give_name(
         };
         if let Some((name, place)) = name.zip(model.things.record(twin).place.as_ref()) {
             let name = quoted(name);
-            return Err(format!(
+            return Err(mistake!(
                 "there is already a thing called {name}, made at {place}; names are unique within a mod"
             ));
         }

@@ -58,8 +58,11 @@ fn add_new_children(model: &mut Model, id: Id, original: Id, old: &Model) {
     let mut new = copy::descendants(model, original);
     new.retain(|&member| !old.game.level.knows(member));
     let kind = catalog::kind_of(model, id);
-    if let Err(cause) = copy::copy_descendants(model, kind, &new, original, id) {
+    if let Err(mistake) = copy::copy_descendants(model, kind, &new, original, id) {
         let record = model.things.record(original);
-        model.report(record.owner, Fault::new(record.place.clone(), cause));
+        model.report(
+            record.owner,
+            Fault::new(record.place.clone(), mistake.cause),
+        );
     }
 }

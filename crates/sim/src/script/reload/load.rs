@@ -193,7 +193,7 @@ fn run_top_level(model: &mut Model, mod_id: ModId, files: &Resolved) -> Result<(
     let outcome = vm.enter_with(Allowance::Load, model, |lua| {
         api::install(lua);
         states::install(lua);
-        api::run_main(lua).map_err(|cause| Error::new(None, cause))
+        api::run_main(lua).map_err(|mistake| Error::new(None, mistake.cause))
     });
     vm.overrun().map_or_else(|| outcome?, Err)
 }

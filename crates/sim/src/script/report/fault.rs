@@ -89,9 +89,9 @@ impl Fault {
         if let Some((place, source)) = place.as_mut().zip(source) {
             let hint = hints::find(cause, Excerpt::whole_line(source, place.line).line, globals);
             let is_exact = cause.starts_with("attempt") || hint.is_some();
-            let culprit = hint
-                .as_ref()
-                .map_or_else(|| culprit_in(headline), |hint| &hint.word);
+            let culprit = (hint.as_ref().map(|hint| &*hint.word))
+                .or(self.error.culprit.as_deref())
+                .unwrap_or_else(|| hints::quoted_word(headline));
             let found = Excerpt::find(
                 source,
                 place.line,
@@ -128,17 +128,6 @@ impl Fault {
         callers.truncate(MOST_CALLERS);
         callers
     }
-}
-
-/// The field that a cause begins with, as in "size must be ...", or else the first word that it quotes.
-fn culprit_in(cause: &str) -> &str {
-    let field = cause
-        .split_once(" must be ")
-        .map(|(field, _)| field)
-        .filter(|field| !field.contains([' ', '.']));
-    field
-        .or_else(|| cause.split(['"', '\'']).nth(1))
-        .unwrap_or_default()
 }
 
 /// The syntax errors in all of a mod's scripts, required or not.

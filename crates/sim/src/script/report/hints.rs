@@ -76,6 +76,11 @@ pub fn find(cause: &str, line: &[u8], globals: &[&str]) -> Option<Hint> {
     guessed.or_else(|| called(cause, &words, globals))
 }
 
+/// The first word in quotes. Luau and scripts give their errors as text alone, and quote what is at fault.
+pub fn quoted_word(cause: &str) -> &str {
+    cause.split(['"', '\'']).nth(1).unwrap_or_default()
+}
+
 /// Luau does not say which function was nil, so the ones that it may have been are named.
 fn called(cause: &str, words: &[String], globals: &[&str]) -> Option<Hint> {
     if !cause.starts_with("attempt to call") {

@@ -7,7 +7,7 @@ use bevy_platform::collections::HashMap;
 use super::field::{Access, Declaration, Field};
 use crate::script::model::Model;
 use crate::script::model::ids::FieldId;
-use teacup_luau::Native;
+use teacup_luau::{Mistake, Native};
 use teacup_world::level::{Id, Thing};
 
 pub struct Function {
@@ -141,11 +141,11 @@ pub struct ThingKind {
     /// One with no field given.
     pub blank: Thing,
     /// Refuses a declaration that cannot be made.
-    pub validate: fn(&Model, &Declaration) -> Result<(), String>,
+    pub validate: fn(&Model, &Declaration) -> Result<(), Mistake>,
     /// Runs when one has been added, before its fields are set.
     pub add: fn(&mut Model, Id),
     /// Runs after its fields are set.
-    pub finish: fn(&mut Model, Id) -> Result<(), String>,
+    pub finish: fn(&mut Model, Id) -> Result<(), Mistake>,
     /// At a reload, carries over what its fields do not.
     pub carry_over: CarryOver,
 }

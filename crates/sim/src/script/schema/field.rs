@@ -8,7 +8,7 @@ use crate::script::model::ids::{FieldId, ModId};
 use crate::script::model::plain::Table;
 use crate::script::model::records::Channel;
 use crate::script::model::value::{Stored, Value};
-use teacup_luau::Lua;
+use teacup_luau::{Lua, Mistake};
 use teacup_world::level::{Id, Thing};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -62,10 +62,10 @@ pub struct Declaration<'a> {
 type Getter<W> = Box<dyn Fn(&Model, W) -> Value + Send + Sync>;
 type Setter<W> = Box<dyn Fn(&mut Model, W, Value) + Send + Sync>;
 /// These three are given the index of the script's value.
-type FieldReader = fn(Lua, i32) -> Result<Value, String>;
-type Preparer = fn(Lua, i32, &mut Declaration) -> Result<(), String>;
-type Taker<W> = fn(Lua, i32, W) -> Result<(), String>;
-type FieldCheck<W> = fn(&Model, W, &Value) -> Result<(), String>;
+type FieldReader = fn(Lua, i32) -> Result<Value, Mistake>;
+type Preparer = fn(Lua, i32, &mut Declaration) -> Result<(), Mistake>;
+type Taker<W> = fn(Lua, i32, W) -> Result<(), Mistake>;
+type FieldCheck<W> = fn(&Model, W, &Value) -> Result<(), Mistake>;
 
 /// Start from a constructor, and set what else applies with `Field { is_pure: true, ..field }`.
 pub struct Field<W> {
@@ -161,7 +161,7 @@ impl<W: Whose> Field<W> {
     }
 
     /// A script's value for it. The error names the field.
-    pub fn value_at(&self, lua: Lua, index: i32) -> Result<Value, String> {
+    pub fn value_at(&self, lua: Lua, index: i32) -> Result<Value, Mistake> {
         match self.read {
             Some(read) => read(lua, index),
             None => types::argument(lua, index, self.name, self.types),

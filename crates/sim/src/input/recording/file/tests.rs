@@ -38,7 +38,7 @@ fn sample() -> (Playback, String) {
 #[test]
 fn what_is_written_reads_back_exactly() {
     let (playback, text) = sample();
-    assert_eq!(Playback::parse("file", text.as_bytes()), Ok(playback));
+    assert_eq!(Playback::parse("file", text.as_bytes()).unwrap(), playback);
 }
 
 #[test]
@@ -58,7 +58,9 @@ fn a_recording_cut_at_any_byte_plays_its_whole_lines() {
 #[test]
 fn a_last_line_that_is_wrong_and_not_short_is_an_error() {
     for line in ["{\"tick\": 9, \"sou\n", "{\"tick\": 9}", "hello"] {
-        let fault = Playback::parse("file", line.as_bytes()).unwrap_err();
+        let fault = Playback::parse("file", line.as_bytes())
+            .unwrap_err()
+            .to_string();
         assert!(fault.starts_with("file:1:"), "{fault}");
     }
 }
