@@ -1,5 +1,7 @@
 //! Characters in a Bevy game that has its own Rapier plugin, clock and gravity.
 
+mod gameplay;
+
 use std::time::Duration;
 
 use bevy::math::DVec3;
@@ -8,8 +10,8 @@ use bevy::time::TimeUpdateStrategy;
 use bevy_rapier3d::prelude::*;
 
 use crate::{
-    CameraTarget, Character, CharacterEvent, CharacterPlugin, GameplayPlugin, Level, LevelEntities,
-    LocalPose, OrbitCamera, OrbitCameraPlugin, Player, SensorEvent, Shape, Thing,
+    CameraTarget, Character, CharacterEvent, CharacterPlugin, Level, LevelEntities, OrbitCamera,
+    OrbitCameraPlugin, SensorEvent,
 };
 
 struct Host {
@@ -270,43 +272,4 @@ fn the_camera_follows_its_target_and_stays_before_the_games_wall() {
         (eye.x - 5.0).abs() < 1e-3 && (2.85..2.9).contains(&eye.z),
         "{eye}"
     );
-}
-
-#[test]
-fn the_gameplay_plugin_moves_characters_beside_the_player() {
-    let mut app = App::new();
-    app.add_plugins((MinimalPlugins, GameplayPlugin))
-        .insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
-    let floor = Thing::new(Shape::Box, vec3(50.0, 0.0, 50.0));
-    app.world_mut()
-        .resource_mut::<Level>()
-        .add(floor, LocalPose::default(), None);
-    let mut host = Host { app, rate: 60.0 };
-    let walker = host.walker([-4.0, 0.0, 0.0], DVec3::X);
-    let mut touches = 0;
-    host.each(2.0, |host| {
-        let events = host.get::<Character>(walker).sensor_events().iter();
-        touches += events
-            .filter(|event| matches!(event, SensorEvent::Touch(Player::ID, _)))
-            .count();
-    });
-    assert_eq!(touches, 1);
-    assert!((host.at(walker).x + 0.8).abs() < 0.01);
-    assert_eq!(host.app.world().resource::<Player>().position().x, 0.0);
-}
-
-#[test]
-fn the_tick_has_one_order() {
-    let mut app = bevy::app::App::new();
-    app.add_plugins(crate::GameplayPlugin);
-    app.world_mut()
-        .schedule_scope(crate::Tick, |world, schedule| {
-            let ambiguity_detection = bevy::ecs::schedule::LogLevel::Error;
-            schedule.set_build_settings(bevy::ecs::schedule::ScheduleBuildSettings {
-                ambiguity_detection,
-                ..Default::default()
-            });
-            schedule.initialize(world).unwrap();
-            assert!(schedule.graph().conflicting_systems().is_empty());
-        });
 }

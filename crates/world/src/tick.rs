@@ -53,7 +53,7 @@ pub fn begin(
 ) -> Vec<CharacterCollider> {
     let mut colliders = vec![player.begin_tick(level)];
     colliders.extend(others.begin(level));
-    level.tick += 1;
+    level.begin_tick();
     colliders
 }
 

@@ -1,5 +1,7 @@
 //! Joints: each kind, under a walker, on moving platforms, and across saves and rewinds.
 
+mod moved;
+
 use glam::DQuat;
 
 use super::props::AWAY;

@@ -1,5 +1,8 @@
 //! Props are carried, pushed and left at rest as surely as the player is.
 
+mod jumps;
+mod pairs;
+
 use glam::{DQuat, Vec3};
 
 use super::seeds::{for_seeds, require};
@@ -288,7 +291,7 @@ fn each_limit_is_reported_once_and_the_rest_play_on() {
             "triangles",
         ),
         (
-            "platform({ position = function(t) return vec3(9000 * t - 100, 9, 9) end }) prop({ position = vec3(0, 9, 9) })",
+            "platform({ position = function(t) return vec3(9000 * t - 250, 9, 9) end }) prop({ position = vec3(0, 9, 9) })",
             ":teleport()",
         ),
     ] {
@@ -330,7 +333,7 @@ fn friction_multiplies_and_the_greater_bounce_counts() {
     );
 }
 
-/// Moving solids, a pile, a chain and a prop that the script adds and one that it removes.
+/// Moving solids, a pile, a chain, thrown balls, a wall that appears, and a prop that is added and one that is removed.
 fn busy_scene(dice: &mut Dice) -> String {
     let mut script = format!(
         "{GRID} platform({{ shape = grid(40, 2) }}) player.spawn = vec3(0, 0, 9) local last, first
@@ -339,7 +342,14 @@ fn busy_scene(dice: &mut Dice) -> String {
            joint({{ kind = 'ball', a = link, b = last, at = vec3(i - 1, 6, 6) }})
            last, first = link, first or link
          end
+         local wall = platform({{ size = vec3(0.2, 3, 6), enabled = false }})
          on('tick', function()
+           if world.time > 1 and not wall.enabled then wall.position, wall.enabled = vec3(2, 1.5, 0), true end
+           for x = -9, 9, 18 do
+             if math.abs(world.time - 2) < 0.001 then
+               prop({{ shape = 'sphere', size = vector.one * 0.2, position = vec3(x, 4, 0), velocity = vec3(-3 * x, 0, 0) }})
+             end
+           end
            if math.abs(world.time - 1.5) < 0.001 then prop({{ position = vec3(0, 9, 0), spin = vec3(90, 0, 0) }}) end
            if math.abs(world.time - 2.5) < 0.001 then first:remove() end
          end)"

@@ -46,6 +46,63 @@ fn a_prop_glides_over_flush_seams_and_inner_edges() {
 }
 
 #[test]
+fn nothing_hops_as_it_rolls_over_seams_and_a_ball_keeps_its_pace() {
+    for_seeds(24, |dice| {
+        let floor = dice.pick(&[
+            "for x = -2, 24, 2 do for z = -2, 4, 2 do platform({ size = vec3(2, 1, 2), position = vec3(x, -0.5, z) }) end end",
+            "for x = -2, 24, 2 do platform({ shape = cube, size = vec3(2, 1, 9), position = vec3(x, -0.5, 0) }) end",
+            "platform({ shape = grid(48, 1) })",
+        ]);
+        let shape = dice.pick(&["'sphere'", "'sphere'", "'cylinder'"]);
+        let size = dice.pick(&[0.25, 1.0, 1.0]);
+        let speed = dice.between(3.0, 15.0);
+        let mut game = Game::new(format!(
+            "{AWAY}{GRID}{CUBE}{floor}
+             prop('it', {{ shape = {shape}, size = vector.one * {size}, position = vec3(0.2, {size} / 2, {}), rotation = vec3(90, 0, 0),
+               velocity = vec3({speed}, 0, 0), spin = vec3(0, 0, -math.deg(2 * {speed} / {size})) }})",
+            dice.between(-1.0, 1.0),
+        ));
+        let mut hop: f64 = 0.0;
+        game.each(90, |game| {
+            hop = hop.max((game.at("it").y - size / 2.0).abs())
+        });
+        let share = (game.at("it").x - 0.2) / (speed * 1.5);
+        let keeps_pace = shape == "'cylinder'" || (share - 1.0).abs() < 0.02;
+        require(hop < 0.006 && keeps_pace, || {
+            format!(
+                "a {shape} of {size} m at {speed} m/s hops {hop} m and goes {share} of the way on {floor}"
+            )
+        })
+    });
+}
+
+#[test]
+fn light_crates_that_are_pushed_against_a_wall_keep_still() {
+    for_seeds(16, |dice| {
+        let wall = dice.pick(&[
+            "size = vec3(1, 4, 6), position = vec3(5.5, 2, 0.3)",
+            "shape = cube, size = vec3(1, 4, 6), position = vec3(5.5, 2, 0.3)",
+            "shape = grid(6, 1), position = vec3(5, 2, 0.3), rotation = vec3(0, 0, 90)",
+        ]);
+        let size = dice.pick(&["vec3(1, 1, 1)", "vec3(1, 0.5, 1)", "vec3(1.5, 0.4, 1.5)"]);
+        let mass = dice.pick(&[0.2, 2.0, 2.0, 10.0]);
+        let mut game = Game::on_floor(format!(
+            "{GRID}{CUBE} platform({{ {wall} }})
+             prop('crate', {{ mass = {mass}, size = {size}, position = vec3(3, {size}.y / 2, 0) }})"
+        ));
+        let rest = game.hold("d").run(180).at("crate");
+        let mut shake: f64 = 0.0;
+        game.each(60, |game| {
+            shake = shake.max(game.at("crate").distance(rest))
+        });
+        require(
+            shake < 0.0005 && rest.x > 4.2 && game.feet().x < rest.x,
+            || format!("{size} of {mass} kg shakes by {shake} m at {rest}, against {wall}"),
+        )
+    });
+}
+
+#[test]
 fn a_real_kerb_a_wall_and_a_ridge_are_no_seams() {
     let mut game = Game::on_floor(format!(
         "{AWAY}{GRID} platform({{ size = vec3(4, 0.02, 4), position = vec3(4, 0.01, 0) }})

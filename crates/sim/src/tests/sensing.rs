@@ -1,5 +1,7 @@
 //! Occupants, tags and messages.
 
+mod zones;
+
 use super::*;
 
 const PLATE: &str = "plate = platform('plate', { size = vec3(6, 0.2, 3), position = vec3(8, 0.1, 0), senses = 'all',

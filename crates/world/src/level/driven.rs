@@ -61,7 +61,9 @@ impl Level {
         let node = &self.nodes[id.index()];
         let is_start = share <= 0.0;
         match self.active_drive(id) {
-            Some(drive) if is_start && self.cut_in != self.settles => {
+            Some(drive)
+                if is_start && ![self.cut_in, node.teleported_in].contains(&self.settles) =>
+            {
                 drive.pose(self.settled_tick.wrapping_sub(1))
             }
             Some(drive) => drive.pose(self.settled_tick),

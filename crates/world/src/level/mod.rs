@@ -4,6 +4,7 @@
 //! reload or a ghost work on a copy. Only poses in the parent's space are stored; world poses are
 //! composed when they are asked for. [`physics`] moves the props.
 
+mod appearing;
 pub mod bounds;
 mod chunks;
 mod convex;
@@ -13,6 +14,7 @@ mod drawn_index;
 pub mod drive;
 mod driven;
 pub mod effort;
+mod enclosure;
 mod file_ref;
 mod hit;
 mod hull;

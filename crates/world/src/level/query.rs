@@ -176,7 +176,9 @@ impl Level {
         let near = self.near(Bounds::around(centre, DVec3::splat(radius)), usize::MAX);
         let _effort = Effort::of(effort::QUERY + near.len() * effort::PIECE);
         near.iter()
-            .filter(|solid| solid.closest(centre, centre, radius, TOUCHING).is_some())
+            .filter(|solid| {
+                solid.closest(centre, centre, radius, TOUCHING).is_some() || solid.encloses(centre)
+            })
             .map(|solid| solid.id)
             .collect()
     }

@@ -23,6 +23,8 @@ impl Level {
         self.settles = self.settles.wrapping_add(1);
         self.settled_tick = self.tick;
         self.index.stale.append(&mut self.index.stretched);
+        self.put_appearing_in_place();
+        self.appearing.clear();
         self.take_wanted_poses();
     }
 
@@ -72,6 +74,7 @@ impl Level {
 
     /// Brings the tree up to date with things that were added, changed or moved.
     pub fn refresh_index(&mut self) {
+        self.put_appearing_in_place();
         if self.index.stale.is_empty() {
             return;
         }

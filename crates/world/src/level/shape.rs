@@ -8,6 +8,7 @@ use rapier3d::parry::partitioning::Bvh;
 
 use super::bounds::{Bounds, build_tree};
 use super::chunks::Chunks;
+use super::enclosure::Closure;
 use super::hull::Hull;
 
 /// A mesh thinner than this along an axis is flat there, and no size can stretch it.
@@ -83,7 +84,8 @@ pub struct TriangleMesh {
     pub vertices: Vec<Vec3>,
     pub triangles: Vec<[u32; 3]>,
     pub(crate) tree: Bvh,
-    bounds: Bounds,
+    pub(super) bounds: Bounds,
+    closure: OnceLock<Closure>,
     hull: OnceLock<Hull>,
     chunks: OnceLock<Chunks>,
     fingerprint: OnceLock<u64>,
@@ -144,6 +146,7 @@ impl TriangleMesh {
             triangles,
             tree,
             bounds,
+            closure: OnceLock::new(),
             hull: OnceLock::new(),
             chunks: OnceLock::new(),
             fingerprint: OnceLock::new(),
@@ -154,6 +157,13 @@ impl TriangleMesh {
     pub(super) fn hull(&self) -> &Hull {
         self.hull
             .get_or_init(|| Hull::new(&self.vertices, &self.triangles))
+    }
+
+    pub(super) fn closure(&self) -> Closure {
+        let size = self.bounds.size().max_element();
+        *self
+            .closure
+            .get_or_init(|| Closure::of(&self.vertices, &self.triangles, size))
     }
 
     pub(super) fn chunks(&self) -> &Chunks {

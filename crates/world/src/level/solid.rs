@@ -177,6 +177,16 @@ impl Solid<'_> {
         first
     }
 
+    /// Whether it is a zone whose mesh is closed around a point, where no triangle need be near.
+    pub fn encloses(&self, point: DVec3) -> bool {
+        match &self.thing.shape {
+            Shape::Mesh(mesh) if !self.thing.solid => {
+                mesh.encloses(self.unposed(point) / self.stretch())
+            }
+            _ => false,
+        }
+    }
+
     /// Whether a point is inside. A mesh has no inside.
     pub fn holds(&self, point: DVec3) -> bool {
         self.closest(point, point, 0.0, -INSIDE).is_some()

@@ -33,6 +33,8 @@ pub struct Level {
     pub(super) next_serial: u32,
     /// Things whose wanted pose has been written since the last settle.
     pub(super) placed: Vec<Id>,
+    /// Things that were disabled at some time since the tick began or the level last settled.
+    pub(super) appearing: BTreeSet<Id>,
     /// How many times wanted poses have been made real. It rises at least once a tick.
     pub(super) settles: u32,
     /// The tick of the last settle, and the last settle that was no motion.
@@ -103,6 +105,7 @@ impl Default for Level {
             vacant: Vec::new(),
             next_serial: 1,
             placed: Vec::new(),
+            appearing: BTreeSet::new(),
             settles: 1,
             settled_tick: 0,
             cut_in: 0,
@@ -309,6 +312,9 @@ impl Level {
     }
 
     pub fn edit(&mut self, id: Id) -> &mut Thing {
+        if !self.thing(id).enabled {
+            self.appearing.insert(id);
+        }
         self.index.mark_stale(id);
         &mut self.things[id.index()]
     }
@@ -339,6 +345,7 @@ impl Level {
         let node = &mut self.nodes[id.index()];
         node.now = node.wanted;
         node.before = node.wanted;
+        self.appearing.remove(&id);
         self.index.mark_stale(id);
     }
 

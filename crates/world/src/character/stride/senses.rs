@@ -13,7 +13,8 @@ impl Stride<'_> {
     fn zones_around(&self) -> Ids {
         let capsule = self.capsule();
         let zones = self.space.zones.iter();
-        let overlapped = zones.filter(|zone| capsule.closest(zone, 0.0).is_some());
+        let overlapped =
+            zones.filter(|zone| capsule.closest(zone, 0.0).is_some() || zone.encloses(capsule.low));
         overlapped.map(|zone| zone.id).collect()
     }
 

@@ -6,7 +6,8 @@ use glam::{DVec3, Vec3};
 use rapier3d::prelude::*;
 
 use super::form::{FASTEST, Motion, USUAL_FRICTION};
-use super::hooks::{Hooks, ZoneEntries};
+use super::hooks::Hooks;
+use super::meetings::{Meetings, Way};
 use super::mirror::{
     ColliderOwner, PropBody, Region, RegionChanges, RegionOrigin, SceneryBody, SceneryKey,
     SceneryShape,
@@ -14,10 +15,11 @@ use super::mirror::{
 use super::seams::{self, Seams};
 use super::shapes;
 use crate::level::Id;
+use crate::level::effort::CutShort;
 use crate::tick::DT;
 
-/// Solver steps, beyond Rapier's four, that keep a chain of light links stiff under a heavy walker.
-const JOINT_SOLVER_STEPS: usize = 20;
+/// Solver steps, beyond Rapier's four, that keep a chain of light links or a light crate stiff under a load.
+const STIFF_SOLVER_STEPS: usize = 20;
 /// Joints have no friction of their own. Without this much drag on turning, a seesaw would never settle.
 const JOINT_DAMPING: f32 = 0.2;
 /// As a thing's `friction`. A crate can rest on a character's head, but is not dragged along.
@@ -38,10 +40,19 @@ fn parameters() -> IntegrationParameters {
 #[derive(Clone, Default)]
 pub(super) struct Engine {
     origin: DVec3,
-    props: BTreeMap<Id, RigidBodyHandle>,
+    props: BTreeMap<Id, PropHandle>,
     scenery: BTreeMap<SceneryKey, RigidBodyHandle>,
     joints: BTreeMap<Id, ImpulseJointHandle>,
     rapier: Rapier,
+}
+
+/// A prop's body, with the measures of its shape that each step asks for.
+#[derive(Clone, Copy)]
+struct PropHandle {
+    body: RigidBodyHandle,
+    collider: ColliderHandle,
+    radius: f32,
+    safe_travel: f32,
 }
 
 #[derive(Clone, Default)]
@@ -66,23 +77,13 @@ impl Clone for Workspace {
     }
 }
 
-/// A platform, zone or prop that is touching a prop, or about to.
+/// A platform or prop that is touching a prop, or about to.
 pub(super) struct Proximity {
     pub other: Id,
-    /// From the other at the prop. A zone has none.
-    pub normal: Option<Vec3>,
+    /// From the other at the prop.
+    pub normal: Vec3,
     /// Metres. It is zero if they push on each other.
     pub gap: f32,
-}
-
-impl Proximity {
-    pub fn with_zone(other: Id) -> Self {
-        Self {
-            other,
-            normal: None,
-            gap: 0.0,
-        }
-    }
 }
 
 impl Engine {
@@ -100,7 +101,10 @@ impl Engine {
                 self.rapier.joints.remove(handle, true);
             }
         }
-        let props = changes.removed_props.iter().map(|id| self.props.remove(id));
+        let props = changes
+            .removed_props
+            .iter()
+            .map(|id| Some(self.props.remove(id)?.body));
         let scenery = changes
             .removed_scenery
             .iter()
@@ -125,18 +129,23 @@ impl Engine {
         let handle = *self.props.entry(id).or_insert_with(|| {
             let collider = ColliderBuilder::new(prop.shape.clone()).mass(prop.mass);
             let collider = with_surface(collider, prop.form.friction, prop.form.bounce);
-            rapier.insert(
-                RigidBodyBuilder::dynamic(),
-                Some(collider),
-                ColliderOwner::Thing(id),
-            )
+            let owner = ColliderOwner::Thing(id);
+            let own = prop.form.bounds();
+            let body = rapier.insert(RigidBodyBuilder::dynamic(), Some(collider), owner);
+            PropHandle {
+                body,
+                collider: rapier.bodies[body].colliders()[0],
+                radius: own.min.abs().max(own.max.abs()).length() as f32,
+                safe_travel: shapes::safe_travel(&prop.shape),
+            }
         });
-        let body = &mut rapier.bodies[handle];
-        body.set_additional_solver_iterations(if prop.is_jointed {
-            JOINT_SOLVER_STEPS
-        } else {
-            0
-        });
+        let body = &mut rapier.bodies[handle.body];
+        let collider = handle.collider;
+        if rapier.colliders[collider].mass() != prop.mass + prop.ballast {
+            rapier.colliders[collider].set_mass(prop.mass + prop.ballast);
+        }
+        let is_stiff = prop.is_jointed || prop.ballast > 0.0;
+        body.set_additional_solver_iterations(if is_stiff { STIFF_SOLVER_STEPS } else { 0 });
         let load = MassProperties::new(prop.load.point, prop.load.mass, Vec3::ZERO);
         body.set_additional_mass_properties(load, false);
         body.set_position(prop.motion.pose_from(self.origin), false);
@@ -156,7 +165,6 @@ impl Engine {
 
         let mut hooks = ActiveHooks::empty();
         hooks.set(ActiveHooks::FILTER_CONTACT_PAIRS, prop.is_jointed);
-        let collider = body.colliders()[0];
         if rapier.colliders[collider].active_hooks() != hooks {
             rapier.colliders[collider].set_active_hooks(hooks);
         }
@@ -191,22 +199,18 @@ impl Engine {
                 continue;
             }
             let far_end = match joint.b {
-                Some(b) => self.props.get(&b),
+                Some(b) => self.props.get(&b).map(|prop| &prop.body),
                 None => self.scenery.get(&SceneryKey::Anchor(id)),
             };
-            if let (Some(&a), Some(&b)) = (self.props.get(&joint.a), far_end) {
-                let handle = self.rapier.joints.insert(b, a, joint.data, true);
+            if let (Some(a), Some(&b)) = (self.props.get(&joint.a), far_end) {
+                let handle = self.rapier.joints.insert(b, a.body, joint.data, true);
                 self.joints.insert(id, handle);
             }
         }
     }
 
-    /// Runs one of the `steps` of a tick. Gives the pairs of a prop and a zone that met in it.
-    pub fn step(
-        &mut self,
-        steps: usize,
-        ignored: &[(Id, ColliderOwner)],
-    ) -> Vec<[ColliderOwner; 2]> {
+    /// Runs one of the `steps` of a tick.
+    pub fn step(&mut self, steps: usize, ignored: &[(Id, ColliderOwner)]) -> Result<(), CutShort> {
         let parameters = IntegrationParameters {
             dt: DT as f32 / steps as f32,
             ..parameters()
@@ -216,8 +220,15 @@ impl Engine {
             seams: Seams::default(),
             dt: parameters.dt,
         };
-        let entries = ZoneEntries::default();
         let rapier = &mut self.rapier;
+        let way = |prop: &PropHandle| Way {
+            body: prop.body,
+            collider: prop.collider,
+            start: *rapier.bodies[prop.body].position(),
+            radius: prop.radius,
+            safe_travel: prop.safe_travel,
+        };
+        let ways: Vec<_> = self.props.values().map(way).collect();
         rapier.workspace.0.step(
             Vec3::ZERO,
             &parameters,
@@ -231,17 +242,19 @@ impl Engine {
             // A kept solver caches fixed colliders, and panics on one removed while nothing was fast.
             &mut CCDSolver::new(),
             &hooks,
-            &entries,
+            &(),
         );
-        entries.0.into_inner().unwrap_or_default()
+        let meetings = Meetings {
+            ways: &ways,
+            colliders: &rapier.colliders,
+            narrow_phase: &rapier.narrow_phase,
+            hooks: &hooks,
+        };
+        meetings.stop_props(&mut rapier.bodies)
     }
 
     pub fn is_asleep(&self) -> bool {
         self.rapier.islands.num_active_bodies() == 0
-    }
-
-    pub fn props(&self) -> impl Iterator<Item = Id> {
-        self.props.keys().copied()
     }
 
     pub fn awake_props(&self) -> impl Iterator<Item = Id> {
@@ -254,7 +267,7 @@ impl Engine {
 
     /// A prop's motion, and whether it is awake.
     pub fn motion(&self, id: Id) -> Option<(Motion, bool)> {
-        let body = &self.rapier.bodies[*self.props.get(&id)?];
+        let body = &self.rapier.bodies[self.props.get(&id)?.body];
         let motion = Motion {
             position: self.origin + body.translation().as_dvec3(),
             rotation: *body.rotation(),
@@ -266,11 +279,11 @@ impl Engine {
 
     /// Visits what the last step found near a prop.
     pub fn visit_proximities(&self, id: Id, mut visit: impl FnMut(Proximity)) {
-        let Some(&handle) = self.props.get(&id) else {
+        let Some(prop) = self.props.get(&id) else {
             return;
         };
         let rapier = &self.rapier;
-        let own = rapier.bodies[handle].colliders()[0];
+        let own = prop.collider;
         let other = |a, b| {
             let collider = rapier.colliders.get(if a == own { b } else { a })?;
             ColliderOwner::from_bits(collider.user_data).thing()
@@ -286,15 +299,10 @@ impl Engine {
                 if let Some(gap) = gaps.reduce(f32::min) {
                     visit(Proximity {
                         other,
-                        normal: Some(manifold.data.normal * sign),
+                        normal: manifold.data.normal * sign,
                         gap: if is_pushing { 0.0 } else { gap },
                     });
                 }
-            }
-        }
-        for (a, b, overlaps) in rapier.narrow_phase.intersection_pairs_with(own) {
-            if let Some(other) = other(a, b).filter(|_| overlaps) {
-                visit(Proximity::with_zone(other));
             }
         }
     }
@@ -361,7 +369,7 @@ impl Rapier {
 
 /// A prop's centre of mass without its load.
 fn own_centre(body: &RigidBody, colliders: &ColliderSet) -> Vec3 {
-    // Only a jointed prop has a load, and only such a prop has extra solver steps.
+    // Only a jointed prop has a load, and every such prop has extra solver steps.
     if body.additional_solver_iterations() == 0 {
         return body.center_of_mass();
     }
@@ -386,11 +394,6 @@ fn scenery_collider(shape: &SceneryShape, part: u32) -> Option<ColliderBuilder> 
             CHARACTER_FRICTION,
             0.0,
         ),
-        SceneryShape::Platform(form) if form.is_zone => {
-            ColliderBuilder::new(shapes::part(form, part)?)
-                .sensor(true)
-                .active_events(ActiveEvents::COLLISION_EVENTS)
-        }
         SceneryShape::Platform(form) => {
             let collider =
                 ColliderBuilder::new(shapes::part(form, part)?).active_hooks(seams::HOOK);

@@ -11,16 +11,18 @@ use rapier3d::math::Pose as RapierPose;
 use rapier3d::parry::query::{Contact, contact};
 
 use super::form::Form;
-use super::nearby::NearPlatform;
+use super::nearby::{NearPlatform, NearPlatforms};
 use super::props::{PlannedProp, position_of};
+use super::scenery::SceneryList;
 use super::shapes::Pieces;
+use crate::level::bounds::Bounds;
 
 /// A prop this near to the surface under it, in metres, rests on it.
 const RESTING_GAP: f32 = 0.02;
 
 /// How far each prop is to be moved, by its place in the list.
 #[derive(Default)]
-pub(super) struct Shifts(pub BTreeMap<usize, Vec3>);
+struct Shifts(BTreeMap<usize, Vec3>);
 
 impl Shifts {
     /// Two surfaces that push the same way do not add up.
@@ -33,7 +35,7 @@ impl Shifts {
     }
 
     /// `former` is the platform's form in the last tick, if it had a body then.
-    pub fn add_platform(
+    fn add_platform(
         &mut self,
         platform: &NearPlatform,
         former: Option<&Form>,
@@ -43,8 +45,7 @@ impl Shifts {
         let former = former.filter(|former| former.has_shape_of(form));
         let size = former.map_or(form.size, |former| former.size);
         let scale = former.map_or(platform.before.scale.as_vec3(), |former| former.scale);
-        if form.is_zone || scale.min_element() <= 0.0 || (size == form.size && scale == form.scale)
-        {
+        if scale.min_element() <= 0.0 || (size == form.size && scale == form.scale) {
             return;
         }
         let former = Form {
@@ -61,13 +62,13 @@ impl Shifts {
     }
 
     /// Passes the shifts on through the props that touch, each prop once.
-    pub fn spread(&mut self, props: &[PlannedProp]) {
+    fn spread(&mut self, props: &[PlannedProp]) {
         let mut waiting: VecDeque<_> = self.0.keys().copied().collect();
         while let Some(at) = waiting.pop_front() {
             let shift = self.0[&at];
             for touch in props[at].known.iter().flat_map(|known| &known.contacts) {
-                let (Some(other), Some(inward)) = (position_of(props, touch.other), touch.normal)
-                else {
+                let inward = touch.normal;
+                let Some(other) = position_of(props, touch.other) else {
                     continue;
                 };
                 if self.0.contains_key(&other) {
@@ -82,6 +83,27 @@ impl Shifts {
             }
         }
     }
+}
+
+/// Says whether any prop was moved.
+pub(super) fn shift_props(
+    nearby: &NearPlatforms,
+    scenery: &SceneryList,
+    props: &mut [PlannedProp],
+    reaches: &mut [Bounds],
+) -> bool {
+    let mut shifts = Shifts::default();
+    for (&id, platform) in nearby.solids() {
+        let former = scenery.former_platform(id).map(|(form, _)| form);
+        shifts.add_platform(platform, former, props);
+    }
+    shifts.spread(props);
+    for (&at, shift) in &shifts.0 {
+        let shift = shift.as_dvec3();
+        props[at].shift(shift);
+        reaches[at] = reaches[at].moved(shift);
+    }
+    !shifts.0.is_empty()
 }
 
 /// All but the result is in the platform's axes at the start of the tick.

@@ -1,10 +1,9 @@
 //! What Rapier calls during a step, and the tags by which its colliders are known there.
 
-use std::sync::Mutex;
-
 use rapier3d::prelude::*;
 
 use super::mirror::ColliderOwner;
+use super::rolling;
 use super::seams::Seams;
 use crate::level::Id;
 
@@ -48,20 +47,27 @@ pub(super) struct Hooks<'a> {
     pub dt: f32,
 }
 
-impl PhysicsHooks for Hooks<'_> {
-    fn filter_contact_pair(&self, context: &PairFilterContext) -> Option<SolverFlags> {
-        let owner =
-            |handle: ColliderHandle| ColliderOwner::from_bits(context.colliders[handle].user_data);
-        let [a, b] = [context.collider1, context.collider2].map(owner);
+impl Hooks<'_> {
+    /// Whether two colliders pass through each other.
+    pub fn ignores(&self, colliders: &ColliderSet, pair: [ColliderHandle; 2]) -> bool {
+        let [a, b] = pair.map(|handle| ColliderOwner::from_bits(colliders[handle].user_data));
         let ignores = |prop: ColliderOwner, other| {
             prop.thing()
                 .is_some_and(|id| self.ignored.binary_search(&(id, other)).is_ok())
         };
-        (!ignores(a, b) && !ignores(b, a)).then_some(SolverFlags::COMPUTE_IMPULSES)
+        ignores(a, b) || ignores(b, a)
+    }
+}
+
+impl PhysicsHooks for Hooks<'_> {
+    fn filter_contact_pair(&self, context: &PairFilterContext) -> Option<SolverFlags> {
+        let pair = [context.collider1, context.collider2];
+        (!self.ignores(context.colliders, pair)).then_some(SolverFlags::COMPUTE_IMPULSES)
     }
 
     fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {
         self.seams.smooth(context);
+        rolling::smooth(context, self.dt);
         harden_impacts(context);
         follow_arc(context, self.dt);
     }
@@ -97,38 +103,5 @@ fn follow_arc(context: &mut ContactModificationContext, dt: f32) {
             let bend = spin.cross(spin.cross(arm)) * dt / 2.0;
             contact.tangent_velocity = bend.reject_from_normalized(*context.normal) * sign;
         }
-    }
-}
-
-/// The pairs of a prop and a zone that began to overlap. Rapier also reports a zone that a fast
-/// prop went right through, which no later look at the step would find.
-#[derive(Default)]
-pub(super) struct ZoneEntries(pub Mutex<Vec<[ColliderOwner; 2]>>);
-
-impl EventHandler for ZoneEntries {
-    fn handle_collision_event(
-        &self,
-        _: &RigidBodySet,
-        colliders: &ColliderSet,
-        event: CollisionEvent,
-        _: Option<&ContactPair>,
-    ) {
-        if let CollisionEvent::Started(a, b, _) = event
-            && let Ok(mut entries) = self.0.lock()
-        {
-            let mut pair = [&colliders[a], &colliders[b]];
-            pair.sort_by_key(|collider| collider.is_sensor());
-            entries.push(pair.map(|collider| ColliderOwner::from_bits(collider.user_data)));
-        }
-    }
-
-    fn handle_contact_force_event(
-        &self,
-        _: Real,
-        _: &RigidBodySet,
-        _: &ColliderSet,
-        _: &ContactPair,
-        _: Real,
-    ) {
     }
 }

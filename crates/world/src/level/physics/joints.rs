@@ -9,8 +9,10 @@ use rapier3d::parry::query::contact;
 use rapier3d::parry::shape::Shape;
 
 use super::form::{Form, Motion, bounded};
+use super::jumps::{Jump, LastMoves};
 use super::mirror::{JointBody, PropBody};
 use super::shapes;
+use super::winding::Windings;
 use crate::level::bounds::Bounds;
 use crate::level::joint::{Fastening, Freedom, Joint};
 use crate::level::{Id, Kind, Level, Pose};
@@ -25,29 +27,78 @@ const RUBBING: f32 = 0.02;
 const SHORTEST_BRIDGE: usize = 3;
 const BRIDGE_REACH: f64 = 0.6;
 
-/// The joints whose things are all in the world, oldest first.
-pub(super) fn active(level: &Level) -> Vec<(Id, &Joint)> {
-    let with_joint = |id| Some((id, level.thing(id).joint.as_deref()?));
-    let is_whole = |&(id, joint): &(Id, &Joint)| {
-        level.is_enabled(id)
-            && level.is_enabled(joint.a)
-            && joint.b.is_none_or(|b| level.is_enabled(b))
-    };
-    level
-        .joints()
-        .filter_map(with_joint)
-        .filter(is_whole)
-        .collect()
+/// A joint whose things are all in the world.
+pub(super) struct Link<'a> {
+    pub id: Id,
+    pub joint: &'a Joint,
+    /// The motion of its far end, where that is a platform or the world.
+    anchor: Option<Motion>,
+    pub jump: Jump,
+}
+
+impl<'a> Link<'a> {
+    /// Oldest first.
+    pub fn all(level: &'a Level, last_moves: &LastMoves) -> Vec<Self> {
+        let link = |id| {
+            let joint = level.thing(id).joint.as_deref()?;
+            let things = [Some(id), Some(joint.a), joint.b];
+            let is_whole = things.into_iter().flatten().all(|id| level.is_enabled(id));
+            is_whole.then(|| Self::new(level, last_moves, id, joint))
+        };
+        level.joints().filter_map(link).collect()
+    }
+
+    fn new(level: &Level, last_moves: &LastMoves, id: Id, joint: &'a Joint) -> Self {
+        let mut link = Self {
+            id,
+            joint,
+            anchor: None,
+            jump: Jump::None,
+        };
+        if joint.b.is_some_and(|b| level.thing(b).kind == Kind::Prop) {
+            return link;
+        }
+        let mut anchor = far_end_motion(level, joint, 0.0);
+        if let Some(b) = joint.b.filter(|_| !anchor.is_still()) {
+            link.jump = last_moves.judge(level, b, &anchor, [anchor.position].into_iter());
+        }
+        if link.jump == Jump::Long {
+            anchor = far_end_motion(level, joint, 1.0);
+        }
+        link.anchor = Some(anchor);
+        link
+    }
+
+    /// The motion of its far end, where that has no body: a platform, the world, or a prop that holds still.
+    pub fn anchor(&self, level: &Level) -> Motion {
+        self.anchor
+            .unwrap_or_else(|| far_end_motion(level, self.joint, 0.0))
+    }
+
+    /// Where its two fastenings are in the world. `b` is the body of the prop at its far end, if there is one.
+    pub fn ends(&self, level: &Level, a: &PropBody, b: Option<&PropBody>) -> [Motion; 2] {
+        let on = |body: &PropBody, fastening| {
+            let frame = frame(fastening, &body.form);
+            Motion {
+                position: body.motion.position
+                    + (body.motion.rotation * frame.translation).as_dvec3(),
+                rotation: body.motion.rotation * frame.rotation,
+                ..body.motion
+            }
+        };
+        let far = b.map_or_else(|| self.anchor(level), |b| on(b, &self.joint.on_b));
+        [on(a, &self.joint.on_a), far]
+    }
 }
 
 /// The props that are strung between two places, as in a bridge. Each comes with the velocity that
 /// it would have if it were fixed to what holds the bridge.
-pub(super) fn spans(level: &Level, joints: &[(Id, &Joint)]) -> BTreeMap<Id, Vec3> {
-    let prop_at_b = |joint: &Joint| joint.b.filter(|&b| level.thing(b).kind == Kind::Prop);
+pub(super) fn spans(level: &Level, links: &[Link]) -> BTreeMap<Id, Vec3> {
+    let prop_at_b = |link: &Link| link.joint.b.filter(|_| link.anchor.is_none());
     let mut unvisited = BTreeMap::<_, Vec<_>>::new();
-    for &(_, joint) in joints {
-        for prop in [Some(joint.a), prop_at_b(joint)].into_iter().flatten() {
-            unvisited.entry(prop).or_default().push(joint);
+    for link in links {
+        for prop in [Some(link.joint.a), prop_at_b(link)].into_iter().flatten() {
+            unvisited.entry(prop).or_default().push(link);
         }
     }
     let mut spans = BTreeMap::new();
@@ -56,14 +107,14 @@ pub(super) fn spans(level: &Level, joints: &[(Id, &Joint)]) -> BTreeMap<Id, Vec3
         let mut anchors = Vec::new();
         let mut waiting = vec![first];
         while let Some(prop) = waiting.pop() {
-            let Some(joints) = unvisited.remove(&prop) else {
+            let Some(links) = unvisited.remove(&prop) else {
                 continue;
             };
             props.push((prop, level.local(prop).position.as_dvec3()));
-            for joint in joints {
-                match prop_at_b(joint) {
-                    Some(b) => waiting.extend([joint.a, b]),
-                    None => anchors.push(anchor_motion(level, joint)),
+            for link in links {
+                match prop_at_b(link) {
+                    Some(b) => waiting.extend([link.joint.a, b]),
+                    None => anchors.extend(link.anchor),
                 }
             }
         }
@@ -86,7 +137,13 @@ pub(super) fn spans(level: &Level, joints: &[(Id, &Joint)]) -> BTreeMap<Id, Vec3
 }
 
 /// The joint for Rapier. `b` is the body of the prop at its far end, if there is one.
-pub(super) fn body(joint: &Joint, a: &PropBody, b: Option<&PropBody>) -> JointBody {
+pub(super) fn body(
+    link: &Link,
+    windings: &Windings,
+    a: &PropBody,
+    b: Option<&PropBody>,
+) -> JointBody {
+    let joint = link.joint;
     let mut data = GenericJoint::new(JointAxesMask::empty());
     let mut middle_angle = 0.0;
     match joint.freedom {
@@ -101,7 +158,7 @@ pub(super) fn body(joint: &Joint, a: &PropBody, b: Option<&PropBody>) -> JointBo
         }
         Freedom::Hinge(limits) => {
             data.lock_axes(JointAxesMask::LOCKED_REVOLUTE_AXES);
-            if let Some([low, high]) = limits.filter(|[low, high]| high - low < 360.0) {
+            if let Some([low, high]) = limits.and_then(|limits| windings.limits(link.id, limits)) {
                 // Rapier's angles end at half a turn each way, so they are taken from the range's middle.
                 middle_angle = low.midpoint(high).to_radians();
                 let half = ((high - low) / 2.0).to_radians();
@@ -125,13 +182,13 @@ fn frame(fastening: &Fastening, form: &Form) -> RapierPose {
     RapierPose::from_parts(fastening.point.as_vec3() * form.scale, rotation)
 }
 
-/// The motion of a joint's far end, where that is a platform, a prop that holds still, or the world.
-pub(super) fn anchor_motion(level: &Level, joint: &Joint) -> Motion {
+/// The motion of a joint's far end as the level has it, from a share of the tick to its end.
+fn far_end_motion(level: &Level, joint: &Joint, start: f64) -> Motion {
     let at = |share| {
         let thing = joint.b.map_or(Pose::IDENTITY, |b| level.pose_at(b, share));
         joint.on_b.in_world(&thing)
     };
-    Motion::between(&at(0.0), &at(1.0))
+    Motion::between(&at(start), &at(1.0))
 }
 
 /// Whether a joint's two things pass through each other. They do if they touch at rest, as a door
@@ -158,7 +215,5 @@ pub(super) fn passes_through(level: &Level, joint: &Joint, a: &PropBody) -> bool
     let bounds = bounds
         .moved(DVec3::from(rest.translation))
         .grown(RUBBING.into());
-    let mut is_touching = false;
-    shapes::Pieces::of(&form).visit(bounds, |piece| is_touching |= touches(piece));
-    is_touching
+    shapes::Pieces::of(&form).any(bounds, touches)
 }

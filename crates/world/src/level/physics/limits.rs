@@ -20,7 +20,7 @@ const RANGE: f64 = 1e5;
 const CROWD: usize = 16;
 const MOST_CROWDED_PROPS: usize = 48;
 /// Pairs of a prop and a body or triangle. In a tight block of 4,096 crates, each has up to 27.
-const MOST_PAIRS: usize = 150_000;
+pub(super) const MOST_PAIRS: usize = 150_000;
 const MOST_PAIRS_EACH: usize = 30_000;
 /// So few props cannot use much of that among themselves, and their pairs are not counted.
 const FEW_PROPS: usize = 128;
@@ -39,6 +39,7 @@ pub(super) enum Limit {
     Platforms,
     Speed,
     Steps,
+    Sweeps,
 }
 
 impl Limit {
@@ -63,6 +64,9 @@ impl Limit {
             Self::Speed => "a prop has reached 10 km/s, and goes no faster; give it less speed",
             Self::Steps => {
                 "a platform is too fast for the props beside it, and may pass through them; slow it down, make them thicker, or call :teleport() if it is meant to jump"
+            }
+            Self::Sweeps => {
+                "props pass too many other props or zones in one tick, so some may miss each other; spread them out, or use fewer or simpler zones"
             }
         }
     }

@@ -43,8 +43,12 @@ pub(super) struct PropBody {
     pub form: Form,
     pub shape: SharedShape,
     pub mass: f32,
+    /// Kilograms of inertia beyond its mass, which weigh nothing. See [`super::ballast`].
+    pub ballast: f32,
     pub motion: Motion,
     pub gravity: Vec3,
+    /// The acceleration with which the game presses it against something in this tick.
+    pub pressing: Vec3,
     pub load: Load,
     pub is_jointed: bool,
     /// In a bridge, the velocity of what holds it. Its motion is damped toward that.
@@ -62,7 +66,9 @@ impl PropBody {
     /// damps toward standing still, so the force also makes up for that at the rest velocity.
     pub fn force(&self) -> Vec3 {
         let drag = self.rest_velocity.unwrap_or_default() * self.damping();
-        self.gravity * self.mass + self.load.weight + drag * (self.mass + self.load.mass)
+        (self.gravity + self.pressing) * self.mass
+            + self.load.weight
+            + drag * (self.mass + self.ballast + self.load.mass)
     }
 
     pub fn damping(&self) -> f32 {
@@ -96,12 +102,13 @@ pub(super) struct Load {
     pub weight: Vec3,
 }
 
-/// A platform, zone or prop that a prop touches.
+/// A platform or prop that a prop touches.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct PropContact {
     pub other: Id,
-    /// From the other at the prop. A zone has none.
-    pub normal: Option<Vec3>,
+    /// From the other at the prop.
+    pub normal: Vec3,
+    pub is_pushing: bool,
 }
 
 #[derive(Clone)]
@@ -111,6 +118,8 @@ pub(super) struct Prop {
     pub degrees: Vec3,
     pub bounds: Bounds,
     pub is_awake: bool,
+    /// A blow has been taken back, and Rapier must forget it, or the next step would repeat some of it.
+    pub needs_new_body: bool,
     pub contacts: SmallVec<[PropContact; 2]>,
 }
 
@@ -157,12 +166,6 @@ pub(super) struct SceneryBody {
     pub motion: Motion,
     /// It has never moved. Props on a fixed body sleep one by one, and on any other all together.
     pub is_fixed: bool,
-}
-
-impl SceneryBody {
-    pub fn is_zone(&self) -> bool {
-        matches!(&self.shape, SceneryShape::Platform(form) if form.is_zone)
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -218,7 +221,6 @@ pub(super) struct Changes {
 pub(super) struct RegionChanges {
     pub removed_props: Vec<Id>,
     pub removed_scenery: Vec<SceneryKey>,
-    pub removes_zone: bool,
     pub removed_joints: Vec<Id>,
     pub props: Vec<(Id, PropBody)>,
     pub scenery: Vec<(SceneryKey, SceneryBody)>,
@@ -226,6 +228,8 @@ pub(super) struct RegionChanges {
     pub ignored: Option<Vec<(Id, ColliderOwner)>>,
     /// How many steps the tick is cut into, beyond the first.
     pub extra_steps: usize,
+    /// The platforms that make a short jump, and the props that are joined to them.
+    pub jumpers: Vec<Id>,
 }
 
 impl Changes {
@@ -250,13 +254,13 @@ impl RegionChanges {
     pub const NONE: &Self = &Self {
         removed_props: Vec::new(),
         removed_scenery: Vec::new(),
-        removes_zone: false,
         removed_joints: Vec::new(),
         props: Vec::new(),
         scenery: Vec::new(),
         joints: Vec::new(),
         ignored: None,
         extra_steps: 0,
+        jumpers: Vec::new(),
     };
 
     pub fn is_empty(&self) -> bool {
@@ -287,6 +291,7 @@ impl Mirror {
                     degrees: to_degrees(body.motion.exact_rotation()),
                     bounds: body.bounds(),
                     is_awake: true,
+                    needs_new_body: false,
                     contacts: former.map(|prop| prop.contacts.clone()).unwrap_or_default(),
                 };
                 self.props.insert(*id, prop.into());

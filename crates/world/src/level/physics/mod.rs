@@ -10,26 +10,33 @@
 //!
 //! [`Physics`] does this as one plain value.
 
+mod ballast;
 mod engine;
 mod form;
 mod growth;
 mod history;
 mod hooks;
 mod joints;
+mod jumps;
 mod limits;
+mod meetings;
+mod mending;
 mod mirror;
 mod nearby;
 mod plan;
 mod props;
 mod regions;
+mod rolling;
 mod scenery;
 mod seams;
 mod shapes;
-
+mod steps;
 #[cfg(test)]
 mod tests;
 mod value;
+mod winding;
 mod world;
+mod zones;
 
 pub use self::form::USUAL_FRICTION;
 pub use self::history::Moment;

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use glam::DVec3;
 
 use super::form::{Form, Motion};
+use super::jumps::{Jump, LastMoves};
 use super::shapes;
 use crate::level::bounds::Bounds;
 use crate::level::{Id, Kind, Level, Pose, Thing};
@@ -26,6 +27,7 @@ pub(super) struct NearPlatform {
     pub now: Pose,
     /// Without its conveyor.
     pub motion: Motion,
+    pub jump: Jump,
     /// The boxes that it meets, by their places in the list, in order.
     pub boxes: Vec<usize>,
     swept: Bounds,
@@ -46,6 +48,7 @@ impl NearPlatform {
             before,
             now: solid.pose,
             motion: Motion::between(&before, &solid.pose),
+            jump: Jump::None,
             boxes: Vec::new(),
             swept,
         })
@@ -88,6 +91,16 @@ pub(super) struct NearPlatforms {
     pub overfull: Vec<usize>,
 }
 
+impl NearPlatforms {
+    pub fn solids(&self) -> impl Iterator<Item = (&Id, &NearPlatform)> {
+        self.platforms.iter().filter(|(_, one)| !one.form.is_zone)
+    }
+
+    pub fn zones(&self) -> impl Iterator<Item = (&Id, &NearPlatform)> {
+        self.platforms.iter().filter(|(_, one)| one.form.is_zone)
+    }
+}
+
 /// A zone matters to a prop only if it senses props.
 fn meets_props(thing: &Thing) -> bool {
     thing.kind == Kind::Platform && (thing.solid || thing.senses_all)
@@ -96,12 +109,20 @@ fn meets_props(thing: &Thing) -> bool {
 /// Finds platforms for the lists of one tick, within one limit for them all.
 pub(super) struct Finder<'a> {
     level: &'a Level,
+    last_moves: &'a LastMoves,
+    /// Each moving platform is judged once, so that the lists of one tick agree.
+    jumps: BTreeMap<Id, Jump>,
     left: usize,
 }
 
 impl<'a> Finder<'a> {
-    pub fn new(level: &'a Level) -> Self {
-        Self { level, left: MOST }
+    pub fn new(level: &'a Level, last_moves: &'a LastMoves) -> Self {
+        Self {
+            level,
+            last_moves,
+            jumps: BTreeMap::new(),
+            left: MOST,
+        }
     }
 
     pub fn find(&mut self, boxes: &[Bounds]) -> NearPlatforms {
@@ -109,10 +130,26 @@ impl<'a> Finder<'a> {
         let mut all: Vec<_> = (0..boxes.len()).collect();
         self.search(boxes, &mut all, &mut nearby);
         nearby.platforms.retain(|_, near| !near.boxes.is_empty());
-        for platform in nearby.platforms.values_mut() {
+        for (&id, platform) in &mut nearby.platforms {
             platform.boxes.sort_unstable();
+            if !platform.form.is_zone && !platform.motion.is_still() {
+                self.judge_jump(id, platform, boxes);
+            }
         }
         nearby
+    }
+
+    fn judge_jump(&mut self, id: Id, platform: &mut NearPlatform, boxes: &[Bounds]) {
+        let points = platform.boxes.iter().map(|&at| boxes[at].middle());
+        let judge = || {
+            self.last_moves
+                .judge(self.level, id, &platform.motion, points)
+        };
+        platform.jump = *self.jumps.entry(id).or_insert_with(judge);
+        if platform.jump == Jump::Long {
+            platform.before = platform.now;
+            platform.motion = Motion::between(&platform.now, &platform.now);
+        }
     }
 
     fn search(&mut self, boxes: &[Bounds], some: &mut [usize], nearby: &mut NearPlatforms) {

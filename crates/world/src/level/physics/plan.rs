@@ -1,80 +1,104 @@
 //! Working out what must change in Rapier for this tick.
 //!
-//! 1. Read the props, and hold those that are over a limit.
-//! 2. Sort them into regions.
+//! 1. Read the props, and mend the joints whose ends the game has moved apart.
+//! 2. Hold the props that are over a limit, and give ballast to those under far heavier ones.
+//! 3. Sort them into regions.
 //!
 //! Then, in each region:
 //!
-//! 3. Find the platforms near the props.
-//! 4. Move the props that a growing platform carries or pushes.
-//! 5. Cut the tick into steps so short that no fast platform can pass through a prop.
-//! 6. List the platforms' parts, the characters, the joints and the props that differ from the mirror.
+//! 4. Find the platforms near the props.
+//! 5. Move the props that a growing platform carries or pushes.
+//! 6. Cut the tick into steps so short that no fast platform can pass through a prop.
+//! 7. List the platforms' parts, the characters, the joints and the props that differ from the mirror.
 
 use std::collections::BTreeSet;
 
-use glam::Vec3;
-
 use super::form::bounded;
-use super::growth::Shifts;
+use super::joints::Link;
+use super::jumps::{Jump, LastMoves};
 use super::limits::{Limit, MOST_PROPS, PhysicsBudget};
+use super::mending::Strains;
 use super::mirror::{
     Changes, ColliderOwner, Mirror, Region, RegionChanges, RegionOrigin, SceneryKey, SceneryShape,
 };
 use super::nearby::{Finder, NearPlatform, NearPlatforms};
 use super::props::{PlannedProp, PropReader, position_of};
 use super::scenery::{self, CharacterCollider, SceneryList};
-use super::{joints, regions, shapes};
+use super::steps::{TICKS_AHEAD, count_extra_steps};
+use super::winding::Windings;
+use super::zones::Approach;
+use super::{ballast, growth, joints, regions, shapes};
 use crate::level::bounds::Bounds;
 use crate::level::effort::{self, Effort};
-use crate::level::joint::Joint;
 use crate::level::{Id, Level, Shape};
-use crate::tick::DT;
 
 /// A prop meets what is within this many metres of its path, in case it is knocked aside.
 const MARGIN: f64 = 0.5;
 /// The margin for the chunks of a mesh that changes size, which are built anew on each tick.
 const RESIZING_MARGIN: f64 = 0.1;
-/// A prop's path is this many ticks of its motion, in case a bounce speeds it up.
-const TICKS_AHEAD: f64 = 2.0;
-/// In one step a surface may come this share of the way to a prop's centre. Past the centre, the
-/// prop would be pushed out on the wrong side.
-const SAFE_DEPTH: f32 = 0.8;
-/// Rapier finds contacts this many metres ahead, so a step of that length is safe for any prop.
-const SAFE_STEP: f32 = 0.02;
 
-pub(super) struct Planner<'a> {
+/// What the planner knows of earlier ticks, beyond what Rapier holds.
+#[derive(Clone, Default)]
+pub(super) struct Past {
+    pub moves: LastMoves,
+    pub strains: Strains,
+    pub windings: Windings,
+}
+
+pub(super) struct Plan<'a> {
+    pub changes: Changes,
+    pub links: Vec<Link<'a>>,
+    pub approaches: Vec<Approach>,
+    pub limits: BTreeSet<Limit>,
+}
+
+pub(super) struct Planner<'a, 'past> {
     level: &'a Level,
-    mirror: &'a Mirror,
+    mirror: &'past Mirror,
     characters: &'a [CharacterCollider],
-    joints: Vec<(Id, &'a Joint)>,
-    finder: Finder<'a>,
+    strains: &'past Strains,
+    windings: &'past mut Windings,
+    links: Vec<Link<'a>>,
+    approaches: Vec<Approach>,
+    finder: Finder<'past>,
     effort: Effort,
     budget: PhysicsBudget,
 }
 
-impl<'a> Planner<'a> {
-    pub fn new(level: &'a Level, mirror: &'a Mirror, characters: &'a [CharacterCollider]) -> Self {
+impl<'a: 'past, 'past> Planner<'a, 'past> {
+    pub fn new(
+        level: &'a Level,
+        mirror: &'past Mirror,
+        past: &'past mut Past,
+        characters: &'a [CharacterCollider],
+    ) -> Self {
         Self {
             level,
             mirror,
             characters,
-            joints: joints::active(level),
-            finder: Finder::new(level),
+            strains: &past.strains,
+            windings: &mut past.windings,
+            links: Link::all(level, &past.moves),
+            approaches: Vec::new(),
+            finder: Finder::new(level, &past.moves),
             effort: Effort::of(effort::PHASE),
             budget: PhysicsBudget::default(),
         }
     }
 
-    pub fn plan(&mut self) -> Changes {
+    pub fn plan(mut self) -> Plan<'a> {
         let mut props = self.read_props();
+        self.strains.mend(self.level, &self.links, &mut props);
+        self.windings.count(self.level, &self.links, &props);
         self.budget.admit(self.level, &mut props);
         props.retain(|prop| !prop.is_held);
+        ballast::add(&mut props);
         let mut changes = Changes::default();
         let mut origins = Vec::new();
         let pairs = self
-            .joints
+            .links
             .iter()
-            .filter_map(|(_, one)| Some((one.a, one.b?)));
+            .filter_map(|one| Some((one.joint.a, one.joint.b?)));
         regions::assign(&mut props, pairs);
         props.sort_by_key(|prop| prop.body().region);
         for props in props.chunk_by_mut(|a, b| a.body().region == b.body().region) {
@@ -91,23 +115,26 @@ impl<'a> Planner<'a> {
             .copied()
             .collect();
         self.list_removed_props(&props, &mut changes);
-        changes
+        Plan {
+            changes,
+            links: self.links,
+            approaches: self.approaches,
+            limits: self.budget.reached,
+        }
     }
 
-    /// The limits that the plan has reached.
-    pub fn finish(self) -> BTreeSet<Limit> {
-        self.budget.reached
-    }
-
-    fn read_props(&mut self) -> Vec<PlannedProp<'a>> {
-        let ends = self.joints.iter().flat_map(|(_, one)| [Some(one.a), one.b]);
+    fn read_props(&mut self) -> Vec<PlannedProp<'past>> {
+        let ends = self
+            .links
+            .iter()
+            .flat_map(|one| [Some(one.joint.a), one.joint.b]);
         let jointed = ends.flatten().collect();
         let mut reader = PropReader {
             level: self.level,
             mirror: self.mirror,
             loads: scenery::loads(self.level, self.characters, &jointed),
             jointed,
-            spans: joints::spans(self.level, &self.joints),
+            spans: joints::spans(self.level, &self.links),
             recent_shapes: Vec::new(),
             met_speed_limit: false,
         };
@@ -133,7 +160,9 @@ impl<'a> Planner<'a> {
                 !prop.is_changed()
                     || (body.region == former.region
                         && body.form == former.form
-                        && body.mass == former.mass)
+                        && body.mass == former.mass
+// Rapier would go on pushing it with the force that bore its burden.
+&& body.mass + body.ballast > (former.mass + former.ballast) / 2.0 && !known.needs_new_body)
             });
             if prop.is_none() {
                 changes.lost_props.push(id);
@@ -161,7 +190,7 @@ impl<'a> Planner<'a> {
             .map(|prop| prop.swept(TICKS_AHEAD).grown(MARGIN));
         let mut reaches: Vec<_> = paths.collect();
         let mut nearby = self.finder.find(&reaches);
-        let has_shifted = shift_with_growth(&nearby, &scenery, props, &mut reaches);
+        let has_shifted = growth::shift_props(&nearby, &scenery, props, &mut reaches);
         let wanted_steps = count_extra_steps(&nearby, props, &mut reaches);
         if has_shifted || wanted_steps > 0 {
             nearby = self.finder.find(&reaches);
@@ -170,8 +199,15 @@ impl<'a> Planner<'a> {
         let awake = props.iter().filter(|prop| prop.is_awake()).count();
         region.extra_steps = self.budget.spend_steps(wanted_steps, awake);
 
-        for (&id, platform) in &nearby.platforms {
+        for (&id, platform) in nearby.solids() {
             self.list_platform(id, platform, props, &reaches, &mut scenery);
+            region
+                .jumpers
+                .extend((platform.jump == Jump::Short).then_some(id));
+        }
+        for (&id, zone) in nearby.zones() {
+            let approach = |&at: &usize| Approach::new(id, &props[at]);
+            self.approaches.extend(zone.boxes.iter().map(approach));
         }
         let mut ignored = self.list_characters(props, &reaches, &mut scenery);
         ignored.extend(self.list_joints(former, props, &mut scenery, &mut region));
@@ -303,13 +339,17 @@ impl<'a> Planner<'a> {
         let mut ignored = Vec::new();
         let mut kept = Vec::new();
         let has_joints = props.iter().any(|prop| prop.body().is_jointed);
-        for &(id, joint) in self.joints.iter().take_while(|_| has_joints) {
+        for link in self.links.iter().take_while(|_| has_joints) {
+            let Link { id, joint, .. } = *link;
             let Some(a) = body_of(joint.a) else {
                 continue;
             };
-            let body = joints::body(joint, a, joint.b.and_then(body_of));
+            let body = joints::body(link, self.windings, a, joint.b.and_then(body_of));
             if body.b.is_none() {
-                let motion = joints::anchor_motion(self.level, joint);
+                let motion = link.anchor(self.level);
+                region
+                    .jumpers
+                    .extend((link.jump == Jump::Short).then_some(joint.a));
                 scenery.want(SceneryKey::Anchor(id), SceneryShape::None, motion);
             }
             let pair = joint.b.map(|b| (joint.a, ColliderOwner::Thing(b)));
@@ -325,71 +365,4 @@ impl<'a> Planner<'a> {
         region.removed_joints = former.joints.keys().filter(is_dropped).copied().collect();
         ignored
     }
-}
-
-/// Says whether any prop was moved.
-fn shift_with_growth(
-    nearby: &NearPlatforms,
-    scenery: &SceneryList,
-    props: &mut [PlannedProp],
-    reaches: &mut [Bounds],
-) -> bool {
-    let mut shifts = Shifts::default();
-    for (&id, platform) in &nearby.platforms {
-        let former = scenery.former_platform(id).map(|(form, _)| form);
-        shifts.add_platform(platform, former, props);
-    }
-    shifts.spread(props);
-    for (&at, shift) in &shifts.0 {
-        let shift = shift.as_dvec3();
-        props[at].change(|body| body.motion.position += shift);
-        props[at].bounds = props[at].bounds.moved(shift);
-        reaches[at] = reaches[at].moved(shift);
-    }
-    !shifts.0.is_empty()
-}
-
-/// The metres that a surface may move into a prop in one step.
-fn safe_travel(prop: &PlannedProp) -> f32 {
-    (prop.body().shape.ccd_thickness() * SAFE_DEPTH).max(SAFE_STEP)
-}
-
-/// How many steps beyond the first the fast platforms need. It widens the reach of each prop that
-/// one of them may bat, and makes bullets of the other fast props.
-///
-/// Rapier sweeps a bullet against bodies as if they stood still, which is wrong beside a fast one.
-fn count_extra_steps(
-    nearby: &NearPlatforms,
-    props: &mut [PlannedProp],
-    reaches: &mut [Bounds],
-) -> usize {
-    let travel = |velocity: Vec3| velocity.length() * DT as f32;
-    let mut extra_steps = 0;
-    let mut fastest_beside = vec![0.0_f32; props.len()];
-    let solids = nearby.platforms.values().filter(|one| !one.form.is_zone);
-    for platform in solids.filter(|one| !one.motion.is_still()) {
-        for &at in &platform.boxes {
-            let prop = &props[at];
-            let surface = platform.motion.velocity_at(prop.bounds.middle());
-            if travel(surface) > safe_travel(prop) {
-                let closing = travel(surface - prop.body().motion.velocity);
-                extra_steps = extra_steps.max((closing / safe_travel(prop)) as usize);
-                fastest_beside[at] = fastest_beside[at].max(travel(surface));
-            }
-        }
-    }
-    for ((prop, reach), beside) in props.iter_mut().zip(reaches).zip(fastest_beside) {
-        if beside > 0.0 {
-            *reach = reach.grown(f64::from(beside) * TICKS_AHEAD);
-            // Rapier would wake a sleeping prop one step after it is struck, which is too late.
-            prop.wake();
-        }
-        let is_bullet = prop.is_awake()
-            && beside == 0.0
-            && travel(prop.body().motion.velocity) > safe_travel(prop);
-        if prop.body().is_bullet != is_bullet {
-            prop.change(|body| body.is_bullet = is_bullet);
-        }
-    }
-    extra_steps
 }

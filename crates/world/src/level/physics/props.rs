@@ -1,12 +1,13 @@
 //! Reading the props from the level, and noticing what the game has changed in them.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use rapier3d::parry::shape::SharedShape;
 
 use super::form::{FASTEST, Form, Motion, bounded};
-use super::mirror::{Load, Mirror, Prop, PropBody, RegionOrigin};
+use super::mirror::{Load, Mirror, Prop, PropBody, PropContact, RegionOrigin};
 use super::shapes;
 use crate::level::bounds::Bounds;
 use crate::level::{Id, Level, Thing};
@@ -18,6 +19,10 @@ const NOTICED_SHARE: f32 = 1e-3;
 const NOTICED_STEP: f32 = 1e-3;
 /// Outside this range of kilograms, a mass or its inverse overflows in the solver.
 const MASSES: [f32; 2] = [1e-6, 1e12];
+/// Changes of velocity that count as pushes, in metres a second. Less rattles nothing, and more is a shot.
+const PUSHES: Range<f32> = 0.25..20.0;
+/// A surface blocks a push that is within this cosine of straight into it.
+const BLOCKING: f32 = 0.5;
 /// How many of the shapes last built are kept for props of the same form to share.
 const SHARED_SHAPES: usize = 16;
 
@@ -56,6 +61,19 @@ impl PlannedProp<'_> {
                 self.source = PlannedBody::Changed(body);
             }
         }
+    }
+
+    /// Moves it with no change of velocity.
+    pub fn shift(&mut self, by: DVec3) {
+        self.change(|body| body.motion.position += by);
+        self.bounds = self.bounds.moved(by);
+    }
+
+    /// Whether it is new, or has been put somewhere since the last step.
+    pub fn is_placed(&self) -> bool {
+        let position = self.body().motion.position;
+        self.known
+            .is_none_or(|known| known.body.motion.position != position)
     }
 
     pub fn wake(&mut self) {
@@ -127,6 +145,9 @@ impl<'a> PropReader<'a> {
             prop.change(|body| body.shape = shape);
             prop.change(|body| body.form = form);
         }
+        if known.is_some_and(|known| known.needs_new_body || known.body.pressing != Vec3::ZERO) {
+            prop.change(|body| body.pressing = Vec3::ZERO);
+        }
         self.read_motion(&mut prop, thing);
         self.read_forces(&mut prop, thing);
         if prop.is_changed() {
@@ -153,6 +174,7 @@ impl<'a> PropReader<'a> {
         if former.velocity != thing.motion.velocity || former.spin != thing.motion.spin {
             prop.change(|body| body.motion.velocity = bounded(thing.motion.velocity));
             prop.change(|body| body.motion.spin = bounded(thing.motion.spin));
+            press_against_contacts(prop);
         }
         let nearly_fastest = FASTEST * (1.0 - NOTICED_SHARE);
         self.met_speed_limit |= thing.motion.velocity.length_squared() > nearly_fastest.powi(2);
@@ -193,8 +215,10 @@ impl<'a> PropReader<'a> {
             form: form.clone(),
             shape: self.shape(form),
             mass: 0.0,
+            ballast: 0.0,
             motion: Motion::default(),
             gravity: Vec3::ZERO,
+            pressing: Vec3::ZERO,
             load: Load::default(),
             is_jointed: false,
             rest_velocity: None,
@@ -210,6 +234,22 @@ impl<'a> PropReader<'a> {
         let shape = shapes::convex(form);
         self.recent_shapes.push((form.clone(), shape.clone()));
         shape
+    }
+}
+
+/// A prop that is pushed into something that it already presses on would rattle, if each push were a
+/// blow at the start of a tick. So such a change of velocity is spread over the tick as a force.
+fn press_against_contacts(prop: &mut PlannedProp) {
+    let Some(known) = prop.known.filter(|_| !prop.is_placed()) else {
+        return;
+    };
+    let former = known.body.motion.velocity;
+    let change = prop.body().motion.velocity - former;
+    let (way, speed) = change.normalize_and_length();
+    let blocks = |contact: &PropContact| contact.is_pushing && contact.normal.dot(way) < -BLOCKING;
+    if PUSHES.contains(&speed) && known.contacts.iter().any(blocks) {
+        prop.change(|body| body.motion.velocity = former);
+        prop.change(|body| body.pressing = change / DT as f32);
     }
 }
 

@@ -25,10 +25,15 @@ const ORIGIN_GRID: f64 = 32.0;
 const FARTHEST: f64 = 96.0;
 
 /// Sets of indices that can be merged: a union-find forest.
-struct Groups(Vec<usize>);
+pub(super) struct Groups(Vec<usize>);
 
 impl Groups {
-    fn root(&mut self, mut at: usize) -> usize {
+    /// Each index starts alone.
+    pub fn of(count: usize) -> Self {
+        Self((0..count).collect())
+    }
+
+    pub fn root(&mut self, mut at: usize) -> usize {
         while self.0[at] != at {
             self.0[at] = self.0[self.0[at]];
             at = self.0[at];
@@ -36,7 +41,7 @@ impl Groups {
         at
     }
 
-    fn merge(&mut self, a: usize, b: usize) {
+    pub fn merge(&mut self, a: usize, b: usize) {
         let a = self.root(a);
         let b = self.root(b);
         self.0[a.max(b)] = a.min(b);
@@ -68,7 +73,7 @@ pub(super) fn assign(props: &mut [PlannedProp], joined: impl Iterator<Item = (Id
 }
 
 fn group_by_cell(props: &[PlannedProp]) -> Groups {
-    let mut groups = Groups((0..props.len()).collect());
+    let mut groups = Groups::of(props.len());
     let mut first_in_cell = HashMap::new();
     let cell_of = |point: DVec3| (point / CELL).round().as_ivec3();
     for (at, prop) in props.iter().enumerate() {

@@ -137,10 +137,6 @@ impl<'a> SceneryList<'a> {
         self.kept.sort_unstable();
         let is_dropped = |key: &&SceneryKey| self.kept.binary_search(key).is_err();
         changes.removed_scenery = self.former.keys().filter(is_dropped).copied().collect();
-        changes.removes_zone = changes
-            .removed_scenery
-            .iter()
-            .any(|key| self.former[key].is_zone());
         changes.scenery = self.changed;
     }
 }

@@ -82,11 +82,7 @@ impl Seams {
 
     /// If the contacts are on a seam, the world normal of the surface that it is in.
     fn surface_over_seam(&self, context: &ContactModificationContext) -> Option<Vec3> {
-        let first = &context.colliders[context.collider1];
-        let second = &context.colliders[context.collider2];
-        let is_first = first.active_hooks().contains(HOOK);
-        let platform = if is_first { first } else { second };
-        let prop = if is_first { second } else { first };
+        let (platform, prop, is_first) = sides(context);
         let pose = platform.position();
         let outward = *context.normal * if is_first { 1.0 } else { -1.0 };
         let normal = pose.rotation.inverse() * outward;
@@ -171,6 +167,29 @@ impl Seams {
             .filter_map(|at| colliders.get_unknown_gen(at));
         near.any(|(other, _)| rays.iter().any(|ray| is_level_or_rising(other, ray)))
     }
+}
+
+/// The platform, the prop, and whether the platform is the first of the two.
+pub(super) fn sides<'a>(
+    context: &ContactModificationContext<'a>,
+) -> (&'a Collider, &'a Collider, bool) {
+    let first = &context.colliders[context.collider1];
+    let second = &context.colliders[context.collider2];
+    if first.active_hooks().contains(HOOK) {
+        (first, second, true)
+    } else {
+        (second, first, false)
+    }
+}
+
+/// Whether a platform has a flat face with the normal `up` at a point of the world, on the side of `prop`.
+pub(super) fn is_flat_at(platform: &Collider, prop: &Collider, point: Vec3, up: Vec3) -> bool {
+    let pose = platform.position();
+    let [point, side] = [point, prop.translation()].map(|at| pose.inverse_transform_point(at));
+    let faces = faces_near(platform.shape(), point, side);
+    faces
+        .iter()
+        .any(|face| (pose.rotation * face.normal).dot(up) > SAME_NORMAL)
 }
 
 /// How deep the prop is in the plane through `point`, if it lies on it: it has only sunk or just fallen in.

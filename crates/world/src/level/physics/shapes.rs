@@ -26,6 +26,12 @@ const SPHERE_BANDS: usize = 12;
 /// A flat mesh is made this thick as a prop, since a moving body needs a volume.
 const FLAT_PROP_THICKNESS: f32 = 0.01;
 
+/// In one step a surface may come this share of the way to a prop's centre. Past the centre, the
+/// prop would be pushed out on the wrong side.
+const SAFE_DEPTH: f32 = 0.8;
+/// Rapier finds contacts this many metres ahead, so a step of that length is safe for any prop.
+const SAFE_STEP: f32 = 0.02;
+
 /// The corners and triangles of a primitive that fills -1 to 1. Stretching keeps them a hull.
 type UnitHull = LazyLock<(Vec<Vec3>, Vec<[u32; 3]>)>;
 
@@ -66,6 +72,11 @@ pub(super) fn convex(form: &Form) -> SharedShape {
         let half = (form.bounds().size().as_vec3() / 2.0).max(Vec3::splat(f32::EPSILON));
         SharedShape::cuboid(half.x, half.y, half.z)
     })
+}
+
+/// The metres that a surface may move into a prop of this shape in one step.
+pub(super) fn safe_travel(shape: &SharedShape) -> f32 {
+    (shape.ccd_thickness() * SAFE_DEPTH).max(SAFE_STEP)
 }
 
 /// One part of a platform: a chunk of a mesh, or the whole of a primitive.
@@ -110,6 +121,15 @@ impl<'a> Pieces<'a> {
     pub fn of(form: &'a Form) -> Self {
         let primitive = OnceCell::new();
         Self { form, primitive }
+    }
+
+    /// Whether any that may meet a box passes a test.
+    pub fn any(&self, bounds: Bounds, test: impl Fn(&dyn RapierShape) -> bool) -> bool {
+        let mut is_found = false;
+        if self.form.bounds().intersects(&bounds) {
+            self.visit(bounds, |piece| is_found = is_found || test(piece));
+        }
+        is_found
     }
 
     /// Visits those that may meet a box, which is in the form's axes and in metres.

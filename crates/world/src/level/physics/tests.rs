@@ -2,12 +2,11 @@
 
 use glam::DVec3;
 use glam::Vec3;
-use rapier3d::geometry::ColliderSet;
 
 use super::Physics;
 use super::engine::Engine;
 use super::mirror::{Mirror, RegionOrigin};
-use super::plan::Planner;
+use super::plan::{Past, Planner};
 use crate::level::{Id, Kind, Level, LocalPose, Shape, Thing};
 
 fn add(level: &mut Level, thing: Thing, position: [f32; 3]) -> Id {
@@ -127,22 +126,46 @@ fn sleeping_props_add_nothing_to_the_history_and_sleep_beside_a_busy_one() {
     assert!(!level.is_moving(sleeper));
 }
 
-/// `tick` changes the floor's width and gives Rapier's colliders. `Engine::apply` says why slots matter.
-fn assert_that_a_new_floor_takes_a_new_slot(mut tick: impl FnMut(f32) -> ColliderSet) {
-    let mut floor_slot = |width| {
-        let colliders = tick(width);
-        let mut floors = colliders.iter().filter(|(_, collider)| {
-            let cuboid = collider.shape().as_cuboid();
-            cuboid.is_some_and(|cuboid| cuboid.half_extents.x > 1.0)
-        });
-        let (handle, _) = floors.next().unwrap();
-        assert!(floors.next().is_none(), "the old floor is still there");
-        handle.into_raw_parts().0
-    };
-    let slots = [41.0, 42.0, 43.0, 44.0].map(&mut floor_slot);
-    assert!(slots.windows(2).all(|two| two[0] != two[1]), "{slots:?}");
+#[test]
+fn a_clone_shares_what_sleeps_and_goes_on_as_the_original_does() {
+    let mut level = Level::default();
+    add_floor(&mut level);
+    add_sensor(&mut level, [40.0, 1.0, 40.0], [500.0, -0.5, 0.0], true);
+    for at in 0..100 {
+        add_prop(
+            &mut level,
+            [490.0 + (at % 10 * 2) as f32, 0.5, (at / 10 * 2) as f32],
+            [0.0; 3],
+        );
+    }
+    let mut physics = Physics::default();
+    run(&mut physics, &mut level, 100);
+    let asleep = physics.clone();
+    run(&mut physics, &mut level, 10);
+    assert_eq!(physics.bytes_apart_from(&asleep), 0);
+
+    for at in 0..6 {
+        add_prop(
+            &mut level,
+            [0.2 * at as f32, 1.0 + 1.2 * at as f32, 0.0],
+            [1.0, 0.0, 0.3 * at as f32],
+        );
+    }
+    let (mut cloned, mut its_level) = (physics.clone(), level.clone());
+    for _ in 0..200 {
+        physics.step(&mut level, &[]);
+        let kept = cloned.clone();
+        cloned.step(&mut its_level, &[]);
+        assert!(cloned.bytes_apart_from(&kept) < asleep.bytes() / 4);
+    }
+    assert!(
+        level
+            .props()
+            .all(|id| level.local(id) == its_level.local(id))
+    );
 }
 
+/// `Engine::apply` says why slots matter.
 #[test]
 fn a_body_that_is_made_anew_does_not_take_its_old_slot() {
     let mut level = Level::default();
@@ -150,13 +173,22 @@ fn a_body_that_is_made_anew_does_not_take_its_old_slot() {
     add_prop(&mut level, [5.0, 0.5, 0.0], [0.0; 3]);
     let (mut mirror, origin) = (Mirror::default(), RegionOrigin::default());
     let mut engine = Engine::new(origin);
-    assert_that_a_new_floor_takes_a_new_slot(|width| {
+    let slots = [41.0, 42.0, 43.0, 44.0].map(|width| {
         level.edit(floor).size.x = width;
         level.settle();
-        let changes = Planner::new(&level, &mirror, &[]).plan();
+        let changes = Planner::new(&level, &mirror, &mut Past::default(), &[])
+            .plan()
+            .changes;
         mirror.apply(&changes);
         engine.apply(&changes.regions[&origin], &mirror.regions[&origin]);
-        engine.step(1, &[]);
-        engine.colliders().clone()
+        engine.step(1, &[]).unwrap();
+        let mut floors = engine.colliders().iter().filter(|(_, collider)| {
+            let cuboid = collider.shape().as_cuboid();
+            cuboid.is_some_and(|cuboid| cuboid.half_extents.x > 1.0)
+        });
+        let (handle, _) = floors.next().unwrap();
+        assert!(floors.next().is_none(), "the old floor is still there");
+        handle.into_raw_parts().0
     });
+    assert!(slots.windows(2).all(|two| two[0] != two[1]), "{slots:?}");
 }

@@ -3,10 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::history::Moment;
+use super::jumps::LastMoves;
 use super::limits::Limit;
-use super::plan::Planner;
+use super::plan::{Past, Planner};
 use super::scenery::CharacterCollider;
-use super::world::{Touch, World};
+use super::world::{TickResult, Touch, World};
+use super::zones::Zones;
 use crate::level::{Id, Level};
 
 /// Rapier's state for one level. A clone goes on exactly as the original does, and shares with it
@@ -14,6 +16,8 @@ use crate::level::{Id, Level};
 #[derive(Clone, Default)]
 pub struct Physics {
     world: World,
+    past: Past,
+    zones: Zones,
     /// The present, if [`Self::moment`] has asked for it lately.
     moment: Option<Moment>,
     /// Whether `world` has yet to be put back to `moment`. Only the end of a rewind is worth the work.
@@ -30,31 +34,42 @@ impl Physics {
     pub fn step(&mut self, level: &mut Level, characters: &[CharacterCollider]) {
         if let Some(moment) = self.moment.as_ref().filter(|_| self.is_rewound) {
             self.world = moment.replay();
+            self.zones = Zones::default();
         }
         self.is_rewound = false;
-        self.touches.clear();
+        let placed = LastMoves::candidates(level);
         level.settle();
 
-        let mut planner = Planner::new(level, &self.world.mirror, characters);
-        let changes = planner.plan();
-        for limit in planner.finish() {
+        let mirror = &self.world.mirror;
+        let mut plan = Planner::new(level, mirror, &mut self.past, characters).plan();
+        self.past.moves.record(level, &placed);
+        let mut outcome = TickResult::default();
+        if !plan.changes.is_empty() || !self.world.is_asleep() {
+            outcome = self.world.tick(&plan.changes);
+            self.past
+                .strains
+                .measure(level, &plan.links, &self.world.mirror);
+            if let Some(moment) = self.moment.take() {
+                self.history_bytes += plan.changes.bytes();
+                self.moment = moment.then(plan.changes);
+            }
+        }
+        let sensed = self.zones.sense(level, &self.world.mirror, plan.approaches);
+        if outcome.is_cut_short || sensed.is_err() {
+            plan.limits.insert(Limit::Sweeps);
+        }
+        for limit in plan.limits {
             if self.reported.insert(limit) {
                 self.warnings.push(limit.advice());
             }
         }
-        if changes.is_empty() && self.world.is_asleep() {
-            return;
-        }
 
-        let outcome = self.world.tick(&changes);
-        for id in outcome.moved {
-            self.world.mirror.props[&id].write_to(level, id);
-        }
-        level.take_wanted_poses();
         self.touches = outcome.touches;
-        if let Some(moment) = self.moment.take() {
-            self.history_bytes += changes.bytes();
-            self.moment = moment.then(changes);
+        if !outcome.moved.is_empty() {
+            for id in outcome.moved {
+                self.world.mirror.props[&id].write_to(level, id);
+            }
+            level.take_wanted_poses();
         }
     }
 
@@ -64,15 +79,19 @@ impl Physics {
     }
 
     /// Each pair of a platform that senses all and a prop that rests on it or is in it, as of the
-    /// last step.
-    pub fn occupancy<'a>(&'a self, level: &'a Level) -> impl Iterator<Item = (Id, Id)> + 'a {
-        let senses = |id| level.get(id).is_some_and(|thing| thing.senses_all);
-        self.world.mirror.props.iter().flat_map(move |(&id, prop)| {
-            let contacts = prop.contacts.iter().filter(move |one| senses(one.other));
-            let held =
-                contacts.filter(|one| one.normal.is_none_or(|normal| prop.body.rests_on(normal)));
-            held.map(move |contact| (contact.other, id))
-        })
+    /// last step. They are sorted by prop.
+    pub fn occupancy(&self, level: &Level) -> impl Iterator<Item = (Id, Id)> + use<> {
+        let mut pairs: Vec<_> = self.zones.occupancy().collect();
+        for (&id, prop) in self.world.mirror.props.iter() {
+            let bearers = prop.contacts.iter().filter(|one| {
+                let senses = level.get(one.other).is_some_and(|thing| thing.senses_all);
+                senses && prop.body.rests_on(one.normal)
+            });
+            pairs.extend(bearers.map(|contact| (contact.other, id)));
+        }
+        pairs.retain(|&(platform, _)| level.get(platform).is_some_and(|thing| thing.senses_all));
+        pairs.sort_by_key(|&(platform, prop)| (prop, platform));
+        pairs.into_iter()
     }
 
     /// Says what to do about each limit that has been reached. None is told twice.
@@ -88,6 +107,10 @@ impl Physics {
     /// About how much memory it holds that it does not share with `other`.
     pub fn bytes_apart_from(&self, other: &Self) -> usize {
         self.world.bytes_apart_from(&other.world)
+            + self.past.moves.bytes_apart_from(&other.past.moves)
+            + self.past.strains.bytes()
+            + self.past.windings.bytes()
+            + self.zones.bytes()
     }
 
     /// How many bodies Rapier holds.

@@ -1,6 +1,6 @@
 //! The mirror with its Rapier worlds. A tick of it depends on nothing but the list of changes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec3;
 
@@ -12,6 +12,8 @@ use crate::shared::Shared;
 /// A contact begins within this many metres. It lasts as long as Rapier keeps it, to about 2 cm, so
 /// that a trembling prop does not begin one on every tick.
 const TOUCHING: f32 = 0.001;
+/// Gravity and friction change a velocity by much less than this in a tick, in metres a second.
+const BLOW: f32 = 1.0;
 
 /// A contact that began between a prop and a solid platform or another prop.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,6 +29,8 @@ pub struct Touch {
 pub(super) struct TickResult {
     pub moved: Vec<Id>,
     pub touches: Vec<Touch>,
+    /// Whether some fast props were not swept against each other.
+    pub is_cut_short: bool,
 }
 
 #[derive(Clone, Default)]
@@ -112,19 +116,12 @@ fn tick_region(
 ) {
     let mut watched: Vec<_> = engine.awake_props().collect();
     watched.extend(changes.props.iter().map(|(id, _)| id));
-    if changes.removes_zone || changes.scenery.iter().any(|(_, body)| body.is_zone()) {
-        // A zone does not wake the props that it comes over or leaves.
-        watched.extend(engine.props());
-    }
     engine.apply(changes, region);
 
     let steps = changes.extra_steps + 1;
     let mut found = Vec::new();
     for _ in 0..steps {
-        for [prop, zone] in engine.step(steps, &region.ignored) {
-            let pair = prop.thing().zip(zone.thing());
-            found.extend(pair.map(|(prop, zone)| (prop, Proximity::with_zone(zone))));
-        }
+        outcome.is_cut_short |= engine.step(steps, &region.ignored).is_err();
         watched.extend(engine.awake_props());
         watched.sort_unstable();
         watched.dedup();
@@ -134,8 +131,10 @@ fn tick_region(
     }
 
     found.sort_by_key(|(id, near)| (*id, near.other));
+    let jumped = reached_by(&changes.jumpers, region, &found);
     for id in watched {
-        let (Some(prop), Some((motion, is_awake))) = (props.get_mut(&id), engine.motion(id)) else {
+        let (Some(prop), Some((mut motion, is_awake))) = (props.get_mut(&id), engine.motion(id))
+        else {
             continue;
         };
         let start = found.partition_point(|(prop, _)| *prop < id);
@@ -144,11 +143,41 @@ fn tick_region(
             .take_while(|(prop, _)| *prop == id)
             .count();
         update_contacts(id, prop, &found[start..start + count], &mut outcome.touches);
+        let former = prop.body.motion;
+        if jumped.contains(&id) && motion.velocity.distance(former.velocity) > BLOW {
+            (motion.velocity, motion.spin) = (former.velocity, former.spin);
+            prop.needs_new_body = true;
+        }
         if prop.is_awake || is_awake {
             prop.set_motion(motion, is_awake);
             outcome.moved.push(id);
         }
     }
+}
+
+/// These things, and the props that touch or are joined to them, directly or through other props.
+fn reached_by(things: &[Id], region: &Region, found: &[(Id, Proximity)]) -> BTreeSet<Id> {
+    let mut reached = BTreeSet::new();
+    if things.is_empty() {
+        return reached;
+    }
+    let touching = found.iter().map(|(prop, near)| (near.other, *prop));
+    let joined = region
+        .joints
+        .values()
+        .filter_map(|one| Some((one.a, one.b?)));
+    let mut pairs: Vec<_> = touching
+        .chain(joined.flat_map(|(a, b)| [(a, b), (b, a)]))
+        .collect();
+    pairs.sort_unstable();
+    let mut waiting = things.to_vec();
+    while let Some(id) = waiting.pop() {
+        if reached.insert(id) {
+            let own = pairs[pairs.partition_point(|pair| pair.0 < id)..].iter();
+            waiting.extend(own.take_while(|pair| pair.0 == id).map(|pair| pair.1));
+        }
+    }
+    reached
 }
 
 /// `found` is all that this tick's steps found near the prop, sorted by the other thing.
@@ -164,15 +193,21 @@ fn update_contacts(id: Id, prop: &mut Prop, found: &[(Id, Proximity)], touches: 
             let Some(first) = all.clone().find(|near| near.gap < TOUCHING) else {
                 continue;
             };
-            touches.extend(first.normal.map(|normal| Touch {
+            let normal = -first.normal.as_dvec3();
+            touches.push(Touch {
                 prop: id,
                 other,
-                normal: -normal.as_dvec3(),
-            }));
+                normal,
+            });
         }
         // Of several surfaces of one mesh, the one that bears the prop is kept.
-        let normals = all.filter_map(|near| near.normal);
+        let is_pushing = all.clone().any(|near| near.gap == 0.0);
+        let normals = all.map(|near| near.normal);
         let normal = normals.max_by_key(|&normal| prop.body.rests_on(normal));
-        prop.contacts.push(PropContact { other, normal });
+        prop.contacts.extend(normal.map(|normal| PropContact {
+            other,
+            normal,
+            is_pushing,
+        }));
     }
 }
