@@ -28,7 +28,7 @@ pub struct Snapshot {
 impl Snapshot {
     /// About how much memory it holds that it does not share with `other`.
     pub fn bytes_apart_from(&self, other: &Self) -> usize {
-        self.model.bytes_apart_from(&other.model) + self.physics.bytes()
+        self.model.bytes_apart_from(&other.model) + self.physics.bytes_apart_from(&other.physics)
     }
 }
 

@@ -9,7 +9,7 @@ use super::curve::Curve;
 use super::pose::LocalPose;
 use crate::tick::TICK_RATE;
 
-/// A clock is a line through time, so that one that runs evenly costs nothing to advance or rewind.
+/// A clock is a line through time, so that one that runs evenly costs nothing to advance.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Clock {
     pub start: f64,

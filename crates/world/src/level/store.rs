@@ -237,7 +237,7 @@ impl Level {
         ids
     }
 
-    /// A removed thing keeps its slot, so that a rewind can bring it back, until it is discarded.
+    /// A removed thing keeps its slot, and so can still be named, until it is discarded.
     pub fn set_removed(&mut self, id: Id, removed: bool) {
         self.nodes[id.index()].removed = removed;
         self.index.mark_stale(id);

@@ -236,18 +236,6 @@ impl Changes {
     pub fn is_empty(&self) -> bool {
         self.lost_props.is_empty() && self.lost_regions.is_empty() && self.regions.is_empty()
     }
-
-    pub fn bytes(&self) -> usize {
-        let region = |one: &RegionChanges| {
-            size_of_val(one)
-                + size_of_val(&*one.removed_props)
-                + size_of_val(&*one.removed_scenery)
-                + size_of::<(Id, PropBody)>() * one.props.capacity()
-                + size_of::<(SceneryKey, SceneryBody)>() * one.scenery.capacity()
-                + size_of::<(Id, JointBody)>() * one.joints.capacity()
-        };
-        size_of_val(self) + self.regions.values().map(region).sum::<usize>()
-    }
 }
 
 impl RegionChanges {

@@ -108,19 +108,12 @@ fn a_shot_occupies_a_thin_zone_that_it_crosses_within_a_tick() {
 }
 
 #[test]
-fn sleeping_props_add_nothing_to_the_history_and_sleep_beside_a_busy_one() {
+fn a_prop_sleeps_beside_a_busy_one() {
     let mut level = Level::default();
     add_floor(&mut level);
     let sleeper = add_prop(&mut level, [-9.0, 0.5, 0.0], [0.0; 3]);
     let mut physics = Physics::default();
     run(&mut physics, &mut level, 100);
-    physics.moment();
-    assert!(physics.take_history_bytes() > 0);
-    for _ in 0..300 {
-        physics.moment();
-        physics.step(&mut level, &[]);
-    }
-    assert_eq!(physics.take_history_bytes(), 0);
     add_prop(&mut level, [0.0, 0.5, 0.0], [9.0, 0.0, 0.0]);
     run(&mut physics, &mut level, 30);
     assert!(!level.is_moving(sleeper));
@@ -156,7 +149,7 @@ fn a_clone_shares_what_sleeps_and_goes_on_as_the_original_does() {
         physics.step(&mut level, &[]);
         let kept = cloned.clone();
         cloned.step(&mut its_level, &[]);
-        assert!(cloned.bytes_apart_from(&kept) < asleep.bytes() / 4);
+        assert!(cloned.bytes_apart_from(&kept) < asleep.bytes_apart_from(&Physics::default()) / 4);
     }
     assert!(
         level

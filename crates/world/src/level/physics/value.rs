@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use super::history::Moment;
 use super::jumps::LastMoves;
 use super::limits::Limit;
 use super::plan::{Past, Planner};
@@ -18,12 +17,6 @@ pub struct Physics {
     world: World,
     past: Past,
     zones: Zones,
-    /// The present, if [`Self::moment`] has asked for it lately.
-    moment: Option<Moment>,
-    /// Whether `world` has yet to be put back to `moment`. Only the end of a rewind is worth the work.
-    is_rewound: bool,
-    /// The memory taken for moments since [`Self::take_history_bytes`] was last called.
-    history_bytes: usize,
     touches: Vec<Touch>,
     reported: BTreeSet<Limit>,
     warnings: Vec<&'static str>,
@@ -32,11 +25,6 @@ pub struct Physics {
 impl Physics {
     /// Makes the level's wanted poses real, and moves the props by one tick.
     pub fn step(&mut self, level: &mut Level, characters: &[CharacterCollider]) {
-        if let Some(moment) = self.moment.as_ref().filter(|_| self.is_rewound) {
-            self.world = moment.replay();
-            self.zones = Zones::default();
-        }
-        self.is_rewound = false;
         let placed = LastMoves::candidates(level);
         level.settle();
 
@@ -49,10 +37,6 @@ impl Physics {
             self.past
                 .strains
                 .measure(level, &plan.links, &self.world.mirror);
-            if let Some(moment) = self.moment.take() {
-                self.history_bytes += plan.changes.bytes();
-                self.moment = moment.then(plan.changes);
-            }
         }
         let sensed = self.zones.sense(level, &self.world.mirror, plan.approaches);
         if outcome.is_cut_short || sensed.is_err() {
@@ -99,11 +83,6 @@ impl Physics {
         std::mem::take(&mut self.warnings)
     }
 
-    /// About how much memory it holds.
-    pub fn bytes(&self) -> usize {
-        self.bytes_apart_from(&Self::default())
-    }
-
     /// About how much memory it holds that it does not share with `other`.
     pub fn bytes_apart_from(&self, other: &Self) -> usize {
         self.world.bytes_apart_from(&other.world)
@@ -116,26 +95,5 @@ impl Physics {
     /// How many bodies Rapier holds.
     pub fn body_count(&self) -> usize {
         self.world.body_count()
-    }
-
-    /// The present, to come back to. It is cheap if it is asked for on every tick.
-    pub fn moment(&mut self) -> Moment {
-        let moment = self.moment.get_or_insert_with(|| {
-            self.history_bytes += self.world.bytes_apart_from(&World::default());
-            Moment::of(&self.world)
-        });
-        moment.clone()
-    }
-
-    /// About how much memory the moments have taken since the last call.
-    pub fn take_history_bytes(&mut self) -> usize {
-        std::mem::take(&mut self.history_bytes)
-    }
-
-    /// Goes back to a moment. The level need not be as it was then: the next step takes in any edit.
-    pub fn restore(&mut self, moment: Moment) {
-        self.moment = Some(moment);
-        self.is_rewound = true;
-        self.touches.clear();
     }
 }

@@ -1,4 +1,4 @@
-//! The mirror with its Rapier worlds. A tick of it depends on nothing but the list of changes.
+//! The mirror with its Rapier worlds.
 
 use std::collections::{BTreeMap, BTreeSet};
 
