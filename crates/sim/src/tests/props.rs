@@ -298,7 +298,7 @@ fn each_limit_is_reported_once_and_the_rest_play_on() {
         let mut game = Game::new(format!(
             "{AWAY}{GRID} prop('free', {{ position = vec3(-30, 0, -30) }}) {scene}"
         ));
-        game.run(2).rewind(1).run(2).assert_no_error();
+        game.run(3).rewind(1).run(2).assert_no_error();
         let told = game
             .warnings()
             .into_iter()

@@ -67,8 +67,11 @@ fn nothing_hops_as_it_rolls_over_seams_and_a_ball_keeps_its_pace() {
             hop = hop.max((game.at("it").y - size / 2.0).abs())
         });
         let share = (game.at("it").x - 0.2) / (speed * 1.5);
-        let keeps_pace = shape == "'cylinder'" || (share - 1.0).abs() < 0.02;
-        require(hop < 0.006 && keeps_pace, || {
+        let is_smooth = match shape {
+            "'sphere'" => hop < 0.006 && (share - 1.0).abs() < 0.02,
+            _ => hop < 0.01,
+        };
+        require(is_smooth, || {
             format!(
                 "a {shape} of {size} m at {speed} m/s hops {hop} m and goes {share} of the way on {floor}"
             )

@@ -9,7 +9,7 @@ use super::shape::TriangleMesh;
 /// Vertices that are nearer than about this share of the mesh's size count as one.
 const WELD: f64 = 1e-5;
 /// No modeller lines an edge up with this direction, so a ray along it meets one triangle at a time.
-const RAY: DVec3 = DVec3::new(0.381_966_011, 0.785_398_163, 0.487_083_217);
+const RAY: DVec3 = DVec3::new(0.381_966_011, 0.771_503_629, 0.487_083_217);
 
 /// How a mesh's triangles join.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -55,6 +55,11 @@ impl Level {
                 node.before = node.wanted;
             } else if node.moved_in != self.settles {
                 node.before = node.now;
+                // A thing that had no size was nowhere, so it grows where it is put.
+                if node.now.scale.min_element() <= 0.0 {
+                    node.before.position = node.wanted.position;
+                    node.before.rotation = node.wanted.rotation;
+                }
             }
             node.now = node.wanted;
             node.moved_in = self.settles;

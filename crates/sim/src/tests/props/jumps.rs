@@ -71,6 +71,17 @@ fn a_thing_that_appears_meets_only_what_is_at_its_new_place() {
 }
 
 #[test]
+fn a_thing_that_had_no_size_crosses_nothing_either() {
+    let mut game = Game::on_floor(
+        "gate = platform('gate', { solid = false, scale = 0, position = vec3(-9, 1, 0), on_enter = function() print('met') end })",
+    );
+    game.run(5)
+        .ask("gate.scale, gate.position = 1, vec3(9, 1, 0)");
+    assert_eq!(game.run(2).prints(), [""; 0]);
+    assert_eq!(game.pose("gate").scale, DVec3::ONE);
+}
+
+#[test]
 fn a_thing_that_has_appeared_moves_like_any_other() {
     let mut game = Game::on_floor(
         "gate = platform({ solid = false, enabled = false, position = vec3(-9, 1, 0), on_enter = function() print('met') end })",
