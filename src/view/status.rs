@@ -38,11 +38,7 @@ fn read(
         shown.caps = caps.clone();
     }
     shown.status = playthrough.scripts().status();
-    for (action, sources) in &mut shown.status.bindings {
-        if let Some(rebound) = controls.0.rebind(action, sources) {
-            *sources = rebound;
-        }
-    }
+    shown.status.bindings = controls.0.lay_over(&shown.status.bindings);
     shown.mouse_look = DVec2::ZERO;
     if shown.works(Control::Axis(Axis::Mouse), "look") {
         shown.mouse_look = playthrough.game().actions.mouse_look_scale();

@@ -40,9 +40,8 @@ pub(super) fn rows(
     preferences: &PlayerPreferences,
 ) -> Vec<Row> {
     let mut bindings = Vec::new();
-    for (action, sources) in declared {
-        let rebound = preferences.controls().rebind(action, sources);
-        let live = rebound.as_ref().unwrap_or(sources);
+    let live = preferences.controls().lay_over(declared);
+    for ((action, sources), (_, live)) in declared.iter().zip(&live) {
         for part in ControlUse::all_of(sources) {
             let controls = Device::ALL.map(|device| Slot { device, part }.controls(live));
             bindings.push(BindingRow {

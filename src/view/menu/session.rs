@@ -153,13 +153,10 @@ impl Session<'_> {
 
     /// What works an action now, with the player's own bindings.
     pub fn sources(&self, action: &str) -> Vec<Source<()>> {
-        let mut bindings = self.playthrough.scripts().status().bindings.into_iter();
-        let found = bindings.find(|(name, _)| **name == *action);
-        let declared = found.map(|(_, sources)| sources).unwrap_or_default();
-        self.preferences
-            .controls()
-            .rebind(action, &declared)
-            .unwrap_or(declared)
+        let declared = self.playthrough.scripts().status().bindings;
+        let mut live = self.preferences.controls().lay_over(&declared).into_iter();
+        let found = live.find(|(name, _)| **name == *action);
+        found.map(|(_, sources)| sources).unwrap_or_default()
     }
 
     pub fn opens_menu(&self, button: Button) -> bool {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::control::{Axis, Control, Source};
+use super::control::{Axis, Button, Control, Source};
 use super::devices::Devices;
 use teacup_world::tick::DT;
 
@@ -101,9 +101,16 @@ impl Actions {
         self.devices.preferences.mouse_scale()
     }
 
-    /// Works out an action for this tick. `computed` holds what its function sources returned.
-    pub fn update<F>(&mut self, name: &Arc<str>, sources: &[Source<F>], computed: &[Reading]) {
-        let rebound = self.devices.preferences.rebind(name, sources);
+    /// Works out an action for this tick. `computed` holds what its function sources returned,
+    /// and `chosen` the buttons that the player has chosen.
+    pub fn update<F>(
+        &mut self,
+        name: &Arc<str>,
+        sources: &[Source<F>],
+        computed: &[Reading],
+        chosen: &[Button],
+    ) {
+        let rebound = self.devices.preferences.rebind(name, sources, chosen);
         let action = match rebound {
             Some(rebound) => self.read(name, &rebound, computed),
             None => self.read(name, sources, computed),

@@ -4,11 +4,18 @@
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::control::{Axis, ButtonDevice, Control, ControlUse, Source};
+use super::control::{Axis, Button, ButtonDevice, Control, ControlUse, Source, take_buttons};
+
+/// These give up a button that the player has chosen for another action. The menu keeps its own, or
+/// there might be no way to choose again.
+const TOOLS: [&str; 8] = [
+    "pause", "step", "rewind", "restart", "reload", "inspect", "console", "cursor",
+];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -205,20 +212,68 @@ impl Preferences {
             .insert(slot.part, control);
     }
 
-    /// An action's sources with the player's changes, or `None` if there are no changes to it.
-    pub fn rebind<F>(&self, action: &str, declared: &[Source<F>]) -> Option<Vec<Source<()>>> {
-        let devices = self.bindings.get(action)?;
-        let allowed = ControlUse::all_of(declared);
-        let mut sources = declared.iter().map(Source::bare).collect();
-        for (&device, parts) in devices {
+    /// The player's changes to an action, less those of parts that the mods have not bound.
+    fn changes<F>(&self, action: &str, declared: &[Source<F>]) -> Vec<(Slot, Option<Control>)> {
+        let mut changes = Vec::new();
+        for (&device, parts) in self.bindings.get(action).into_iter().flatten() {
+            let allowed = ControlUse::all_of(declared);
             for (&part, &control) in parts.iter().filter(|(part, _)| allowed.contains(part)) {
-                let slot = Slot { device, part };
-                slot.clear(&mut sources);
-                if let Some(control) = control {
-                    slot.fill(&mut sources, control);
-                }
+                changes.push((Slot { device, part }, control));
+            }
+        }
+        changes
+    }
+
+    /// The buttons that the player has chosen for these actions, which are all that a level has.
+    pub fn chosen_buttons<'a, F: 'a>(
+        &self,
+        declared: impl Iterator<Item = (&'a Arc<str>, &'a Vec<Source<F>>)>,
+    ) -> Vec<Button> {
+        let changes = declared.flat_map(|(action, sources)| self.changes(action, sources));
+        let button = |(_, control)| match control {
+            Some(Control::Button(button)) => Some(button),
+            _ => None,
+        };
+        changes.filter_map(button).collect()
+    }
+
+    /// An action's sources with the player's changes, or `None` if they leave it as it is.
+    /// `chosen` comes from [`Self::chosen_buttons`].
+    pub fn rebind<F>(
+        &self,
+        action: &str,
+        declared: &[Source<F>],
+        chosen: &[Button],
+    ) -> Option<Vec<Source<()>>> {
+        let changes = self.changes(action, declared);
+        let taken = if TOOLS.contains(&action) { chosen } else { &[] };
+        if changes.is_empty() && taken.is_empty() {
+            return None;
+        }
+        let mut sources = declared.iter().map(Source::bare).collect();
+        take_buttons(&mut sources, taken);
+        for (slot, control) in changes {
+            slot.clear(&mut sources);
+            if let Some(control) = control {
+                slot.fill(&mut sources, control);
             }
         }
         Some(sources)
+    }
+
+    /// All of a level's actions, with the player's changes.
+    pub fn lay_over(
+        &self,
+        declared: &[(Arc<str>, Vec<Source<()>>)],
+    ) -> Vec<(Arc<str>, Vec<Source<()>>)> {
+        let chosen =
+            self.chosen_buttons(declared.iter().map(|(action, sources)| (action, sources)));
+        let mut live = declared.to_vec();
+        for (action, sources) in &mut live {
+            if let Some(rebound) = self.rebind(action, sources, &chosen) {
+                *sources = rebound;
+            }
+        }
+        live
     }
 }

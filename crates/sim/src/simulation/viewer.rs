@@ -24,8 +24,11 @@ impl Viewer {
     ) -> bool {
         self.actions.devices.advance(changes);
         if !changes.is_empty() || !self.actions.is_at_rest() {
-            for (action, sources) in simulation.scripts().bindings() {
-                self.actions.update(&action, &sources, &[]);
+            let bindings = simulation.scripts().bindings();
+            let declared = bindings.iter().map(|(action, sources)| (action, sources));
+            let chosen = self.actions.devices.preferences.chosen_buttons(declared);
+            for (action, sources) in &bindings {
+                self.actions.update(action, sources, &[], &chosen);
             }
         }
         let scrub = self.actions.devices.scrub;

@@ -36,6 +36,36 @@ fn a_preference_does_not_bring_back_what_a_level_has_taken_away() {
 }
 
 #[test]
+fn a_key_that_the_player_chose_works_no_tool() {
+    for key in ["p", "r", "f5"] {
+        let mut game = Game::on_floor("");
+        let bindings = r#"{"bindings": {"jump": {"keyboard": {"button": "KEY"}}}}"#;
+        game.send(prefer(&bindings.replace("KEY", key))).run(10);
+        game.hold(key).run(10);
+        assert_eq!(
+            (game.count(Entry::Jump), game.level().tick),
+            (1, 20),
+            "{key}"
+        );
+    }
+}
+
+#[test]
+fn a_tool_keeps_a_key_that_was_chosen_for_it_or_for_an_action_that_is_not_there() {
+    let ticks_run = |level: &str, bindings: &str| {
+        let mut game = Game::on_floor(level);
+        game.send(prefer(&format!(r#"{{"bindings": {{{bindings}}}}}"#)))
+            .run(10);
+        game.hold("p").run(10).level().tick
+    };
+    let on_p = |action| format!(r#""{action}": {{"keyboard": {{"button": "p"}}}}"#);
+    assert_eq!(ticks_run("input.bind('dash', 'x')", &on_p("dash")), 20);
+    assert_eq!(ticks_run("", &on_p("dash")), 10);
+    assert_eq!(ticks_run("input.bind('jump')", &on_p("jump")), 10);
+    assert_eq!(ticks_run("", &[on_p("jump"), on_p("pause")].join(",")), 10);
+}
+
+#[test]
 fn a_recording_holds_a_change_of_sensitivity_in_the_middle() {
     let recording = r#"{"tick": 1, "source": "mouse", "value": [100, 20]}
         {"tick": 2, "source": "preferences", "value": {"mouse_sensitivity": 2, "invert_y": true}}

@@ -16,6 +16,8 @@ pub fn update(model: &mut Model) {
             .retain(|action| bindings.iter().any(|binding| *binding.action == *action));
     }
     game.actions.is_pointer_free = game.camera.settings.free_pointer;
+    let declared = bindings.iter().map(|it| (&it.action, &it.sources));
+    let chosen = game.actions.devices.preferences.chosen_buttons(declared);
     for has_functions in [false, true] {
         for binding in bindings.iter() {
             if binding.functions().next().is_some() == has_functions {
@@ -24,7 +26,7 @@ pub fn update(model: &mut Model) {
                     .filter_map(|function| read(model, function))
                     .collect();
                 let actions = &mut model.game.actions;
-                actions.update(&binding.action, &binding.sources, &readings);
+                actions.update(&binding.action, &binding.sources, &readings, &chosen);
             }
         }
     }
