@@ -189,8 +189,8 @@ impl Media {
     }
 
     /// What a reload starts from: nothing is counted yet, and unchanged files are not decoded again.
-    /// The original is untouched, so a reload that fails changes nothing.
-    pub fn for_reload(&self) -> Self {
+    /// A file that the last load never asked for is kept only if its name `is_in_use`.
+    pub fn for_reload(&self, is_in_use: impl Fn(&str) -> bool) -> Self {
         let mut kept = Files {
             images: self.0.images.clone(),
             ..Files::default()
@@ -198,8 +198,7 @@ impl Media {
         kept.images.retain(|_, image| image.strong_count() > 0);
         for (&kind, files) in &self.0.by_kind {
             for (name, file) in files {
-                // A file that the last load never asked for lasts while something holds its name.
-                if file.is_current || Arc::strong_count(name) > 1 {
+                if file.is_current || is_in_use(name) {
                     let mut file = file.clone();
                     file.is_current = false;
                     let files = kept.by_kind.entry(kind).or_default();
@@ -217,7 +216,7 @@ impl Media {
         package_named: impl Fn(&str) -> Option<&'a Package>,
     ) -> Vec<LoadError> {
         let all = Arc::make_mut(&mut self.0);
-        // Which of these files are kept depends on other clones, so none counts until it is asked for.
+        // Like the kept files that have not changed, these count only once they are asked for.
         let mut account = all.account.clone();
         let mut errors = Vec::new();
         for (name, file) in all.by_kind.values_mut().flatten() {

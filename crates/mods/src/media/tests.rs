@@ -78,7 +78,7 @@ fn all_kinds_share_one_limit_and_a_reload_counts_afresh() {
         "{fault}"
     );
 
-    let mut media = media.for_reload();
+    let mut media = media.for_reload(|_| false);
     media.load::<Heavy>(&package, "c.bin").unwrap();
     media.load::<Texture>(&package, "d.png").unwrap();
     assert!(media.load::<Heavy>(&package, "a.bin").is_err());
@@ -97,13 +97,14 @@ fn a_save_is_decoded_again_and_a_broken_one_leaves_the_old() {
         &twin.textures[0].image
     ));
 
-    media = media.for_reload();
+    media = media.for_reload(|_| false);
     let (_, unchanged) = media.load::<Drawing>(&red, "a.glb").unwrap();
     assert!(Arc::ptr_eq(&first, &unchanged));
 
-    // From here on the top level does not ask for it: only `name` holds it, as a thing would.
+    // From here on the top level does not ask for it: only a thing still uses it.
     let broken = with_skin(&png(RED)[..40]);
-    media = media.for_reload();
+    let is_in_use = |file: &str| file == &*name;
+    media = media.for_reload(is_in_use);
     let faults = media.finish_reload(|_| Some(&broken));
     assert_eq!(
         Vec::from_iter(faults.iter().map(ToString::to_string)),
@@ -112,7 +113,9 @@ fn a_save_is_decoded_again_and_a_broken_one_leaves_the_old() {
     assert!(Arc::ptr_eq(&first, &media.get(&name).unwrap()));
 
     let blue = with_skin(&png(BLUE));
-    media = media.for_reload();
+    // A clone in a snapshot keeps nothing alive in the original.
+    let _snapshot = media.clone();
+    media = media.for_reload(is_in_use);
     assert!(media.finish_reload(|_| Some(&blue)).is_empty());
     assert!(media.get::<Drawing>("m/b.glb").is_none());
     let saved = media.get::<Drawing>(&name).unwrap();
@@ -136,7 +139,7 @@ fn a_file_that_is_only_kept_takes_none_of_the_limit() {
     media
         .load::<Heavy>(&package(&[("a.bin", &[1])]), "a.bin")
         .unwrap();
-    media = media.for_reload();
+    media = media.for_reload(|_| false);
     assert!(media.finish_reload(|_| Some(&saved)).is_empty());
     media.load::<Heavy>(&saved, "b.bin").unwrap();
     assert!(media.load::<Heavy>(&saved, "a.bin").is_err());

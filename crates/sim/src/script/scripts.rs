@@ -119,7 +119,8 @@ impl Scripts<'_> {
     /// What the mods' authors should know, and is no error.
     pub fn notes(self) -> Vec<String> {
         let notes = self.0.mods.in_order().flat_map(|one| one.notes.values());
-        notes.cloned().collect()
+        let on_clips = super::api::looks::notes_on_clips(self.0);
+        notes.cloned().chain(on_clips).collect()
     }
 }
 

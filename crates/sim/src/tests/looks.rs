@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::*;
 use teacup_mods::image::Texture;
+use teacup_mods::model::Drawing;
 use teacup_mods::model::testing::{Sample, png};
 use teacup_world::level::LocalPose;
 use teacup_world::level::looks::Finish;
@@ -129,6 +130,82 @@ fn a_shape_whose_image_is_missing_plays_with_a_note() {
     assert!(notes[0].starts_with("m/main.lua:2: m/bare.glb") && notes[0].contains("gone.png"));
     game.save_file("m/gone.png", png(RED));
     assert!(game.playthrough.scripts().notes().is_empty());
+}
+
+#[test]
+fn a_body_whose_clips_never_play_has_a_note() {
+    let notes = |main: &str| {
+        let dancer = Sample::square().with_clip("Take 001", 1.0).glb();
+        let walker = Sample::square().with_clip("Rig|Walk", 1.0);
+        let files: [(&str, &[u8]); 3] = [
+            ("m/main.lua", main.as_bytes()),
+            ("m/dancer.glb", &dancer),
+            ("m/walker.glb", &walker.with_clip("Rig|Wave", 1.0).glb()),
+        ];
+        let game = Game::of(&["m"], &files);
+        game.assert_no_error();
+        game.playthrough.scripts().notes()
+    };
+    for main in [
+        "player.model = 'dancer.glb'",
+        "for _ = 1, 2 do character({ model = 'dancer.glb' }) end",
+    ] {
+        let [note] = &notes(main)[..] else {
+            panic!("{main} has not one note")
+        };
+        assert!(
+            note.starts_with("m/dancer.glb has no clip named walk") && note.contains("Take 001")
+        );
+    }
+    let quiet = "player.model = 'walker.glb' prop({ model = 'dancer.glb' })
+        character({ model = 'dancer.glb', animation = 'Take 001' })";
+    assert_eq!(notes(quiet), [""; 0]);
+}
+
+#[test]
+fn a_save_of_an_objs_library_changes_how_it_is_drawn() {
+    let obj = "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 2 0\nusemtl a\nf 1 2 3";
+    let files: [(&str, &[u8]); 2] = [
+        ("m/main.lua", b"p = platform({ shape = 'a.obj' })"),
+        ("m/a.obj", obj.as_bytes()),
+    ];
+    let mut game = Game::of(&["m"], &files);
+    assert_eq!(game.ask("p.size.y"), "2");
+    assert!(game.playthrough.scripts().notes()[0].contains("a.mtl"));
+    let mut drawn_with = |library: &str| {
+        game.save_file("m/a.mtl", library);
+        game.playthrough.scripts().all_media::<Drawing>()[0]
+            .1
+            .fingerprint
+    };
+    assert_ne!(
+        drawn_with("newmtl a\nKd 1 0 0"),
+        drawn_with("newmtl a\nKd 0 0 1")
+    );
+    game.assert_no_error();
+}
+
+#[test]
+fn a_file_that_play_loaded_outlasts_saves_only_while_it_is_in_use() {
+    for (setting, images_kept) in [
+        ("p.texture = 'red.png'", 1),
+        ("world.hud = { { image = 'red.png' } }", 1),
+        ("p.texture = 'red.png' p.texture = nil", 0),
+    ] {
+        let mut game = with_art(&format!(
+            "p = platform('p', {{}}) on('tick', function() if not state.done then state.done = true {setting} end end)"
+        ));
+        game.run(2);
+        for save in 0..3 {
+            game.save_file("m/other.lua", format!("-- {save}"));
+        }
+        game.assert_no_error();
+        assert_eq!(
+            game.playthrough.scripts().all_media::<Texture>().len(),
+            images_kept,
+            "{setting}"
+        );
+    }
 }
 
 #[test]

@@ -1,14 +1,18 @@
 //! Models, images and sounds as scripts name them.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::paths;
 use crate::script::bridge::context::{self, caller};
+use crate::script::model::Model;
+use crate::script::model::value::Value;
 use teacup_luau::{Lua, Mistake, mistake};
 use teacup_mods::Package;
 use teacup_mods::media::Decode;
 use teacup_text::quoted;
 use teacup_world::level::FileRef;
+use teacup_world::level::looks::Finish;
 
 /// The package and the path of a file that must be there.
 pub fn locate(lua: Lua, written: &str) -> Result<(Arc<Package>, String), Mistake> {
@@ -46,4 +50,31 @@ pub fn load<T: Decode>(lua: Lua, written: &str) -> Result<FileRef, Mistake> {
     let (name, _) = loaded.map_err(|error| Mistake::new(error).about(written))?;
     let written = written.into();
     Ok(FileRef { name, written })
+}
+
+/// The names of the files that things, the player and the settings have now.
+pub fn in_use(model: &Model) -> HashSet<&str> {
+    let level = &model.game.level;
+    let mut names = HashSet::new();
+    let of_things = level.known().map(|id| level.thing(id).looks());
+    for looks in of_things.chain([&level.presentation.player]) {
+        let files = looks.model.iter().chain(&looks.shape_model);
+        names.extend(files.map(|file| &*file.name));
+        if let Finish::Texture(file) = &looks.finish {
+            names.insert(&*file.name);
+        }
+    }
+    let stores = (model.things.records().map(|record| &record.stored))
+        .chain(model.mods.in_order().map(|one| &one.stored))
+        .chain([&model.stored]);
+    let mut values: Vec<_> = stores.flat_map(|stored| stored.values()).collect();
+    while let Some(value) = values.pop() {
+        match value {
+            Value::File(file) => _ = names.insert(&*file.name),
+            Value::List(items) => values.extend(items.iter()),
+            Value::Struct(entries) => values.extend(entries.iter().map(|(_, value)| value)),
+            _ => {}
+        }
+    }
+    names
 }

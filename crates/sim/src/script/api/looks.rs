@@ -1,5 +1,6 @@
 //! The fields that change how things, the player and the world are drawn.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bevy_color::Srgba;
@@ -16,10 +17,8 @@ use teacup_mods::image::Texture;
 use teacup_mods::model::Drawing;
 use teacup_text::{nearest, quoted};
 use teacup_world::level::looks::{Finish, Lamp, Looks, Sun};
-use teacup_world::level::{FileRef, Id};
+use teacup_world::level::{FileRef, Id, Thing};
 
-/// An error lists at most this many of a model's clips.
-const MOST_CLIPS_LISTED: usize = 60;
 const OPTIONAL_COLOR: &[Type] = &[Type::Color, Type::Nil];
 const INTENSITY: &[Type] = &[Type::Number(0.0, 1000.0), Type::Nil];
 
@@ -105,7 +104,7 @@ fn model<W: HasLooks>() -> Field<W> {
             looks.model_radius = content.map_or(0.0, |content| content.radius());
         });
     };
-    let doc = "A `.glb` or `.gltf` that is drawn in place of the shape or the figure. What is solid does not change. On a character or the player it is fitted to `height`, with its +Z forward.";
+    let doc = "A `.glb`, `.gltf` or `.obj` that is drawn in place of the shape or the figure, tinted by a declared `color`. What is solid does not change. On a character or the player it is fitted to `height`, with its +Z forward.";
     Field::declared("model", TYPES, doc, get, set)
 }
 
@@ -140,22 +139,31 @@ fn check_clip<W: HasLooks>(model: &Model, whose: W, value: &Value) -> Result<(),
     if content.clip_named(name).is_some() {
         return Ok(());
     }
-    let names = || content.clips.iter().map(|clip| clip.name.as_str());
-    let mut listed: Vec<_> = names().take(MOST_CLIPS_LISTED).map(quoted).collect();
-    match content.clips.len() {
-        0 => listed.push("none".into()),
-        count if count > listed.len() => listed.push(format!("and {} more", count - listed.len())),
-        _ => {}
-    }
-    let hint = nearest(name, names()).map(|near| format!("; did you mean {}?", quoted(near)));
+    let names = content.clips.iter().map(|clip| clip.name.as_str());
+    let hint = nearest(name, names).map(|near| format!("; did you mean {}?", quoted(near)));
     Err(mistake!(
         "{} has no animation {}; it has {}{}",
         file.name,
         quoted(name),
-        listed.join(", "),
+        content.clip_list(),
         hint.unwrap_or_default()
     )
     .about(name))
+}
+
+/// A note for each model of a body that has clips, and plays none of them as it moves.
+pub fn notes_on_clips(model: &Model) -> BTreeSet<String> {
+    let level = &model.game.level;
+    let characters = model.game.crowd.iter().filter_map(|(id, _)| level.get(id));
+    let bodies = characters
+        .map(Thing::looks)
+        .chain([&level.presentation.player]);
+    let note = |looks: &Looks| {
+        let file = looks.model.as_ref().filter(|_| looks.animation.is_none())?;
+        let note = content_of(model, Some(file))?.note_on_clips()?;
+        Some(format!("{} {note}", file.name))
+    };
+    bodies.filter_map(note).collect()
 }
 
 fn glow<W: HasLooks>() -> Field<W> {
@@ -173,7 +181,7 @@ fn texture() -> Field<Id> {
     of_looks(
         "texture",
         TYPES,
-        "A PNG or JPEG, repeated each metre and tinted by a declared `color`. `false` is plain, with no chequer.",
+        "A PNG, JPEG or WebP, repeated each metre and tinted by a declared `color`. `false` is plain, with no chequer.",
         |looks| match &looks.finish {
             Finish::Chequer => Value::Nil,
             Finish::Plain => false.into(),

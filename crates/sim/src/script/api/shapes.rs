@@ -24,7 +24,7 @@ const PRIMITIVES: [(&str, Shape); 5] = [
 
 /// `shape` and `size`.
 pub fn fields() -> Vec<Field<Id>> {
-    let doc = "`\"box\"`, `\"cylinder\"` (axis Y), `\"sphere\"`, `\"wedge\"` (rises toward -Z), `\"none\"` (a bare pivot), the path of a `.glb` or `.gltf` (drawn with its own materials, unless a `color` is declared), or `{ vertices = {...}, triangles = {1, 2, 3, ...} }`.";
+    let doc = "`\"box\"`, `\"cylinder\"` (axis Y), `\"sphere\"`, `\"wedge\"` (rises toward -Z), `\"none\"` (a bare pivot), the path of a `.glb`, `.gltf` or `.obj` (drawn with its own materials, unless a `color` is declared), or `{ vertices = {...}, triangles = {1, 2, 3, ...} }`.";
     let shape = Field::read_only("shape", &[Type::Special("Shape")], doc, |model, id| {
         let shape = &model.game.level.thing(id).shape;
         let primitive = PRIMITIVES.into_iter().find(|(_, known)| known == shape);
@@ -76,7 +76,7 @@ fn read(lua: Lua, index: i32, name: Option<&str>) -> Result<Option<Shape>, Mista
         None if lua.kind(index) == LuaType::Table => from_table(lua, index),
         None => {
             return Err(mistake!(
-                "shape must be a name, the path of a .glb or .gltf, or a table of vertices and triangles, not {}",
+                "shape must be a name, the path of a .glb, .gltf or .obj, or a table of vertices and triangles, not {}",
                 summary(lua, index)
             ));
         }

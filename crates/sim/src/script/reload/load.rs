@@ -3,6 +3,7 @@
 //! The new code runs in a fresh Lua state against the real world, with a copy kept. If it fails, the
 //! copy is put back. If not, [`merge`] carries over from the copy what a reload keeps.
 
+use std::cell::LazyCell;
 use std::rc::Rc;
 
 use teacup_luau::{Allowance, Error, Vm};
@@ -138,6 +139,12 @@ fn begin(
     sources: Option<Rc<Sources>>,
     plan: Option<Plan>,
 ) {
+    let media = {
+        let in_use = LazyCell::new(|| api::files::in_use(model));
+        model.mods[mod_id]
+            .media
+            .for_reload(|name| in_use.contains(name))
+    };
     let old = std::mem::take(&mut model.mods[mod_id]);
     let name = files.map_or(old.name, |files| files.name.clone());
     // No table or function of the old Lua state may reach the new one.
@@ -153,7 +160,7 @@ fn begin(
             old.random
         },
         meshes: old.meshes,
-        media: old.media.for_reload(),
+        media,
         name,
         store_key: files.map_or(old.store_key, |files| files.store_key.clone()),
         ..Mod::default()
