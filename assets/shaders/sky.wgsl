@@ -6,6 +6,19 @@
 // Constants and not uniforms, since a software renderer runs both sides of every branch.
 const CLOUDS = #{CLOUDS};
 const STARS = #{STARS};
+const IMAGE = #{IMAGE};
+const PI = 3.14159265;
+
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var image: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(1) var image_sampler: sampler;
+
+// The middle of the image lies toward -Z. It repeats, so the poles stay half a pixel from its edges.
+fn panorama(direction: vec3<f32>) -> vec3<f32> {
+    let edge = 0.5 / f32(textureDimensions(image).y);
+    let across = atan2(direction.x, -direction.z) / (2.0 * PI) + 0.5;
+    let down = clamp(acos(clamp(direction.y, -1.0, 1.0)) / PI, edge, 1.0 - edge);
+    return textureSampleLevel(image, image_sampler, vec2(across, down), 0.0).rgb;
+}
 
 fn hash(p: vec3<f32>) -> f32 {
     var q = fract(p * 0.1031);
@@ -47,7 +60,9 @@ fn fragment(@builtin(position) pixel: vec4<f32>) -> @location(0) vec4<f32> {
     var color = haze(direction);
     // Thick fog hides what is in the sky, or things that have faded away would show against it.
     let clearness = 1.0 - smoothstep(1.0 / 600.0, 1.0 / 200.0, fog_density());
-    if STARS {
+    if IMAGE {
+        color = mix(color, panorama(direction), clearness);
+    } else if STARS {
         color += stars(direction) * clearness;
     } else if CLOUDS {
         let white = vec3(0.97, 0.95, 0.94) * lights.ambient_color.rgb;

@@ -11,6 +11,7 @@
 struct Surface {
     alpha: f32,
     glow: f32,
+    tint: vec4<f32>,
 }
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> surface: Surface;
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var image: texture_2d<f32>;
@@ -73,7 +74,7 @@ fn vertex(in: Vertex) -> Varyings {
     out.albedo = from_srgb(vec3(f32(tag & 127u) / 127.0, f32((tag >> 7u) & 127u) / 127.0, f32((tag >> 14u) & 63u) / 63.0));
 #ifdef VERTEX_COLORS
     // A figure's own colours cover its tag's, wherever their alpha is one.
-    out.albedo = mix(out.albedo, in.color.rgb, in.color.a);
+    out.albedo = mix(out.albedo, in.color.rgb, in.color.a) * surface.tint.rgb;
 #endif
     return out;
 }

@@ -131,7 +131,7 @@ fn main() {
         .skip(1)
         .filter(|word| !word.starts_with('-'))
         .collect();
-    let parts: [(&str, fn()); 20] = [
+    let parts: [(&str, fn()); 21] = [
         ("godot", godot::all),
         ("moving", moving),
         ("still", still),
@@ -150,6 +150,7 @@ fn main() {
         ("ghost", reloading::ghost),
         ("drift", drift::all),
         ("window", window::window),
+        ("staging", window::staging),
         ("solve", solve::solve),
         ("ways", ways::all),
     ];

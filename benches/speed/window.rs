@@ -47,6 +47,37 @@ pub fn window() {
     }
 }
 
+/// What 20,000 particles add to a frame, and what 200 panels add to a tick and to a frame.
+pub fn staging() {
+    const FLOOR: &str = "platform({ size = vec3(40, 1, 40), position = vec3(0, -0.5, 0) })";
+    const PARTICLES: &str = "on('tick', function() world.burst(vec3(0, 1, -9), { count = 2000, life = 5, size = 0.02 }) end)";
+    const PANELS: &str = "for i = 0, 199 do
+      panel({ anchor = 'top_left', offset = vec3(i % 20 * 60, i // 20 * 50, 0), opacity = function(t) return 1 end,
+        text = function(t) return i + math.floor(t + i / 200) end })
+    end";
+    let scripts = ["", PARTICLES, PANELS].map(|more| format!("{FLOOR} {more}"));
+    let [bare, particles, panels] = super::compare(scripts.clone(), 300);
+    println!(
+        "staging: a tick {bare:.3} ms bare, {particles:.3} ms with 20,000 particles, {panels:.3} ms with 200 panels"
+    );
+    for (what, script) in ["bare", "20,000 particles", "200 panels"]
+        .into_iter()
+        .zip(scripts)
+    {
+        let Some(frames) = measure(&script) else {
+            return println!("staging: frames skipped, since no window can open");
+        };
+        let Frames {
+            main_ms,
+            workers_ms,
+            ..
+        } = frames;
+        println!(
+            "staging, {what}: main thread {main_ms:.2} ms a frame, workers {workers_ms:.2} ms"
+        );
+    }
+}
+
 fn measure(script: &str) -> Option<Frames> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("m.lua"), script).unwrap();

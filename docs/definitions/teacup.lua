@@ -61,10 +61,27 @@ state = {}
 ---@field normal vector
 ---@field distance number
 
----@alias Thing Platform|Prop|Option|Character
+---@class Particles
+---@field count? number How many: 36.
+---@field rate? number How many a second, in place of `count`.
+---@field color? string
+---@field size? number Metres across: 0.25.
+---@field speed? number Metres a second: 4.5.
+---@field direction? vector Up.
+---@field spread? number Degrees from `direction`: 20, or 110 with no direction.
+---@field gravity? number|vector Metres a second squared, downward: 6.
+---@field life? number Seconds: 0.9.
+---@field glow? number
+---@field image? string
+
+---@class Story
+---@field start fun(self: Story) Starts it, unless it is running.
+---@field running fun(self: Story): boolean
+
+---@alias Thing Platform|Prop|Option|Character|Panel
 ---@alias Who Thing|teacup.player
 ---@alias Shape "box"|"cylinder"|"sphere"|"wedge"|"none"|string|{ vertices: vector[], triangles: integer[] }
----@alias Event "tick"|"jump"|"land"|"crush"|"respawn"|"reload"|string
+---@alias Event "tick"|"jump"|"land"|"touch"|"crush"|"respawn"|"reload"|string
 ---@alias Ease "linear"|"sine"|"in"|"out"|"bounce"|"elastic"|fun(x: number): number
 ---@alias Loop "pingpong"|"loop"|"once"
 ---@alias Step { run: function }
@@ -101,8 +118,12 @@ state = {}
 ---@field state? table Plain data of the script's own. It outlives reloads, and is rewound. The declared table only fills in missing keys.
 ---@field model? string|nil A `.glb`, `.gltf` or `.obj` that is drawn in place of the shape or the figure, tinted by a declared `color`. What is solid does not change. On a character or the player it is fitted to `height`, with its +Z forward.
 ---@field animation? string|nil The model's clip to loop. With none, a character or the player plays those named `idle`, `walk`, `run`, `jump` and `fall`.
+---@field animation_rate? number How fast the model's clip plays. 0 holds it.
 ---@field glow? number How brightly it shines in its own colour. It lights nothing else.
 ---@field light? { color?: string, intensity?: number, range?: number }|false|nil A lamp at its position: warm white, with `intensity` 1 and a `range` of 10 m, unless given. To change it, assign a whole table.
+---@field tint? string|nil Multiplies every colour that is drawn of it. Its alpha fades it.
+---@field stretch? vector|number Scales what is drawn. What is solid does not change, and children do not inherit it.
+---@field particles? Particles|false|nil It gives off [particles](#particles) while it is enabled. To change them, assign a whole table.
 ---@field texture? string|false|nil A PNG, JPEG or WebP, repeated each metre and tinted by a declared `color`. `false` is plain, with no chequer.
 ---@field sound? string|nil A sound file that loops at it, while it is enabled.
 
@@ -136,8 +157,12 @@ state = {}
 ---@field state table Plain data of the script's own. It outlives reloads, and is rewound. The declared table only fills in missing keys.
 ---@field model string|nil A `.glb`, `.gltf` or `.obj` that is drawn in place of the shape or the figure, tinted by a declared `color`. What is solid does not change. On a character or the player it is fitted to `height`, with its +Z forward.
 ---@field animation string|nil The model's clip to loop. With none, a character or the player plays those named `idle`, `walk`, `run`, `jump` and `fall`.
+---@field animation_rate number How fast the model's clip plays. 0 holds it.
 ---@field glow number How brightly it shines in its own colour. It lights nothing else.
 ---@field light { color?: string, intensity?: number, range?: number }|false|nil A lamp at its position: warm white, with `intensity` 1 and a `range` of 10 m, unless given. To change it, assign a whole table.
+---@field tint string|nil Multiplies every colour that is drawn of it. Its alpha fades it.
+---@field stretch vector|number Scales what is drawn. What is solid does not change, and children do not inherit it.
+---@field particles Particles|false|nil It gives off [particles](#particles) while it is enabled. To change them, assign a whole table.
 ---@field texture string|false|nil A PNG, JPEG or WebP, repeated each metre and tinted by a declared `color`. `false` is plain, with no chequer.
 ---@field sound string|nil A sound file that loops at it, while it is enabled.
 ---@field occupied boolean Read only. True between `on_enter` and `on_leave`.
@@ -187,16 +212,22 @@ function Platform:remove() end
 ---@field bounce? number The share of its speed that a prop or a landing walker keeps, turned back. Of two bounces the greater counts.
 ---@field mass? number Kilograms. The player can shift about 100.
 ---@field enabled? boolean `false` takes it out of the world, where it waits. Its `update` goes on.
+---@field visible? boolean `false` hides it, and leaves it solid.
 ---@field color? string `"#rrggbb"`, `"#rrggbbaa"` or a CSS colour name.
 ---@field label? string|nil Text shown above it. Lines after the first are smaller.
 ---@field update? (fun(self: Prop, dt: number))|nil Runs each tick, after the platforms'.
 ---@field on_touch? (fun(self: Prop, normal: vector, who: Who))|nil Contact begins with the player, a character, a prop or a solid platform. The normal points at `who`.
+---@field on_click? (fun(self: Prop, hit: Hit))|nil The left button went down over it while `camera.free_pointer` is on. A visible zone can be clicked too.
 ---@field tags? string[] Words for `world.find`. To change them, assign a whole list.
 ---@field state? table Plain data of the script's own. It outlives reloads, and is rewound. The declared table only fills in missing keys.
 ---@field model? string|nil A `.glb`, `.gltf` or `.obj` that is drawn in place of the shape or the figure, tinted by a declared `color`. What is solid does not change. On a character or the player it is fitted to `height`, with its +Z forward.
 ---@field animation? string|nil The model's clip to loop. With none, a character or the player plays those named `idle`, `walk`, `run`, `jump` and `fall`.
+---@field animation_rate? number How fast the model's clip plays. 0 holds it.
 ---@field glow? number How brightly it shines in its own colour. It lights nothing else.
 ---@field light? { color?: string, intensity?: number, range?: number }|false|nil A lamp at its position: warm white, with `intensity` 1 and a `range` of 10 m, unless given. To change it, assign a whole table.
+---@field tint? string|nil Multiplies every colour that is drawn of it. Its alpha fades it.
+---@field stretch? vector|number Scales what is drawn. What is solid does not change, and children do not inherit it.
+---@field particles? Particles|false|nil It gives off [particles](#particles) while it is enabled. To change them, assign a whole table.
 ---@field texture? string|false|nil A PNG, JPEG or WebP, repeated each metre and tinted by a declared `color`. `false` is plain, with no chequer.
 ---@field sound? string|nil A sound file that loops at it, while it is enabled.
 
@@ -212,16 +243,22 @@ function Platform:remove() end
 ---@field bounce number The share of its speed that a prop or a landing walker keeps, turned back. Of two bounces the greater counts.
 ---@field mass number Kilograms. The player can shift about 100.
 ---@field enabled boolean `false` takes it out of the world, where it waits. Its `update` goes on.
+---@field visible boolean `false` hides it, and leaves it solid.
 ---@field color string `"#rrggbb"`, `"#rrggbbaa"` or a CSS colour name.
 ---@field label string|nil Text shown above it. Lines after the first are smaller.
 ---@field update (fun(self: Prop, dt: number))|nil Runs each tick, after the platforms'.
 ---@field on_touch (fun(self: Prop, normal: vector, who: Who))|nil Contact begins with the player, a character, a prop or a solid platform. The normal points at `who`.
+---@field on_click (fun(self: Prop, hit: Hit))|nil The left button went down over it while `camera.free_pointer` is on. A visible zone can be clicked too.
 ---@field tags string[] Words for `world.find`. To change them, assign a whole list.
 ---@field state table Plain data of the script's own. It outlives reloads, and is rewound. The declared table only fills in missing keys.
 ---@field model string|nil A `.glb`, `.gltf` or `.obj` that is drawn in place of the shape or the figure, tinted by a declared `color`. What is solid does not change. On a character or the player it is fitted to `height`, with its +Z forward.
 ---@field animation string|nil The model's clip to loop. With none, a character or the player plays those named `idle`, `walk`, `run`, `jump` and `fall`.
+---@field animation_rate number How fast the model's clip plays. 0 holds it.
 ---@field glow number How brightly it shines in its own colour. It lights nothing else.
 ---@field light { color?: string, intensity?: number, range?: number }|false|nil A lamp at its position: warm white, with `intensity` 1 and a `range` of 10 m, unless given. To change it, assign a whole table.
+---@field tint string|nil Multiplies every colour that is drawn of it. Its alpha fades it.
+---@field stretch vector|number Scales what is drawn. What is solid does not change, and children do not inherit it.
+---@field particles Particles|false|nil It gives off [particles](#particles) while it is enabled. To change them, assign a whole table.
 ---@field texture string|false|nil A PNG, JPEG or WebP, repeated each metre and tinted by a declared `color`. `false` is plain, with no chequer.
 ---@field sound string|nil A sound file that loops at it, while it is enabled.
 ---@field world_position vector Read only. Where it is in the world.
@@ -245,29 +282,43 @@ function Prop:remove() end
 
 ---@class (exact) OptionFields
 ---@field orbit? (fun(t: number, self: Option): vector)|vector Its offset, in world axes, from the middle of the player. `t` is `world.time`.
----@field size? number|vector Its diameter.
+---@field size? number|vector Its diameter, or its extents.
+---@field shape? Shape As a platform's. It is only drawn.
+---@field visible? boolean `false` hides it. Its sound and particles go on.
+---@field update? (fun(self: Option, dt: number))|nil Runs each tick, before its orbit.
 ---@field enabled? boolean `false` hides it. Its orbit goes on.
 ---@field color? string `"#rrggbb"`, `"#rrggbbaa"` or a CSS colour name.
 ---@field tags? string[] Words for `world.find`. To change them, assign a whole list.
 ---@field state? table Plain data of the script's own. It outlives reloads, and is rewound. The declared table only fills in missing keys.
 ---@field model? string|nil A `.glb`, `.gltf` or `.obj` that is drawn in place of the shape or the figure, tinted by a declared `color`. What is solid does not change. On a character or the player it is fitted to `height`, with its +Z forward.
 ---@field animation? string|nil The model's clip to loop. With none, a character or the player plays those named `idle`, `walk`, `run`, `jump` and `fall`.
+---@field animation_rate? number How fast the model's clip plays. 0 holds it.
 ---@field glow? number How brightly it shines in its own colour. It lights nothing else.
 ---@field light? { color?: string, intensity?: number, range?: number }|false|nil A lamp at its position: warm white, with `intensity` 1 and a `range` of 10 m, unless given. To change it, assign a whole table.
+---@field tint? string|nil Multiplies every colour that is drawn of it. Its alpha fades it.
+---@field stretch? vector|number Scales what is drawn. What is solid does not change, and children do not inherit it.
+---@field particles? Particles|false|nil It gives off [particles](#particles) while it is enabled. To change them, assign a whole table.
 ---@field sound? string|nil A sound file that loops at it, while it is enabled.
 
----A satellite of the player. Nothing collides with it.
+---A small companion that goes round the player. Nothing collides with it.
 ---@class Option
 ---@field orbit (fun(t: number, self: Option): vector)|vector Its offset, in world axes, from the middle of the player. `t` is `world.time`.
----@field size number|vector Its diameter.
+---@field size number|vector Its diameter, or its extents.
+---@field shape Shape As a platform's. It is only drawn.
+---@field visible boolean `false` hides it. Its sound and particles go on.
+---@field update (fun(self: Option, dt: number))|nil Runs each tick, before its orbit.
 ---@field enabled boolean `false` hides it. Its orbit goes on.
 ---@field color string `"#rrggbb"`, `"#rrggbbaa"` or a CSS colour name.
 ---@field tags string[] Words for `world.find`. To change them, assign a whole list.
 ---@field state table Plain data of the script's own. It outlives reloads, and is rewound. The declared table only fills in missing keys.
 ---@field model string|nil A `.glb`, `.gltf` or `.obj` that is drawn in place of the shape or the figure, tinted by a declared `color`. What is solid does not change. On a character or the player it is fitted to `height`, with its +Z forward.
 ---@field animation string|nil The model's clip to loop. With none, a character or the player plays those named `idle`, `walk`, `run`, `jump` and `fall`.
+---@field animation_rate number How fast the model's clip plays. 0 holds it.
 ---@field glow number How brightly it shines in its own colour. It lights nothing else.
 ---@field light { color?: string, intensity?: number, range?: number }|false|nil A lamp at its position: warm white, with `intensity` 1 and a `range` of 10 m, unless given. To change it, assign a whole table.
+---@field tint string|nil Multiplies every colour that is drawn of it. Its alpha fades it.
+---@field stretch vector|number Scales what is drawn. What is solid does not change, and children do not inherit it.
+---@field particles Particles|false|nil It gives off [particles](#particles) while it is enabled. To change them, assign a whole table.
 ---@field sound string|nil A sound file that loops at it, while it is enabled.
 ---@field world_position vector Read only. Where it is in the world.
 ---@field name string Read only. Its name within its mod.
@@ -309,6 +360,7 @@ function Option:remove() end
 ---@field control? (fun(dt: number, self: Character): vector?, vector?)|nil Returns the wished move and, optionally, a direction to face. With none it stands still.
 ---@field update? (fun(self: Character, dt: number))|nil Runs each tick, after the platforms'.
 ---@field on_touch? (fun(self: Character, normal: vector, who: Who))|nil Contact begins with the player, a character, a prop or a solid platform. The normal points at `who`.
+---@field on_click? (fun(self: Character, hit: Hit))|nil The left button went down over it while `camera.free_pointer` is on. A visible zone can be clicked too.
 ---@field on_respawn? (fun(self: Character))|nil It was crushed or fell out of the world, and is back at its `spawn`. It may remove itself.
 ---@field enabled? boolean `false` takes it out of the world, where it waits. Its `update` goes on.
 ---@field visible? boolean `false` hides it, and leaves it solid.
@@ -318,8 +370,12 @@ function Option:remove() end
 ---@field state? table Plain data of the script's own. It outlives reloads, and is rewound. The declared table only fills in missing keys.
 ---@field model? string|nil A `.glb`, `.gltf` or `.obj` that is drawn in place of the shape or the figure, tinted by a declared `color`. What is solid does not change. On a character or the player it is fitted to `height`, with its +Z forward.
 ---@field animation? string|nil The model's clip to loop. With none, a character or the player plays those named `idle`, `walk`, `run`, `jump` and `fall`.
+---@field animation_rate? number How fast the model's clip plays. 0 holds it.
 ---@field glow? number How brightly it shines in its own colour. It lights nothing else.
 ---@field light? { color?: string, intensity?: number, range?: number }|false|nil A lamp at its position: warm white, with `intensity` 1 and a `range` of 10 m, unless given. To change it, assign a whole table.
+---@field tint? string|nil Multiplies every colour that is drawn of it. Its alpha fades it.
+---@field stretch? vector|number Scales what is drawn. What is solid does not change, and children do not inherit it.
+---@field particles? Particles|false|nil It gives off [particles](#particles) while it is enabled. To change them, assign a whole table.
 ---@field sound? string|nil A sound file that loops at it, while it is enabled.
 
 ---A body that moves by the player's own code.
@@ -348,6 +404,7 @@ function Option:remove() end
 ---@field control (fun(dt: number, self: Character): vector?, vector?)|nil Returns the wished move and, optionally, a direction to face. With none it stands still.
 ---@field update (fun(self: Character, dt: number))|nil Runs each tick, after the platforms'.
 ---@field on_touch (fun(self: Character, normal: vector, who: Who))|nil Contact begins with the player, a character, a prop or a solid platform. The normal points at `who`.
+---@field on_click (fun(self: Character, hit: Hit))|nil The left button went down over it while `camera.free_pointer` is on. A visible zone can be clicked too.
 ---@field on_respawn (fun(self: Character))|nil It was crushed or fell out of the world, and is back at its `spawn`. It may remove itself.
 ---@field enabled boolean `false` takes it out of the world, where it waits. Its `update` goes on.
 ---@field visible boolean `false` hides it, and leaves it solid.
@@ -357,8 +414,12 @@ function Option:remove() end
 ---@field state table Plain data of the script's own. It outlives reloads, and is rewound. The declared table only fills in missing keys.
 ---@field model string|nil A `.glb`, `.gltf` or `.obj` that is drawn in place of the shape or the figure, tinted by a declared `color`. What is solid does not change. On a character or the player it is fitted to `height`, with its +Z forward.
 ---@field animation string|nil The model's clip to loop. With none, a character or the player plays those named `idle`, `walk`, `run`, `jump` and `fall`.
+---@field animation_rate number How fast the model's clip plays. 0 holds it.
 ---@field glow number How brightly it shines in its own colour. It lights nothing else.
 ---@field light { color?: string, intensity?: number, range?: number }|false|nil A lamp at its position: warm white, with `intensity` 1 and a `range` of 10 m, unless given. To change it, assign a whole table.
+---@field tint string|nil Multiplies every colour that is drawn of it. Its alpha fades it.
+---@field stretch vector|number Scales what is drawn. What is solid does not change, and children do not inherit it.
+---@field particles Particles|false|nil It gives off [particles](#particles) while it is enabled. To change them, assign a whole table.
 ---@field sound string|nil A sound file that loops at it, while it is enabled.
 ---@field position vector Read only. The feet.
 ---@field up vector Read only. From the feet to the head.
@@ -434,6 +495,68 @@ local Joint = {}
 ---Lets go at once.
 function Joint:remove() end
 
+---@class (exact) PanelFields
+---@field text? string|nil|(fun(t: number, self: Panel): string?) It wraps at the panel's width. It is never markup.
+---@field image? string|nil|(fun(t: number, self: Panel): string?) With only a `width` or a `height`, it keeps its proportions.
+---@field width? number|string|nil|(fun(t: number, self: Panel): number|string) In units, or a share of the parent or the view such as `"50%"`. Left out, it fits the content.
+---@field height? number|string|nil|(fun(t: number, self: Panel): number|string) As `width`. An empty child with neither fills its parent.
+---@field offset? vector|nil|(fun(t: number, self: Panel): vector) Inward from the edges that it is anchored to. Along any other axis, and for a child, right and down.
+---@field color? string|nil|(fun(t: number, self: Panel): string?) Of its text, which children inherit. It tints its own image.
+---@field opacity? number|nil|(fun(t: number, self: Panel): number) From 0 to 1. It fades its children too.
+---@field parent? Panel|nil The panel that it is laid out in.
+---@field anchor? "top_left"|"top"|"top_right"|"left"|"center"|"right"|"bottom_left"|"bottom"|"bottom_right"|nil Where one with no parent sits. Such panels never push one another.
+---@field layer? number|nil Of those with no parent, the higher layer is in front, and then the later. Left out, it is 0.
+---@field row? boolean|nil `true` lays its children out in a row, and not a column.
+---@field gap? number|nil Between its children.
+---@field padding? number|nil Between its edge and what is in it.
+---@field align? "left"|"center"|"right"|nil Of its text and its children.
+---@field background? string|nil Left out, text gets a card and a button a fill.
+---@field size? number|nil The height of its text, up to 160, which children inherit. At first it is 20.
+---@field font? string|nil A `.ttf` or `.otf`, which children inherit.
+---@field on_click? (fun(self: Panel))|nil Makes it a button.
+---@field enabled? boolean `false` hides it and its children. Its `update` goes on, and its other functions do not.
+---@field update? (fun(self: Panel, dt: number))|nil Runs each tick, after the characters'.
+---@field tags? string[] Words for `world.find`. To change them, assign a whole list.
+---@field state? table Plain data of the script's own. It outlives reloads, and is rewound. The declared table only fills in missing keys.
+
+---A box on the screen, with text or an image, or with other panels in it.
+---@class Panel
+---@field text string|nil|(fun(t: number, self: Panel): string?) It wraps at the panel's width. It is never markup.
+---@field image string|nil|(fun(t: number, self: Panel): string?) With only a `width` or a `height`, it keeps its proportions.
+---@field width number|string|nil|(fun(t: number, self: Panel): number|string) In units, or a share of the parent or the view such as `"50%"`. Left out, it fits the content.
+---@field height number|string|nil|(fun(t: number, self: Panel): number|string) As `width`. An empty child with neither fills its parent.
+---@field offset vector|nil|(fun(t: number, self: Panel): vector) Inward from the edges that it is anchored to. Along any other axis, and for a child, right and down.
+---@field color string|nil|(fun(t: number, self: Panel): string?) Of its text, which children inherit. It tints its own image.
+---@field opacity number|nil|(fun(t: number, self: Panel): number) From 0 to 1. It fades its children too.
+---@field parent Panel|nil The panel that it is laid out in.
+---@field anchor "top_left"|"top"|"top_right"|"left"|"center"|"right"|"bottom_left"|"bottom"|"bottom_right"|nil Where one with no parent sits. Such panels never push one another.
+---@field layer number|nil Of those with no parent, the higher layer is in front, and then the later. Left out, it is 0.
+---@field row boolean|nil `true` lays its children out in a row, and not a column.
+---@field gap number|nil Between its children.
+---@field padding number|nil Between its edge and what is in it.
+---@field align "left"|"center"|"right"|nil Of its text and its children.
+---@field background string|nil Left out, text gets a card and a button a fill.
+---@field size number|nil The height of its text, up to 160, which children inherit. At first it is 20.
+---@field font string|nil A `.ttf` or `.otf`, which children inherit.
+---@field on_click (fun(self: Panel))|nil Makes it a button.
+---@field enabled boolean `false` hides it and its children. Its `update` goes on, and its other functions do not.
+---@field update (fun(self: Panel, dt: number))|nil Runs each tick, after the characters'.
+---@field tags string[] Words for `world.find`. To change them, assign a whole list.
+---@field state table Plain data of the script's own. It outlives reloads, and is rewound. The declared table only fills in missing keys.
+---@field name string Read only. Its name within its mod.
+---@field id string Read only. `"mod:name"`.
+---@field kind string Read only. The name of the function that makes one, such as `"platform"`.
+---@field removed boolean Read only. The one field that can be read once it is gone.
+local Panel = {}
+
+---Makes an enabled copy of what the top level declared, with `fields` set over that. It outlives a save.
+---@param fields? PanelFields
+---@return Panel
+function Panel:copy(fields) end
+
+---Removes it and its children at once.
+function Panel:remove() end
+
 ---The body that the person playing steers.
 ---@class teacup.player
 ---@field spawn vector Where the feet start, and go back to on a respawn.
@@ -460,8 +583,12 @@ function Joint:remove() end
 ---@field control (fun(dt: number): vector?, vector?)|nil Returns the wished move (world space, length up to 1) and, optionally, a direction to face. `base` sets it to `controls.camera()`.
 ---@field model string|nil A `.glb`, `.gltf` or `.obj` that is drawn in place of the shape or the figure, tinted by a declared `color`. What is solid does not change. On a character or the player it is fitted to `height`, with its +Z forward.
 ---@field animation string|nil The model's clip to loop. With none, a character or the player plays those named `idle`, `walk`, `run`, `jump` and `fall`.
+---@field animation_rate number How fast the model's clip plays. 0 holds it.
 ---@field glow number How brightly it shines in its own colour. It lights nothing else.
 ---@field light { color?: string, intensity?: number, range?: number }|false|nil A lamp at its position: warm white, with `intensity` 1 and a `range` of 10 m, unless given. To change it, assign a whole table.
+---@field tint string|nil Multiplies every colour that is drawn of it. Its alpha fades it.
+---@field stretch vector|number Scales what is drawn. What is solid does not change, and children do not inherit it.
+---@field particles Particles|false|nil It gives off [particles](#particles) while it is enabled. To change them, assign a whole table.
 ---@field visible boolean `false` hides the body and the marks under it.
 ---@field position vector Read only. The feet.
 ---@field up vector Read only. From the feet to the head.
@@ -498,6 +625,9 @@ function player:respawn() end
 ---@param thing? Who
 function player:walk_to(position, thing) end
 
+---For this tick, `control` is not asked and `jump` does nothing. Call it from `update` or a `"tick"` listener.
+function player:hold() end
+
 ---The third-person camera.
 ---@class teacup.camera
 ---@field distance number From the target, where nothing is in the way. Zoom changes it.
@@ -515,6 +645,8 @@ function player:walk_to(position, thing) end
 ---@field follow_spin boolean Turn with the yaw of the platform underfoot.
 ---@field free_pointer boolean Show the pointer and do not lock it. The mouse then turns the view only while the right button is held.
 ---@field orthographic number|false A number is the view's height in metres, with no perspective. Obstacles do not move it, and with a `focus` it does not tilt with the player.
+---@field control (fun(dt: number): vector?, vector?, vector?)|nil Directs the view while it returns `position, target [, up]`, and gives it back when it returns nil. `heading` and `right` stay those of the player's own camera.
+---@field blend number Seconds over which the view eases to and from `control`.
 ---@field position vector Read only. Where the view is from.
 ---@field heading vector Read only. Forward, flat against the player's up.
 ---@field right vector Read only. To the right of the heading.
@@ -525,16 +657,25 @@ camera = {}
 ---@return vector, vector
 function camera:ray(point) end
 
+---Shakes the view, less and less. Players can turn that off.
+---@param metres number
+---@param seconds number
+function camera:shake(metres, seconds) end
+
 ---What all mods share.
 ---@class teacup.world
 ---@field gravity vector|(fun(position: vector): vector) Up is against it. Where it is zero, up stays as it is.
 ---@field kill_height number|false Below it the player and characters respawn.
 ---@field hud string|{ text?: string, image?: string, anchor?: "top_left"|"top"|"top_right"|"left"|"center"|"right"|"bottom_left"|"bottom"|"bottom_right", size?: number, color?: string }[]|nil This mod's text on the screen, or a list of items that each have a `text` or an `image`. `size` is a height in pixels of a window 720 high.
----@field sky string|nil The colour overhead. The haze follows it, and a dark one has stars.
+---@field sky string|nil The colour overhead: the haze follows it, and a dark one has stars. Or the path of an equirectangular image.
 ---@field sun { direction?: vector, color?: string, intensity?: number }|nil `direction` is the way that its light travels. Below an `intensity` of 1 the shade and the default sky darken too. To change it, assign a whole table; what that leaves out is the default.
 ---@field fog number|false The distance from the camera's target at which things have faded into the sky. What is farther is not drawn.
+---@field font string|nil A `.ttf` or `.otf` for panels, labels and the menu.
+---@field speed number How fast the window runs ticks, from 0.02 to 4: slow motion, and hit stops.
+---@field hints boolean `false` hides the strip of keys. In an exported game it shows only at first.
 ---@field music string|nil A sound file that loops everywhere. It goes on through pause and rewind.
 ---@field saved table This mod's plain data, up to 1 MB. It outlasts restarts, rewinds and the program.
+---@field level string|nil Read only. The one being played, of the `levels` in the game's mod.toml.
 ---@field time number Read only. Seconds of play.
 ---@field dt number Read only. Seconds in a tick: 1/60.
 ---@field settings table<string, any> Read only. This mod's settings, as its mod.toml declares them and the player chose them.
@@ -573,8 +714,24 @@ function world.emit(event, data) end
 ---@param options? { at?: vector, volume?: number, pitch?: number }
 function world.play(path, options) end
 
----Starts the level afresh at the end of this tick.
+---Throws out [particles](#particles), all at once.
+---@param position vector
+---@param fields? Particles
+function world.burst(position, fields) end
+
+---Starts that level afresh at the end of this tick, with a copy of the table as this mod's `state`.
+---@param level string
+---@param state? table
+function world.enter(level, state) end
+
+---Starts the level afresh at the end of this tick, with the `state` that it was entered with.
 function world.restart() end
+
+---Opens the menu.
+function world.menu() end
+
+---Ends an exported game. Elsewhere it opens the menu.
+function world.quit() end
 
 ---Actions, and what works them.
 ---@class teacup.input
@@ -628,7 +785,7 @@ function platform(name, fields) end
 ---@overload fun(fields: PropFields): Prop
 function prop(name, fields) end
 
----Makes a satellite of the player.
+---Makes an option: a small companion that goes round the player.
 ---@param name string
 ---@param fields? OptionFields
 ---@return Option
@@ -649,9 +806,16 @@ function character(name, fields) end
 ---@overload fun(fields: JointFields): Joint
 function joint(name, fields) end
 
----Listens for `"tick"` (given `dt`), `"jump"`, `"land"`, `"crush"`, `"respawn"` or `"reload"`; or for `"mod:event"` (given its data).
+---Makes a box on the screen.
+---@param name string
+---@param fields? PanelFields
+---@return Panel
+---@overload fun(fields: PanelFields): Panel
+function panel(name, fields) end
+
+---Listens for `"tick"` (given `dt`), `"jump"`, `"land"`, `"touch"` (given the normal and `who`, as an `on_touch` of the player's), `"crush"`, `"respawn"` or `"reload"`; or for `"mod:event"` (given its data).
 ---@param event Event
----@param listener fun(given: any)
+---@param listener fun(given: any, who: Who)
 function on(event, listener) end
 
 ---Makes a vector. It has `.x`, `.y` and `.z`, works with `+ - * /`, and is what the `vector` library takes.

@@ -63,8 +63,8 @@ local function pointed_at()
   local unseen = {}
   while true do
     local hit = world.cast(from, from + direction * 5000, unseen)
-    if not hit or (hit.thing.kind == "platform" and hit.thing.on_click) then return nil end
-    if hit.thing.kind == "prop" or hit.thing.visible then return hit end
+    if not hit or hit.thing.on_click then return nil end
+    if hit.thing.visible then return hit end
     unseen[#unseen + 1] = hit.thing
   end
 end

@@ -1,5 +1,6 @@
 -- Behaviour as a list of steps. Its progress lives in `self.state`, so it survives a save.
 local check = require("check")
+local steps = require("steps")
 
 ---Calling the library, as `sequence{ step, ..., loop = false }`, gives an `update` function that does each in turn.
 ---@overload fun(steps: { [integer]: Step, loop?: boolean }): fun(self: Platform, dt: number)
@@ -7,8 +8,6 @@ local sequence = {}
 
 -- Sixty ticks add up to a hair under a second.
 local SLACK = 1e-6
-
--- A step's `run` is given the seconds left in the tick. It returns those still left, or nil if it is not done.
 
 ---Waits.
 ---@param seconds number
@@ -61,29 +60,15 @@ function sequence.call(action)
   end }
 end
 
----@param steps table
+---@param list table
 ---@return fun(self: Platform, dt: number)
-local function make(_, steps)
-  steps = check.fields("sequence", steps, { loop = "boolean or nil" }, true)
-  for i, step in ipairs(steps) do
-    if type(step) ~= "table" or not step.run then
-      error(("sequence's step %d must come from sequence.wait, wait_until, move_to or call"):format(i))
-    end
-  end
-
+local function make(_, list)
+  list = check.fields("sequence", list, { loop = "boolean or nil" }, true)
+  steps.check("sequence", list, "sequence.wait, wait_until, move_to or call")
   return function(self, dt)
     local own = self.state
-    local progress = own.sequence or { step = 1, waited = 0 }
-    own.sequence = progress
-    -- One lap at most, so that a loop of instant steps still ends the tick.
-    for _ = 1, #steps do
-      if progress.step > #steps and steps.loop then progress.step = 1 end
-      local step = steps[progress.step]
-      local left = step and step.run(self, dt, progress)
-      if not left then return end
-      dt, progress.step, progress.waited = left, progress.step + 1, 0
-      if self.removed then return end
-    end
+    own.sequence = own.sequence or steps.beginning()
+    steps.advance(list, self, dt, own.sequence)
   end
 end
 

@@ -1,11 +1,14 @@
-//! The options that say which settings and saved data a run begins with.
+//! The options that say which level, settings and saved data a run begins with.
 
 use std::path::PathBuf;
 
 use crate::interrupt;
 use teacup_mods::disk::WriteError;
 use teacup_mods::store::Store;
-use teacup_mods::{BASE, ModError, Request, Resolved, SearchPath, SettingError, TOOLS};
+use teacup_mods::{
+    BASE, ModError, Request, Resolved, SearchPath, SettingError, TOOLS, UnknownLevel, check_level,
+    levels_of,
+};
 use teacup_sim::input::recording::Playback;
 use teacup_text::{quoted, suggest};
 
@@ -21,6 +24,10 @@ pub(super) enum RequestError {
     Inherit(#[from] WriteError),
     #[error("--saves {}: it is a file, not a folder", .0.display())]
     SavesIsFile(PathBuf),
+    #[error("--level: {0}")]
+    Level(#[from] UnknownLevel),
+    #[error("the input file begins in a level, but {0}")]
+    RecordedLevel(UnknownLevel),
     #[error("--set {}: {}", quoted(.0), .1)]
     Set(String, SetError),
 }
@@ -43,6 +50,9 @@ pub(super) enum SetError {
 
 #[derive(clap::Args, Default, PartialEq)]
 pub(super) struct StoreOptions {
+    /// Start in this level of the game
+    #[arg(long, value_name = "NAME")]
+    level: Option<String>,
     /// Change a mod's setting for this run
     #[arg(long, value_name = "MOD.NAME=VALUE")]
     set: Vec<String>,
@@ -89,6 +99,13 @@ impl StoreOptions {
             store = store.replaying(beginning);
         }
         request.store = store;
+        request.level = self.level.clone();
+        if let Some(level) = &self.level {
+            check_level_of(&request, level)?;
+        } else if let Some(level) = playback.and_then(|it| it.beginning.as_ref()?.level.as_ref()) {
+            check_level_of(&request, level).map_err(RequestError::RecordedLevel)?;
+            request.level = Some(level.clone());
+        }
         Ok(request)
     }
 
@@ -105,6 +122,11 @@ impl StoreOptions {
         interrupt::catch();
         Ok(Store::open(folder))
     }
+}
+
+/// A mod that cannot be read may have the level, and its own error says more.
+fn check_level_of(request: &Request, level: &str) -> Result<(), UnknownLevel> {
+    levels_of(&request.resolve()).map_or(Ok(()), |levels| check_level(level, levels))
 }
 
 fn assign(assignment: &str, mods: &[Resolved], store: &Store) -> Result<(), SetError> {

@@ -8,6 +8,7 @@ use serde_json::ser::Formatter;
 
 use teacup_sim::game::Game;
 use teacup_sim::log::Entry;
+use teacup_sim::panel::Panel;
 use teacup_sim::simulation::Playthrough;
 use teacup_text::is_unsafe;
 use teacup_world::character::{Character, Crowd};
@@ -49,6 +50,7 @@ impl Events {
 struct TraceLine<'a> {
     tick: u64,
     time: f64,
+    level: Option<&'a str>,
     player: BodyLine<'a>,
     camera: CameraLine,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -59,6 +61,8 @@ struct TraceLine<'a> {
     options: Option<ThingLines<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     characters: Option<Characters<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    panels: Option<PanelLines>,
     #[serde(skip_serializing_if = "Option::is_none")]
     ghost: Option<Vec<[f64; 3]>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -119,6 +123,23 @@ impl Serialize for Characters<'_> {
         let &Self(crowd, level) = self;
         let line = |(id, character)| Some((&*level.get(id)?.name, BodyLine::of(character, level)));
         serializer.collect_map(crowd.iter().filter_map(line))
+    }
+}
+
+struct PanelLines(Vec<Panel>);
+
+#[derive(Serialize)]
+struct PanelLine<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<&'a str>,
+}
+
+impl Serialize for PanelLines {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|panel| {
+            let text = panel.text.as_deref();
+            (&*panel.id, PanelLine { text })
+        }))
     }
 }
 
@@ -211,25 +232,27 @@ pub(super) fn write_line(
         level,
         player,
         crowd,
-        camera,
         ..
     } = playthrough.game();
-    let rig = camera.rig;
+    let view = playthrough.game().view();
+    let level_name = playthrough.scripts().level();
     let things = |kind: Kind, origin: DVec3| (!brief).then_some(ThingLines(level, kind, origin));
 
     let line = TraceLine {
         tick: playthrough.steps(),
         time: level.time(),
+        level: level_name.as_deref(),
         player: BodyLine::of(player, level),
         camera: CameraLine {
-            position: rig.eye.into(),
-            target: rig.target.into(),
-            up: (rig.horizon * DVec3::Y).into(),
+            position: view.eye.into(),
+            target: view.target.into(),
+            up: view.up.into(),
         },
         platforms: things(Kind::Platform, DVec3::ZERO),
         props: things(Kind::Prop, DVec3::ZERO),
         options: things(Kind::Option, player.middle()),
         characters: (!brief).then_some(Characters(crowd, level)),
+        panels: (!brief).then(|| PanelLines(playthrough.scripts().panels())),
         ghost: playthrough
             .ghost()
             .map(|ghost| ghost.path.iter().map(DVec3::to_array).collect()),

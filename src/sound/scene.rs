@@ -35,7 +35,7 @@ pub(crate) struct SoundScene {
 impl SoundScene {
     /// The game as it is now, with the sounds in this part of its log.
     pub fn of(playthrough: &Playthrough, log: &[Entry]) -> Self {
-        let camera = &playthrough.game().camera;
+        let view = playthrough.game().view();
         let timeline = playthrough.timeline();
         let scripts = playthrough.scripts();
         let one_shots = log.iter().filter_map(|entry| match entry {
@@ -47,12 +47,15 @@ impl SoundScene {
             file,
             at,
         });
-        let is_rewound = timeline.rewinding || playthrough.game().actions.devices.scrub != 0;
+        let is_rewound = timeline.rewinding
+            || [&playthrough.game().actions, playthrough.viewer_actions()]
+                .iter()
+                .any(|actions| actions.devices.scrub != 0);
         Self {
             listener: Listener {
-                position: camera.rig.eye,
-                target: camera.rig.target,
-                right: camera.transform().right().as_dvec3(),
+                position: view.eye,
+                target: view.target,
+                right: view.orientation * DVec3::X,
             },
             one_shots: one_shots.collect(),
             loops: loops.collect(),

@@ -11,8 +11,8 @@ use super::capture::{self, Ending};
 use super::preferences::{self, Screen};
 use super::quality::Quality;
 use super::{
-    console, devices, fonts, frame, ghost, hud, inspector, labels, menu, mode, play, scene, slider,
-    sound, status, style, timebar, typing,
+    console, devices, fonts, frame, ghost, hud, inspector, labels, menu, mode, panels, play, scene,
+    slider, sound, status, style, timebar, typing,
 };
 use teacup_mods::Request;
 use teacup_sim::input::recording::{Playback, Recorder};
@@ -99,7 +99,13 @@ pub(super) fn build(options: Options) -> App {
         sound::plugin,
     ))
     .add_plugins((fonts::plugin, style::plugin, slider::plugin, typing::plugin))
-    .add_plugins((scene::plugin, labels::plugin, ghost::plugin, hud::plugin))
+    .add_plugins((
+        scene::plugin,
+        labels::plugin,
+        ghost::plugin,
+        hud::plugin,
+        panels::plugin,
+    ))
     .add_plugins((
         timebar::plugin,
         inspector::plugin,

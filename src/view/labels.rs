@@ -115,7 +115,7 @@ fn on_screen<'a>(
     // With no perspective all things seem equally far, and those near the middle of the view come first.
     let height = game.camera.settings.orthographic;
     let centre = match height {
-        Some(_) => game.camera.rig.target,
+        Some(_) => game.view().target,
         None => view.translation().as_dvec3(),
     };
     let label = |id: Id| {
@@ -187,7 +187,7 @@ fn draw(
         .copied()
         .filter(|_| *mode != Mode::Menu);
     let mut shown: Vec<Label> = Vec::new();
-    for label in on_screen(&game, ids, &moment, camera, &view) {
+    for label in on_screen(game, ids, &moment, camera, &view) {
         let room = label.room(scale.0);
         let is_covered = shown
             .iter()

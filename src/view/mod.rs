@@ -15,6 +15,7 @@ mod inspector;
 mod labels;
 mod menu;
 mod mode;
+mod panels;
 mod play;
 mod preferences;
 mod quality;

@@ -63,7 +63,19 @@ fn store_saved_data(mut playthrough: NonSendMut<Playthrough>) {
 }
 
 /// No step is taken while the menu is open, so a recording knows nothing of it.
-fn hold_time(mut time: ResMut<Time<Virtual>>, mode: Res<State<Mode>>, ending: Res<Ending>) {
+fn hold_time(
+    mut time: ResMut<Time<Virtual>>,
+    mode: Res<State<Mode>>,
+    ending: Res<Ending>,
+    playthrough: NonSend<Playthrough>,
+) {
+    // A pause and a rewind are the player's own, and are never slowed.
+    let is_playing = playthrough.timeline().advancing && !playthrough.timeline().is_paused();
+    time.set_relative_speed_f64(if is_playing {
+        playthrough.game().visuals.speed
+    } else {
+        1.0
+    });
     if *mode == Mode::Menu || ending.is_reached {
         time.pause();
     } else {

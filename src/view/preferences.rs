@@ -40,6 +40,8 @@ pub(super) struct Controls(pub Arc<Preferences>);
 #[serde(default)]
 pub(super) struct Screen {
     full: bool,
+    /// The camera never shakes.
+    pub steady: bool,
     /// `None` until the player has chosen one.
     pub quality: Option<Quality>,
 }
@@ -92,6 +94,7 @@ pub(super) enum Toggle {
     InvertY,
     FullScreen,
     HighQuality,
+    Shake,
 }
 
 /// Reads and changes the preferences. A change takes effect and is stored at once.
@@ -154,6 +157,7 @@ impl PlayerPreferences<'_> {
             Toggle::InvertX => self.controls().invert_x,
             Toggle::InvertY => self.controls().invert_y,
             Toggle::FullScreen => self.screen.full,
+            Toggle::Shake => !self.screen.steady,
             Toggle::HighQuality => *self.quality == Quality::High,
         }
     }
@@ -164,6 +168,7 @@ impl PlayerPreferences<'_> {
             Toggle::InvertX => self.change_controls(|it| it.invert_x = is_on),
             Toggle::InvertY => self.change_controls(|it| it.invert_y = is_on),
             Toggle::FullScreen => self.change_screen(|it| it.full = is_on),
+            Toggle::Shake => self.change_screen(|it| it.steady = !is_on),
             Toggle::HighQuality => {
                 let quality = if is_on { Quality::High } else { Quality::Low };
                 *self.quality = quality;

@@ -33,6 +33,8 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) enum Layer {
     Labels,
     Hud,
+    Panels,
+    Messages,
     Tools,
     Console,
     Menu,

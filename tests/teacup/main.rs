@@ -3,6 +3,7 @@
 mod commands;
 mod docs;
 mod exporting;
+mod games;
 mod levels;
 mod pictures;
 mod recipes;

@@ -13,10 +13,11 @@ use super::toml_values::{self, TomlValue, string};
 use teacup_text::{self as text, suggest};
 
 /// The newest API that this build has.
-pub const API: i64 = 2;
+pub const API: i64 = 3;
 pub(super) const LONGEST_NAME: usize = 100;
+pub(super) const MOST_LEVELS: usize = 1000;
 pub(super) const MOST_DEPENDENCIES: usize = 256;
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 13] = [
     "name",
     "id",
     "version",
@@ -24,6 +25,7 @@ const KEYS: [&str; 12] = [
     "description",
     "authors",
     "addon",
+    "levels",
     "license",
     "homepage",
     "dependencies",
@@ -42,6 +44,8 @@ pub struct Manifest {
     pub license: Option<String>,
     /// It adds to a level and is not one, so the menu gives it a switch.
     pub addon: bool,
+    /// The names of a game's levels. It starts in the first.
+    pub levels: Vec<String>,
     pub dependencies: BTreeMap<String, Dependency>,
     pub settings: Vec<Setting>,
 }
@@ -112,6 +116,7 @@ impl Manifest {
                     let addon = value.get_ref().as_bool();
                     manifest.addon = addon.ok_or_else(|| Mistake::Addon.at(value))?;
                 }
+                "levels" => manifest.levels = levels(value)?,
                 "dependencies" | "optional_dependencies" => {
                     manifest.add_dependencies(source, key, value)?;
                 }
@@ -240,6 +245,22 @@ fn version(value: &TomlValue) -> Result<Version, TomlFault> {
         .iter()
         .find_map(|padding| Version::parse(&format!("{written}{padding}")).ok());
     parsed.ok_or_else(|| Mistake::Version(written.into()).at(value))
+}
+
+/// A level's name is also that of its walkthrough's file, so it has the limits of a mod's name.
+fn levels(value: &TomlValue) -> Result<Vec<String>, TomlFault> {
+    let list = value.get_ref().as_array();
+    let list = list.filter(|list| list.len() <= MOST_LEVELS);
+    let mut levels = Vec::new();
+    for item in list.ok_or_else(|| Mistake::Levels.at(value))? {
+        let written = string("a level", item)?;
+        let level = name(written, item).map_err(|_| Mistake::LevelName(written.into()).at(item))?;
+        if levels.contains(&level) {
+            return Err(Mistake::LevelTwice(level).at(item));
+        }
+        levels.push(level);
+    }
+    Ok(levels)
 }
 
 /// One author needs no list.

@@ -2,7 +2,7 @@
 
 use toml::Spanned;
 
-use super::manifest::{API, LONGEST_NAME, MOST_DEPENDENCIES};
+use super::manifest::{API, LONGEST_NAME, MOST_DEPENDENCIES, MOST_LEVELS};
 use super::settings::{LONGEST_TEXT, MOST_CHOICES, MOST_SETTINGS};
 use teacup_text::{NOT_UTF8, WrongEncoding, quoted};
 
@@ -54,6 +54,16 @@ pub enum Mistake {
     Id(String),
     #[error("{} is no version; write one such as \"1.2.0\"", quoted(.0))]
     Version(String),
+    #[error("levels must be a list of at most {MOST_LEVELS} names, such as [\"title\", \"cave\"]")]
+    Levels,
+    #[error(
+        "{} is no level name: a name has 1 to {LONGEST_NAME} bytes, no leading dot, \
+         and no ':', slash or control character",
+        quoted(.0)
+    )]
+    LevelName(String),
+    #[error("the level {} is listed twice", quoted(.0))]
+    LevelTwice(String),
 
     #[error(
         "[{0}] must be a section of at most {MOST_DEPENDENCIES} lines such as ride_kit = \"1.0\""

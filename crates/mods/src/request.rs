@@ -21,6 +21,8 @@ pub struct Request {
     pub store: Store,
     base: Origin,
     pub mods: Vec<Origin>,
+    /// Where to start, in place of the game's first level.
+    pub level: Option<String>,
     /// The paths that mods were asked for by. A link in one may come to lead elsewhere.
     paths: Vec<(Origin, PathBuf)>,
 }
@@ -43,6 +45,7 @@ impl Request {
             store: Store::default(),
             search,
             mods,
+            level: None,
             paths,
         })
     }
@@ -73,7 +76,10 @@ impl Request {
 
     /// What a run of these mods would begin with now, for a recording to carry.
     pub fn beginning(&self) -> Beginning {
-        let mut beginning = Beginning::default();
+        let mut beginning = Beginning {
+            level: self.level.clone(),
+            ..Beginning::default()
+        };
         for one in self.resolve() {
             let settings: Data = (one.settings.iter())
                 .map(|setting| (setting.name.clone(), setting.value.to_json()))

@@ -3,7 +3,9 @@
 pub mod game;
 pub mod input;
 pub mod log;
+pub mod panel;
 pub mod script;
 pub mod simulation;
 #[cfg(test)]
 mod tests;
+pub mod visuals;

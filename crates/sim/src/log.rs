@@ -35,6 +35,9 @@ pub enum Entry {
         #[serde(skip)]
         sound: OneShot,
     },
+    /// A script has asked for the menu, or for the end of an exported game.
+    Menu,
+    Quit,
     Jump,
     Land,
     Crush,

@@ -2,6 +2,7 @@
 
 use bevy::input::keyboard::KeyboardInput;
 use bevy::input::mouse::{AccumulatedMouseMotion, AccumulatedMouseScroll, MouseScrollUnit};
+use bevy::input::touch::TouchPhase;
 use bevy::math::DVec2;
 use bevy::prelude::*;
 use bevy::ui::UiGlobalTransform;
@@ -45,10 +46,21 @@ pub(super) fn read(
     for event in events.read() {
         match event {
             WindowEvent::KeyboardInput(key) => read_key(key, &mut seen.keys, &mut sender),
-            WindowEvent::CursorMoved(moved) => seen.cursor = Some(moved.position),
+            WindowEvent::CursorMoved(moved) => {
+                seen.cursor = Some(moved.position);
+                sender.hover(moved.position * window.scale_factor());
+            }
+            WindowEvent::TouchInput(touch) if touch.phase == TouchPhase::Started => {
+                sender.choose_at(touch.position * window.scale_factor());
+            }
             WindowEvent::MouseButtonInput(click) => {
                 let is_down = click.state.is_pressed();
                 if is_down && !lock.is_locked && seen.cursor.is_some_and(is_on_widget) {
+                    continue;
+                }
+                let pixel = seen.cursor.map(|cursor| cursor * window.scale_factor());
+                let may_choose = is_down && !lock.is_locked && click.button == MouseButton::Left;
+                if may_choose && pixel.is_some_and(|pixel| sender.choose_at(pixel)) {
                     continue;
                 }
                 point(&mut sender, &lock, &window, seen.cursor);

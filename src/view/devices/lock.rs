@@ -40,7 +40,7 @@ pub(super) fn update(
 ) {
     let (window, mut cursor) = window.into_inner();
     let is_playing = sender.mode() == Mode::Playing && !playthrough.timeline().is_paused();
-    let level_frees_it = playthrough.game().camera.settings.free_pointer;
+    let level_frees_it = playthrough.game().actions.is_pointer_free;
     let may_lock = window.focused && lock.has_had_focus && is_playing && !level_frees_it;
     if may_lock && *inspector == Inspector::Closed && clicks.just_pressed(MouseButton::Left) {
         lock.is_freed = false;

@@ -16,8 +16,11 @@ pub(super) use self::lock::PointerLock;
 pub(super) use self::sender::{MenuPress, MenuPresses};
 use self::sender::{Sender, SentInput};
 use super::capture::Ending;
+use super::frame::ReadLog;
 use super::mode::{Inspector, Mode, upcoming};
+use super::panels::Focus;
 use super::play;
+use teacup_sim::log::Entry;
 use teacup_sim::simulation::Playthrough;
 
 pub(super) fn plugin(app: &mut App) {
@@ -31,8 +34,14 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<SentInput>()
         .init_resource::<MenuPresses>()
         .init_resource::<PointerLock>()
+        .init_resource::<Focus>()
         .add_systems(PreUpdate, read.chain().after(InputSystems))
-        .add_systems(FixedUpdate, follow_actions.after(play::step));
+        .add_systems(
+            FixedUpdate,
+            (follow_actions, follow_scripts)
+                .after(play::step)
+                .before(ReadLog),
+        );
 }
 
 /// Does the actions that are the window's own.
@@ -62,6 +71,28 @@ fn follow_actions(
     for (action, mode) in Mode::ACTIONS {
         if may_open && actions.get(action).pressed {
             sender.open(mode);
+        }
+    }
+}
+
+/// Does what `world.menu` and `world.quit` ask. Neither cuts a replay short.
+fn follow_scripts(
+    mut sender: Sender,
+    playthrough: NonSend<Playthrough>,
+    mut exit: MessageWriter<AppExit>,
+) {
+    let is_exported = playthrough.request().search.game.is_some();
+    for entry in playthrough
+        .game()
+        .log
+        .entries
+        .iter()
+        .filter(|_| playthrough.playback.is_over())
+    {
+        match entry {
+            Entry::Quit if is_exported => _ = exit.write(AppExit::Success),
+            Entry::Quit | Entry::Menu => sender.open(Mode::Menu),
+            _ => {}
         }
     }
 }

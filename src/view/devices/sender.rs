@@ -5,6 +5,7 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use crate::view::mode::{Mode, upcoming};
+use crate::view::panels::Focus;
 use crate::view::play::Inbox;
 use crate::view::status::ModStatus;
 use teacup_sim::input::control::{Axis, Button, Control};
@@ -36,6 +37,7 @@ pub(super) struct Sender<'w> {
     mode: Res<'w, State<Mode>>,
     next_mode: ResMut<'w, NextState<Mode>>,
     status: Res<'w, ModStatus>,
+    focus: ResMut<'w, Focus>,
 }
 
 impl Sender<'_> {
@@ -65,7 +67,11 @@ impl Sender<'_> {
         let is_press = before < HALF_WAY && value >= HALF_WAY;
         let closes_console = button.name() == "escape" || opened == Some(Mode::Console);
         match (self.mode(), opened) {
-            (Mode::Playing, None) => self.inbox.0.push(Change::Button(button, value)),
+            (Mode::Playing, None) => {
+                let chosen = is_press.then(|| self.focus.press(button)).flatten();
+                let change = chosen.map_or(Change::Button(button, value), Change::Choose);
+                self.inbox.0.push(change);
+            }
             (Mode::Playing, Some(mode)) if is_press => self.open(mode),
             (Mode::Menu, _) if is_press => self.menu.0.push(MenuPress {
                 button,
@@ -77,12 +83,30 @@ impl Sender<'_> {
     }
 
     pub fn repeat(&mut self, button: Button) {
-        if self.mode() == Mode::Menu {
-            self.menu.0.push(MenuPress {
-                button,
-                is_repeat: true,
-            });
+        match self.mode() {
+            Mode::Menu => {
+                self.menu.0.push(MenuPress {
+                    button,
+                    is_repeat: true,
+                });
+            }
+            Mode::Playing => self.focus.repeat(button),
+            Mode::Console => {}
         }
+    }
+
+    /// Gives the focus to the panel's button at a point, in the window's own pixels.
+    pub fn hover(&mut self, point: Vec2) {
+        self.focus.point_at(point);
+    }
+
+    /// Chooses that button, and says whether there is one.
+    pub fn choose_at(&mut self, point: Vec2) -> bool {
+        let is_playing = self.mode() == Mode::Playing;
+        let chosen = self.focus.point_at(point).filter(|_| is_playing);
+        chosen
+            .map(|id| self.inbox.0.push(Change::Choose(id)))
+            .is_some()
     }
 
     /// Sets an axis that keeps its value: a stick or the pointer.

@@ -6,10 +6,13 @@ use super::layout::HudLayout;
 use crate::view::fonts;
 use crate::view::frame::FrameSet;
 use crate::view::mode::Mode;
+use crate::view::panels::Focus;
 use crate::view::status::ModStatus;
 use crate::view::style::{self, CORAL, FADED, PAPER, card};
 use teacup_sim::simulation::Playthrough;
 
+/// An exported game shows the strip for this long in all.
+const EXPORTED_TICKS: u64 = 8 * 60;
 const MOST_SHOWN: usize = 16;
 /// The timeline's bar tells of `step`, the menu does `restart`, and the rest are seldom looked for.
 const UNLISTED: [&str; 5] = ["step", "restart", "reload", "pan", "point"];
@@ -38,17 +41,31 @@ fn draw(
     status: Res<ModStatus>,
     playthrough: NonSend<Playthrough>,
     mode: Res<State<Mode>>,
+    focus: Res<Focus>,
+    mut age: Local<(u64, u64)>,
     strip: Single<(Entity, &mut Strip, &mut Node)>,
 ) {
     let (entity, mut strip, mut node) = strip.into_inner();
     let actions = status.bindings.iter().map(|(action, _)| &**action);
-    let can_lock = !playthrough.game().camera.settings.free_pointer;
+    let game = playthrough.game();
+    let can_lock = !game.camera.settings.free_pointer;
     let wanted: Vec<_> = actions
         .filter(|action| !UNLISTED.contains(action) && (can_lock || *action != "cursor"))
         .filter_map(|action| Some((status.key_for(action)?, action.replace('_', " "))))
         .take(MOST_SHOWN)
         .collect();
-    style::show(&mut node, *mode == Mode::Playing && !wanted.is_empty());
+    let is_playing = *mode == Mode::Playing && !game.is_held && !focus.has_buttons();
+    let is_shown = game.visuals.hints && is_playing && !wanted.is_empty();
+    let (last_step, shown_for) = &mut *age;
+    *shown_for += if is_shown {
+        playthrough.steps() - *last_step
+    } else {
+        0
+    };
+    *last_step = playthrough.steps();
+    let has_had_its_turn =
+        playthrough.request().search.game.is_some() && *shown_for > EXPORTED_TICKS;
+    style::show(&mut node, is_shown && !has_had_its_turn);
     if strip.0 == wanted {
         return;
     }

@@ -3,22 +3,22 @@
 use bevy::prelude::*;
 
 use crate::view::style::{self, Layer, MARGIN};
-use teacup_sim::script::HudAnchor;
+use teacup_sim::panel::Anchor;
 
 const GAP: f32 = 8.0;
 
 /// Empty columns. The header is above the top anchors and the footer below the bottom ones, so neither
 /// covers a mod's text. The middle anchors never move, which keeps a crosshair true.
 #[derive(Resource)]
-pub(super) struct HudLayout {
+pub(in crate::view) struct HudLayout {
     pub header: Entity,
     pub footer: Entity,
-    /// Row by row, as `HudAnchor` is.
+    /// Row by row, as `Anchor` is.
     anchors: Vec<Entity>,
 }
 
 impl HudLayout {
-    pub fn at(&self, anchor: HudAnchor) -> Entity {
+    pub fn at(&self, anchor: Anchor) -> Entity {
         self.anchors[anchor.index()]
     }
 }

@@ -7,10 +7,10 @@ use bevy::prelude::*;
 use super::layout::HudLayout;
 use crate::view::frame::{FrameSet, ReadLog};
 use crate::view::status::ModStatus;
-use crate::view::style::{self, CHALK, INK, PAPER, TEAL, card, first_lines};
+use crate::view::style::{self, CHALK, INK, Layer, PAPER, TEAL, card, first_lines};
 use crate::view::{fonts, play};
 use teacup_sim::log::Entry;
-use teacup_sim::script::HudAnchor;
+use teacup_sim::panel::Anchor;
 use teacup_sim::simulation::Playthrough;
 use teacup_text::tell;
 
@@ -82,14 +82,14 @@ impl Messages {
 }
 
 #[derive(Component, Clone, Copy)]
-enum Panel {
+enum MessageKind {
     Errors,
     Prints,
     Reloaded,
 }
 
 fn spawn(mut commands: Commands, layout: Res<HudLayout>) {
-    let panel = |panel: Panel, color: Color, face: (TextFont, TextColor), margin: UiRect| {
+    let message = |kind: MessageKind, color: Color, face: (TextFont, TextColor), margin: UiRect| {
         let node = Node {
             max_width: percent(100),
             display: Display::None,
@@ -99,25 +99,31 @@ fn spawn(mut commands: Commands, layout: Res<HudLayout>) {
         let wrapped = TextLayout::new(Justify::Left, LineBreak::WordOrCharacter);
         (
             card(color, node),
-            children![(panel, Text::default(), face, wrapped)],
+            Layer::Messages.index(),
+            children![(kind, Text::default(), face, wrapped)],
         )
     };
-    let errors = panel(
-        Panel::Errors,
+    let errors = message(
+        MessageKind::Errors,
         ERROR_RED,
         fonts::code(16.0, CHALK),
         px(8).bottom(),
     );
-    let reloaded = panel(
-        Panel::Reloaded,
+    let reloaded = message(
+        MessageKind::Reloaded,
         TEAL,
         fonts::words(15.0, CHALK),
         UiRect::ZERO,
     );
-    let prints = panel(Panel::Prints, PAPER, fonts::words(14.0, INK), UiRect::ZERO);
+    let prints = message(
+        MessageKind::Prints,
+        PAPER,
+        fonts::words(14.0, INK),
+        UiRect::ZERO,
+    );
     commands.spawn((errors, ChildOf(layout.header)));
-    commands.spawn((reloaded, ChildOf(layout.at(HudAnchor::TOP))));
-    commands.spawn((prints, ChildOf(layout.at(HudAnchor::BOTTOM_LEFT))));
+    commands.spawn((reloaded, ChildOf(layout.at(Anchor::TOP))));
+    commands.spawn((prints, ChildOf(layout.at(Anchor::BOTTOM_LEFT))));
 }
 
 fn read_log(mut playthrough: NonSendMut<Playthrough>, mut messages: ResMut<Messages>) {
@@ -159,14 +165,14 @@ fn texts<'a>(messages: impl IntoIterator<Item = &'a Notice>) -> Vec<String> {
 fn draw(
     messages: Res<Messages>,
     status: Res<ModStatus>,
-    mut panels: Query<(&Panel, &mut Text, &ChildOf)>,
+    mut shown: Query<(&MessageKind, &mut Text, &ChildOf)>,
     mut cards: Query<&mut Node>,
 ) {
-    for (panel, mut text, child_of) in &mut panels {
-        let lines = match panel {
-            Panel::Errors => errors(messages.fault.as_ref(), &status.problems),
-            Panel::Prints => texts(&messages.prints),
-            Panel::Reloaded => texts(&messages.reloaded),
+    for (kind, mut text, child_of) in &mut shown {
+        let lines = match kind {
+            MessageKind::Errors => errors(messages.fault.as_ref(), &status.problems),
+            MessageKind::Prints => texts(&messages.prints),
+            MessageKind::Reloaded => texts(&messages.reloaded),
         };
         style::write(&mut text, &lines.join("\n"));
         if let Ok(mut card) = cards.get_mut(child_of.parent()) {

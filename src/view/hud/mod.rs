@@ -1,18 +1,15 @@
-//! What is written over the game: the mods' own text and images, messages, and the controls.
+//! What is written over the game: messages and the controls, around the mods' own text.
 
 mod controls;
-mod items;
 mod layout;
 mod messages;
 
 use bevy::prelude::*;
 
+pub(super) use self::layout::HudLayout;
 pub(super) use self::messages::Messages;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<layout::HudLayout>().add_plugins((
-        controls::plugin,
-        items::plugin,
-        messages::plugin,
-    ));
+    app.init_resource::<layout::HudLayout>()
+        .add_plugins((controls::plugin, messages::plugin));
 }

@@ -95,11 +95,11 @@ fn draw_characters(
     moment: Res<FrameTime>,
 ) {
     let game = playthrough.game();
-    let Game { level, player, .. } = &*game;
+    let Game { level, player, .. } = game;
     let unpicked = MIDNIGHT_BLUE.with_alpha(0.4);
     draw_body(&mut gizmos, player, moment.centre, moment.up, unpicked);
     draw_ground(&mut gizmos, player, level, moment.share);
-    for (id, character) in pick::characters_near(&game) {
+    for (id, character) in pick::characters_near(game) {
         let color = if picked.0 == Some(id) {
             CRIMSON
         } else {
@@ -165,7 +165,7 @@ fn draw_ground(gizmos: &mut Gizmos<Through>, character: &Character, level: &Leve
 fn draw_ways(mut gizmos: Gizmos<Through>, playthrough: NonSend<Playthrough>) {
     let game = playthrough.game();
     let player: &Character = &game.player;
-    for (id, walker) in pick::characters_near(&game).chain([(PLAYER, player)]) {
+    for (id, walker) in pick::characters_near(game).chain([(PLAYER, player)]) {
         for leg in game.routes.legs(id, walker.position(), &game.level) {
             let color = if leg.waits { GOLDENROD } else { DARK_CYAN };
             gizmos.line(leg.from.as_vec3(), leg.to.as_vec3(), color);

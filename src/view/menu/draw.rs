@@ -50,12 +50,15 @@ fn spawn(mut commands: Commands, menu: Res<Menu>, spawned: Option<Single<(Entity
 }
 
 fn hint(menu: &Menu) -> &'static str {
+    const TURNING: &str = "Tab or a shoulder button turns the page";
     match menu.page {
+        Page::Settings if menu.is_exported && menu.footer() == 1 => "This game has no settings",
+        Page::Play | Page::Settings if menu.is_exported => TURNING,
         Page::Play => "Drop a mod on the window to play it",
         Page::Settings if menu.footer() == 1 => "The mods that are on have no settings",
         Page::Settings => "A change reloads the mod, and play goes on",
         Page::Controls => "Delete, right click or pad west clears a binding",
-        Page::Options => "Tab or a shoulder button turns the page",
+        Page::Options => TURNING,
     }
 }
 

@@ -28,7 +28,7 @@ fn dropped(path: &Path, request: &Request) -> Result<Option<Choice>, Box<dyn std
         let is_on = request.mods.contains(&origin);
         Ok((!is_on).then_some(Choice::Addon(origin)))
     } else if package.main.is_some() {
-        Ok(Some(Choice::Level(origin)))
+        Ok(Some(Choice::Game(origin)))
     } else {
         Err(OnlyALibrary(origin).into())
     }

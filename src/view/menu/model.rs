@@ -45,7 +45,10 @@ pub(super) struct SettingName {
 #[derive(Clone, PartialEq)]
 pub(super) enum Choice {
     Page(Page),
-    Level(Origin),
+    /// A mod to play in place of this one.
+    Game(Origin),
+    /// One of this game's levels.
+    Level(String),
     Addon(Origin),
     Setting(SettingName),
     Dial(Dial),
@@ -154,6 +157,8 @@ pub(super) struct Gestures(pub Vec<Gesture>);
 #[derive(Resource, Default)]
 pub(super) struct Menu {
     pub title: String,
+    /// Its players need know nothing of mods.
+    pub is_exported: bool,
     pub page: Page,
     /// The first row is the tabs, and the last the buttons at the foot.
     pub rows: Vec<Row>,

@@ -36,6 +36,7 @@ fn open(mut commands: Commands, mut session: Session, mut offers: ResMut<Offers>
     session.read_settings();
     let mut menu = Menu {
         title: style::title(session.playthrough.request()),
+        is_exported: session.playthrough.request().search.game.is_some(),
         rows: pages::rows(Page::Play, &session, &offers.0),
         ..default()
     };

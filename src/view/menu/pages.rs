@@ -41,8 +41,8 @@ fn play(session: &Session, offers: &[Offer]) -> Vec<Row> {
             ("Mods", Choice::Addon(origin), on_or_off(is_on))
         } else {
             (
-                "Levels",
-                Choice::Level(origin),
+                "Games",
+                Choice::Game(origin),
                 if is_on { "playing" } else { "" },
             )
         };
@@ -52,7 +52,35 @@ fn play(session: &Session, offers: &[Offer]) -> Vec<Row> {
             ..Row::new(section, &offer.name, [cell])
         }
     };
-    offers.iter().map(row).collect()
+    let is_exported = session.playthrough.request().search.game.is_some();
+    // An exported game with nothing beside it has no choice to offer.
+    let offers = if is_exported && offers.len() == 1 {
+        &[]
+    } else {
+        offers
+    };
+    levels(session)
+        .into_iter()
+        .chain(offers.iter().map(row))
+        .collect()
+}
+
+/// Going straight to a level is one of the tools.
+fn levels(session: &Session) -> Vec<Row> {
+    let scripts = session.playthrough.scripts();
+    let row = |level: &String| {
+        let is_on = scripts.level().as_deref() == Some(level);
+        let state = if is_on { "playing" } else { "" };
+        let cell = MenuCell::new(Choice::Level(level.clone()), Widget::Row, state);
+        Row::new("Levels", level, [cell.lit(is_on)])
+    };
+    let has_tools = session.playthrough.request().has_tools();
+    scripts
+        .levels()
+        .iter()
+        .filter(|_| has_tools)
+        .map(row)
+        .collect()
 }
 
 fn settings(session: &Session) -> Vec<Row> {
@@ -117,6 +145,7 @@ fn options(preferences: &PlayerPreferences) -> Vec<Row> {
         dial(preferences, "Sound", "Effects", Dial::EffectsVolume),
         switch(preferences, "Picture", "Full screen", Toggle::FullScreen),
         switch(preferences, "Picture", "Quality", Toggle::HighQuality),
+        switch(preferences, "Picture", "Camera shake", Toggle::Shake),
     ]
 }
 

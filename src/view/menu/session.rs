@@ -43,7 +43,8 @@ impl Session<'_> {
 
     pub fn choose(&mut self, choice: &Choice) {
         match choice {
-            Choice::Level(level) => self.play(level),
+            Choice::Game(game) => self.play(game),
+            Choice::Level(level) => self.playthrough.obey(Command::Enter(level.clone())),
             Choice::Restart => self.playthrough.obey(Command::Restart),
             Choice::Quit => _ = self.exit.write(AppExit::Success),
             Choice::Addon(addon) => self.switch(addon),
@@ -53,7 +54,10 @@ impl Session<'_> {
                 .change_controls(|controls| controls.bindings.clear()),
             Choice::Resume | Choice::Page(_) | Choice::Dial(_) | Choice::Binding(..) => {}
         }
-        if matches!(choice, Choice::Level(_) | Choice::Restart | Choice::Resume) {
+        if matches!(
+            choice,
+            Choice::Game(_) | Choice::Level(_) | Choice::Restart | Choice::Resume
+        ) {
             NextState::set_if_neq(&mut self.next_mode, Mode::Playing);
         }
     }
@@ -83,8 +87,8 @@ impl Session<'_> {
     }
 
     /// The add-ons that are on stay on.
-    fn play(&mut self, level: &Origin) {
-        let mut mods = vec![level.clone()];
+    fn play(&mut self, game: &Origin) {
+        let mut mods = vec![game.clone()];
         let before = &self.playthrough.request().mods;
         mods.extend(before.iter().filter(|origin| is_addon(origin)).cloned());
         self.playthrough.obey(Command::Play(mods));

@@ -35,9 +35,12 @@ pub(super) struct WeightedClip {
 type Mix = SmallVec<[WeightedClip; 4]>;
 
 /// The animation of one copy of a model.
-#[derive(Default)]
 pub(super) struct Animator {
     pub mix: Mix,
+    /// Seconds of a clip that play in a second.
+    pub rate: f64,
+    /// How far the rate has put the clips ahead of the simulation's time.
+    lead: f64,
     /// The clip that the script has named, and the time from which it has been playing.
     chosen: Option<usize>,
     chosen_at: f64,
@@ -47,12 +50,28 @@ pub(super) struct Animator {
     last: Option<(f64, f64)>,
 }
 
+impl Default for Animator {
+    fn default() -> Self {
+        Self {
+            mix: Mix::new(),
+            rate: 1.0,
+            lead: 0.0,
+            chosen: None,
+            chosen_at: 0.0,
+            stride: 0.0,
+            last: None,
+        }
+    }
+}
+
 impl Animator {
     /// Moves on to the simulation's `time`. Only a body has a `gait`.
     pub fn advance(&mut self, model: &Drawing, name: Option<&str>, gait: Option<&Gait>, time: f64) {
         let distance = gait.map_or(0.0, |gait| gait.distance);
         let last = self.last.replace((time, distance));
         let mut step = last.map_or(f32::INFINITY, |(then, _)| (time - then).abs() as f32 / FADE);
+        self.lead += (time - last.map_or(0.0, |(then, _)| then)) * (self.rate - 1.0);
+        let time = time + self.lead;
         let chosen = name.and_then(|name| model.clip_named(name));
         if chosen != self.chosen {
             self.chosen = chosen;
@@ -67,7 +86,7 @@ impl Animator {
             (None, Some(gait)) => {
                 let walked = distance - last.map_or(0.0, |(_, distance)| distance);
                 self.in_the_air(model, gait)
-                    .unwrap_or_else(|| self.on_the_ground(model, gait, walked))
+                    .unwrap_or_else(|| self.on_the_ground(model, gait, walked * self.rate))
             }
             (None, None) => smallvec![looped(model, None, 1.0, 0.0)],
         };
@@ -82,9 +101,9 @@ impl Animator {
             Some(clip) => WeightedClip {
                 clip,
                 weight: 1.0,
-                seconds: flight.min(model.clips[clip].seconds),
+                seconds: (flight * self.rate as f32).clamp(0.0, model.clips[clip].seconds),
             },
-            None => looped(model, Some(fall?), 1.0, flight.into()),
+            None => looped(model, Some(fall?), 1.0, f64::from(flight) * self.rate),
         };
         Some(smallvec![part])
     }
@@ -94,7 +113,7 @@ impl Animator {
             idle, walk, run, ..
         } = model.repertoire;
         let (running, walk_speed) = match (walk, run) {
-            (None, None) => return smallvec![looped(model, idle, 1.0, gait.time)],
+            (None, None) => return smallvec![looped(model, idle, 1.0, gait.time + self.lead)],
             (Some(_), None) => (0.0, LONE_WALK_SPEED),
             (None, Some(_)) => (1.0, WALK_SPEED),
             (Some(_), Some(_)) => {
@@ -111,7 +130,7 @@ impl Animator {
             looped(model, clip, moving * weight, seconds)
         };
         let mut mix: Mix = smallvec![
-            looped(model, idle, 1.0 - moving, gait.time),
+            looped(model, idle, 1.0 - moving, gait.time + self.lead),
             striding(walk, 1.0 - running),
             striding(run, running),
         ];

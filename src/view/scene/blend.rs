@@ -7,6 +7,7 @@ use crate::view::capture::Ending;
 use crate::view::frame::FrameSet;
 use teacup_sim::game::Game;
 use teacup_sim::simulation::Playthrough;
+use teacup_sim::visuals::Director;
 use teacup_world::camera::OrbitCamera;
 use teacup_world::character::Character;
 use teacup_world::tick::DT;
@@ -23,6 +24,7 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) struct Previous {
     pub player: Character,
     pub camera: OrbitCamera,
+    pub director: Director,
     tick: u64,
 }
 
@@ -46,12 +48,14 @@ fn remember(mut previous: ResMut<Previous>, playthrough: NonSend<Playthrough>) {
     let Game {
         player,
         camera,
+        visuals,
         level,
         ..
     } = playthrough.game();
     *previous = Previous {
         player: player.clone(),
         camera: camera.clone(),
+        director: visuals.director,
         tick: level.tick,
     };
 }

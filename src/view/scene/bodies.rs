@@ -27,6 +27,8 @@ use teacup_world::level::looks::Looks;
 
 /// A model lower than this share of its width lies flat, and is fitted by that share instead.
 const FLATTEST: f32 = 0.02;
+/// A transform that is any flatter cannot be inverted.
+const LEAST_STRETCH: f32 = 1e-4;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<FigureMeshes>()
@@ -88,7 +90,7 @@ fn draw(
         color: figure::CORAL,
         tint: Tint {
             glow: level.presentation.player.glow,
-            ..Tint::NONE
+            color: level.presentation.player.tint,
         },
         stance: Transform::from_translation(feet.as_vec3())
             .looking_to(moment.forward.as_vec3(), moment.up.as_vec3()),
@@ -193,15 +195,20 @@ impl DrawnBody {
         self.gait.advance(subject.character, stage.moment.time);
         let radius = subject.character.radius() as f32;
         let height = (subject.character.height() as f32).max(2.0 * radius);
+        let stretch = subject.looks.stretch.max(Vec3::splat(LEAST_STRETCH));
         match &mut self.form {
             BodyEntities::Figure(figure) => {
-                let mut coat = Coat::new(Pattern::Plain, subject.color.alpha);
+                let mut coat = Coat::new(
+                    Pattern::Plain,
+                    subject.color.alpha * subject.looks.tint.alpha,
+                );
+                coat.tint = subject.looks.tint;
                 coat.glow = subject.looks.glow;
                 let material = stage.paint.material(coat);
                 figure.paint(&mut stage.commands, subject.color, material);
                 let width = radius / USUAL_RADIUS;
                 let size = Vec3::new(width, height / USUAL_HEIGHT, width);
-                let scale = size * figure::squash_and_stretch(&self.gait);
+                let scale = size * stretch * figure::squash_and_stretch(&self.gait);
                 stage.place(figure.root, subject.stance.with_scale(scale));
                 for (part, transform) in figure.pose(&self.gait) {
                     stage.place(part, transform);
@@ -210,10 +217,12 @@ impl DrawnBody {
             BodyEntities::Model(instance, animator) => {
                 let model = &instance.template.model;
                 let name = subject.looks.animation.as_deref();
+                animator.rate = subject.looks.animation_rate.into();
                 animator.advance(model, name, Some(&self.gait), stage.moment.time);
                 animator.apply(&mut stage.commands, instance);
                 instance.set_tint(&mut stage.commands, subject.tint);
-                let transform = subject.stance * fitted(&instance.template, height);
+                let transform =
+                    subject.stance.with_scale(stretch) * fitted(&instance.template, height);
                 stage.place(instance.root, transform);
             }
         }

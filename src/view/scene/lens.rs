@@ -11,12 +11,14 @@ use bevy::prelude::*;
 use super::blend::{self, FrameTime, Previous};
 use crate::view::frame::FrameSet;
 use crate::view::play::Inbox;
+use crate::view::preferences::Screen;
 use crate::view::quality::Quality;
 use crate::view::status::ModStatus;
 use teacup_sim::game::Game;
 use teacup_sim::input::control::Axis;
 use teacup_sim::input::devices::Change;
 use teacup_sim::simulation::Playthrough;
+use teacup_sim::visuals::Shot;
 use teacup_world::camera::{CameraSettings, OrbitCamera, STEEPEST, boom, orientation};
 
 /// The near plane's corners stay within the 0.1 m that the eye keeps clear.
@@ -28,6 +30,8 @@ const FARTHEST: f32 = 100_000.0;
 /// An orthographic view is this many of its heights deep. Its depth buffer is linear, so a fixed
 /// depth would make the faces of a small scene fight.
 const ORTHOGRAPHIC_DEPTH: f32 = 200.0;
+/// A directed view that moves more metres than this in a tick has cut to another shot, and does not glide there.
+const CUT: f64 = 3.0;
 /// Only what is brighter than white blooms, and only a glow is.
 const BLOOM: Bloom = Bloom {
     intensity: 0.5,
@@ -47,6 +51,7 @@ pub(super) fn plugin(app: &mut App) {
             (
                 apply_quality.run_if(resource_changed::<Quality>),
                 follow,
+                direct,
                 project,
             )
                 .chain()
@@ -178,6 +183,39 @@ fn follow(
         is_first_person: length < FIRST_PERSON * game.player.radius()
             && now.settings.focus.is_none(),
     };
+}
+
+/// Blends in the view that a script directs, and shakes the result.
+fn direct(
+    mut viewpoint: ResMut<Viewpoint>,
+    playthrough: NonSend<Playthrough>,
+    moment: Res<FrameTime>,
+    previous: Res<Previous>,
+    screen: Res<Screen>,
+) {
+    let visuals = &playthrough.game().visuals;
+    let (before, now) = (&previous.director, &visuals.director);
+    let mut shot = Shot {
+        eye: viewpoint.eye,
+        target: viewpoint.target,
+        up: viewpoint.orientation * DVec3::Y,
+        orientation: viewpoint.orientation,
+    };
+    if let Some(wanted) = now.shot.or(before.shot) {
+        let from = before
+            .shot
+            .filter(|from| from.eye.distance(wanted.eye) < CUT);
+        let directed = from.unwrap_or(wanted).lerp(wanted, moment.share);
+        let share = before.share().lerp(now.share(), moment.share);
+        shot = shot.lerp(directed, share);
+        viewpoint.is_first_person &= share == 0.0;
+    }
+    if !screen.steady {
+        shot.eye += shot.orientation * visuals.shakes.offset(moment.time).extend(0.0);
+    }
+    viewpoint.eye = shot.eye;
+    viewpoint.target = shot.target;
+    viewpoint.orientation = shot.orientation;
 }
 
 /// The yaw and the pitch. What the mouse did in the last tick, and has done since, is shown whole,

@@ -88,7 +88,7 @@ impl Tint {
     pub fn of(thing: &Thing) -> Self {
         let chosen = thing.has_chosen_color().then_some(thing.color);
         Self {
-            color: chosen.unwrap_or(Srgba::WHITE),
+            color: tinted(chosen.unwrap_or(Srgba::WHITE), thing.looks().tint),
             glow: thing.looks().glow,
         }
     }
@@ -105,4 +105,8 @@ impl Tint {
                 | (glow.round() as u32) << 24,
         )
     }
+}
+
+pub(super) fn tinted(color: Srgba, tint: Srgba) -> Srgba {
+    Srgba::from_vec4(color.to_vec4() * tint.to_vec4())
 }

@@ -16,6 +16,7 @@ mod library;
 mod marker;
 mod material;
 mod meshes;
+mod particles;
 mod ropes;
 mod shaders;
 mod sight;
@@ -52,6 +53,7 @@ pub(super) fn plugin(app: &mut App) {
         things::plugin,
         bodies::plugin,
         ropes::plugin,
+        particles::plugin,
         marker::plugin,
     ));
 }

@@ -7,6 +7,7 @@ use bevy::shader::ShaderDefVal;
 
 const LIGHT: Handle<Shader> = uuid_handle!("0b5e8c14-62f7-4d39-a1c8-93d7e25f4a60");
 pub(super) const MODEL: Handle<Shader> = uuid_handle!("c47a90d3-1e58-4f62-b7a4-2d80f6c1e935");
+pub(super) const PARTICLES: Handle<Shader> = uuid_handle!("e8a61d07-43b2-4c95-8d1e-6f72b0a9c354");
 pub(super) const SKY: Handle<Shader> = uuid_handle!("5d23e7b9-a804-47c1-9e6f-b14c3a8d7f02");
 pub(super) const SURFACE: Handle<Shader> = uuid_handle!("7c1f3a52-9d0e-4b6a-8f27-5e41c0d9a3b8");
 
@@ -23,6 +24,7 @@ pub(super) fn plugin(app: &mut App) {
     for (handle, shader) in [
         (LIGHT, shader!("light.wgsl")),
         (MODEL, shader!("model.wgsl")),
+        (PARTICLES, shader!("particles.wgsl")),
         (SKY, shader!("sky.wgsl")),
         (SURFACE, shader!("surface.wgsl")),
     ] {

@@ -14,10 +14,12 @@ use bevy::render::render_resource::{
 use bevy::shader::{ShaderDefVal, ShaderRef};
 
 use super::lens::Viewpoint;
+use super::library::Textures;
 use super::shaders;
 use crate::view::frame::FrameSet;
 use crate::view::quality::Quality;
 use crate::view::status::ModStatus;
+use teacup_mods::image::Texture;
 use teacup_sim::simulation::Playthrough;
 use teacup_world::level::looks::Sun;
 
@@ -35,19 +37,33 @@ const GLOW_HEADROOM: f32 = 1.5;
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(MaterialPlugin::<Sky>::default())
         .add_systems(Startup, spawn)
-        .add_systems(Update, (paint, shine, fit_shadows).in_set(FrameSet::Draw));
+        .init_resource::<Panorama>()
+        .add_systems(
+            Update,
+            ((follow_image, paint).chain(), shine, fit_shadows).in_set(FrameSet::Draw),
+        );
 }
 
-#[derive(Asset, TypePath, AsBindGroup, Clone, Copy, Default, PartialEq, Eq, Hash)]
-#[bind_group_data(Sky)]
+#[derive(Asset, TypePath, AsBindGroup, Clone, Default, PartialEq)]
+#[bind_group_data(Variant)]
 struct Sky {
+    #[texture(0)]
+    #[sampler(1)]
+    image: Option<Handle<Image>>,
+    variant: Variant,
+}
+
+/// What the shader is compiled for.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct Variant {
     has_clouds: bool,
     has_stars: bool,
+    has_image: bool,
 }
 
-impl From<&Sky> for Sky {
+impl From<&Sky> for Variant {
     fn from(sky: &Sky) -> Self {
-        *sky
+        sky.variant
     }
 }
 
@@ -78,6 +94,7 @@ impl Material for Sky {
         let choices = [
             ShaderDefVal::Bool("CLOUDS".into(), sky.has_clouds),
             ShaderDefVal::Bool("STARS".into(), sky.has_stars),
+            ShaderDefVal::Bool("IMAGE".into(), sky.has_image),
         ];
         shaders::define(descriptor, &choices);
         Ok(())
@@ -117,31 +134,65 @@ fn horizon(zenith: Srgba) -> Srgba {
     }
 }
 
+/// A sky that is an image, with its mean colours overhead and at the horizon. Far things fade into those.
+#[derive(Resource, Default)]
+struct Panorama(Option<(Handle<Image>, [Srgba; 2])>);
+
+fn follow_image(
+    mut panorama: ResMut<Panorama>,
+    playthrough: NonSend<Playthrough>,
+    status: Res<ModStatus>,
+    textures: Res<Textures>,
+) {
+    let file = status.sky_image.as_ref();
+    let handle = file.and_then(|file| textures.get(file));
+    if handle.as_ref() == panorama.0.as_ref().map(|(shown, _)| shown) {
+        return;
+    }
+    let mut all = playthrough.scripts().all_media::<Texture>().into_iter();
+    let texture = file.and_then(|file| all.find(|(name, _)| *name == file.name));
+    panorama.0 = handle.zip(texture.and_then(|(_, texture)| mean_colors(&texture)));
+}
+
+fn mean_colors(texture: &Texture) -> Option<[Srgba; 2]> {
+    const BANDS: u32 = 9;
+    let pixels = teacup_mods::image::decode(&texture.image.bytes).ok()?;
+    let bands = pixels.thumbnail_exact(1, BANDS).into_rgb8();
+    Some(
+        [BANDS / 4, BANDS / 2]
+            .map(|band| Srgba::from_u8_array_no_alpha(bands.get_pixel(0, band).0)),
+    )
+}
+
 /// Fills Bevy's fog uniform with what light.wgsl reads from it.
 fn paint(
     mut fog: Single<&mut DistanceFog>,
     mut material: Single<&mut MeshMaterial3d<Sky>>,
     mut skies: ResMut<Assets<Sky>>,
     playthrough: NonSend<Playthrough>,
-    status: Res<ModStatus>,
+    (status, panorama): (Res<ModStatus>, Res<Panorama>),
     viewpoint: Res<Viewpoint>,
     quality: Res<Quality>,
 ) {
     let presentation = &playthrough.game().level.presentation;
     let zenith = zenith(status.sky, &presentation.sun);
+    let (image, colors) = panorama.0.clone().unzip();
+    let [zenith, horizon] = colors.unwrap_or([zenith, horizon(zenith)]);
     let is_high = *quality == Quality::High;
     let density = presentation.fog.map_or(0.0, f32::recip);
     let headroom = if is_high { GLOW_HEADROOM } else { 0.0 };
-    fog.color = horizon(zenith).into();
+    fog.color = horizon.into();
     fog.directional_light_color = zenith.into();
     fog.falloff = FogFalloff::Atmospheric {
         extinction: viewpoint.target.as_vec3(),
         inscattering: Vec3::new(density, headroom, 0.0),
     };
-    let sky = Sky {
+    let variant = Variant {
+        has_image: image.is_some(),
         has_clouds: is_high,
         has_stars: zenith.luminance() < STARRY_LUMINANCE,
     };
+    let sky = Sky { image, variant };
     if skies.get(&material.0) != Some(&sky) {
         material.0 = skies.add(sky);
     }

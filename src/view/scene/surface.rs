@@ -14,6 +14,8 @@ use super::shaders;
 
 /// Translucent things share this many materials.
 const ALPHA_STEPS: f32 = 16.0;
+/// Tinted figures share this many for each of red, green and blue.
+const TINT_STEPS: f32 = 15.0;
 /// Glowing things share this many materials for each doubling of their brightness.
 const GLOW_STEPS: f32 = 12.0;
 /// The picture looks no different past this glow.
@@ -48,6 +50,8 @@ pub(super) struct Surface {
     alpha: f32,
     #[uniform(0)]
     glow: f32,
+    #[uniform(0)]
+    tint: LinearRgba,
     #[texture(1)]
     #[sampler(2)]
     texture: Option<Handle<Image>>,
@@ -116,6 +120,8 @@ pub(super) struct Coat {
     pub alpha: f32,
     pub glow: f32,
     pub texture: Option<Handle<Image>>,
+    /// Multiplies the colours that a mesh has of its own, as the figure does, and its tag's too.
+    pub tint: Srgba,
 }
 
 impl Coat {
@@ -125,6 +131,7 @@ impl Coat {
             alpha,
             glow: 0.0,
             texture: None,
+            tint: Srgba::WHITE,
         }
     }
 }
@@ -134,6 +141,7 @@ struct SurfaceKey {
     pattern: Pattern,
     alpha_step: u8,
     glow_step: u8,
+    tint_steps: [u8; 3],
     texture: Option<AssetId<Image>>,
 }
 
@@ -154,12 +162,20 @@ impl Paint<'_> {
             pattern: coat.pattern,
             alpha_step: (coat.alpha * ALPHA_STEPS).ceil() as u8,
             glow_step: ((1.0 + glow).log2() * GLOW_STEPS).round() as u8,
+            tint_steps: coat
+                .tint
+                .to_f32_array_no_alpha()
+                .map(|part| (part * TINT_STEPS).round() as u8),
             texture: coat.texture.as_ref().map(Handle::id),
         };
         let handle = self.palette.0.entry(key).or_insert_with_key(|key| {
             self.assets.add(Surface {
                 alpha: f32::from(key.alpha_step) / ALPHA_STEPS,
                 glow: (f32::from(key.glow_step) / GLOW_STEPS).exp2() - 1.0,
+                tint: Srgba::from_f32_array_no_alpha(
+                    key.tint_steps.map(|step| f32::from(step) / TINT_STEPS),
+                )
+                .into(),
                 texture: coat.texture,
                 pattern: coat.pattern,
             })

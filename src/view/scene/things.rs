@@ -14,7 +14,7 @@ use super::blend::FrameTime;
 use super::budget::{DrawingBudget, DrawingCost};
 use super::lens::Viewpoint;
 use super::library::{Models, Textures};
-use super::material::Tint;
+use super::material::{Tint, tinted};
 use super::meshes::{Detail, MeshCache};
 use super::sight::InSight;
 use super::surface::{Coat, Paint, Pattern, Surface, tag};
@@ -152,6 +152,7 @@ fn animate(instance: &Instance, animator: &mut Animator, thing: &Thing, stage: &
     let model = &instance.template.model;
     if !model.clips.is_empty() {
         let name = thing.looks().animation.as_deref();
+        animator.rate = thing.looks().animation_rate.into();
         animator.advance(model, name, None, stage.moment.time);
         animator.apply(&mut stage.commands, instance);
     }
@@ -197,7 +198,10 @@ impl DrawnThing {
         self.revision = is_settled.then(|| level.revision_of(id));
         self.roundness = None;
 
-        let is_present = thing.visible && level.is_enabled(id) && pose.has_volume();
+        let is_present = thing.visible
+            && thing.looks().tint.alpha > 0.0
+            && level.is_enabled(id)
+            && pose.has_volume();
         let wanted = choose(thing, &stage.models).filter(|_| is_present);
         let cost = match (&wanted, &thing.shape) {
             (Some(DrawnAs::Model(template, _)), _) => DrawingCost::of(&template.model),
@@ -217,7 +221,7 @@ impl DrawnThing {
         let transform = |stretch: DVec3| Transform {
             translation: pose.position.as_vec3(),
             rotation: pose.rotation.as_quat().normalize(),
-            scale: (stretch * pose.scale)
+            scale: (stretch * pose.scale * thing.looks().stretch.as_dvec3())
                 .as_vec3()
                 .clamp(Vec3::splat(SCALE_RANGE[0]), Vec3::splat(SCALE_RANGE[1])),
         };
@@ -295,7 +299,9 @@ impl DrawnThing {
         let material = new_material.id();
         let entity = (stage.commands)
             .spawn((Mesh3d(new_mesh), new_material, transform, new_tag))
-            .insert_if(NotShadowCaster, || thing.color.alpha < 1.0)
+            .insert_if(NotShadowCaster, || {
+                thing.color.alpha * thing.looks().tint.alpha < 1.0
+            })
             .id();
         let form = ThingEntities::Shape {
             entity,
@@ -338,6 +344,7 @@ fn coat_of(thing: &Thing, shape_pattern: Pattern, textures: &Textures) -> (Coat,
     } else {
         thing.color
     };
+    let color = tinted(color, looks.tint);
     let span = if shape_pattern == Pattern::Mesh {
         thing.shape.stretch(thing.size).as_vec3() * MESH_SPAN
     } else {
@@ -353,6 +360,7 @@ fn coat_of(thing: &Thing, shape_pattern: Pattern, textures: &Textures) -> (Coat,
         alpha: color.alpha,
         glow: looks.glow,
         texture,
+        tint: Srgba::WHITE,
     };
     (coat, tag(color, span))
 }

@@ -11,7 +11,6 @@ mod rewriting;
 use std::rc::Rc;
 
 use super::*;
-use crate::Mistake;
 
 fn new_vm() -> Vm {
     Vm::new(Rc::new(()), "lib/").unwrap()
@@ -45,7 +44,7 @@ fn call(vm: &Vm, name: &str) -> String {
 
 /// Runs a script, with the arguments 8 and 9, in a Luau that nothing has been done to.
 /// Gives the string that it returns or raises.
-fn run_in_plain_luau(source: &str) -> Result<String, Mistake> {
+fn run_in_plain_luau(source: &str) -> Result<String, String> {
     use mlua_sys as ffi;
     let bytecode = crate::source::plain_bytecode(source.as_bytes());
     let (name, bytes) = (c"=m/main.lua".as_ptr(), bytecode.as_ptr().cast());

@@ -1,8 +1,9 @@
-//! Why a model, an image or a sound is not loaded.
+//! Why a model, an image, a font or a sound is not loaded.
 
 use std::sync::Arc;
 
 use crate::FileError;
+use crate::font::FontError;
 use crate::image::ImageError;
 use crate::model::ModelError;
 use crate::sound::SoundError;
@@ -28,6 +29,8 @@ pub enum DecodeError {
     Model(#[from] ModelError),
     #[error(transparent)]
     Sound(#[from] SoundError),
+    #[error(transparent)]
+    Font(#[from] FontError),
     #[error(transparent)]
     OverLimit(#[from] OverLimit),
 }

@@ -2,15 +2,16 @@
 
 use std::path::Path;
 
-/// Models with their buffers and materials, images, and sounds.
-pub(crate) const MEDIA_EXTENSIONS: [&str; 14] = [
+/// Models with their buffers and materials, images, sounds and fonts.
+pub(crate) const MEDIA_EXTENSIONS: [&str; 16] = [
     "glb", "gltf", "bin", "obj", "mtl", "png", "jpg", "jpeg", "webp", "ogg", "oga", "wav", "mp3",
-    "flac",
+    "flac", "ttf", "otf",
 ];
 
 /// Other programs' extensions, with what to make of such a file.
 #[rustfmt::skip]
-const FOREIGN: [(&[&str], &str); 5] = [
+const FOREIGN: [(&[&str], &str); 6] = [
+    (&["woff", "woff2", "ttc"], "use the font's .ttf or .otf file"),
     (&["blend", "blend1"], "in Blender, choose File > Export > glTF 2.0, and name the .glb"),
     (
         &["fbx", "dae", "3ds", "stl", "ply", "abc", "usd", "usda", "usdc", "usdz", "x3d", "wrl"],

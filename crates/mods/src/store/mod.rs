@@ -39,6 +39,8 @@ const WRITE_INTERVAL: Duration = Duration::from_millis(250);
 pub struct Beginning {
     pub settings: BTreeMap<String, Data>,
     pub saved: BTreeMap<String, Data>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub level: Option<String>,
 }
 
 #[derive(Debug, thiserror::Error)]

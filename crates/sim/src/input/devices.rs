@@ -18,6 +18,8 @@ pub enum Change {
     Axis(Axis, DVec2),
     /// A drag of the timeline by this many ticks, negative for back.
     Scrub(i32),
+    /// A button on the screen is chosen, by its panel's id.
+    Choose(Arc<str>),
     /// The player's own bindings and sensitivity, from this tick on.
     Preferences(Arc<Preferences>),
 }
@@ -30,6 +32,8 @@ pub struct Devices {
     pub released: Vec<Button>,
     axes: [DVec2; Axis::COUNT],
     pub scrub: i32,
+    /// The buttons on the screen that were chosen in this tick.
+    pub chosen: Vec<Arc<str>>,
     pub preferences: Arc<Preferences>,
 }
 
@@ -68,6 +72,7 @@ impl Devices {
         self.axes[Axis::Mouse as usize] = DVec2::ZERO;
         self.axes[Axis::Wheel as usize] = DVec2::ZERO;
         self.scrub = 0;
+        self.chosen.clear();
         for change in changes {
             match *change {
                 Change::Button(button, value) => self.set(button, value),
@@ -76,6 +81,7 @@ impl Devices {
                 }
                 Change::Axis(axis, position) => self.axes[axis as usize] = position,
                 Change::Scrub(ticks) => self.scrub = self.scrub.saturating_add(ticks),
+                Change::Choose(ref id) => self.chosen.push(id.clone()),
                 Change::Preferences(ref preferences) => self.preferences = preferences.clone(),
             }
         }

@@ -21,13 +21,14 @@ mod reload;
 mod report;
 mod run;
 mod schema;
+mod screen;
 mod scripts;
 
-pub use self::api::hud::{HudAnchor, HudContent, HudItem};
 pub(crate) use self::bridge::{ModelSnapshot, saved};
 pub use self::console::ConsoleError;
 pub(crate) use self::console::evaluate;
 pub(crate) use self::model::Model;
+pub(crate) use self::model::levels::Entrance;
 pub(crate) use self::model::saved::{SavedData, to_data};
 pub(crate) use self::reload::{Code, Loader};
 pub use self::report::syntax_errors;

@@ -10,21 +10,23 @@ use glam::DVec3;
 use teacup_luau::Variable;
 use teacup_mods::media::Decode;
 use teacup_mods::sound::SoundFile;
-use teacup_world::level::Id;
+use teacup_world::level::{FileRef, Id};
 
-use super::api::hud::{self, HudItem};
-use super::api::{SKY, catalog, sound};
+use super::api::scenery::{FONT, SKY};
+use super::api::{CONTROL, catalog, sound};
 use super::bridge::capture::TooLarge;
 use super::bridge::states;
-use super::bridge::types::parse_color;
 use super::model::bindings::Binding;
 use super::model::mods::Mod;
 use super::model::records::Channel;
 use super::model::value::Value;
 use super::model::{Model, poses};
+use super::run::panels;
 use super::schema::Access;
+use super::screen;
 use crate::input::control::Source;
 use crate::log::Entry;
+use crate::panel::Panel;
 
 /// How many tables deep the inspector shows a state, and the bytes of the largest that it reads.
 const STATE_DEPTH: usize = 2;
@@ -33,9 +35,10 @@ const MOST_STATE_SHOWN: usize = 1 << 20;
 /// The scripts' part of the screen.
 #[derive(Clone, Default, PartialEq)]
 pub struct ScreenStatus {
-    pub huds: Vec<HudItem>,
     pub problems: Vec<Entry>,
     pub sky: Option<Srgba>,
+    pub sky_image: Option<FileRef>,
+    pub font: Option<FileRef>,
     /// Each action with its sources, in the order bound.
     pub bindings: Vec<(Arc<str>, Vec<Source<()>>)>,
 }
@@ -55,15 +58,37 @@ impl Scripts<'_> {
         let model = self.0;
         let problems = model.mods.in_order().flat_map(|one| &one.problems.shown);
         ScreenStatus {
-            huds: hud::items(&model.mods),
             problems: problems.map(|(_, entry)| entry.clone()).collect(),
-            sky: model
-                .stored
-                .get(SKY)
-                .text()
-                .and_then(|sky| parse_color(&sky).ok()),
+            sky: model.stored.get(SKY).color(),
+            sky_image: model.stored.get(SKY).file(),
+            font: model.stored.get(FONT).file(),
             bindings: self.bindings(),
         }
+    }
+
+    /// The panels that show, from the back to the front. Each is followed by its children.
+    pub fn panels(self) -> Vec<Panel> {
+        screen::panels(self.0)
+    }
+
+    /// The ids of the buttons that show.
+    pub fn buttons(self) -> Vec<Arc<str>> {
+        let id = |button| self.0.game.level.thing(button).name.clone();
+        panels::buttons(self.0).map(id).collect()
+    }
+
+    /// Whether the `move` action may steer the player now.
+    pub fn steers_player(self) -> bool {
+        !self.0.game.is_held && self.0.stored.get(CONTROL).is_function()
+    }
+
+    /// The level being played, if the game has levels.
+    pub fn level(self) -> Option<Arc<str>> {
+        self.0.levels.current.level.clone()
+    }
+
+    pub fn levels(self) -> Arc<[String]> {
+        self.0.levels.names.clone()
     }
 
     /// Each mod's script time in the last tick, and its Lua memory, in load order.
@@ -92,6 +117,9 @@ impl Scripts<'_> {
                 (Value::Handle(other), _) => level.thing(other).name.to_string(),
                 (Value::Function(_), Some(channel)) if field.needs_pose => {
                     format!("{} (function)", poses::value(model, id, channel))
+                }
+                (Value::Function(_), _) if field.is_computed => {
+                    format!("{} (function)", record.shown(field.name))
                 }
                 (value, _) => value.to_string(),
             };
@@ -159,13 +187,14 @@ impl Scripts<'_> {
     pub fn fields(self, things: &[Id], visit: &mut dyn FnMut(Variable)) {
         let model = self.0;
         let mut tell = |name: u64, value: Option<Value>| {
-            let value = value.map_or(0, |value| hash(value));
+            let value = value.map_or(0, hash);
             visit(Variable {
                 name,
                 value,
                 is_whole_number: false,
             });
         };
+        tell(hash("level"), Some(self.level().into()));
         for setting in catalog::settings().filter(|setting| !setting.is_private) {
             tell(hash(setting.id), Some((setting.get)(model, 0)));
         }

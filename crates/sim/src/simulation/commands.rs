@@ -10,7 +10,9 @@ use crate::script::ConsoleError;
 
 pub enum Command {
     Restart,
-    /// Starts a level made of these mods.
+    /// Starts this level of the game.
+    Enter(String),
+    /// Starts a game made of these mods.
     Play(Vec<Origin>),
     /// Changes the set of mods, and plays on.
     Switch(Vec<Origin>),
@@ -34,7 +36,14 @@ impl Playthrough {
                 self.timeline.restart(&mut self.simulation, None);
                 Some(Order::Restart(1))
             }
+            Command::Enter(level) => {
+                self.simulation.choose_level(Some(&level));
+                self.timeline.restart(&mut self.simulation, None);
+                Some(Order::Level(level))
+            }
             Command::Play(origins) => {
+                self.request.level = None;
+                self.simulation.choose_level(None);
                 let (mods, set) = self.switch_to(origins);
                 if self.watcher.is_some() {
                     tell_what_is_watched(&self.request, &mods);
@@ -101,6 +110,7 @@ impl Playthrough {
     pub(super) fn follow(&mut self, order: Order) {
         let command = match order {
             Order::Restart(_) => Some(Command::Restart),
+            Order::Level(level) => Some(Command::Enter(level)),
             Order::Play(set) => self.find(set).map(Command::Play),
             Order::Switch(set) => self.find(set).map(Command::Switch),
             Order::Setting { r#mod, name, value } => Some(Command::Set {

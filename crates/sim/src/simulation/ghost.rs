@@ -48,6 +48,10 @@ impl Ghost {
                 input.for_each(|event| _ = event.apply(simulation));
                 simulation.tick();
             });
+            if simulation.game().level.tick == 0 {
+                // The rest of the path is in another level.
+                break;
+            }
             ghost.follow(simulation.game(), &logged);
             if simulation.take_restart()
                 || deadline.is_some_and(|deadline| Instant::now() > deadline)

@@ -64,7 +64,7 @@ impl Playthrough {
         if watcher.is_some() {
             tell_what_is_watched(&request, &mods);
         }
-        let mut simulation = Simulation::new(mods);
+        let mut simulation = Simulation::new(mods, request.level.as_deref());
         let mut playthrough = Self {
             timeline: Timeline::new(&mut simulation),
             simulation,

@@ -8,7 +8,7 @@ use teacup_world::tick;
 use crate::game::Game;
 use crate::input::devices::Devices;
 use crate::log::{Entry, Log};
-use crate::script::{Loader, Model, ModelSnapshot, PropContacts, Scripts, phases};
+use crate::script::{Entrance, Loader, Model, ModelSnapshot, PropContacts, Scripts, phases};
 
 /// The level, the player, the camera, Rapier and every mod's Lua state. It stays on one thread.
 #[derive(Default)]
@@ -34,10 +34,16 @@ impl Snapshot {
 
 impl Simulation {
     /// Loads the mods, and stops at tick 0.
-    pub fn new(mods: Vec<Resolved>) -> Self {
+    pub fn new(mods: Vec<Resolved>, level: Option<&str>) -> Self {
         let mut simulation = Self::default();
+        simulation.choose_level(level);
         simulation.restart(Some(mods));
         simulation
+    }
+
+    /// Says where the next restart begins: in this level, or else in the first.
+    pub(super) fn choose_level(&mut self, level: Option<&str>) {
+        self.model.levels.current = Entrance::to(level);
     }
 
     /// Starts the level afresh, with these mods or else the same ones.
@@ -83,7 +89,15 @@ impl Simulation {
         let game = &mut model.game;
         game.actions.aim(&mut game.camera);
         tick::move_camera(&mut game.level, &game.player, &mut game.camera);
+        phases::after_camera(model);
         phases::tidy(model);
+
+        if let Some(entrance) = model.levels.next.take() {
+            model.levels.current = entrance;
+            self.restart(None);
+            // A load is too slow to be replayed during a rewind.
+            self.model.effects.is_unrepeatable = true;
+        }
     }
 
     /// Whether a script has asked for a restart since this was last called.

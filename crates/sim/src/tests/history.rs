@@ -6,7 +6,7 @@ use super::seeds::seeds;
 use super::*;
 
 /// Pieces of a level that keep all that matters in `state`. `AT` is a random place near the player.
-const PIECES: [&str; 16] = [
+const PIECES: [&str; 18] = [
     "platform({ size = vec3(6, 0.3, 6), position = AT, rotation = motion.spin(30) })",
     "platform({ size = vec3(3, 0.3, 3), position = function(t) return AT + vec3(math.sin(t), 0, 0) end })",
     "platform({ size = vec3(1, 0.2, 1), position = function(t, self) return vector.lerp(self.position, player.position, 0.01) end, solid = false })",
@@ -24,6 +24,8 @@ const PIECES: [&str; 16] = [
      on('jump', function() shot:copy({ position = player.position + vec3(0, 3, 0), velocity = AT }) end)",
     "on('land', function() world.emit('landed', { roll = math.random(99) }) end) on('m:landed', function(data) print(data.roll) end)",
     "require('base:sounds')",
+    "panel({ text = function() state.shown = (state.shown or 0) + 1 player.speed = 5 + state.shown % 3 return math.random(9) end })",
+    "player.particles = { rate = 50 } on('jump', function() world.burst(AT) camera:shake(1, 1) end)",
 ];
 
 /// Pieces that keep it where a reload starts again.

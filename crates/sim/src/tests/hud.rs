@@ -1,13 +1,13 @@
 //! `world.hud`.
 
 use super::*;
-use crate::script::{HudContent, HudItem};
+use crate::panel::Panel;
 
-fn shown(game: &Game) -> Vec<HudItem> {
-    game.playthrough.scripts().status().huds
+fn shown(game: &Game) -> Vec<Panel> {
+    game.playthrough.scripts().panels()
 }
 
-fn png(width: u32, height: u32) -> Vec<u8> {
+pub(super) fn png(width: u32, height: u32) -> Vec<u8> {
     let mut bytes = std::io::Cursor::new(Vec::new());
     image::RgbaImage::new(width, height)
         .write_to(&mut bytes, image::ImageFormat::Png)
@@ -28,12 +28,12 @@ fn each_mod_has_items_of_its_own() {
     let [plain, score] = &shown(&game)[..] else {
         panic!("{:?}", shown(&game))
     };
-    assert_eq!(plain.content, HudContent::Text("plain".into()));
+    assert_eq!(plain.text.as_deref(), Some("plain"));
     assert_eq!(
         (plain.anchor.index(), plain.size, plain.color),
         (1, None, None)
     );
-    assert_eq!(score.content, HudContent::Text("12".into()));
+    assert_eq!(score.text.as_deref(), Some("12"));
     assert_eq!((score.anchor.index(), score.size), (8, Some(30.0)));
     assert_eq!(score.color, Some(bevy_color::Srgba::RED));
 }
@@ -55,10 +55,7 @@ fn a_list_reads_back_and_is_rewound() {
 fn an_image_follows_its_file() {
     let main = b"world.hud = { { image = 'heart.png' } }";
     let mut game = Game::of(&["m"], &[("m/main.lua", main), ("m/heart.png", &png(4, 2))]);
-    let pixels = |game: &Game| match shown(game)[0].content {
-        HudContent::Image(_, pixels) => pixels.to_array(),
-        HudContent::Text(_) => panic!("it is shown as text"),
-    };
+    let pixels = |game: &Game| shown(game)[1].image.as_ref().unwrap().1.to_array();
     assert_eq!(pixels(&game), [4.0, 2.0]);
     assert_eq!(pixels(game.save_file("m/heart.png", png(3, 5))), [3.0, 5.0]);
 }

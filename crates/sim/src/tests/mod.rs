@@ -11,9 +11,11 @@ mod history;
 mod hud;
 mod input;
 mod joints;
+mod levels;
 mod library;
 mod looks;
 mod movement;
+mod panels;
 mod pointing;
 mod preferences;
 mod properties;
@@ -27,8 +29,10 @@ mod seams;
 pub(crate) mod seeds;
 mod sensing;
 mod state;
+mod stories;
 mod timeline;
 mod unnamed;
+mod visuals;
 mod ways;
 
 use std::path::PathBuf;
@@ -158,6 +162,18 @@ impl Game {
             Control::Button(button) => Change::Button(button, value.y),
             Control::Axis(axis) => Change::Axis(axis, value),
         })
+    }
+
+    fn choose(&mut self, id: &str) -> &mut Self {
+        self.send(Change::Choose(id.into()))
+    }
+
+    /// The texts of the panels that show.
+    fn texts(&self) -> Vec<String> {
+        let panels = self.playthrough.scripts().panels().into_iter();
+        panels
+            .filter_map(|panel| Some(panel.text?.to_string()))
+            .collect()
     }
 
     fn hold(&mut self, button: &str) -> &mut Self {

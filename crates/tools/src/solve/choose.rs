@@ -1,6 +1,4 @@
 //! Makes up the next move at random, from what the player can see around them.
-//!
-//! The odds here are a matter of speed alone: any move has some chance, from any place.
 
 use bevy_platform::collections::HashSet;
 use fastrand::Rng;
@@ -9,6 +7,7 @@ use glam::{DVec2, DVec3};
 use super::boxes::{distance_to, own_box};
 use super::moves::{Aim, AtEdge, FULL_PRESS_TICKS, Heading, Move, jump_length};
 use super::observe::nearby_characters;
+use super::odds;
 use super::pad::Stick;
 use teacup_sim::game::Game;
 use teacup_sim::script::Scripts;
@@ -49,32 +48,28 @@ pub(super) fn choose(around: &Surroundings, rng: &mut Rng) -> Move {
         .collect();
     let characters = nearby_characters(game, SIGHT);
     let anything_moves = !characters.is_empty() || seen.iter().any(|&id| game.level.is_moving(id));
-    if is_grounded && chance(rng, 0.002) {
+    if is_grounded && chance(rng, odds::VERY_LONG_WAIT) {
         return Move::waiting(spread(rng, LONG_WAIT, LONGEST_WAIT));
     }
-    if is_grounded && chance(rng, if anything_moves { 0.04 } else { 0.015 }) {
+    if is_grounded && chance(rng, odds::WAIT[usize::from(anything_moves)]) {
         return Move::waiting(spread(rng, 30, LONG_WAIT));
     }
 
-    if !characters.is_empty() && chance(rng, 0.2) {
+    if !characters.is_empty() && chance(rng, odds::POUNCE) {
         let rank = spread(rng, 1, characters.len() as u32 + 1) as usize - 1;
         return pounce(around, characters[rank.min(characters.len() - 1)], rng);
     }
 
-    // Round a corner or a planet, no straight line leads to a thing.
-    let odds_of_aiming = if game.player.settings.gravity_free {
-        0.55
-    } else {
-        0.75
-    };
+    let odds_of_aiming = odds::AIM[usize::from(game.player.settings.gravity_free)];
     let target = chance(rng, odds_of_aiming).then(|| pick_target(around, &seen, rng));
     let heading = match target.flatten() {
         Some(id) => Heading::Toward(aim_at(game, id, rng)),
-        None if chance(rng, 0.04) => Heading::Still,
+        None if chance(rng, odds::STAND_STILL) => Heading::Still,
         None => Heading::Stick(random_stick(rng)),
     };
     let mut plan = vary(game, heading, around.extra_count, rng);
-    if is_grounded && plan.wait == 0 && chance(rng, if anything_moves { 0.15 } else { 0.04 }) {
+    if is_grounded && plan.wait == 0 && chance(rng, odds::PAUSE_FIRST[usize::from(anything_moves)])
+    {
         plan.wait = spread(rng, 5, 120);
     }
     plan
@@ -89,7 +84,7 @@ fn pounce(around: &Surroundings, id: Id, rng: &mut Rng) -> Move {
     let head = character.position() + character.up() * character.height();
     let heading = Heading::Toward(Aim::new(&game.level, Some(id), head));
     let mut plan = vary(game, heading, around.extra_count, rng);
-    if chance(rng, 0.8) {
+    if chance(rng, odds::JUMP_ON_HEAD) {
         let reach = jump_length(game, head).unwrap_or(game.player.settings.speed / 2.0);
         plan.jumps_within = Some(reach * (0.4 + rng.f64()));
     }
@@ -101,29 +96,29 @@ pub(super) fn vary(game: &Game, heading: Heading, extra_count: usize, rng: &mut 
     let mut plan = Move {
         heading,
         ticks: rng.u32(15..=60),
-        hold: if chance(rng, 0.8) {
+        hold: if chance(rng, odds::FULL_JUMP) {
             FULL_PRESS_TICKS
         } else {
             rng.u32(1..15)
         },
-        brakes: chance(rng, 0.8),
-        falls_to_the_end: chance(rng, 0.05),
+        brakes: chance(rng, odds::BRAKE),
+        falls_to_the_end: chance(rng, odds::FALL_TO_THE_END),
         ..Move::default()
     };
     if game.player.ground().is_none() {
-        plan.jumps_after_ticks = chance(rng, 0.5).then(|| spread(rng, 1, 60) - 1);
+        plan.jumps_after_ticks = chance(rng, odds::JUMP_IN_AIR).then(|| spread(rng, 1, 60) - 1);
     } else {
         plan_takeoff(game, &mut plan, rng);
         plan_boarding(game, &mut plan, rng);
     }
-    if chance(rng, 0.35) {
+    if chance(rng, odds::PRESS_AGAIN) {
         plan.air_presses = spread(rng, 1, 8);
         plan.press_interval = rng.u32(12..=70);
     }
-    plan.flight_ticks = chance(rng, 0.1).then(|| rng.u32(8..=50));
-    if extra_count > 0 && chance(rng, 0.5) {
+    plan.flight_ticks = chance(rng, odds::END_IN_FLIGHT).then(|| rng.u32(8..=50));
+    if extra_count > 0 && chance(rng, odds::EXTRA) {
         plan.extras = 1 << rng.usize(..extra_count);
-        if chance(rng, 0.2) {
+        if chance(rng, odds::SECOND_EXTRA) {
             plan.extras |= 1 << rng.usize(..extra_count);
         }
         plan.extras_from = spread(rng, 1, 90) - 1;
@@ -140,7 +135,7 @@ fn plan_takeoff(game: &Game, plan: &mut Move, rng: &mut Rng) {
         60..85 => AtEdge::Stop,
         _ => AtEdge::WalkOff,
     };
-    plan.jumps_at_walls = chance(rng, 0.7);
+    plan.jumps_at_walls = chance(rng, odds::JUMP_AT_WALL);
     match (rng.u32(..100), plan.heading) {
         (0..15, _) | (_, Heading::Still) => plan.jumps_after_ticks = Some(rng.u32(..plan.ticks)),
         (15..45, Heading::Toward(_)) => {
@@ -159,7 +154,7 @@ fn plan_boarding(game: &Game, plan: &mut Move, rng: &mut Rng) {
     let ground_velocity = player.velocity() - player.body.velocity;
     let (way, distance) = (aim.position(&game.level) - player.position()).normalize_and_length();
     let closing_speed = (ground_velocity - aim.velocity(&game.level)).dot(way);
-    if closing_speed > NOTICEABLE_SPEED && chance(rng, 0.6) {
+    if closing_speed > NOTICEABLE_SPEED && chance(rng, odds::WAIT_FOR_RIDE) {
         plan.wait = LONG_WAIT;
         plan.waits_until_within = Some(rng.f64() * distance);
     }
@@ -168,10 +163,10 @@ fn plan_boarding(game: &Game, plan: &mut Move, rng: &mut Rng) {
 /// Likeliest is what is near, has never been visited, and reacts to the player.
 fn pick_target(around: &Surroundings, seen: &[Id], rng: &mut Rng) -> Option<Id> {
     let game = around.game;
-    if around.goal.is_some() && chance(rng, 0.1) {
+    if around.goal.is_some() && chance(rng, odds::AIM_AT_GOAL) {
         return around.goal;
     }
-    let looks_far = !around.landmarks.is_empty() && chance(rng, 0.2);
+    let looks_far = !around.landmarks.is_empty() && chance(rng, odds::AIM_FAR);
     let mut picked = None;
     let mut total = 0.0;
     for &id in if looks_far { around.landmarks } else { seen } {

@@ -17,6 +17,7 @@ mod leads;
 mod limits;
 mod moves;
 mod observe;
+mod odds;
 mod pad;
 mod path;
 mod problem;

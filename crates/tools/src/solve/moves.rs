@@ -96,6 +96,8 @@ pub(super) enum AtEdge {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Move {
+    /// A button on the screen to choose in its first tick.
+    pub choice: Option<u32>,
     /// Ticks to stand still first.
     pub wait: u32,
     /// Ends the wait when the aim has come this near or, unless it is patient, stops coming nearer.

@@ -1,5 +1,7 @@
 //! The search's own controller, and the sources of the game that it works.
 
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
 use glam::DVec2;
 
 use super::error::{ActionError, QuestionError};
@@ -26,6 +28,8 @@ pub(super) struct Pad {
     pub jump: bool,
     /// A bit for each of the extra switches.
     pub extras: u32,
+    /// A button on the screen to choose, by its number in the [`Wiring`].
+    pub choice: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -79,6 +83,8 @@ pub(super) struct Wiring {
     movement: Movement,
     jump: Option<Holdable>,
     extras: Vec<Holdable>,
+    /// The ids of the buttons on the screen that any attempt has chosen.
+    choices: Mutex<Vec<Arc<str>>>,
 }
 
 impl Wiring {
@@ -116,6 +122,7 @@ impl Wiring {
             movement: Movement::of(sources("move").unwrap_or_default()),
             jump: jump.map(|switches| switches[0]),
             extras,
+            choices: Mutex::default(),
         })
     }
 
@@ -123,11 +130,27 @@ impl Wiring {
         self.extras.len()
     }
 
+    fn choices(&self) -> MutexGuard<'_, Vec<Arc<str>>> {
+        self.choices.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// What a [`Pad`] calls a button on the screen.
+    pub fn number_of(&self, button: &Arc<str>) -> u32 {
+        let mut choices = self.choices();
+        let known = choices.iter().position(|choice| choice == button);
+        let number = known.unwrap_or(choices.len());
+        choices.extend(known.is_none().then(|| button.clone()));
+        number as u32
+    }
+
     /// The lines of an input file that lead from one pad to the next.
     pub fn changes(&self, before: Pad, now: Pad) -> Vec<Change> {
         let mut changes = Vec::new();
         if before.stick != now.stick {
             self.movement.tilt(before.stick, now.stick, &mut changes);
+        }
+        if let Some(number) = now.choice {
+            changes.push(Change::Choose(self.choices()[number as usize].clone()));
         }
         if before.jump != now.jump {
             changes.extend(self.jump.map(|jump| jump.change(now.jump)));
@@ -150,6 +173,7 @@ impl Wiring {
             stick: Stick::toward(DVec2::ONE),
             jump: true,
             extras: u32::MAX,
+            choice: None,
         };
         let mut changes = self.changes(pushed, Pad::default());
         changes.truncate(1);

@@ -45,7 +45,10 @@ impl InputFile {
         let beginning = request.beginning();
         let has_settings = beginning.settings.keys().any(|name| name != BASE);
         let mut file = Self::default();
-        if has_settings || scripts_contain(&request.resolve(), None, "saved") {
+        if has_settings
+            || request.level.is_some()
+            || scripts_contain(&request.resolve(), None, "saved")
+        {
             file.text = header(&beginning);
         }
         file
@@ -58,7 +61,7 @@ impl InputFile {
 
     /// The file with the line that says how it ends.
     pub(super) fn finished(mut self, ending: Ending) -> Self {
-        self.push(self.ticks, [Cue::Ending(ending)]);
+        self.push(self.ticks + 1, [Cue::Ending(ending)]);
         self
     }
 
@@ -139,6 +142,8 @@ impl Problem {
                 return Replay::Neither;
             }
         }
+        // The last lines let go in the tick after, and that is where the file ends.
+        playthrough.step(Vec::new());
         let ending = playthrough.ending();
         goal_tick.map_or(Replay::Neither, |tick| Replay::Goal { tick, ending })
     }

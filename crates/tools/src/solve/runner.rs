@@ -7,11 +7,12 @@ use fastrand::Rng;
 use glam::DVec2;
 
 use super::boxes::distance_to;
-use super::choose::{Surroundings, choose};
+use super::choose::{Surroundings, chance, choose};
 use super::goal::{Objective, entered};
 use super::limits::SearchBudget;
 use super::moves::{Aim, Decision, Move, Pilot};
 use super::observe::{Observer, PlayerPlace};
+use super::odds;
 use super::pad::{Pad, Stick, Wiring};
 use super::path::{Inputs, PathStep, PlayedMove};
 use super::problem::first_error;
@@ -61,7 +62,9 @@ pub(super) struct Runner<'a> {
     /// An attempt that ended in a script's error, until it is taken to be checked.
     pub failed: Option<Arc<PathStep>>,
     goal_platform: Option<Id>,
+    /// The landmarks are those of this level.
     landmarks: Vec<Id>,
+    level: Option<Arc<str>>,
     steering: Steering,
     observer: Observer,
     snapshots: Snapshots,
@@ -79,10 +82,6 @@ impl<'a> Runner<'a> {
         snapshot_bytes: usize,
     ) -> Self {
         let game = simulation.game();
-        let landmarks = (game.level.ids())
-            .filter(|&id| simulation.scripts().reacts_to_player(id))
-            .take(MOST_LANDMARKS)
-            .collect();
         let goal_platform = goal.platform(&game.level);
         let mut runner = Self {
             wiring,
@@ -92,7 +91,8 @@ impl<'a> Runner<'a> {
             nearest: None,
             failed: None,
             goal_platform,
-            landmarks,
+            landmarks: landmarks(&simulation),
+            level: simulation.scripts().level(),
             steering: Steering::default(),
             observer: Observer::new(&simulation),
             snapshots: Snapshots::new(simulation.snapshot(), snapshot_bytes),
@@ -149,6 +149,7 @@ impl<'a> Runner<'a> {
             }
         }
         self.at = Some(step.id);
+        self.look_around();
         true
     }
 
@@ -163,6 +164,14 @@ impl<'a> Runner<'a> {
 
     /// A move at random from where the game is, which is the end of `from`.
     pub fn choose(&self, from: &PathStep, rng: &mut Rng) -> Move {
+        let buttons = self.simulation.scripts().buttons();
+        if !buttons.is_empty() && chance(rng, odds::CHOOSE_BUTTON) {
+            let button = &buttons[rng.usize(..buttons.len())];
+            return Move {
+                choice: Some(self.wiring.number_of(button)),
+                ..Move::waiting(2)
+            };
+        }
         let game = self.simulation.game();
         let around = Surroundings {
             game,
@@ -186,9 +195,10 @@ impl<'a> Runner<'a> {
             return (End::Lost, outcome);
         }
         self.at = None;
-        self.find_goal_platform();
+        self.look_around();
         let end = self.fly(from, &mut outcome);
         if end != End::Lost {
+            self.look_around();
             outcome.place = self.place();
             outcome.facts = self.observer.facts(&self.simulation, &outcome.triggered);
         }
@@ -202,22 +212,31 @@ impl<'a> Runner<'a> {
         PlayerPlace::of(self.simulation.game(), self.goal_platform)
     }
 
-    /// A callback may make the platform, and make it anew in another attempt.
-    fn find_goal_platform(&mut self) {
+    /// A callback may make the goal's platform, make it anew in another attempt, or enter another level.
+    fn look_around(&mut self) {
         let level = &self.simulation.game().level;
         if let Some(goal @ Objective::Reach(_)) = self.goal
             && !(self.goal_platform).is_some_and(|id| goal.is_platform(level, id))
         {
             self.goal_platform = goal.platform(level);
         }
+        let scripts = self.simulation.scripts();
+        if scripts.level() != self.level {
+            self.level = scripts.level();
+            self.landmarks = landmarks(&self.simulation);
+        }
     }
 
     fn fly(&mut self, from: &Arc<PathStep>, outcome: &mut PlayedMove) -> End {
         let mut pilot = Pilot::new(outcome.plan, self.steering, self.pad);
+        let mut choice = outcome.plan.choice;
         loop {
             let pad = match pilot.decide(self.simulation.game()) {
                 _ if self.budget.is_spent() => return End::Lost,
-                Decision::Hold(pad) => pad,
+                Decision::Hold(pad) => Pad {
+                    choice: choice.take(),
+                    ..pad
+                },
                 Decision::Done => return End::Done,
                 Decision::Unfinished => return End::Unfinished,
                 Decision::Doomed => return End::Lost,
@@ -247,7 +266,7 @@ impl<'a> Runner<'a> {
         let game = self.simulation.game();
         if first_error(&log).is_some() {
             Some(End::Error)
-        } else if (self.goal).is_some_and(|goal| goal.is_met(&game, &log, self.goal_platform)) {
+        } else if (self.goal).is_some_and(|goal| goal.is_met(game, &log, self.goal_platform)) {
             Some(End::Goal)
         } else {
             (wants_restart || log.contains(&Entry::Respawn)).then_some(End::Lost)
@@ -257,7 +276,7 @@ impl<'a> Runner<'a> {
     fn note_contacts(&mut self, triggered: &mut Vec<Id>) {
         let game = self.simulation.game();
         self.visited
-            .extend(entered(&game).chain(game.player.ground()));
+            .extend(entered(game).chain(game.player.ground()));
         for event in &game.sensed {
             if let SensorEvent::Enter(id) | SensorEvent::Touch(id, _) = *event
                 && !triggered.contains(&id)
@@ -284,4 +303,10 @@ impl<'a> Runner<'a> {
             self.nearest = Some(NearestMiss { distance, step });
         }
     }
+}
+
+fn landmarks(simulation: &Simulation) -> Vec<Id> {
+    let things = simulation.game().level.ids();
+    let reacting = things.filter(|&id| simulation.scripts().reacts_to_player(id));
+    reacting.take(MOST_LANDMARKS).collect()
 }

@@ -64,7 +64,7 @@ pub fn solve(
     problem
         .goal
         .check(&game.level, &problem.request.resolve())?;
-    let start = PathStep::start(PlayerPlace::of(&game, problem.goal.platform(&game.level)));
+    let start = PathStep::start(PlayerPlace::of(game, problem.goal.platform(&game.level)));
     let search = Search {
         problem,
         limits,

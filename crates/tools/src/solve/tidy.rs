@@ -140,7 +140,7 @@ impl Pass<'_, '_> {
             .feet
             .position(&game.level);
         let timed = Move {
-            jumps_within: jump_length(&game, landing),
+            jumps_within: jump_length(game, landing),
             brakes: false,
             ..straight
         };
@@ -213,7 +213,7 @@ impl Pass<'_, '_> {
                 let straight = self.straight_to(target);
                 let extra_count = self.runner.wiring.extra_count();
                 let game = self.runner.simulation.game();
-                let mut varied = vary(&game, straight.heading, extra_count, self.rng);
+                let mut varied = vary(game, straight.heading, extra_count, self.rng);
                 varied.ticks = SHORTCUT_TICKS;
                 moves = vec![Move::waiting(wait), varied, straight];
             }

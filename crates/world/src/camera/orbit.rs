@@ -88,18 +88,19 @@ impl OrbitCamera {
     /// The origin and unit direction of the line through a point of the view. The point's x runs right
     /// and its y up from the middle, in units of half the view's height.
     pub fn ray(&self, point: DVec2) -> (DVec3, DVec3) {
+        self.ray_from(self.rig.eye, self.rotation(), point)
+    }
+
+    /// The same, for this camera's lens put at another eye and turned another way.
+    pub fn ray_from(&self, eye: DVec3, orientation: DQuat, point: DVec2) -> (DVec3, DVec3) {
         let settings = &self.settings;
-        let orientation = orientation(self.rig.horizon, settings.yaw, settings.pitch);
         if let Some(height) = settings.orthographic {
             let offset = (point * height / 2.0).extend(settings.setback());
-            return (
-                self.rig.eye + orientation * offset,
-                orientation * DVec3::NEG_Z,
-            );
+            return (eye + orientation * offset, orientation * DVec3::NEG_Z);
         }
         let spread = (settings.fov.to_radians() / 2.0).tan();
         let direction = orientation * (point * spread).extend(-1.0);
-        (self.rig.eye, direction.normalize())
+        (eye, direction.normalize())
     }
 
     /// Goes behind a character who has just spawned, unless it has already. Says whether it did.

@@ -48,6 +48,9 @@ impl Level {
         let thing = &self.things[id.index()];
         let node = &self.nodes[id.index()];
         let drawn = &mut self.index.drawn;
+        if thing.kind == Kind::Panel {
+            return;
+        }
         // A write makes a copy of an index that a snapshot shares, so none is made in vain.
         if !matches!(thing.kind, Kind::Platform | Kind::Prop) {
             if !drawn.unplaced.contains(&id) {
@@ -67,7 +70,14 @@ impl Level {
             .drive
             .as_ref()
             .map_or(scale, |drive| scale.max(drive.largest_scale().into()));
-        let model_reach = f64::from(looks.model_radius) * scale * ANIMATED_REACH;
+        let stretch = looks.stretch.max_element();
+        let shape_radius = if stretch > 1.0 {
+            thing.size.length() / 2.0
+        } else {
+            0.0
+        };
+        let model_reach =
+            f64::from(looks.model_radius.max(shape_radius) * stretch) * scale * ANIMATED_REACH;
         let lamp_reach = looks.lamp.map_or(0.0, |lamp| f64::from(lamp.range));
         // A thing moves within its solid box without coming here, so all of that box is covered.
         let mut places = Bounds::between(poses[0].position, poses[1].position);

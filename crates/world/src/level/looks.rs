@@ -23,6 +23,13 @@ pub struct Looks {
     pub finish: Finish,
     pub glow: f32,
     pub lamp: Option<Lamp>,
+    /// Multiplies every colour that is drawn.
+    pub tint: Srgba,
+    /// Scales what is drawn, about the thing's origin.
+    pub stretch: Vec3,
+    /// Seconds of a clip that play in a second.
+    pub animation_rate: f32,
+    pub particles: Option<Arc<Particles>>,
 }
 
 impl Looks {
@@ -34,6 +41,10 @@ impl Looks {
         finish: Finish::Chequer,
         glow: 0.0,
         lamp: None,
+        tint: Srgba::WHITE,
+        stretch: Vec3::ONE,
+        animation_rate: 1.0,
+        particles: None,
     };
 }
 
@@ -68,6 +79,27 @@ impl Default for Lamp {
             range: 10.0,
         }
     }
+}
+
+/// How particles look and fly. Each differs a little from these figures.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Particles {
+    /// How many are in the air at once.
+    pub count: f32,
+    pub color: Srgba,
+    /// Metres across.
+    pub size: f32,
+    pub speed: f32,
+    /// It is never zero.
+    pub direction: Vec3,
+    /// Degrees from `direction` within which they leave.
+    pub spread: f32,
+    /// Their acceleration, in the world.
+    pub gravity: Vec3,
+    /// Seconds. It is never zero.
+    pub life: f32,
+    pub glow: f32,
+    pub image: Option<FileRef>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

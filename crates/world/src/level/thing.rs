@@ -24,6 +24,8 @@ pub enum Kind {
     Character,
     /// A link between a prop and a prop, a platform or the world. It has no surface.
     Joint,
+    /// A box on the screen. It has no place in the world.
+    Panel,
 }
 
 /// A platform, prop or option, apart from its pose. Start from [`Thing::new`].
@@ -135,7 +137,10 @@ impl Thing {
     /// Whether something of it shows that the box around its shape does not hold.
     pub(crate) fn is_drawn_beyond_shape(&self) -> bool {
         let looks = self.looks();
-        looks.model.is_some() || looks.lamp.is_some() || self.label.is_some() && !self.has_surface()
+        looks.model.is_some()
+            || looks.stretch.max_element() > 1.0
+            || looks.lamp.is_some()
+            || self.label.is_some() && !self.has_surface()
     }
 
     pub fn has_surface(&self) -> bool {

@@ -19,7 +19,7 @@ fn only_a_mod_that_is_dropped_changes_what_is_played() {
     let drop = |path: &str| dropped(&folder.path().join(path), &request);
     assert!(matches!(
         (drop("ride.lua"), drop("dash")),
-        (Ok(Some(Choice::Level(_))), Ok(Some(Choice::Addon(_))))
+        (Ok(Some(Choice::Game(_))), Ok(Some(Choice::Addon(_))))
     ));
     for (path, cause) in [
         ("cat.png", "a mod is a folder"),
@@ -28,7 +28,9 @@ fn only_a_mod_that_is_dropped_changes_what_is_played() {
         ("", "no main.lua"),
     ] {
         assert!(
-            drop(path).err().is_some_and(|error| error.contains(cause)),
+            drop(path)
+                .err()
+                .is_some_and(|error| error.to_string().contains(cause)),
             "{path}"
         );
     }

@@ -34,6 +34,8 @@ impl From<Change> for Cue {
 pub enum Order {
     /// Every line has a value, and this one's is 1.
     Restart(u8),
+    /// Starts this level of the game.
+    Level(String),
     Play(ModSet),
     Switch(ModSet),
     Setting {
@@ -48,7 +50,8 @@ pub enum Order {
 }
 
 impl Order {
-    pub(super) const SOURCES: [&str; 5] = ["restart", "play", "switch", "setting", "console"];
+    pub(super) const SOURCES: [&str; 6] =
+        ["restart", "level", "play", "switch", "setting", "console"];
 }
 
 /// Mods by their names, with their settings and saved data.

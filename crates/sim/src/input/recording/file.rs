@@ -17,6 +17,7 @@ use teacup_text::{self as text, suggest, tell};
 /// Sources that are no device.
 const START: &str = "start";
 const FINISH: &str = "finish";
+const CHOOSE: &str = "choose";
 const SCRUB: &str = "scrub";
 const PREFERENCES: &str = "preferences";
 
@@ -185,6 +186,11 @@ fn parse_change(source: &str, value: &Value) -> Result<Change, LineError> {
         let ticks = whole(value).ok_or_else(|| must_be("a whole number of ticks"))?;
         return Ok(Change::Scrub(ticks as i32));
     }
+    if source == CHOOSE {
+        let id = value.as_str().filter(|id| id.contains(':'));
+        let id = id.ok_or_else(|| must_be("a panel's id, such as \"mod:start\""))?;
+        return Ok(Change::Choose(id.into()));
+    }
     if source == PREFERENCES {
         let preferences = serde_json::from_value::<Preferences>(value.clone());
         let fault = unusable("these preferences");
@@ -265,6 +271,7 @@ fn format_change(tick: u64, change: &Change) -> String {
             let pair = json!([number(by.x), number(by.y)]);
             line(tick, Control::Axis(axis).name(), &pair)
         }
+        Change::Choose(ref id) => line(tick, CHOOSE, &json!(**id)),
         Change::Scrub(ticks) => line(tick, SCRUB, &json!(ticks)),
         Change::Preferences(ref preferences) => line(tick, PREFERENCES, &json!(**preferences)),
     }

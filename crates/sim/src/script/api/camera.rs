@@ -5,23 +5,30 @@ use std::sync::LazyLock;
 use glam::{DVec2, Vec3Swizzles};
 
 use super::pointing;
+use crate::game::Game;
 use crate::script::bridge::types::{
-    AMOUNT, ANY_NUMBER, BOOLEAN, LENGTH, NUMBER, OPTIONAL_VECTOR, Type, VECTOR,
+    self, AMOUNT, ANY_NUMBER, BOOLEAN, LENGTH, NUMBER, OPTIONAL_VECTOR, Type, VECTOR,
 };
+use crate::script::bridge::{context, handles};
 use crate::script::model::Model;
 use crate::script::model::ids::{ModId, Object};
 use crate::script::model::value::Value;
-use crate::script::schema::{Class, Field};
-use teacup_world::camera::{CameraSettings, OrbitCamera, STEEPEST};
+use crate::script::schema::{Class, Field, Function};
+use teacup_luau::Lua;
+use teacup_world::camera::{CameraSettings, STEEPEST};
+
+/// Its stored name, which must differ from that of `player.control`.
+pub const CAMERA_CONTROL: &str = "camera.control";
 
 pub static CAMERA: LazyLock<Class<ModId>> = LazyLock::new(|| {
     let mut fields = settings();
+    fields.extend(direction());
     fields.extend(readings());
     Class::new(
         Object::Camera.name(),
         "The third-person camera.",
         fields,
-        vec![pointing::ray_method()],
+        vec![pointing::ray_method(), shake_method()],
     )
 });
 
@@ -155,21 +162,61 @@ fn set_sensitivity(settings: &mut CameraSettings, value: Value) {
     };
 }
 
+fn direction() -> [Field<ModId>; 2] {
+    let control = Field::stored(
+        CAMERA_CONTROL,
+        &[
+            Type::Function("fun(dt: number): vector?, vector?, vector?"),
+            Type::Nil,
+        ],
+        "Directs the view while it returns `position, target [, up]`, and gives it back when it returns nil. `heading` and `right` stay those of the player's own camera.",
+    );
+    let blend = Field::declared(
+        "blend",
+        LENGTH,
+        "Seconds over which the view eases to and from `control`.",
+        |model, _| model.game.visuals.director.blend.into(),
+        |model, _, value| model.game.visuals.director.blend = value.number(),
+    );
+    [
+        Field {
+            name: "control",
+            ..control
+        },
+        blend,
+    ]
+}
+
+fn shake_method() -> Function {
+    let shake = |lua: Lua| {
+        if handles::object_at(lua, 1) != Some(Object::Camera) {
+            return Err("call it with a colon, as in camera:shake(0.3, 0.5)".into());
+        }
+        let metres = types::argument(lua, 2, "the metres", LENGTH)?.number();
+        let seconds = types::argument(lua, 3, "the seconds", LENGTH)?.number();
+        let game = &mut context::model(lua).game;
+        game.visuals.shakes.add(metres, seconds, game.level.time());
+        Ok(0)
+    };
+    let doc = "Shakes the view, less and less. Players can turn that off.";
+    Function::method(c"shake", "(metres: number, seconds: number)", shake, doc)
+}
+
 fn readings() -> Vec<Field<ModId>> {
-    let reading = |name, doc, get: fn(&OrbitCamera) -> Value| {
-        Field::read_only(name, VECTOR, doc, move |model, _| get(&model.game.camera))
+    let reading = |name, doc, get: fn(&Game) -> Value| {
+        Field::read_only(name, VECTOR, doc, move |model, _| get(&model.game))
     };
     vec![
-        reading("position", "Where the view is from.", |camera| {
-            camera.rig.eye.into()
+        reading("position", "Where the view is from.", |game| {
+            game.view().eye.into()
         }),
         reading(
             "heading",
             "Forward, flat against the player's up.",
-            |camera| camera.heading().into(),
+            |game| game.camera.heading().into(),
         ),
-        reading("right", "To the right of the heading.", |camera| {
-            camera.right().into()
+        reading("right", "To the right of the heading.", |game| {
+            game.camera.right().into()
         }),
     ]
 }

@@ -3,7 +3,8 @@
 use std::sync::LazyLock;
 
 use super::{
-    basics, camera, character, events, input, joint, option, platform, player, prop, require, world,
+    basics, camera, character, events, input, joint, option, panel, platform, player, prop,
+    require, world,
 };
 use crate::script::model::Model;
 use crate::script::model::ids::{FieldId, ModId, Object};
@@ -19,6 +20,7 @@ static KINDS: &[&LazyLock<ThingKind>] = &[
     &option::OPTION,
     &character::CHARACTER,
     &joint::JOINT,
+    &panel::PANEL,
 ];
 
 static FUNCTIONS: LazyLock<Vec<Function>> = LazyLock::new(|| {

@@ -8,12 +8,12 @@ use glam::Vec3;
 use super::declare::declare;
 use super::movement::{self, CONTROL, HasBody};
 use super::thing::{self, flag};
-use super::{copy, looks, route, tags};
+use super::{copy, looks, pointing, route, tags};
 use crate::script::bridge::types::Type;
 use crate::script::bridge::{context, handles};
-use crate::script::model::Model;
 use crate::script::model::loading::Act;
 use crate::script::model::records::Channel;
+use crate::script::model::{Model, naming};
 use crate::script::schema::{Class, Declaration, Field, Function, ThingKind};
 use teacup_luau::{Lua, Mistake, mistake};
 use teacup_world::character::{Character, Crowd};
@@ -97,6 +97,7 @@ fn callbacks() -> Vec<Field<Id>> {
             "Runs each tick, after the platforms'.",
         ),
         thing::on_touch(TOUCH),
+        pointing::on_click(&[Type::Function("fun(self: Character, hit: Hit)"), Type::Nil]),
         Field::stored(
             ON_RESPAWN,
             RESPAWN,
@@ -142,19 +143,7 @@ impl HasBody for Id {
 }
 
 fn validate(model: &Model, _: &Declaration) -> Result<(), Mistake> {
-    if model.things.count(Kind::Character) < Crowd::MOST {
-        return Ok(());
-    }
-    // Those that a reload is about to declare again are not counted twice.
-    let loading = model
-        .loading
-        .as_ref()
-        .map_or(&[][..], |loading| &loading.previous);
-    let is_leaving = |&&id: &&Id| {
-        model.game.crowd.get(id).is_some() && model.game.level.is_live(id) && !model.is_declared(id)
-    };
-    if model.things.count(Kind::Character) - loading.iter().filter(is_leaving).count() < Crowd::MOST
-    {
+    if naming::has_room_for(model, Kind::Character, Crowd::MOST) {
         return Ok(());
     }
     Err(mistake!(

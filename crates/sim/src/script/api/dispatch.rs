@@ -128,6 +128,7 @@ fn push_field(lua: Lua, id: Id, field: &Field<Id>) {
         Some(channel) if field.needs_pose && channel != Channel::Update => {
             poses::value(&model, id, channel)
         }
+        _ if field.is_computed => model.things.record(id).shown(field.name),
         _ => (field.get)(&model, id),
     };
     // A thing from before the reload that is in progress holds functions of a Lua state that is gone.

@@ -8,10 +8,11 @@ use crate::script::schema::Function;
 use teacup_luau::{Lua, Mistake, mistake};
 use teacup_text::{clip, quoted, suggest};
 
-const EVENTS: [(&str, Event); 6] = [
+const EVENTS: [(&str, Event); 7] = [
     ("tick", Event::Tick),
     ("jump", Event::Jump),
     ("land", Event::Land),
+    ("touch", Event::Touch),
     ("crush", Event::Crush),
     ("respawn", Event::Respawn),
     ("reload", Event::Reload),
@@ -21,8 +22,13 @@ const LONGEST_NAME: usize = 512;
 const MOST_LISTENERS: usize = 200_000;
 
 pub fn function() -> Function {
-    let doc = "Listens for `\"tick\"` (given `dt`), `\"jump\"`, `\"land\"`, `\"crush\"`, `\"respawn\"` or `\"reload\"`; or for `\"mod:event\"` (given its data).";
-    Function::new(c"on", "(event: Event, listener: fun(given: any))", on, doc)
+    let doc = "Listens for `\"tick\"` (given `dt`), `\"jump\"`, `\"land\"`, `\"touch\"` (given the normal and `who`, as an `on_touch` of the player's), `\"crush\"`, `\"respawn\"` or `\"reload\"`; or for `\"mod:event\"` (given its data).";
+    Function::new(
+        c"on",
+        "(event: Event, listener: fun(given: any, who: Who))",
+        on,
+        doc,
+    )
 }
 
 fn event_named(name: &str) -> Result<Event, Mistake> {

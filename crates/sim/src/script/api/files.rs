@@ -16,7 +16,8 @@ use teacup_world::level::looks::Finish;
 
 /// The package and the path of a file that must be there.
 pub fn locate(lua: Lua, written: &str) -> Result<(Arc<Package>, String), Mistake> {
-    let (package, path) = paths::locate(lua, written)?;
+    // A path that is handed to one of `base`'s libraries belongs to whoever handed it over.
+    let (package, path) = paths::locate(lua, written, lua.here())?;
     let absent = || {
         mistake!(
             "{} is in an optional dependency that is absent",
@@ -60,13 +61,28 @@ pub fn in_use(model: &Model) -> HashSet<&str> {
     for looks in of_things.chain([&level.presentation.player]) {
         let files = looks.model.iter().chain(&looks.shape_model);
         names.extend(files.map(|file| &*file.name));
+        let image = looks
+            .particles
+            .iter()
+            .flat_map(|particles| &particles.image);
+        names.extend(image.map(|file| &*file.name));
         if let Finish::Texture(file) = &looks.finish {
             names.insert(&*file.name);
         }
     }
-    let stores = (model.things.records().map(|record| &record.stored))
-        .chain(model.mods.in_order().map(|one| &one.stored))
-        .chain([&model.stored]);
+    let flying = model
+        .game
+        .visuals
+        .bursts
+        .styles()
+        .flat_map(|style| &style.image);
+    names.extend(flying.map(|file| &*file.name));
+    let stores = (model
+        .things
+        .records()
+        .flat_map(|record| [&record.stored, &record.computed]))
+    .chain(model.mods.in_order().map(|one| &one.stored))
+    .chain([&model.stored]);
     let mut values: Vec<_> = stores.flat_map(|stored| stored.values()).collect();
     while let Some(value) = values.pop() {
         match value {

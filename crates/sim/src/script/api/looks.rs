@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bevy_color::Srgba;
-use glam::Vec3;
 
-use super::files;
-use crate::script::bridge::types::{BOOLEAN, Type, parse_color};
+use super::{files, particles};
+use crate::script::bridge::types::{BOOLEAN, Type};
 use crate::script::model::Model;
 use crate::script::model::ids::ModId;
 use crate::script::model::value::Value;
@@ -16,11 +15,11 @@ use teacup_luau::{Mistake, mistake};
 use teacup_mods::image::Texture;
 use teacup_mods::model::Drawing;
 use teacup_text::{nearest, quoted};
-use teacup_world::level::looks::{Finish, Lamp, Looks, Sun};
+use teacup_world::level::looks::{Finish, Lamp, Looks};
 use teacup_world::level::{FileRef, Id, Thing};
 
-const OPTIONAL_COLOR: &[Type] = &[Type::Color, Type::Nil];
-const INTENSITY: &[Type] = &[Type::Number(0.0, 1000.0), Type::Nil];
+pub const OPTIONAL_COLOR: &[Type] = &[Type::Color, Type::Nil];
+pub const INTENSITY: &[Type] = &[Type::Number(0.0, 1000.0), Type::Nil];
 
 /// Whoever has looks: a thing, or the player.
 pub trait HasLooks: Whose {
@@ -35,6 +34,9 @@ impl HasLooks for Id {
 
     fn change_looks(self, model: &mut Model, change: impl FnOnce(&mut Looks)) {
         model.game.level.edit(self).change_looks(change);
+        if self.looks(model).particles.is_some() {
+            model.emitting.insert(self.index(), self);
+        }
     }
 }
 
@@ -48,9 +50,18 @@ impl HasLooks for ModId {
     }
 }
 
-/// `model`, `animation`, `glow` and `light`.
+/// Those of everything that is drawn.
 pub fn fields<W: HasLooks>() -> Vec<Field<W>> {
-    vec![model(), animation(), glow(), light()]
+    vec![
+        model(),
+        animation(),
+        animation_rate(),
+        glow(),
+        light(),
+        tint(),
+        stretch(),
+        particles::field(),
+    ]
 }
 
 /// The same and `texture`, for the kinds that have a shape.
@@ -73,13 +84,8 @@ pub fn player_fields() -> Vec<Field<ModId>> {
     fields
 }
 
-/// `world.sun` and `world.fog`.
-pub fn world_fields() -> Vec<Field<ModId>> {
-    vec![sun(), fog()]
-}
-
 /// A field that is kept in [`Looks`].
-fn of_looks<W: HasLooks>(
+pub fn of_looks<W: HasLooks>(
     name: &'static str,
     types: &'static [Type],
     doc: &'static str,
@@ -166,6 +172,52 @@ pub fn notes_on_clips(model: &Model) -> BTreeSet<String> {
     bodies.filter_map(note).collect()
 }
 
+fn animation_rate<W: HasLooks>() -> Field<W> {
+    of_looks(
+        "animation_rate",
+        &[Type::Number(-100.0, 100.0)],
+        "How fast the model's clip plays. 0 holds it.",
+        |looks| looks.animation_rate.into(),
+        |looks, value| looks.animation_rate = value.number() as f32,
+    )
+}
+
+fn tint<W: HasLooks>() -> Field<W> {
+    of_looks(
+        "tint",
+        OPTIONAL_COLOR,
+        "Multiplies every colour that is drawn of it. Its alpha fades it.",
+        |looks| {
+            (looks.tint != Srgba::WHITE)
+                .then(|| color_value(looks.tint))
+                .into()
+        },
+        |looks, value| looks.tint = value.color().unwrap_or(Srgba::WHITE),
+    )
+}
+
+fn stretch<W: HasLooks>() -> Field<W> {
+    const LARGEST: f32 = 1e4;
+    let field = of_looks(
+        "stretch",
+        &[Type::Vector, Type::Number(0.0, LARGEST as f64)],
+        "Scales what is drawn. What is solid does not change, and children do not inherit it.",
+        |looks| looks.stretch.into(),
+        |looks, value| looks.stretch = value.vector(),
+    );
+    Field {
+        check: Some(|_, _, value| {
+            if value.vector().min_element() >= 0.0 && value.vector().max_element() <= LARGEST {
+                return Ok(());
+            }
+            Err(mistake!(
+                "stretch must be from 0 to {LARGEST} on every axis, not {value}"
+            ))
+        }),
+        ..field
+    }
+}
+
 fn glow<W: HasLooks>() -> Field<W> {
     of_looks(
         "glow",
@@ -230,68 +282,14 @@ fn lamp_of(value: &Value) -> Lamp {
     }
 }
 
-fn color_value(color: Srgba) -> Value {
+pub fn color_value(color: Srgba) -> Value {
     color.to_hex().to_lowercase().as_str().into()
 }
 
-fn color_in(table: &Value) -> Option<Srgba> {
-    parse_color(&table.entry("color").text()?).ok()
+pub fn color_in(table: &Value) -> Option<Srgba> {
+    table.entry("color").color()
 }
 
-fn number_in(table: &Value, name: &str) -> Option<f32> {
+pub fn number_in(table: &Value, name: &str) -> Option<f32> {
     Some(table.entry(name).given()?.number() as f32)
-}
-
-fn sun() -> Field<ModId> {
-    const SUN: Type = Type::Struct(&[
-        ("direction", &[Type::Vector, Type::Nil]),
-        ("color", OPTIONAL_COLOR),
-        ("intensity", INTENSITY),
-    ]);
-    let get = |model: &Model, _| {
-        let sun = model.game.level.presentation.sun;
-        let entries = [
-            ("direction", sun.direction.into()),
-            ("color", color_value(sun.color)),
-            ("intensity", sun.intensity.into()),
-        ];
-        Value::Struct(entries.into())
-    };
-    let set = |model: &mut Model, _, value: Value| {
-        let usual = Sun::default();
-        let direction = value.entry("direction").given();
-        model.game.level.presentation.sun = Sun {
-            direction: direction.map_or(usual.direction, |direction| direction.vector()),
-            color: color_in(&value).unwrap_or(usual.color),
-            intensity: number_in(&value, "intensity").unwrap_or(usual.intensity),
-        };
-    };
-    let doc = "`direction` is the way that its light travels. Below an `intensity` of 1 the shade and the default sky darken too. To change it, assign a whole table; what that leaves out is the default.";
-    Field {
-        check: Some(check_sun),
-        ..Field::declared("sun", &[SUN, Type::Nil], doc, get, set)
-    }
-}
-
-fn check_sun(_: &Model, _: ModId, sun: &Value) -> Result<(), Mistake> {
-    if sun.entry("direction") == Value::Vector(Vec3::ZERO) {
-        return Err("sun has a direction of zero; give the way that its light travels".into());
-    }
-    Ok(())
-}
-
-fn fog() -> Field<ModId> {
-    let get = |model: &Model, _| {
-        let fog = model.game.level.presentation.fog;
-        fog.map_or(false.into(), Value::from)
-    };
-    let set = |model: &mut Model, _, value| {
-        model.game.level.presentation.fog = match value {
-            Value::Number(distance) => Some(distance as f32),
-            _ => None,
-        };
-    };
-    let doc = "The distance from the camera's target at which things have faded into the sky. What is farther is not drawn.";
-    let types = &[Type::Number(0.1, 1e9), Type::False];
-    Field::declared("fog", types, doc, get, set)
 }

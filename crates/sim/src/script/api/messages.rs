@@ -51,7 +51,7 @@ fn emit(lua: Lua) -> Result<i32, Mistake> {
 }
 
 /// Any plain value, as the one item of a table, and the bytes that it holds.
-fn read_data(lua: Lua, allowance: usize) -> Result<(Option<Arc<Table>>, usize), Mistake> {
+fn read_data(lua: Lua, most_bytes: usize) -> Result<(Option<Arc<Table>>, usize), Mistake> {
     if lua.kind(2) == LuaType::Nil {
         return Ok((None, 0));
     }
@@ -59,7 +59,7 @@ fn read_data(lua: Lua, allowance: usize) -> Result<(Option<Arc<Table>>, usize), 
     lua.push_copy(2);
     lua.set_item(wrapper, 1);
     let (heap, model) = (lua.heap(), context::peek(lua));
-    let mut capture = Capture::new(&model, allowance);
+    let mut capture = Capture::new(&model, most_bytes);
     let table = capture
         .read(heap.table(wrapper))
         .map_err(|_| "a mod may send 16 MB of data in a tick at most")?;

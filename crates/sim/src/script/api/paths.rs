@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::script::bridge::context::{self, caller};
-use teacup_luau::{Lua, Mistake, mistake};
+use teacup_luau::{Lua, Mistake, Place, mistake};
 use teacup_mods::{BASE, MANIFEST, Package};
 use teacup_text::{nearest, quoted};
 
@@ -11,7 +11,11 @@ const LONGEST_PATH: usize = 1024;
 
 /// The package and the path that `"path"` or `"mod:path"` means to the file that asks. An optional
 /// dependency that is absent has no package.
-pub fn locate(lua: Lua, written: &str) -> Result<(Option<Arc<Package>>, String), Mistake> {
+pub fn locate(
+    lua: Lua,
+    written: &str,
+    asked_at: Option<Place>,
+) -> Result<(Option<Arc<Package>>, String), Mistake> {
     let model = context::peek(lua);
     let running = &model.mods[caller(lua)];
     let packages = &running
@@ -19,10 +23,7 @@ pub fn locate(lua: Lua, written: &str) -> Result<(Option<Arc<Package>>, String),
         .as_deref()
         .ok_or("the mod has no files")?
         .packages;
-    let asker = lua
-        .callers()
-        .next()
-        .and_then(|place| packages.get(place.file.split_once('/')?.0));
+    let asker = asked_at.and_then(|place| packages.get(place.file.split_once('/')?.0));
     let asker = asker
         .or(packages.get(&running.name))
         .ok_or("the mod has no files")?;

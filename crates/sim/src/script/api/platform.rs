@@ -7,15 +7,14 @@ use glam::{DVec3, Vec3};
 use super::declare::declare;
 use super::thing::{self, flag, of_thing};
 use super::{copy, looks, pointing, sensing, shapes, surface, tags};
-use crate::script::bridge::context::{self, caller};
-use crate::script::bridge::inspect::summary;
+use crate::script::bridge::context;
 use crate::script::bridge::types::{self, ANY_NUMBER, NUMBER, OPTIONAL_VECTOR, Type, VECTOR};
 use crate::script::bridge::{handles, motion};
 use crate::script::model::records::Channel;
 use crate::script::model::{Model, clocks, poses, turns};
-use crate::script::schema::{Access, Class, Declaration, Field, Function, ThingKind, assign};
-use teacup_luau::{Lua, Mistake, mistake};
-use teacup_world::level::{Id, Kind, Pose, Shape, Thing};
+use crate::script::schema::{Access, Class, Field, Function, ThingKind, assign};
+use teacup_luau::{Lua, Mistake};
+use teacup_world::level::{Id, Pose, Shape, Thing};
 
 const DEEPEST_NESTING: usize = 64;
 
@@ -32,7 +31,10 @@ pub static PLATFORM: LazyLock<ThingKind> = LazyLock::new(|| {
     fields.extend(surface::fields());
     fields.extend(clock());
     fields.extend(sensing::fields());
-    fields.push(pointing::on_click());
+    fields.push(pointing::on_click(&[
+        Type::Function("fun(self: Platform, hit: Hit)"),
+        Type::Nil,
+    ]));
     fields.extend([tags::field(), thing::state(), thing::world_position()]);
     fields.extend(looks::shape_fields());
     fields.push(super::sound::thing_field());
@@ -56,11 +58,9 @@ fn pose() -> Vec<Field<Id>> {
         needs_pose: true,
         ..thing::channel(name, channel, types, doc)
     };
-    let parent = Field::read_only(
-        "parent",
+    let parent = thing::parent(
         &[Type::Special("Platform"), Type::Nil],
         "The platform whose pose its own is relative to.",
-        |model, id| model.game.level.parent(id).into(),
     );
     vec![
         part(
@@ -82,8 +82,10 @@ fn pose() -> Vec<Field<Id>> {
             "Children inherit it, axis by axis. While any axis is zero or less, it is neither solid nor drawn.",
         ),
         Field {
-            prepare: Some(read_parent),
-            ..parent.with(Access::Fixed)
+            prepare: Some(|lua, index, declaration| {
+                thing::read_parent(lua, index, declaration, DEEPEST_NESTING)
+            }),
+            ..parent
         },
     ]
 }
@@ -138,7 +140,7 @@ fn clock() -> Vec<Field<Id>> {
             shown_default: Some(""),
             ..time.with(Access::Live)
         },
-        Field { ..rate },
+        rate,
         thing::channel(
             "update",
             Channel::Update,
@@ -189,40 +191,6 @@ fn methods() -> Vec<Function> {
         }),
         thing::remove("Removes it and its children at once."),
     ]
-}
-
-fn read_parent(lua: Lua, index: i32, declaration: &mut Declaration) -> Result<(), Mistake> {
-    let wrong = || {
-        mistake!(
-            "parent must be a handle that platform(...) returned, not {}",
-            summary(lua, index)
-        )
-    };
-    let id = handles::thing_at(lua, index).ok_or_else(wrong)?;
-    let model = context::model(lua);
-    let level = &model.game.level;
-    if !level.is_live(id) || !model.is_scripted(id) {
-        return Err("the parent has been removed".into());
-    }
-    if level.thing(id).kind != Kind::Platform {
-        return Err(mistake!(
-            "parent must be a platform, and {} is not one",
-            level.thing(id).name
-        ));
-    }
-    let is_own_declaration = model.things.record(id).owner == caller(lua) && model.is_declared(id);
-    if model.loading.is_some() && !is_own_declaration {
-        return Err(
-            "at the top level, parent must be a platform that the same top level made".into(),
-        );
-    }
-    if level.lineage(id).count() > DEEPEST_NESTING {
-        return Err(mistake!(
-            "parents may be nested {DEEPEST_NESTING} deep at most"
-        ));
-    }
-    declaration.parent = Some(id);
-    Ok(())
 }
 
 fn convert(lua: Lua, convert: fn(&Pose, DVec3) -> DVec3) -> Result<i32, Mistake> {

@@ -5,13 +5,13 @@ use std::sync::LazyLock;
 use super::looks;
 use super::movement::{self, CONTROL, HasBody};
 use super::route;
-use crate::script::bridge::context::caller;
+use crate::script::bridge::context::{self, caller};
 use crate::script::bridge::handles::object_at;
 use crate::script::bridge::types::{TEXT, Type};
 use crate::script::model::Model;
 use crate::script::model::ids::{ModId, Object};
 use crate::script::model::loading::Act;
-use crate::script::schema::{Class, Field};
+use crate::script::schema::{Class, Field, Function};
 use teacup_luau::{Lua, Mistake, mistake};
 use teacup_world::character::Character;
 use teacup_world::level::Id;
@@ -32,6 +32,12 @@ pub static PLAYER: LazyLock<Class<ModId>> = LazyLock::new(|| {
     fields.push(route::field());
     let mut methods = movement::methods::<ModId>();
     methods.push(route::method::<ModId>());
+    methods.push(Function::method(
+        c"hold",
+        "()",
+        hold,
+        "For this tick, `control` is not asked and `jump` does nothing. Call it from `update` or a `\"tick\"` listener.",
+    ));
     fields.push(Field {
         shown_default: Some(""),
         ..control
@@ -51,6 +57,14 @@ pub static PLAYER: LazyLock<Class<ModId>> = LazyLock::new(|| {
         methods,
     )
 });
+
+fn hold(lua: Lua) -> Result<i32, Mistake> {
+    ModId::called_on(lua, "hold")?;
+    let game = &mut context::model(lua).game;
+    game.is_held = true;
+    game.actions.is_jump_spent = true;
+    Ok(0)
+}
 
 impl HasBody for ModId {
     fn called_on(lua: Lua, method: &str) -> Result<Self, Mistake> {

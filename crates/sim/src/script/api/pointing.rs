@@ -1,4 +1,4 @@
-//! `camera:ray` and a platform's `on_click`.
+//! `camera:ray` and `on_click` in the level.
 
 use glam::Vec3Swizzles;
 
@@ -11,10 +11,10 @@ use teacup_world::level::Id;
 
 pub const ON_CLICK: &str = "on_click";
 
-pub fn on_click() -> Field<Id> {
+pub fn on_click(types: &'static [Type]) -> Field<Id> {
     Field::stored(
         ON_CLICK,
-        &[Type::Function("fun(self: Platform, hit: Hit)"), Type::Nil],
+        types,
         "The left button went down over it while `camera.free_pointer` is on. A visible zone can be clicked too.",
     )
 }
@@ -33,7 +33,7 @@ fn ray(lua: Lua) -> Result<i32, Mistake> {
         return Err("call it with a colon, as in camera:ray(point)".into());
     }
     let point = vector_argument(lua, 2, "the point")?;
-    let (origin, direction) = context::model(lua).game.camera.ray(point.xy());
+    let (origin, direction) = context::model(lua).game.ray(point.xy());
     // Adding zero turns a negative zero into a plain one.
     types::push(lua, &(origin + 0.0).into());
     types::push(lua, &(direction + 0.0).into());

@@ -8,7 +8,7 @@ use glam::Vec3;
 use super::declare::declare;
 use super::looks;
 use super::thing::{self, flag, of_thing};
-use super::{copy, shapes, surface, tags};
+use super::{copy, pointing, shapes, surface, tags};
 use crate::script::bridge::types::{self, Type, VECTOR};
 use crate::script::bridge::{context, handles};
 use crate::script::model::Model;
@@ -49,6 +49,7 @@ pub static PROP: LazyLock<ThingKind> = LazyLock::new(|| {
             enabled,
             "`false` takes it out of the world, where it waits. Its `update` goes on."
         ),
+        flag!(visible, "`false` hides it, and leaves it solid."),
         thing::color(),
         thing::label(),
         thing::channel(
@@ -58,6 +59,7 @@ pub static PROP: LazyLock<ThingKind> = LazyLock::new(|| {
             "Runs each tick, after the platforms'.",
         ),
         thing::on_touch(TOUCH),
+        pointing::on_click(&[Type::Function("fun(self: Prop, hit: Hit)"), Type::Nil]),
         tags::field(),
         thing::state(),
         thing::world_position(),

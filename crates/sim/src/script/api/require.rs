@@ -29,12 +29,12 @@ fn require(lua: Lua) -> Result<i32, Mistake> {
             summary(lua, 1)
         )
     })?;
-    let (mut package, mut name) = locate(lua, &written)?;
+    let (mut package, mut name) = locate(lua, &written, lua.callers().next())?;
     // A dependency's bare name means its init.lua, unless the mod has a file of that name itself.
     if package.as_ref().is_some_and(|own| {
         own.manifest.dependencies.contains_key(&*written) && own.find(&paths_for(&name)).is_err()
     }) {
-        (package, name) = locate(lua, &format!("{written}:init"))?;
+        (package, name) = locate(lua, &format!("{written}:init"), lua.callers().next())?;
     }
     let Some(package) = package else {
         lua.push_nil();

@@ -22,19 +22,23 @@ const PRIMITIVES: [(&str, Shape); 5] = [
     ("none", Shape::None),
 ];
 
-/// `shape` and `size`.
-pub fn fields() -> Vec<Field<Id>> {
+pub fn shape() -> Field<Id> {
     let doc = "`\"box\"`, `\"cylinder\"` (axis Y), `\"sphere\"`, `\"wedge\"` (rises toward -Z), `\"none\"` (a bare pivot), the path of a `.glb`, `.gltf` or `.obj` (drawn with its own materials, unless a `color` is declared), or `{ vertices = {...}, triangles = {1, 2, 3, ...} }`.";
     let shape = Field::read_only("shape", &[Type::Special("Shape")], doc, |model, id| {
         let shape = &model.game.level.thing(id).shape;
         let primitive = PRIMITIVES.into_iter().find(|(_, known)| known == shape);
         primitive.map_or("mesh", |(name, _)| name).into()
     });
+    Field {
+        prepare: Some(prepare),
+        ..shape.with(Access::Fixed)
+    }
+}
+
+/// `shape` and `size`.
+pub fn fields() -> Vec<Field<Id>> {
     vec![
-        Field {
-            prepare: Some(prepare),
-            ..shape.with(Access::Fixed)
-        },
+        shape(),
         thing::size(
             VECTOR,
             "Full extents; a mesh's own by default. A primitive is centred on the position, and a mesh keeps its origin.",
@@ -42,7 +46,7 @@ pub fn fields() -> Vec<Field<Id>> {
     ]
 }
 
-fn prepare(lua: Lua, index: i32, declaration: &mut Declaration) -> Result<(), Mistake> {
+pub fn prepare(lua: Lua, index: i32, declaration: &mut Declaration) -> Result<(), Mistake> {
     let shape = read(lua, index, declaration.name)?;
     declaration.has_broken_shape = shape.is_none();
     declaration.thing.shape = shape.unwrap_or(Shape::None);

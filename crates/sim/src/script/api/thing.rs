@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{BVec3, Vec3};
 
+use super::catalog;
 use super::sensing::{self, ON_TOUCH};
 use crate::script::bridge::capture::Capture;
 use crate::script::bridge::context::{self, caller};
@@ -15,7 +16,7 @@ use crate::script::model::plain::{DEEPEST, Table};
 use crate::script::model::records::Channel;
 use crate::script::model::value::Value;
 use crate::script::model::{Model, lifecycle, poses};
-use crate::script::schema::{Access, Field, Function};
+use crate::script::schema::{Access, Declaration, Field, Function};
 use teacup_luau::{Lua, LuaType, Mistake, mistake};
 use teacup_world::level::{Id, Shape, Thing};
 
@@ -113,6 +114,51 @@ pub fn channel(
         channel: Some(channel),
         ..Field::declared(name, types, doc, get, set)
     }
+}
+
+pub fn parent(types: &'static [Type], doc: &'static str) -> Field<Id> {
+    let get = |model: &Model, id| model.game.level.parent(id).into();
+    Field::read_only("parent", types, doc, get).with(Access::Fixed)
+}
+
+/// A parent is of the thing's own kind. It is there before its child and never changes, so there is no cycle.
+pub fn read_parent(
+    lua: Lua,
+    index: i32,
+    declaration: &mut Declaration,
+    deepest: usize,
+) -> Result<(), Mistake> {
+    let kind = catalog::kind(declaration.thing.kind).name();
+    let wrong = || {
+        mistake!(
+            "parent must be a handle that {kind}(...) returned, not {}",
+            summary(lua, index)
+        )
+    };
+    let id = handles::thing_at(lua, index).ok_or_else(wrong)?;
+    let model = context::model(lua);
+    let level = &model.game.level;
+    if !level.is_live(id) || !model.is_scripted(id) {
+        return Err("the parent has been removed".into());
+    }
+    let parent = level.thing(id);
+    if parent.kind != declaration.thing.kind {
+        return Err(mistake!(
+            "parent must be a {kind}, and {} is not one",
+            parent.name
+        ));
+    }
+    let is_own_declaration = model.things.record(id).owner == caller(lua) && model.is_declared(id);
+    if model.loading.is_some() && !is_own_declaration {
+        return Err(mistake!(
+            "at the top level, parent must be a {kind} that the same top level made"
+        ));
+    }
+    if level.lineage(id).count() > deepest {
+        return Err(mistake!("parents may be nested {deepest} deep at most"));
+    }
+    declaration.parent = Some(id);
+    Ok(())
 }
 
 pub fn size(types: &'static [Type], doc: &'static str) -> Field<Id> {

@@ -2,22 +2,16 @@
 
 use std::sync::LazyLock;
 
-use super::hud;
-use super::looks;
-use super::queries;
-use super::{kept, messages, tags};
-use crate::script::bridge::context;
+use super::{hud, kept, levels, messages, particles, queries, scenery, tags};
 use crate::script::bridge::types::{ANY_NUMBER, NUMBER, Type};
 use crate::script::model::Model;
 use crate::script::model::ids::{ModId, Object};
 use crate::script::model::value::Value;
-use crate::script::schema::{Class, Field, Function};
-use teacup_luau::{Lua, Mistake};
+use crate::script::schema::{Class, Field};
 use teacup_world::level::Level;
 use teacup_world::tick::DT;
 
 pub const GRAVITY: &str = "gravity";
-pub const SKY: &str = "sky";
 
 pub static WORLD: LazyLock<Class<ModId>> = LazyLock::new(|| {
     let time = Field::read_only("time", NUMBER, "Seconds of play.", |model, _| {
@@ -28,11 +22,7 @@ pub static WORLD: LazyLock<Class<ModId>> = LazyLock::new(|| {
         gravity(),
         kill_height(),
         hud::field(),
-        Field::stored(
-            SKY,
-            &[Type::Color, Type::Nil],
-            "The colour overhead. The haze follows it, and a dark one has stars.",
-        ),
+        levels::field(),
         Field {
             is_pure: true,
             ..time
@@ -42,7 +32,7 @@ pub static WORLD: LazyLock<Class<ModId>> = LazyLock::new(|| {
             ..dt
         },
     ];
-    fields.extend(looks::world_fields());
+    fields.extend(scenery::fields());
     fields.push(super::sound::music_field());
     fields.extend(kept::fields());
     let mut functions = queries::functions();
@@ -52,12 +42,8 @@ pub static WORLD: LazyLock<Class<ModId>> = LazyLock::new(|| {
         messages::emit_function(),
     ]);
     functions.push(super::sound::play_function());
-    functions.push(Function::new(
-        c"restart",
-        "()",
-        restart,
-        "Starts the level afresh at the end of this tick.",
-    ));
+    functions.push(particles::burst_function());
+    functions.extend(levels::functions());
     Class::new(
         Object::World.name(),
         "What all mods share.",
@@ -114,15 +100,4 @@ fn kill_height() -> Field<ModId> {
         get,
         set,
     )
-}
-
-fn restart(lua: Lua) -> Result<i32, Mistake> {
-    let mut model = context::model(lua);
-    if model.loading.is_some() {
-        return Err(
-            "world.restart() at the top level would never end; call it from a callback".into(),
-        );
-    }
-    model.effects.wants_restart = true;
-    Ok(0)
 }

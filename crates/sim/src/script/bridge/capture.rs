@@ -44,7 +44,7 @@ impl LeftOut {
 /// root or in two, is copied once.
 pub struct Capture<'a> {
     model: &'a Model,
-    allowance: usize,
+    most_bytes: usize,
     /// Whether the copies are to be carried over a save.
     pub is_carrying: bool,
     /// About how much the copies hold. A string counts each time that it is met.
@@ -59,10 +59,10 @@ pub struct Capture<'a> {
 }
 
 impl<'a> Capture<'a> {
-    pub fn new(model: &'a Model, allowance: usize) -> Self {
+    pub fn new(model: &'a Model, most_bytes: usize) -> Self {
         Self {
             model,
-            allowance,
+            most_bytes,
             is_carrying: false,
             bytes: 0,
             left_out: Vec::new(),
@@ -81,7 +81,9 @@ impl<'a> Capture<'a> {
 
     fn spend(&mut self, bytes: usize) -> Result<(), TooLarge> {
         self.bytes += bytes;
-        (self.bytes <= self.allowance).then_some(()).ok_or(TooLarge)
+        (self.bytes <= self.most_bytes)
+            .then_some(())
+            .ok_or(TooLarge)
     }
 
     fn table(&mut self, table: HeapTable<'a>) -> Result<Option<Arc<Table>>, TooLarge> {

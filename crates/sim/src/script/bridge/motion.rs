@@ -23,7 +23,7 @@ struct Returned {
 #[inline(always)]
 pub fn active(model: &Model, id: Id, channel: Channel) -> Option<Key> {
     let function = model.things.motor(id).function(channel)?;
-    (!model.mods.is_off(function)).then(|| function.key)
+    (!model.mods.is_off(function)).then_some(function.key)
 }
 
 #[cold]

@@ -152,13 +152,13 @@ pub fn install(lua: Lua) {
 }
 
 /// A thing's state as it is now, if it has one.
-pub fn copy_of(model: &Model, id: Id, allowance: usize) -> Result<Option<Arc<Table>>, TooLarge> {
+pub fn copy_of(model: &Model, id: Id, most_bytes: usize) -> Result<Option<Arc<Table>>, TooLarge> {
     let record = model.things.record(id);
     let Some((key, vm)) = record.state_table.zip(model.mods[record.owner].vm.as_ref()) else {
         return Ok(record.state.clone());
     };
     let heap = vm.heap();
-    Capture::new(model, allowance)
+    Capture::new(model, most_bytes)
         .read(heap.kept_table(key))
         .map(Some)
 }

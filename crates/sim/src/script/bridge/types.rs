@@ -39,6 +39,8 @@ pub enum Type {
     /// One of these words.
     Choice(&'static [&'static str]),
     Color,
+    /// Text such as `"50%"`.
+    Share,
     /// A path in the mod, which this function loads.
     File(fn(Lua, &str) -> Result<FileRef, Mistake>),
     /// With its LuaLS signature.
@@ -73,7 +75,7 @@ impl Type {
             Self::Boolean => "boolean".into(),
             Self::Number(..) => "number".into(),
             Self::Vector => "vector".into(),
-            Self::Text(_) | Self::Color | Self::File(_) => "string".into(),
+            Self::Text(_) | Self::Color | Self::Share | Self::File(_) => "string".into(),
             Self::Choice(words) => words
                 .iter()
                 .map(|word| quoted(word))
@@ -96,6 +98,7 @@ impl Type {
             Self::Vector => "a vector such as vec3(1, 2, 3)".into(),
             Self::Text(_) => "a string".into(),
             Self::Color => "a colour such as \"#e8734a\" or \"teal\"".into(),
+            Self::Share => "a share such as \"50%\"".into(),
             Self::File(_) => "the path of a file".into(),
             Self::Function(_) => "a function".into(),
             Self::List(..) => "a list in braces".into(),
@@ -126,6 +129,10 @@ pub fn read(lua: Lua, index: i32, types: &[Type]) -> Result<Value, Misfit> {
                 let text = text(lua, index, LONGEST_WORD);
                 parse_color(&text).map(|_| text.as_str().into())
             }
+            (Type::Share, LuaType::String) => match text(lua, index, LONGEST_WORD) {
+                share if parse_share(&share).is_some() => Ok(share.as_str().into()),
+                _ => continue,
+            },
             (Type::File(load), LuaType::String) => load(lua, &text(lua, index, LONGEST_PATH))
                 .map(Value::File)
                 .map_err(Misfit::BadFile),
@@ -273,6 +280,19 @@ pub fn push(lua: Lua, value: &Value) {
             }
         }
     }
+}
+
+impl Value {
+    /// The colour that a value of [`Type::Color`] names.
+    pub fn color(self) -> Option<Srgba> {
+        parse_color(&self.text()?).ok()
+    }
+}
+
+/// The number of a share such as `"50%"`.
+pub fn parse_share(text: &str) -> Option<f64> {
+    let number = text.strip_suffix('%')?.trim().parse::<f64>().ok();
+    number.filter(|number| number.is_finite())
 }
 
 pub fn parse_color(text: &str) -> Result<Srgba, Misfit> {

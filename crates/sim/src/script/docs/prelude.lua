@@ -61,10 +61,27 @@ state = {}
 ---@field normal vector
 ---@field distance number
 
----@alias Thing Platform|Prop|Option|Character
+---@class Particles
+---@field count? number How many: 36.
+---@field rate? number How many a second, in place of `count`.
+---@field color? string
+---@field size? number Metres across: 0.25.
+---@field speed? number Metres a second: 4.5.
+---@field direction? vector Up.
+---@field spread? number Degrees from `direction`: 20, or 110 with no direction.
+---@field gravity? number|vector Metres a second squared, downward: 6.
+---@field life? number Seconds: 0.9.
+---@field glow? number
+---@field image? string
+
+---@class Story
+---@field start fun(self: Story) Starts it, unless it is running.
+---@field running fun(self: Story): boolean
+
+---@alias Thing Platform|Prop|Option|Character|Panel
 ---@alias Who Thing|teacup.player
 ---@alias Shape "box"|"cylinder"|"sphere"|"wedge"|"none"|string|{ vertices: vector[], triangles: integer[] }
----@alias Event "tick"|"jump"|"land"|"crush"|"respawn"|"reload"|string
+---@alias Event "tick"|"jump"|"land"|"touch"|"crush"|"respawn"|"reload"|string
 ---@alias Ease "linear"|"sine"|"in"|"out"|"bounce"|"elastic"|fun(x: number): number
 ---@alias Loop "pingpong"|"loop"|"once"
 ---@alias Step { run: function }

@@ -33,6 +33,7 @@ pub fn create(model: &mut Model, draft: Draft) -> Result<Id, Mistake> {
         place,
     } = draft;
     let kind = thing.kind;
+    let emits = thing.looks().particles.is_some();
     let former = naming::give_name(model, owner, name, &mut thing)?;
 
     let place = Some(place.unwrap_or_else(|| model.mods[owner].first_line()));
@@ -60,6 +61,7 @@ pub fn create(model: &mut Model, draft: Draft) -> Result<Id, Mistake> {
         Some(id) => {
             level.redefine(id, thing, LocalPose::default(), parent);
             motor.listed = model.things.motor(id).listed;
+            record.computed = model.things.record(id).computed.clone();
             record.state = model.things.record_mut(id).state.take();
             id
         }
@@ -79,6 +81,7 @@ pub fn create(model: &mut Model, draft: Draft) -> Result<Id, Mistake> {
     }
     model.things.insert(id, record, motor);
     model.things.set_live(id, kind, true);
+    model.emitting.extend(emits.then_some((id.index(), id)));
     let is_planned = model
         .loading
         .as_ref()

@@ -31,6 +31,7 @@ pub enum Event {
     Tick,
     Jump,
     Land,
+    Touch,
     Crush,
     Respawn,
     Reload,

@@ -27,6 +27,14 @@ pub fn unclaimed(model: &Model) -> impl Iterator<Item = Id> {
     previous.copied().filter(|&id| is_unclaimed(model, id))
 }
 
+/// Whether there are fewer than `most` of a kind. Those that a reload is about to declare again do not count.
+pub fn has_room_for(model: &Model, kind: Kind, most: usize) -> bool {
+    let level = &model.game.level;
+    let is_leaving = |&id: &Id| level.is_live(id) && level.thing(id).kind == kind;
+    let count = model.things.count(kind);
+    count < most || count - unclaimed(model).filter(is_leaving).count() < most
+}
+
 fn is_unclaimed(model: &Model, id: Id) -> bool {
     model.game.level.knows(id) && !model.is_declared(id)
 }

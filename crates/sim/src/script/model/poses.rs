@@ -40,7 +40,7 @@ pub fn world_pose(model: &Model, id: Id) -> Pose {
 #[inline]
 pub fn get(model: &Model, id: Id, channel: Channel) -> Value {
     match model.things.motor(id).function(channel) {
-        Some(function) => function.clone().into(),
+        Some(function) => (*function).into(),
         None => value(model, id, channel),
     }
 }

@@ -73,6 +73,8 @@ pub struct Record {
     pub copy_of: Option<Id>,
     pub tags: Vec<Arc<str>>,
     pub stored: Stored,
+    /// What those of its stored fields that are functions last returned.
+    pub computed: Stored,
     /// As the script wrote it.
     pub color: Option<Arc<str>>,
     pub declared_time: Option<f64>,
@@ -87,6 +89,14 @@ pub struct Record {
 }
 
 impl Record {
+    /// A stored field's value, or if that is a function, what it last returned.
+    pub fn shown(&self, name: &str) -> Value {
+        match self.stored.get(name) {
+            Value::Function(_) => self.computed.get(name),
+            value => value,
+        }
+    }
+
     /// What was declared for a field that has been assigned since.
     #[inline]
     pub fn declared(&self, field: FieldId) -> Option<&Value> {

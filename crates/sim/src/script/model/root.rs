@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::bindings::{Binding, take_buttons_from_base};
 use super::ids::ModId;
+use super::levels::Levels;
 use super::loading::Loading;
 use super::mods::{Mods, Sent};
 use super::plain::Table;
@@ -25,12 +26,15 @@ pub struct Model {
     pub game: Game,
     pub mods: Mods,
     pub things: Things,
+    pub levels: Levels,
     /// The shared settings that the native game has no place for.
     pub stored: Stored,
     /// Where a mod's Lua state has a table for it, that is the newer.
     pub saved: SavedData,
     /// By slot, the last thing there that was given a `sound`, which may since have lost it or gone.
     pub sounding: BTreeMap<usize, Id>,
+    /// The same for `particles`.
+    pub emitting: BTreeMap<usize, Id>,
     pub bindings: Bindings,
     /// What has been sent, and not delivered yet.
     pub messages: Vec<Message>,
@@ -96,7 +100,7 @@ impl Model {
     }
 
     /// Starts the counts of prints, messages and sounds again, and tells of the prints that were dropped.
-    pub fn end_allowances(&mut self) {
+    pub fn end_quotas(&mut self) {
         for one in &mut self.mods.all {
             one.sent = Sent::default();
             one.sounds_played = 0;

@@ -63,7 +63,7 @@ pub fn load(model: &mut Model, mod_id: ModId, files: Option<&Resolved>) -> Optio
         error
             .place
             .get_or_insert_with(|| model.mods[mod_id].first_line());
-        model.end_allowances();
+        model.end_quotas();
         let failed = std::mem::replace(model, before);
         model.game.log = failed.game.log;
         return refuse(model, mod_id, error.into(), sources.as_deref());

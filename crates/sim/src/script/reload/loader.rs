@@ -13,7 +13,7 @@ use crate::script::model::mods::{Event, Mod};
 use crate::script::model::value::Value;
 use crate::script::model::{Model, turns};
 use crate::script::report::Fault;
-use crate::script::run::{events, gravity, movers, phases};
+use crate::script::run::{events, gravity, movers, panels, phases, visuals};
 
 /// A mod's files.
 #[derive(Clone)]
@@ -113,10 +113,13 @@ impl Loader {
         let mods = mods.unwrap_or_else(same);
         let former = std::mem::take(&mut self.files);
         clear(model);
+        model.levels.follow(&mods, true);
         let mut acts = Vec::new();
         let mut declared_poses = Vec::new();
         for (mod_id, latest) in self.assign_ids(model, mods) {
             stand_at_spawn(model);
+            let entered_with = model.levels.state_of(&latest.name);
+            model.mods[mod_id].states.carried = entered_with.unwrap_or_default();
             // This mod's queries must find the platforms of the one before where they start.
             for (id, pose) in mod_id
                 .checked_sub(1)
@@ -147,10 +150,13 @@ impl Loader {
         let platforms = turns::movers(model);
         movers::pose(model, &platforms);
         phases::place_the_rest(model);
+        panels::compute(model, None);
+        visuals::direct_from_the_start(model);
     }
 
     /// Reloads the mods whose files have changed, or with `force` all, and loads and unloads those that have come and gone.
     pub fn update(&mut self, model: &mut Model, mods: Vec<Resolved>, force: bool) {
+        model.levels.follow(&mods, false);
         // A broken manifest names no dependencies, but the old code that plays on still needs them.
         let may_unload = mods.iter().all(|one| one.packages.is_ok());
         let wanted = self.assign_ids(model, mods);
@@ -230,6 +236,7 @@ impl Loader {
         };
         model.game.log.entries.push(entry);
         events::announce(model, Event::Reload, Some(mod_id), &[]);
+        settle::compute_panels(model, mod_id);
     }
 
     fn load(
@@ -248,6 +255,7 @@ impl Loader {
 /// Forgets the level. What is held down, what has been logged and what is saved outlast it.
 fn clear(model: &mut Model) {
     let saved = saved::present(model);
+    let levels = std::mem::take(&mut model.levels);
     let Game {
         mut level,
         actions,
@@ -257,6 +265,8 @@ fn clear(model: &mut Model) {
     } = std::mem::take(model).game;
     level.clear();
     model.saved = saved;
+    model.levels = levels;
+    model.levels.next = None;
     model.game = Game {
         level,
         actions,

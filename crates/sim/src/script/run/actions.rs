@@ -10,12 +10,13 @@ use crate::script::model::value::{Callback, Value};
 /// Actions with function sources come last, so that those functions see this tick's other actions.
 pub fn update(model: &mut Model) {
     let bindings = model.resolved_bindings();
+    let has_buttons = super::panels::buttons(model).next().is_some();
     let game = &mut model.game;
     if model.bindings.resolved.replace(bindings.clone()).is_none() {
         game.actions
             .retain(|action| bindings.iter().any(|binding| *binding.action == *action));
     }
-    game.actions.is_pointer_free = game.camera.settings.free_pointer;
+    game.actions.is_pointer_free = game.camera.settings.free_pointer || has_buttons;
     let declared = bindings.iter().map(|it| (&it.action, &it.sources));
     let chosen = game.actions.devices.preferences.chosen_buttons(declared);
     for has_functions in [false, true] {

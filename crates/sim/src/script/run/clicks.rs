@@ -13,14 +13,14 @@ use teacup_world::level::{Id, Thing};
 const REACH: f64 = 5000.0;
 
 /// This comes first in a tick, while the level and the camera are still as the player saw them.
-pub fn tell_platform(model: &mut Model) {
+pub fn tell_thing(model: &mut Model) {
     let camera = &model.game.camera;
     let click = model.game.actions.devices.click();
     let Some(point) = click.filter(|_| camera.settings.free_pointer) else {
         return;
     };
-    let (from, direction) = camera.ray(point);
-    let to = from + direction * (from.distance(camera.rig.target) + REACH);
+    let (from, direction) = model.game.ray(point);
+    let to = from + direction * (from.distance(model.game.view().target) + REACH);
     let Some(hit) = clicked(model, from, to) else {
         return;
     };
@@ -42,9 +42,10 @@ fn clicked(model: &Model, from: DVec3, to: DVec3) -> Option<Contact> {
         Some(_) => thing.solid || thing.visible,
         None => thing.solid && thing.visible,
     };
-    let hit = level.cast_among(from, to, RAY, false, takes_click)?;
-    let character = crowd.cast(level, from, hit.point, |id| level.thing(id).visible);
-    Some(character.unwrap_or(hit))
+    let hit = level.cast_among(from, to, RAY, false, takes_click);
+    let end = hit.as_ref().map_or(to, |hit| hit.point);
+    let is_in_the_way = |id| level.thing(id).visible || handler(model, id).is_some();
+    crowd.cast(level, from, end, is_in_the_way).or(hit)
 }
 
 fn handler(model: &Model, id: Id) -> Option<Callback> {

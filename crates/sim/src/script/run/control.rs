@@ -7,7 +7,11 @@ use crate::script::model::Model;
 use teacup_world::tick::DT;
 
 pub fn steer_player(model: &mut Model) {
-    let function = model.stored.get(CONTROL).function();
+    let function = model
+        .stored
+        .get(CONTROL)
+        .function()
+        .filter(|_| !model.game.is_held);
     let centre = model.game.player.body.centre;
     let ask = |function| {
         model.call(

@@ -9,6 +9,8 @@ pub mod events;
 pub mod gravity;
 mod messages;
 pub mod movers;
+pub mod panels;
 pub mod phases;
 pub mod routes;
 pub mod sensing;
+pub mod visuals;

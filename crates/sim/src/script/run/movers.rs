@@ -26,7 +26,7 @@ pub fn move_platforms(model: &mut Model) {
         }
     }
     model.things.turn = Turn::AllDone;
-    for kind in [Kind::Prop, Kind::Character] {
+    for kind in [Kind::Prop, Kind::Character, Kind::Panel] {
         let mut things = model.things.live(kind);
         things.retain(|&(id, _)| model.things.motor(id).has_functions());
         model.for_each(&things, motion::update);
@@ -54,6 +54,9 @@ pub fn move_options(model: &mut Model, only_new: bool) {
     let time = model.game.level.time();
     model.for_each(&options, |lua, id| {
         let is_new = context::peek(lua).things.motor(id).unposed;
+        if !only_new {
+            motion::update(lua, id);
+        }
         motion::pose(lua, id, Some(time));
         let level = &mut context::edit(lua).game.level;
         if is_new {

@@ -1,8 +1,8 @@
 //! The order of the scripts' work in a tick.
 
 use super::{
-    actions, characters, clicks, control, driving, events, gravity, messages, movers, routes,
-    sensing,
+    actions, characters, clicks, control, driving, events, gravity, messages, movers, panels,
+    routes, sensing, visuals,
 };
 use crate::script::bridge::order;
 use crate::script::model::mods::Event;
@@ -31,7 +31,9 @@ pub fn read_input(model: &mut Model) {
 
 pub fn before_physics(model: &mut Model) {
     model.things.turn = Turn::NoneYet;
-    clicks::tell_platform(model);
+    model.game.is_held = false;
+    panels::tell_chosen(model);
+    clicks::tell_thing(model);
     events::announce(model, Event::Tick, None, &[DT.into()]);
     movers::move_platforms(model);
     gravity::pull_props(model);
@@ -55,12 +57,20 @@ pub fn after_walking(model: &mut Model, props: sensing::PropContacts) {
     driving::hand_over(model);
 }
 
+/// Works out what is only seen, once all else in the tick has happened.
+pub fn after_camera(model: &mut Model) {
+    visuals::direct_camera(model);
+    panels::compute(model, None);
+    movers::place_newborn(model);
+    visuals::emit_particles(model);
+}
+
 /// Ends anything that may have run scripts: a tick, a reload or a line of the console.
 pub fn tidy(model: &mut Model) {
     order::after_tick(model);
     lifecycle::discard_removed(model);
     keys::sweep(model);
-    model.end_allowances();
+    model.end_quotas();
 }
 
 /// Once the platforms have their poses, puts everything else where it belongs, with no motion.
@@ -74,7 +84,7 @@ pub fn place_the_rest(model: &mut Model) {
     game.crowd.reseat(&mut game.level);
     game.camera.turn_with(&game.player);
     game.camera.place(&game.player, &game.level);
-    model.end_allowances();
+    model.end_quotas();
     movers::move_options(model, true);
     driving::hand_over(model);
 }

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use glam::DVec3;
 
+use super::events;
 use crate::script::api::sensing::{ON_ENTER, ON_LEAVE, ON_TOUCH, handler};
+use crate::script::model::mods::Event;
 use crate::script::model::value::Value;
 use crate::script::model::{Model, occupants};
 use teacup_world::character::{PLAYER, SensorEvent};
@@ -85,6 +87,16 @@ fn touch(model: &mut Model, who: Id, other: Id, normal: DVec3) {
     };
     // Adding zero turns a negative zero into a plain one.
     call(model, who, ON_TOUCH, Some(normal + 0.0), other);
+    if who == PLAYER {
+        model.things.departing = Some(other);
+        events::announce(
+            model,
+            Event::Touch,
+            None,
+            &[(normal + 0.0).into(), other.into()],
+        );
+        model.things.departing = None;
+    }
     if tells_other {
         call(model, other, ON_TOUCH, Some(-normal + 0.0), who);
     }

@@ -80,6 +80,8 @@ pub struct Field<W> {
 
     /// It may hold a function that runs on every tick. A part of the pose reads as its current value.
     pub channel: Option<Channel>,
+    /// It may hold a function that is called while the thing shows, and then reads as that one's last result.
+    pub is_computed: bool,
     /// A new thing's pose functions must run before it is read.
     pub needs_pose: bool,
     /// A pose function that reads it still depends on its clock alone.
@@ -125,6 +127,7 @@ impl<W: Whose> Field<W> {
             get: Box::new(get),
             set: Box::new(set),
             channel: None,
+            is_computed: false,
             needs_pose: false,
             is_pure: false,
             is_private: false,

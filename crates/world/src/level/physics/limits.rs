@@ -72,7 +72,7 @@ impl Limit {
     }
 }
 
-/// What is left of one tick's allowance, and the limits that it has reached.
+/// What is left of one tick's work, and the limits that it has reached.
 pub(super) struct PhysicsBudget {
     pairs: usize,
     weight: usize,
