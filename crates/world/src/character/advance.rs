@@ -46,7 +46,14 @@ impl Character {
         neighbours: &mut [Neighbour],
         terms: Terms,
     ) -> StrideEffects {
-        let outcome = Stride::new(level, self, neighbours, terms).run();
+        let before = (terms.may_sleep && self.is_idle()).then(|| self.body.clone());
+        let mut stride = Stride::new(level, self, neighbours, terms);
+        stride.run();
+        let (outcome, region) = stride.finish();
+        self.sleep = None;
+        if let Some((before, region)) = before.zip(region).filter(|_| !outcome.cut_short) {
+            self.try_to_sleep(before, region, level, terms.dt);
+        }
         let has_fallen = level
             .kill_height
             .is_some_and(|height| self.position().y < height);

@@ -54,6 +54,8 @@ pub struct Body {
     pub(super) stumble: Option<Stumble>,
     /// Seconds for which it has been deep inside another character.
     pub(super) overlap_time: f64,
+    /// Seconds for which it still counts as just put there, and so perhaps into a heap.
+    pub(super) heap_time: f64,
     /// How long its last tick was.
     pub(super) dt: f64,
     /// The speed into the ground at the last landing.
@@ -86,6 +88,16 @@ pub(super) struct Stumble {
     pub has_landed: bool,
 }
 
+/// All of a body that settling on the ground, or letting go of it, can change.
+#[derive(Clone, Copy)]
+pub(super) struct Footing {
+    pub centre: DVec3,
+    ground: Option<Anchor>,
+    velocities: [DVec3; 4],
+    air_time: Option<f64>,
+    step: f64,
+}
+
 /// What the last tick did that the camera follows.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct BodyChange {
@@ -110,6 +122,25 @@ impl Body {
         self.centre += self.up * (radius - self.radius);
         self.radius = radius;
         self.firm_height = height;
+    }
+
+    /// Enough to take a step back with, which costs much less than a copy.
+    pub(super) fn footing(&self) -> Footing {
+        Footing {
+            centre: self.centre,
+            ground: self.ground,
+            velocities: [self.velocity, self.inherited, self.held_back, self.rebound],
+            air_time: self.air_time,
+            step: self.change.step,
+        }
+    }
+
+    pub(super) fn return_to(&mut self, footing: Footing) {
+        self.centre = footing.centre;
+        self.ground = footing.ground;
+        [self.velocity, self.inherited, self.held_back, self.rebound] = footing.velocities;
+        self.air_time = footing.air_time;
+        self.change.step = footing.step;
     }
 
     pub(super) fn is_on(&self, id: Id) -> bool {

@@ -1,12 +1,16 @@
 //! A character as its game sees it: settings and an intent in, a pose and events out.
 
+use std::sync::Arc;
+
 use glam::{DMat3, DQuat, DVec3};
 
 use super::body::Body;
 use super::capsule::Capsule;
 use super::directions::{flatten, incline, upright};
 use super::events::{CharacterEvent, SensorEvent};
+use super::separate::HEAP_TIME;
 use super::settings::CharacterSettings;
+use super::sleep::Sleep;
 use super::tolerances::FASTEST;
 use crate::level::{Id, Level};
 
@@ -26,6 +30,7 @@ pub struct Character {
     pub body: Body,
     pub events: Vec<CharacterEvent>,
     pub sensor_events: Vec<SensorEvent>,
+    pub(super) sleep: Option<Arc<Sleep>>,
 }
 
 /// What a character is asked to do.
@@ -178,6 +183,7 @@ impl Character {
         self.body.centre = position + self.body.up * self.body.radius;
         self.body.nearby_motion = Default::default();
         self.body.wall = None;
+        self.body.heap_time = HEAP_TIME;
         self.body.warps = self.body.warps.wrapping_add(1);
     }
 

@@ -123,15 +123,19 @@ impl Crowd {
         for character in &mut self.characters {
             character.place(level);
             character.reseat(level);
+            character.sleep = None;
         }
         self.pose_things(level);
     }
 
     fn pose_things(&self, level: &mut Level) {
         for (id, character) in self.iter() {
-            if level.is_live(id) {
+            let position = character.position().as_vec3();
+            // One that sleeps has not turned since it was last posed.
+            let is_posed = || character.sleep.is_some() && level.local(id).position == position;
+            if level.is_live(id) && !is_posed() {
                 let pose = level.place(id);
-                pose.position = character.position().as_vec3();
+                pose.position = position;
                 pose.rotation = to_degrees(character.rotation());
                 level.glide(id);
             }
@@ -187,6 +191,7 @@ fn leave_the_world(character: &mut Character) {
     body.touching.clear();
     body.touching_bodies.clear();
     character.intent.jump = false;
+    character.sleep = None;
     character.sensor_events.clear();
     character
         .sensor_events

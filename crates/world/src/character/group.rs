@@ -4,6 +4,7 @@
 //! 2. Let each take its stride in turn. It meets those before it where they really went, and those
 //!    after it where they are carried. So nobody walks into a place that another needs, nobody
 //!    pushes, and a crowd that presses together stands still.
+//!    One that sleeps, among others that do, takes none.
 //! 3. Separate those that the solids, a ride or a spawn have put inside each other.
 //! 4. Tell both sides of each touch that has begun.
 
@@ -11,20 +12,16 @@ use glam::DVec3;
 
 use super::controller::Character;
 use super::events::SensorEvent;
+use super::nearby::{Nearby, find_nearby};
 use super::neighbour::{GroupMember, Neighbour, PLAYER};
 use super::separate::separate;
 use super::stride::Terms;
 use super::tolerances::{PARTED, SKIN};
-use crate::level::bounds::{Bounds, build_tree};
+use crate::level::bounds::Bounds;
 use crate::level::{Id, Level};
 
 /// Room around a character's expected way, for steps, steering and being pushed.
 const SLACK: f64 = 0.25;
-/// In a heap, a character looks at only this many others.
-const MOST_EXAMINED: usize = 96;
-/// Of those it meets only this many, the nearest. In a tight crowd it touches six.
-const MOST_NEIGHBOURS: usize = 24;
-
 /// All the characters together may do the work of this many, so that thousands cannot stall the game.
 const FULL_SHARES: f64 = 16.0;
 
@@ -40,6 +37,7 @@ pub fn advance_together(members: &mut [GroupMember], level: &mut Level, dt: f64)
     let shared = Terms {
         dt,
         work_share: (FULL_SHARES / members.len() as f64).min(1.0),
+        may_sleep: true,
     };
     let mut cut_short = false;
     level.refresh_index();
@@ -47,10 +45,20 @@ pub fn advance_together(members: &mut [GroupMember], level: &mut Level, dt: f64)
         .iter()
         .map(|member| carried_sweep(member, level, dt))
         .collect();
-    let nearby = find_nearby(members, &sweeps, dt);
+    let boxes = std::iter::zip(&*members, &sweeps)
+        .map(|(member, sweep)| reach(member.character, sweep, dt));
+    let nearby = find_nearby(&boxes.collect::<Vec<_>>());
+    let is_undisturbed: Vec<_> = members
+        .iter()
+        .map(|member| member.character.is_undisturbed(level, dt))
+        .collect();
     let mut touches = Vec::new();
     let mut neighbours = Vec::new();
     for (index, member) in members.iter_mut().enumerate() {
+        if is_undisturbed[index] && nearby[index].iter().all(|&other| is_undisturbed[other]) {
+            member.character.sensor_events.clear();
+            continue;
+        }
         neighbours.clear();
         neighbours.extend(nearby[index].iter().map(|&other| sweeps[other]));
         let character = &mut *member.character;
@@ -80,6 +88,9 @@ pub fn advance_together(members: &mut [GroupMember], level: &mut Level, dt: f64)
     }
     separate(members, &nearby, &sweeps, level, shared);
     report_touches(members, &nearby, &touches);
+    for member in members {
+        member.character.intent.keeps_footing = false;
+    }
     cut_short
 }
 
@@ -115,39 +126,7 @@ fn reach(character: &Character, sweep: &Neighbour, dt: f64) -> Bounds {
         .grown(SLACK)
 }
 
-/// For each member, the places of the others that it may meet in this tick.
-fn find_nearby(members: &[GroupMember], sweeps: &[Neighbour], dt: f64) -> Vec<Vec<usize>> {
-    if members.len() < 2 {
-        return vec![Vec::new(); members.len()];
-    }
-    let boxes: Vec<_> = std::iter::zip(members, sweeps)
-        .map(|(member, sweep)| reach(member.character, sweep, dt).narrow())
-        .collect();
-    let tree = build_tree(boxes.iter().copied().enumerate().collect());
-    let near = |index: usize| {
-        let found = tree
-            .intersect_aabb(&boxes[index])
-            .map(|other| other as usize);
-        let mut others: Vec<_> = found
-            .filter(|&other| other != index)
-            .take(MOST_EXAMINED)
-            .collect();
-        if others.len() > MOST_NEIGHBOURS {
-            let distance = |other: usize| {
-                sweeps[other]
-                    .start
-                    .low
-                    .distance_squared(sweeps[index].start.low)
-            };
-            others.sort_by(|&a, &b| distance(a).total_cmp(&distance(b)));
-            others.truncate(MOST_NEIGHBOURS);
-        }
-        others
-    };
-    (0..members.len()).map(near).collect()
-}
-
-fn report_touches(members: &mut [GroupMember], nearby: &[Vec<usize>], touches: &[MemberTouch]) {
+fn report_touches(members: &mut [GroupMember], nearby: &[Nearby], touches: &[MemberTouch]) {
     let mut touched: Vec<(usize, Id)> = Vec::new();
     for &MemberTouch {
         first,

@@ -14,10 +14,12 @@ mod events;
 pub(crate) mod gait;
 mod group;
 mod motion;
+mod nearby;
 mod neighbour;
 mod planes;
 mod separate;
 mod settings;
+mod sleep;
 mod space;
 mod stride;
 #[cfg(test)]

@@ -43,6 +43,10 @@ impl MotionHistory {
         size_of_val(&*self.0)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     fn flows(&self, id: Id) -> &[Flow; 3] {
         let found = self.0.iter().find(|(watched, _)| *watched == id);
         found.map_or(&[Flow::STILL; 3], |(_, flows)| flows)
@@ -53,16 +57,19 @@ impl MotionHistory {
     }
 
     /// Adds this tick's flows, and forgets the solids that have none.
-    pub fn record(&mut self, newest: impl ExactSizeIterator<Item = (Id, Flow)>) {
-        if newest.len() == 0 {
-            *self = Self::default();
-            return;
+    pub fn record(&mut self, newest: &[(Id, Flow)]) {
+        let is_same_list = (self.0.iter().map(|old| old.0)).eq(newest.iter().map(|new| new.0));
+        if !is_same_list {
+            self.0 = newest
+                .iter()
+                .map(|&(id, _)| (id, *self.flows(id)))
+                .collect();
         }
-        let watched = newest.map(|(id, new)| {
-            let [middle, old, _] = *self.flows(id);
-            (id, [new, middle, old])
-        });
-        self.0 = watched.collect();
+        if !newest.is_empty() {
+            for ((_, flows), &(_, new)) in Arc::make_mut(&mut self.0).iter_mut().zip(newest) {
+                *flows = [new, flows[0], flows[1]];
+            }
+        }
     }
 
     /// The velocity of a spot of a solid's own space.

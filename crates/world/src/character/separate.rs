@@ -3,11 +3,15 @@
 //! Walking never makes them so; a spawn, a ride or a solid that sweeps them together does. Each takes
 //! half of the way, as far as the solids let it. One that a solid holds is pinned, and so is one that a
 //! pinned one has moved. They give way last, so a row in front of a moving wall shifts as a whole.
+//! One that this has not freed within a few ticks looks around for room, and is eased toward that.
+
+use std::f64::consts::TAU;
 
 use glam::{DQuat, DVec3};
 
 use super::controller::Character;
-use super::directions::flatten;
+use super::directions::{flatten, upright};
+use super::nearby::Nearby;
 use super::neighbour::{GroupMember, Neighbour};
 use super::stride::{Stride, Terms};
 use super::tolerances::SKIN;
@@ -25,12 +29,21 @@ const MOST_PASSES: usize = 16;
 const MOST_MOVES: usize = 20_000;
 /// In a tick nobody is moved farther than this many times the deepest overlap, or a jam would fling them.
 const MOST_LEVERAGE: f64 = 4.0;
-/// Metres a second at which a few characters are eased apart, on top of what the fastest has travelled.
+/// Metres a second at which characters are eased apart.
 const EASING_APART: f64 = 7.0;
-/// Seconds of deep overlap, two thirds of the most that is promised, after which easing is given up.
-const PATIENCE: f64 = 0.16;
-/// A character with this many others around it is in a heap, which easing would not spread in time.
+/// Seconds of deep overlap after which a character looks around for room.
+const PATIENCE: f64 = 0.04;
+/// It looks in so many directions, at each of these distances in radii.
+const LOOKS: u32 = 8;
+const LOOK_RADII: [f64; 3] = [0.5, 1.25, 2.5];
+/// All that looking is about as much work as this many moves.
+const MOVES_IN_A_LOOK: usize = 100;
+/// A place is worth going to if it leaves no more than this share of the overlap.
+const WORTH_GOING: f64 = 0.5;
+/// One that has just been put among this many others is in a heap, which easing would not spread in time.
 const HEAP: usize = 6;
+/// It has just been put there until it has had this many seconds with no deep overlap.
+pub(super) const HEAP_TIME: f64 = 0.25;
 /// A character that makes less than this share of the room asked of it is held by a solid.
 const HELD: f64 = 0.5;
 /// Radians. Each multiple of the golden angle points a new way, so a heap spreads evenly.
@@ -50,44 +63,54 @@ struct Separation<'a, 'b> {
 /// `sweeps` has where each has gone in this tick.
 pub(super) fn separate(
     members: &mut [GroupMember],
-    nearby: &[Vec<usize>],
+    nearby: &[Nearby],
     sweeps: &[Neighbour],
     level: &Level,
     terms: Terms,
 ) {
     let mut deepest = 0.0f64;
     let mut farthest_travel = 0.0f64;
-    let mut is_urgent = false;
+    let mut is_a_heap = false;
     for ((member, others), sweep) in members.iter_mut().zip(nearby).zip(sweeps) {
         let overlap = |&other: &usize| -sweep.end.approach(&sweeps[other].end).gap;
         let depth = others.iter().map(overlap).fold(0.0, f64::max);
-        let time = &mut member.character.body.overlap_time;
-        *time = if depth > DEEP_OVERLAP {
-            *time + terms.dt
+        let body = &mut member.character.body;
+        if depth > DEEP_OVERLAP {
+            body.overlap_time += terms.dt;
+            is_a_heap |= body.heap_time > 0.0 && others.len() >= HEAP;
         } else {
-            0.0
-        };
+            body.overlap_time = 0.0;
+            body.heap_time = (body.heap_time - terms.dt).max(0.0);
+        }
         if depth > ALLOWED_OVERLAP {
             deepest = deepest.max(depth);
             farthest_travel = farthest_travel.max(sweep.start.low.distance(sweep.end.low));
-            is_urgent |= *time > PATIENCE || others.len() >= HEAP;
         }
     }
     if deepest == 0.0 {
         return;
     }
-    let mut range = deepest * MOST_LEVERAGE;
-    if !is_urgent {
-        range = range.min(EASING_APART * terms.dt + farthest_travel);
-    }
+    let easing = EASING_APART * terms.dt;
+    // Those in front of a fast wall must keep ahead of it.
+    let eased = easing.max(farthest_travel + easing / 2.0);
+    let most = deepest * MOST_LEVERAGE;
+    let range = |sweep: &Neighbour| {
+        let left = (eased - sweep.start.low.distance(sweep.end.low)).max(easing / 2.0);
+        if is_a_heap { most } else { most.min(left) }
+    };
     let mut separation = Separation {
-        range: vec![range; members.len()],
+        range: sweeps.iter().map(range).collect(),
         pinned: vec![false; members.len()],
         members,
         level,
         terms,
         moves: 0,
     };
+    for (index, others) in nearby.iter().enumerate().rev().filter(|_| !is_a_heap) {
+        if separation.character(index).body.overlap_time > PATIENCE {
+            separation.make_for_room(index, others);
+        }
+    }
     for _ in 0..MOST_PASSES {
         let moves_before = separation.moves;
         for (index, others) in nearby.iter().enumerate() {
@@ -123,6 +146,47 @@ impl Separation<'_, '_> {
         let character = self.character(index);
         let angle = (index + self.moves) as f64 * GOLDEN_ANGLE;
         DQuat::from_axis_angle(character.up(), angle) * character.forward()
+    }
+
+    /// Moves a member toward the nearest place that it can slide to and have much more room.
+    fn make_for_room(&mut self, index: usize, others: &[usize]) {
+        let character = self.character(index);
+        let crowding = |character: &Character| -> f64 {
+            let gaps = others.iter().map(|&other| {
+                character
+                    .capsule()
+                    .approach(&self.character(other).capsule())
+                    .gap
+            });
+            gaps.map(|gap| (-gap).max(0.0)).sum()
+        };
+        let now = crowding(character);
+        if now <= DEEP_OVERLAP || self.moves >= MOST_MOVES {
+            return;
+        }
+        let best_at = |radii: f64| {
+            let shifts = (0..LOOKS).map(|look| {
+                let turn = DQuat::from_axis_angle(
+                    character.up(),
+                    f64::from(look) * TAU / f64::from(LOOKS),
+                );
+                turn * upright(character.up()) * DVec3::X * radii * character.radius()
+            });
+            let tries = shifts.filter_map(|shift| {
+                let mut trial = character.clone();
+                nudge(&mut trial, shift, self.level, self.terms);
+                let keeps_its_footing = trial.ground().is_some() || character.ground().is_none();
+                keeps_its_footing.then(|| (crowding(&trial), shift))
+            });
+            tries
+                .min_by(|a, b| a.0.total_cmp(&b.0))
+                .filter(|(left, _)| *left < now * WORTH_GOING)
+        };
+        let best = LOOK_RADII.into_iter().find_map(best_at);
+        self.moves += MOVES_IN_A_LOOK;
+        if let Some((_, shift)) = best {
+            self.shift(index, shift);
+        }
     }
 
     fn part(&mut self, a: usize, b: usize) {
@@ -167,19 +231,24 @@ impl Separation<'_, '_> {
         }
     }
 
-    /// Moves a member as far as the solids allow. One that stands moves along the ground.
+    /// Moves a member as far as the solids, and its range, allow.
     fn shift(&mut self, index: usize, shift: DVec3) {
         self.moves += 1;
         let shift = shift.clamp_length_max(self.range[index]);
         let character = &mut *self.members[index].character;
         let before = character.body.centre;
-        let allowed = match character.ground_normal(self.level) {
-            Some(normal) => shift.reject_from_normalized(normal),
-            None => shift,
-        };
-        Stride::new(self.level, character, &mut [], self.terms).nudge(allowed);
+        nudge(character, shift, self.level, self.terms);
         self.range[index] = (self.range[index] - character.body.centre.distance(before)).max(0.0);
         let made = (character.body.centre - before).dot(shift);
         self.pinned[index] |= made < shift.length_squared() * HELD;
     }
+}
+
+/// One that stands moves along the ground.
+fn nudge(character: &mut Character, shift: DVec3, level: &Level, terms: Terms) {
+    let allowed = match character.ground_normal(level) {
+        Some(normal) => shift.reject_from_normalized(normal),
+        None => shift,
+    };
+    Stride::new(level, character, &mut [], terms).nudge(allowed);
 }

@@ -15,7 +15,7 @@ use crate::level::solid::{Contact, Solid};
 use crate::level::{Id, Kind, Level, Pose};
 
 /// In a heap of more things than this, only the nearest are felt.
-const MOST_SOLIDS: usize = 512;
+pub(super) const MOST_SOLIDS: usize = 512;
 /// The work done in one tick before the rest of it is taken in a single step.
 const MOST_WORK: usize = 400_000;
 /// The work of a contact that is found, where looking at a solid is one.
@@ -81,7 +81,7 @@ pub(super) struct Space<'a> {
     pub solids: Vec<NearSolid<'a>>,
     pub zones: Vec<NearSolid<'a>>,
     pub neighbours: &'a mut [Neighbour],
-    region: Option<Bounds>,
+    pub region: Option<Bounds>,
     work: Cell<usize>,
     most_work: usize,
     effort: Effort,

@@ -30,6 +30,7 @@ use glam::DVec3;
 
 pub(super) use self::state::{Stride, StrideEffects, Terms};
 use super::tolerances::FASTEST;
+use crate::level::bounds::Bounds;
 
 /// With the default radius this covers 9 km/s of relative motion. The last one takes all that is left.
 const MOST_SUB_STEPS: usize = 1024;
@@ -37,7 +38,7 @@ const MOST_SUB_STEPS: usize = 1024;
 const LEAST_SHARE: f64 = 1e-9;
 
 impl Stride<'_> {
-    pub fn run(mut self) -> StrideEffects {
+    pub fn run(&mut self) {
         self.begin();
         self.check_ground();
         self.come_out();
@@ -61,7 +62,11 @@ impl Stride<'_> {
         self.report_sensor_events();
         self.body.velocity = self.body.velocity.clamp_length_max(FASTEST);
         self.outcome.cut_short = self.space.was_cut_short();
-        self.outcome
+    }
+
+    /// What the stride did to others, and the region that it last looked at.
+    pub fn finish(self) -> (StrideEffects, Option<Bounds>) {
+        (self.outcome, self.space.region)
     }
 
     /// Moves aside after the tick, as far as the solids allow, to make room for another character.
@@ -77,12 +82,13 @@ impl Stride<'_> {
         let steps = (shift.length() / self.settings.sub_step()).ceil();
         let step = shift / steps;
         for _ in 0..steps as usize {
-            let from = self.body.centre;
+            let (from, before) = (self.body.centre, self.body.footing());
             let Some(centre) = self.press_on(from, step) else {
                 return;
             };
             self.body.centre = centre;
             self.keep_ground(from + step, step);
+            self.hold_the_ledge(before);
         }
     }
 

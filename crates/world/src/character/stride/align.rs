@@ -5,7 +5,7 @@ use glam::{DQuat, DVec3};
 use super::state::Stride;
 use crate::character::anchor::Anchor;
 use crate::character::directions::swing;
-use crate::character::tolerances::SKIN;
+use crate::character::tolerances::{ROUNDING, SKIN};
 use crate::level::Shape;
 use crate::level::solid::RAY;
 
@@ -164,6 +164,12 @@ impl Stride<'_> {
     /// A critically damped spring, which starts and stops without a jerk.
     pub(super) fn turn_facing(&mut self) {
         let body = &mut *self.body;
+        // A spring never quite stops, and a body must be exactly still to sleep.
+        if self.may_sleep && body.turn_rate.abs().max(body.forward.distance(body.facing)) < ROUNDING
+        {
+            (body.forward, body.turn_rate) = (body.facing, 0.0);
+            return;
+        }
         let sine = body.facing.cross(body.forward).dot(body.up);
         let behind = sine.atan2(body.facing.dot(body.forward));
         let stiffness = 2.0 / self.settings.turn_time.max(SHORTEST_TURN_TIME);

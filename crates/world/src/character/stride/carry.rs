@@ -61,12 +61,12 @@ impl Stride<'_> {
             return;
         };
         let pose = self.space.pose(anchor.id);
-        self.body.centre = anchor.centre_at(&pose, self.standoff());
+        anchor.seat = self.seat(&anchor, &pose);
+        self.body.centre = anchor.seat + pose.rotation * anchor.held_off;
         if pose.rotation != anchor.rotation {
             self.turn_with_ground((pose.rotation * anchor.rotation.inverse()).normalize());
         }
         anchor.rotation = pose.rotation;
-        anchor.seat = self.seat(&anchor, &pose);
         self.body.ground = Some(anchor);
     }
 

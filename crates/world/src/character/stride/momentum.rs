@@ -28,7 +28,8 @@ impl Stride<'_> {
         let flows = moving
             .into_iter()
             .map(|solid| (solid.id, Flow::between(&solid.pose, &solid.end, self.dt)));
-        body.nearby_motion.record(flows);
+        body.nearby_motion
+            .record(&flows.collect::<SmallVec<[_; 4]>>());
         if let Some(anchor) = &self.body.ground {
             self.body.inherited = self.spot_velocity(anchor);
         }

@@ -23,6 +23,7 @@ const FARTHEST_LOOK_AHEAD: f64 = 4.0;
 pub(in crate::character) struct Stride<'a> {
     /// The length of the tick, in seconds.
     pub(super) dt: f64,
+    pub(super) may_sleep: bool,
     /// The character's settings, but with the size that it has room for.
     pub(super) settings: CharacterSettings,
     pub(super) wanted: Size,
@@ -54,6 +55,8 @@ pub(in crate::character) struct Terms {
     pub dt: f64,
     /// The share of the limits on work.
     pub work_share: f64,
+    /// Whether it is one of a crowd, and falls asleep when it stands still.
+    pub may_sleep: bool,
 }
 
 impl Terms {
@@ -61,6 +64,7 @@ impl Terms {
     pub const ALONE: Self = Self {
         dt: DT,
         work_share: 1.0,
+        may_sleep: false,
     };
 }
 
@@ -94,7 +98,6 @@ impl<'a> Stride<'a> {
 
         let intent = character.intent;
         character.intent.jump = false;
-        character.intent.keeps_footing = false;
         let body = &mut character.body;
         let wanted = Size {
             radius: character.settings.radius,
@@ -106,6 +109,7 @@ impl<'a> Stride<'a> {
         body.resize(settings.radius, settings.height);
         Self {
             dt: terms.dt,
+            may_sleep: terms.may_sleep,
             settings,
             wanted,
             intent,

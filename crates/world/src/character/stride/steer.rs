@@ -34,6 +34,9 @@ impl Stride<'_> {
 
     /// Up may lag behind the surface or gravity, so this turns the wish the rest of the way.
     pub(super) fn turned_wish(&self) -> DVec3 {
+        if self.body.up == self.vertical {
+            return self.body.wish;
+        }
         swing(self.body.up, self.vertical, self.body.forward) * self.body.wish
     }
 

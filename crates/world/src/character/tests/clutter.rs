@@ -22,6 +22,13 @@ pub(super) struct Mixture {
 }
 
 impl Mixture {
+    pub const JAM: Self = Self {
+        is_moving: true,
+        is_gravity_free: false,
+        has_props: false,
+        has_crowd: true,
+    };
+
     pub fn of(seed: u64) -> Self {
         Self {
             is_moving: seed % 2 == 1,
@@ -145,6 +152,30 @@ pub(super) fn scene(dice: &mut Dice, mixture: Mixture) -> Stage {
     }
     for character in stage.everyone_mut() {
         character.settings.gravity_free = mixture.is_gravity_free;
+    }
+    stage
+}
+
+/// Six characters in a narrow aisle, and a tilted wall that again and again sweeps them at a tilted end.
+/// Each has room to be out of the others, if they spread along the walls.
+pub(super) fn jam(dice: &mut Dice) -> Stage {
+    let mut stage = Stage::with_floor();
+    let wall = || block([1.0, 6.0, 12.0]);
+    let mut tilt = || dice.within(vec3(0.0, 8.0, 15.0));
+    let (end_tilt, ram_tilt) = (tilt(), tilt());
+    stage.add(wall(), pose([-1.5, 1.0, 0.0], end_tilt));
+    for z in [-4.0, 4.0] {
+        stage.add(wall(), pose([0.0, 1.0, z], [0.0, 90.0, 0.0]));
+    }
+    let (rate, nearest) = (dice.between(1.0, 3.0), dice.between(0.9, 1.3));
+    stage.add_moving(wall(), move |time| {
+        pose(
+            [nearest + 1.5 * (1.0 + (rate * time).cos()), 1.0, 0.0],
+            ram_tilt,
+        )
+    });
+    for z in [-2.5, -1.7, -0.9, 0.9, 1.7] {
+        stage.add_character([0.0, 0.0, z]);
     }
     stage
 }

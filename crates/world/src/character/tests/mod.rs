@@ -4,6 +4,7 @@ mod checks;
 mod clutter;
 mod crowds;
 mod properties;
+mod sleep;
 mod snags;
 mod stage;
 mod surfaces;

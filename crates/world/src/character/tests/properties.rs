@@ -1,11 +1,12 @@
 //! Random play in cluttered scenes never flings, shakes, traps, pops or tunnels.
 
 use super::checks::{Fault, Verdict, Watch, at_most, check_escape};
-use super::clutter::{Dice, Hand, Mixture, scene};
+use super::clutter::{Dice, Hand, Mixture, jam, scene};
 use super::stage::Stage;
 use crate::testing::seeds;
 
 const SCENES: u64 = 96;
+const JAMS: u64 = 40;
 const TICKS: usize = 600;
 /// How often a still scene is checked for a way out.
 const ESCAPE_EVERY: usize = 100;
@@ -28,6 +29,15 @@ impl Play {
         let mixture = Mixture::of(seed);
         let mut dice = Dice(fastrand::Rng::with_seed(seed));
         let stage = scene(&mut dice, mixture);
+        Self::on(stage, mixture, dice)
+    }
+
+    fn jam(seed: u64) -> Self {
+        let mut dice = Dice(fastrand::Rng::with_seed(seed));
+        Self::on(jam(&mut dice), Mixture::JAM, dice)
+    }
+
+    fn on(stage: Stage, mixture: Mixture, dice: Dice) -> Self {
         Self {
             hands: stage.everyone().map(|_| Hand::default()).collect(),
             watches: stage
@@ -65,7 +75,10 @@ impl Play {
 
 /// The first fault of a seed, in words.
 fn first_fault(seed: u64) -> Option<String> {
-    let mut play = Play::new(seed);
+    first_fault_in(Play::new(seed), seed)
+}
+
+fn first_fault_in(mut play: Play, seed: u64) -> Option<String> {
     (1..=TICKS).find_map(|tick| {
         let (fault, value) = play.tick(tick).err()?;
         Some(format!(
@@ -97,4 +110,11 @@ fn random_play_in_cluttered_scenes_finds_no_fault() {
         seeds(SCENES).count(),
         faults.join("\n")
     );
+}
+
+#[test]
+fn characters_that_are_swept_into_a_jam_are_eased_apart() {
+    let faults = seeds(JAMS).filter_map(|seed| first_fault_in(Play::jam(seed), seed));
+    let faults: Vec<_> = faults.collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
