@@ -227,3 +227,19 @@ fn the_recipes_patrol_circles_its_planet_and_can_be_stomped() {
     game.run(30).assert_no_error();
     assert!(game.find("beetle").is_none());
 }
+
+#[test]
+fn two_walkers_trip_an_automatic_door_from_both_sides_and_take_turns_in_it() {
+    let mut game = Game::new(
+        "platform({ size = vec3(20, 1, 30), position = vec3(0, -0.5, 0) })
+         for _, side in { -1, 1 } do platform({ size = vec3(12, 3, 0.4), position = vec3(side * 6.6, 1.5, 0) }) end
+         local door = platform({ size = vec3(1.2, 3, 0.2), position = vec3(0, 1.5, 0) })
+         platform({ size = vec3(2, 3, 2), solid = false, senses = 'all', on_enter = function() door.enabled = false end })
+         player.spawn = vec3(0, 0, 8)
+         player:walk_to(vec3(0, 0, -11))
+         character('guard', { spawn = vec3(0, 0, -8) }):walk_to(vec3(0, 0, 11))",
+    );
+    game.run(480).assert_no_error();
+    assert_near(game.feet(), [0.0, 0.0, -11.0], 0.2);
+    assert_near(game.at("guard"), [0.0, 0.0, 11.0], 0.2);
+}

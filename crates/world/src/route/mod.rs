@@ -1,6 +1,6 @@
 //! Pathfinding: reads the level, and writes a character's intent.
 //!
-//! A *walker* is a character that has been sent to a *goal*. Its *route* is a state machine (`state`),
+//! A *walker* is a character that has been sent to a *goal*. Its *route* is a state machine (`machine`),
 //! which has a *path* of corners once a *search* has found one.
 //!
 //! `ground` tells what a body can walk over, `plan` searches that, and `steer` walks a path. In each tick
@@ -9,6 +9,7 @@
 mod boarding;
 mod goal;
 mod ground;
+mod machine;
 mod obstacles;
 mod plan;
 mod planner;

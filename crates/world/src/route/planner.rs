@@ -1,5 +1,7 @@
 //! When a walker needs a new path, and getting one: a straight walk, or else a search over many ticks.
 
+use glam::DVec3;
+
 use super::goal::{Destination, FoundTargets};
 use super::ground::{Stance, Terrain};
 use super::plan::{Corner, Path, PathSearch, SearchResult, Trail, straight_walk};
@@ -13,6 +15,8 @@ const SEARCH_TICKS: u64 = 15;
 const WATCHED_MARGIN: f64 = 4.0;
 /// Ticks between two looks at the watched region.
 const LOOK_TICKS: u64 = 20;
+/// A blocked walker moves only to come this many metres nearer to its goal, so that it does not fidget.
+const WORTH_A_WALK: f64 = 0.3;
 
 /// How soon a new path is needed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,8 +30,8 @@ pub(super) enum Need {
 
 pub(super) enum Plan {
     Found(Path),
-    /// Only a change in this region can open a path.
-    Blocked(Bounds),
+    /// Only a change in this region can open a path to the goal. Another may lead nearer to it.
+    Blocked(Bounds, Option<Path>),
 }
 
 #[derive(Clone, Default)]
@@ -78,7 +82,7 @@ impl Planner {
         terrain.agent.is_bold = false;
         let Some(target) = destination.find_target(terrain, found) else {
             let goal = destination.goal.point;
-            return Some(Plan::Blocked(Bounds::between(goal, goal)));
+            return Some(Plan::Blocked(Bounds::between(goal, goal), None));
         };
         if let Some(corners) = straight_walk(terrain, stance, Corner::at(target.spot)) {
             return Some(Plan::Found(Path::straight(corners)));
@@ -109,7 +113,18 @@ impl Planner {
                 let chain = trail.joined_to(chain, stance, terrain);
                 Some(Plan::Found(Path::rough(chain, search.is_bold)))
             }
-            SearchResult::Blocked(region) => Some(Plan::Blocked(region)),
+            SearchResult::Blocked(region) => {
+                terrain.agent.is_bold = false;
+                let chain = nearer_to(
+                    destination.goal.point,
+                    search.path_so_far(),
+                    stance,
+                    terrain,
+                );
+                let path =
+                    chain.map(|chain| Path::rough(trail.joined_to(chain, stance, terrain), false));
+                Some(Plan::Blocked(region, path))
+            }
         }
     }
 
@@ -124,7 +139,7 @@ impl Planner {
         let (search, trail) = self.search.as_deref()?;
         let is_due = !trail.has_left_the_start() && tick >= search.began + HEAD_START_TICKS;
         let chain = is_due.then(|| search.path_so_far())?;
-        (chain.len() > 1).then(|| Path::rough(chain, search.is_bold))
+        (chain.len() > 1).then(|| Path::rough(chain, false))
     }
 
     /// Watches the level around a path from the next look on.
@@ -157,4 +172,23 @@ impl Planner {
             self.want(Need::Spare);
         }
     }
+}
+
+/// A failed search's chain, taken on to the nearest safe place, if that is better than where the walker is.
+fn nearer_to(
+    goal: DVec3,
+    mut chain: Vec<Corner>,
+    here: &Stance,
+    terrain: &mut Terrain,
+) -> Option<Vec<Corner>> {
+    let last = terrain.stance(&chain.last()?.spot)?;
+    let nearest = terrain.only(terrain.frame(&last)).approach(last, goal);
+    let mut ends = [nearest, last].into_iter().map(|end| terrain.refuge(&end));
+    let end = ends.find(|end| terrain.is_safe_to_stay(end))?;
+    if chain.len() > 1 && end.centre.distance(last.centre) < terrain.agent.radius {
+        chain.pop();
+    }
+    chain.push(Corner::at(terrain.spot(&end)));
+    let gain = here.feet().distance(goal) - end.feet().distance(goal);
+    (gain > WORTH_A_WALK || !terrain.is_safe_to_stay(here)).then_some(chain)
 }

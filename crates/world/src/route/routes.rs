@@ -8,9 +8,10 @@ use glam::DVec3;
 
 use super::goal::Goal;
 use super::ground::{Gravity, Movers, Scene, TICKS_APART};
+use super::machine::Route;
 use super::planner::Need;
 use super::schedule::Schedule;
-use super::state::{Route, Status};
+use super::state::Status;
 use super::walker::Walker;
 use crate::character::{Character, Crowd, PLAYER};
 use crate::level::bounds::Bounds;

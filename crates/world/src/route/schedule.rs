@@ -6,8 +6,8 @@
 
 use super::goal::FoundTargets;
 use super::ground::{Scene, Stance, Terrain};
+use super::machine::Route;
 use super::planner::Need;
-use super::state::Route;
 use super::steer::Bystanders;
 use super::walker::Walker;
 use crate::level::effort::{self, Effort};

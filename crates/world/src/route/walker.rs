@@ -3,7 +3,9 @@
 use glam::{DQuat, DVec3};
 
 use super::ground::{Agent, Stance};
-use super::state::{Route, Status};
+use super::machine::Route;
+use super::state::Status;
+use super::steer::{Lane, Traffic};
 use crate::character::Character;
 use crate::level::{Id, Level};
 
@@ -33,13 +35,18 @@ pub(super) struct Walker {
     pub warps: u32,
     /// Its goal while it is on its way there, and so will not stay in another's way.
     pub going_to: Option<DVec3>,
+    /// Whether it makes room for one who has right of way.
+    pub may_give_way: bool,
+    pub traffic: Traffic,
+    /// What it asks others to keep out of, while it claims right of way.
+    pub lane: Option<Lane>,
 }
 
 impl Walker {
     /// Describes a character. Only one who has a turn is told its ground.
     pub fn new(id: Id, character: &Character, route: Option<&Route>, level: &Level) -> Self {
         let settings = &character.settings;
-        let going = route.filter(|route| route.status == Status::Walking);
+
         let mut walker = Self {
             id,
             agent: Agent::new(character),
@@ -55,8 +62,14 @@ impl Walker {
             speed: settings.speed.max(LEAST),
             acceleration: settings.acceleration.max(LEAST),
             warps: character.body.warps,
-            going_to: going.map(|route| route.destination.goal.point),
+            going_to: None,
+            may_give_way: false,
+            traffic: Traffic::default(),
+            lane: None,
         };
+        if let Some(route) = route.filter(|_| walker.can_move()) {
+            walker.follow(route, level);
+        }
         if walker.has_turn
             && let Some(anchor) = &character.body.ground
             && let Some(ground) = level.solid(anchor.id)
@@ -83,6 +96,20 @@ impl Walker {
                 (settings.acceleration * f64::from(ground.thing.friction)).max(LEAST);
         }
         walker
+    }
+
+    /// Takes what others need to know of its route.
+    fn follow(&mut self, route: &Route, level: &Level) {
+        let is_about = route.status == Status::Walking || route.is_blocked();
+        self.may_give_way = is_about && !route.steering.traffic.has_given_up();
+        if !self.may_give_way {
+            return;
+        }
+        let is_going = !route.is_blocked() || route.path().is_some();
+        self.going_to = is_going.then_some(route.destination.goal.point);
+        self.traffic = route.steering.traffic;
+        let path = route.path().filter(|_| self.traffic.wants_a_lane());
+        self.lane = path.map(|path| Lane::along(path, self.feet(), level));
     }
 
     /// A script may hold a character still by taking away its speed.

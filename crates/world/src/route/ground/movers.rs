@@ -45,6 +45,8 @@ pub(crate) struct Track {
     pub radius: f64,
     /// A box around everywhere that this sphere has been.
     pub swept: Bounds,
+    /// A box around everywhere that its solids have been seen, which is tighter.
+    pub covered: Bounds,
     pub is_walkable: bool,
     /// Whether a forecast has been asked for it, and whether that showed it moving.
     was_asked: bool,
@@ -66,6 +68,7 @@ impl Track {
             centre: DVec3::ZERO,
             radius: 0.0,
             swept: here,
+            covered: here,
             is_walkable: false,
             was_asked: false,
             is_foreseen: false,
@@ -226,6 +229,8 @@ impl Movers {
             let mut track = known.unwrap_or_else(|| Track::new(id, pose, level.tick));
             track.centre = pose.to_local(bounds.min.midpoint(bounds.max));
             track.radius = track.radius.max(bounds.min.distance(bounds.max) / 2.0);
+            let is_new = track.seen_at == level.tick;
+            track.covered = bounds.union(if is_new { bounds } else { track.covered });
             track.is_walkable = is_walkable;
             track.note(pose, level.tick);
             tracks.push(track);

@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::agent::Agent;
+use super::movers::{Frame, Track};
 use super::stance::Stance;
 use super::step::PARALLEL;
 use super::terrain::{NearGround, Terrain};
@@ -159,6 +160,24 @@ impl Terrain<'_> {
         let other = self.cling_to(stance.ground, stance.point, -stance.normal)?;
         // With no room behind the mesh, the body has been pushed aside to somewhere else.
         (other.point.distance(stance.point) < ON_THE_SPOT).then_some(other)
+    }
+
+    /// Whether a stance is firm, with no moving platform overhead, and none that has been seen to pass there.
+    pub fn is_safe_to_stay(&self, stance: &Stance) -> bool {
+        /// Metres above the body from which a platform may come down on it.
+        const OVERHEAD: f64 = 12.0;
+        let top = stance.centre + stance.up * (self.agent.spine + OVERHEAD);
+        // A platform that passes at the level of the floor does no harm.
+        let column = Bounds::between(stance.centre, top).grown(self.agent.radius * 0.9);
+        let is_a_threat = |track: &Track| {
+            track.covered.intersects(&column) && Frame::Mover(track.id) != self.frame(stance)
+        };
+        !self.is_risky(stance) && !self.scene.movers.tracks().iter().any(is_a_threat)
+    }
+
+    /// The same place, but back from any edge that moving platforms may leave.
+    pub fn refuge(&self, stance: &Stance) -> Stance {
+        self.only(self.frame(stance)).with_margins(stance)
     }
 
     /// Walks toward a point for as long as that comes nearer, and stops short of hanging over a drop.

@@ -18,6 +18,8 @@ use crate::tick::TICK_RATE;
 
 /// In a heap of more things than this, only the nearest are felt, as by a character.
 const MOST_SOLIDS: usize = 512;
+/// A move that keeps this share of its distance from an obstacle only grazes it.
+const GRAZING: f64 = 0.9;
 
 /// Work is counted in units of about a tenth of a microsecond.
 mod cost {
@@ -345,9 +347,12 @@ impl<'a> Terrain<'a> {
             // Height counts for less, so that a step up does not pass over it.
             let [before, after] = [from.centre, to].map(|centre| {
                 let offset = centre - obstacle.centre;
-                (offset - from.up * (offset.dot(from.up) * 0.7)).length()
+                offset - from.up * (offset.dot(from.up) * 0.7)
             });
-            after < obstacle.radius && after < before
+            // The whole move counts, since a small obstacle is shorter than a step.
+            let (heading, length) = (after - before).normalize_and_length();
+            let nearest = before + heading * (-before.dot(heading)).clamp(0.0, length);
+            nearest.length() < obstacle.radius.min(before.length() * GRAZING)
         })
     }
 

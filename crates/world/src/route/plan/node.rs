@@ -85,8 +85,9 @@ pub(super) struct SearchNode {
     pub parent: Option<u32>,
     pub side: Side,
     pub size: u8,
-    /// Whether getting here from the parent means waiting for a platform.
+    /// Whether getting here means waiting for a platform: from the parent, and from its end of the path.
     pub waits: bool,
+    pub has_waited: bool,
     /// Whether another frame may come within reach of here.
     pub may_cross: bool,
 }

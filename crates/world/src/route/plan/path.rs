@@ -18,6 +18,8 @@ const STRAIGHT_EXPOSURE: f64 = 1.0;
 const CUT_RANGE: f64 = 4.0;
 /// Metres within which a platform is near enough to be still there when a walker gets to it.
 const FEW_STEPS: f64 = 2.5;
+/// Metres between the corners that mark a retreat.
+const RETREAT_SPACING: f64 = 0.7;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Corner {
@@ -156,6 +158,18 @@ impl Path {
         self.corners.len() < count
     }
 
+    /// Adds a corner where a walker is that backs away from its path, so that it can come back by them.
+    pub fn mark_retreat(&mut self, stance: &Stance, terrain: &Terrain) {
+        let next = self
+            .corners
+            .front()
+            .and_then(|next| terrain.stance(&next.spot));
+        if next.is_some_and(|next| next.centre.distance(stance.centre) > RETREAT_SPACING) {
+            self.corners_mut()
+                .push_front(Corner::at(terrain.spot(stance)));
+        }
+    }
+
     /// Drops the next corner, once the one after it can be walked to straight.
     pub fn cut_corner(&mut self, stance: &Stance, terrain: &mut Terrain) {
         let corner = self.corner_to_pass(terrain);
@@ -252,8 +266,7 @@ impl Rough {
         let clear = if is_the_end {
             rough
         } else if is_a_dock {
-            // The other frame will go, so it must not count as floor.
-            terrain.only(terrain.frame(&rough)).with_margins(&rough)
+            terrain.refuge(&rough)
         } else {
             terrain.with_margins(&rough)
         };

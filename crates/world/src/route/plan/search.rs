@@ -2,7 +2,9 @@
 //!
 //! It is A* from both ends, and tries a step only when it is the most promising one. Searching from the
 //! goal too tells quickly that a small place is cut off. If either end runs out, a second pass looks
-//! more finely and more boldly.
+//! more finely and more boldly. If that fails too, the first pass has the nearest place that can be reached.
+
+use std::sync::Arc;
 
 use glam::DVec3;
 
@@ -24,6 +26,8 @@ const FEW_NODES: usize = 4000;
 /// Some places can be walked into and not out of. When the goal's side of the second pass runs out, the
 /// start's side goes on until it has this many nodes.
 const LAST_TRY_NODES: usize = 2000;
+/// When the goal's side of the first pass runs out, the start's side goes on until so many nodes have come no nearer.
+const NEARING_NODES: usize = 1000;
 /// After so much work, the distance still to go counts for so much. A long search settles for a longer path.
 const HASTE: [(usize, f32); 3] = [(0, 1.1), (100_000, 1.5), (320_000, 2.5)];
 /// The work of keeping one node and its exits, and of taking one exit.
@@ -57,8 +61,10 @@ pub(crate) struct PathSearch {
     frontier: Uncopied,
     /// For each side: how many nodes it has, and a box around them.
     extents: [(usize, Option<Bounds>); 2],
-    /// The node of the start's side and frame that is nearest to the goal.
-    nearest: u32,
+    /// The node that is nearest to the goal, of those that are safe to walk to and stay at, and its distance.
+    nearest: (u32, f32),
+    /// The path to that node in the first pass, once that is over.
+    nearest_path: Arc<[Corner]>,
 }
 
 impl PathSearch {
@@ -74,7 +80,8 @@ impl PathSearch {
             tried: SharedVec::default(),
             frontier: Uncopied::default(),
             extents: [(0, None); 2],
-            nearest: 0,
+            nearest: (0, f32::INFINITY),
+            nearest_path: Arc::default(),
         }
     }
 
@@ -100,12 +107,13 @@ impl PathSearch {
         kept.unwrap_or_else(|| Box::new(Frontier::new(self.width, haste, &self.nodes, &self.tried)))
     }
 
-    /// The best path so far, for a walker to set off on while the search goes on.
+    /// The path that needs no boldness to the nearest safe place so far.
     pub fn path_so_far(&self) -> Vec<Corner> {
-        let mut corners = self.corners_to(self.nearest);
-        let first_wait = corners.iter().position(|corner| corner.waits);
-        corners.truncate(first_wait.unwrap_or(corners.len()));
-        corners
+        if self.is_bold {
+            self.nearest_path.to_vec()
+        } else {
+            self.corners_to(self.nearest.0)
+        }
     }
 
     pub fn bytes(&self) -> usize {
@@ -135,7 +143,12 @@ impl PathSearch {
             Side::Start
         };
         let mut next = turn.frontier.pop(side, &self.nodes);
-        if next.is_none() && side == Side::Goal && self.is_bold && from_start < LAST_TRY_NODES {
+        let goes_on = if self.is_bold {
+            from_start < LAST_TRY_NODES
+        } else {
+            self.nodes.len() < self.nearest.0 as usize + NEARING_NODES
+        };
+        if next.is_none() && side == Side::Goal && goes_on {
             next = turn.frontier.pop(Side::Start, &self.nodes);
             side = next.map_or(side, |_| Side::Start);
         }
@@ -176,6 +189,7 @@ impl PathSearch {
                 self.width
             },
             is_bold: true,
+            nearest_path: self.path_so_far().into(),
             began: self.began,
             work: self.work,
             ..Self::new(self.start, std::mem::take(&mut self.goals), terrain)
@@ -249,6 +263,7 @@ impl PathSearch {
             cost: from.cost + cost,
             parent: Some(parent),
             waits,
+            has_waited: waits || from.has_waited,
             ..self.node_at(stance, side, from.size + 1, turn)
         };
         if turn.frontier.find(&node, side, node.place).is_some() {
@@ -296,6 +311,7 @@ impl PathSearch {
                 .find(|&size| open >= needs(size))
                 .unwrap_or(0),
             waits: false,
+            has_waited: false,
             may_cross,
         }
     }
@@ -308,12 +324,16 @@ impl PathSearch {
         let here = Bounds::around(stance.centre, DVec3::ZERO);
         *count += 1;
         *region = Some(region.map_or(here, |region| region.union(here)));
-        if node.side == Side::Start && index > 0 {
-            let nearest = &self.nodes[self.nearest as usize];
-            let is_nearer = node.to_end.length_squared() < nearest.to_end.length_squared();
-            if is_nearer && node.frame == nearest.frame {
-                self.nearest = index;
-            }
+        // A slight gain is not worth a walk along an edge. From any frame but those of the two ends,
+        // the distance does not last.
+        let mut frames = turn.ends.iter().map(|end| turn.terrain.frame(end));
+        if node.side == Side::Start
+            && node.to_end.length() < self.nearest.1 - self.width as f32 / 2.0
+            && !node.has_waited
+            && frames.any(|frame| frame == node.frame)
+            && turn.terrain.is_safe_to_stay(stance)
+        {
+            self.nearest = (index, node.to_end.length());
         }
         self.nodes.push(node);
         index

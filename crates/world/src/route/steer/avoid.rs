@@ -8,10 +8,8 @@ use crate::level::Id;
 use crate::route::walker::Walker;
 
 /// Ticks of being stuck behind a character before looking for another path: one that stands, and one that
-/// is on its way too. Of two that block each other the younger gives up first, and the other goes on.
+/// is on its way too.
 const PATIENCE_WITH_IDLE: u32 = 40;
-const PATIENCE_WITH_OLDER: u32 = 90;
-const PATIENCE_WITH_YOUNGER: u32 = 180;
 const PATIENCE_IN_A_QUEUE: u32 = 900;
 /// Ticks of getting no nearer before the side for passing is chosen again.
 const PATIENCE_WITH_A_SIDE: u32 = 20;
@@ -22,6 +20,12 @@ const MOST_IN_A_ROW: usize = 3;
 /// The two sides, as factors of the direction to the left.
 const LEFT: f64 = 1.0;
 const RIGHT: f64 = -1.0;
+/// Degrees by which a walker turns from its heading in search of room, in order.
+pub(super) const SWERVES: [f64; 7] = [0.0, 30.0, -30.0, 60.0, -60.0, 85.0, -85.0];
+
+pub(super) fn swerved(heading: DVec3, up: DVec3, degrees: f64) -> DVec3 {
+    DQuat::from_axis_angle(up, degrees.to_radians()) * heading
+}
 
 /// The character that a walker is going round, and on which side, if either has room.
 #[derive(Clone, Copy)]
@@ -47,17 +51,16 @@ impl Walker {
         } else {
             stalled % (PRESSING_TICKS * 2) >= PRESSING_TICKS
         };
-        self.is_going() && !self.is_oncoming(heading) && goes_first
+        let goes_with = !self.is_oncoming(heading) || self.traffic.is_with(&stuck.traffic);
+        self.is_going() && self.traffic.giving_way.is_none() && goes_with && goes_first
     }
 
-    pub(super) fn patience_with(&self, stuck: &Walker, heading: DVec3) -> u32 {
-        if self.is_going() && !self.is_oncoming(heading) {
-            return PATIENCE_IN_A_QUEUE;
-        }
-        match (self.is_going(), self.id < stuck.id) {
-            (false, _) => PATIENCE_WITH_IDLE,
-            (true, true) => PATIENCE_WITH_OLDER,
-            (true, false) => PATIENCE_WITH_YOUNGER,
+    /// How long others wait behind it.
+    pub(super) fn patience(&self) -> u32 {
+        if self.is_going() || self.traffic.giving_way.is_some() {
+            PATIENCE_IN_A_QUEUE
+        } else {
+            PATIENCE_WITH_IDLE
         }
     }
 }
@@ -96,9 +99,14 @@ impl Turn<'_, '_> {
             self.terrain
                 .can_walk(&self.stance, offset + left * (side * room))
         };
+        let side = [first, -first].into_iter().find(has_room);
+        // One who comes the other way makes the other half of the room.
+        let half_way = left * (offset.dot(left) + RIGHT * room) / 2.0;
+        let shares = other.is_oncoming(heading) && other.traffic.giving_way.is_none();
+        let side = side.or_else(|| (shares && self.has_room_at(half_way)).then_some(RIGHT));
         Passing {
             who: other.id,
-            side: [first, -first].into_iter().find(has_room),
+            side,
         }
     }
 

@@ -4,6 +4,7 @@ use bevy_platform::collections::HashMap;
 use glam::{DVec3, I64Vec3};
 use smallvec::SmallVec;
 
+use super::traffic::Claim;
 use crate::route::ground::Stance;
 use crate::route::walker::Walker;
 
@@ -20,6 +21,10 @@ const MOST_IN_A_CELL: usize = 48;
 pub(in crate::route) struct Bystanders<'a> {
     walkers: &'a [Walker],
     cells: HashMap<I64Vec3, SmallVec<[u32; 4]>>,
+    /// Those who have a lane.
+    pub(super) claimants: Vec<&'a Walker>,
+    /// The claims that someone gives way to, in order.
+    pub(super) honoured: Vec<Claim>,
 }
 
 /// The offset keeps a floor at a round height from lying on a border between cubes.
@@ -36,7 +41,32 @@ impl<'a> Bystanders<'a> {
                 cell.push(index);
             }
         }
-        Self { walkers, cells }
+        let giving_way = walkers.iter().filter_map(|one| one.traffic.giving_way);
+        let mut honoured: Vec<_> = giving_way.map(|giving| giving.to).collect();
+        honoured.sort_unstable();
+        let claimants = walkers.iter().filter(|one| one.lane.is_some()).collect();
+        Self {
+            walkers,
+            cells,
+            claimants,
+            honoured,
+        }
+    }
+
+    /// Those who may be within `range` of a segment.
+    pub(super) fn around(
+        &self,
+        from: DVec3,
+        to: DVec3,
+        range: f64,
+    ) -> impl Iterator<Item = &'a Walker> {
+        let low = cell_of(from.min(to) - range.min(SIGHT));
+        let high = cell_of(from.max(to) + range.min(SIGHT));
+        let cells = (low.x..=high.x).flat_map(move |x| {
+            (low.y..=high.y).flat_map(move |y| (low.z..=high.z).map(move |z| I64Vec3::new(x, y, z)))
+        });
+        let indices = cells.filter_map(|cell| self.cells.get(&cell)).flatten();
+        indices.map(|&index| &self.walkers[index as usize])
     }
 
     /// The nearest character that a walker will soon run into, within `distance` along a heading.
@@ -48,26 +78,14 @@ impl<'a> Bystanders<'a> {
         distance: f64,
     ) -> Option<&'a Walker> {
         let range = (walker.speed * FORESIGHT).min(distance).min(SIGHT);
-        let [from, to] = [stance.centre, stance.centre + heading * range];
         let width = walker.agent.radius * 2.0 * PASSING_ROOM;
-        let low = cell_of(from.min(to) - width.min(SIGHT));
-        let high = cell_of(from.max(to) + width.min(SIGHT));
-        let mut nearest: Option<(f64, &Walker)> = None;
-        for x in low.x..=high.x {
-            for y in low.y..=high.y {
-                for z in low.z..=high.z {
-                    for &index in self.cells.get(&I64Vec3::new(x, y, z)).into_iter().flatten() {
-                        let other = &self.walkers[index as usize];
-                        if let Some(gap) = gap_ahead(walker, stance, heading, other)
-                            && gap < nearest.map_or(range, |(gap, _)| gap)
-                        {
-                            nearest = Some((gap, other));
-                        }
-                    }
-                }
-            }
-        }
-        nearest.map(|(_, other)| other)
+        let near = self.around(stance.centre, stance.centre + heading * range, width);
+        let gaps =
+            near.filter_map(|other| Some((gap_ahead(walker, stance, heading, other)?, other)));
+        let nearest = gaps.min_by(|a, b| a.0.total_cmp(&b.0));
+        nearest
+            .filter(|(gap, _)| *gap < range)
+            .map(|(_, other)| other)
     }
 }
 

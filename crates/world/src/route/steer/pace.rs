@@ -47,13 +47,13 @@ impl Turn<'_, '_> {
     }
 
     /// The speed from which the walker can still take each corner within its stopping distance.
-    pub(super) fn speed_toward(&self, corner: &Stance, mut distance: f64) -> f64 {
+    pub(super) fn speed_toward(&self, corner: &Stance, path: &Path, mut distance: f64) -> f64 {
         let walker = self.walker;
         let braking = walker.acceleration * BRAKING_SHARE;
         let top = walker.speed + walker.belt.length();
         let horizon = top * top / (2.0 * braking) + top * DT * 2.0;
-        let swing = leeway(walker, self.path, self.obstacles) * SWING_RADII;
-        let mut ahead = self.path.corners().iter().skip(1);
+        let swing = leeway(walker, path, self.obstacles) * SWING_RADII;
+        let mut ahead = path.corners().iter().skip(1);
         let mut speed = top;
         let (mut from, mut to) = (self.stance, *corner);
         while distance < horizon {

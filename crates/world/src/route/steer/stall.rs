@@ -5,6 +5,7 @@ use glam::DVec3;
 use super::turn::Turn;
 use crate::route::goal::Pin;
 use crate::route::ground::Stance;
+use crate::route::plan::Path;
 use crate::route::planner::Need;
 use crate::route::walker::Walker;
 use crate::tick::DT;
@@ -17,9 +18,17 @@ pub(in crate::route) struct Stall {
     /// Where the walker last made progress, and how many ticks it has tried since.
     at: Option<Pin>,
     pub ticks: u32,
+    /// Whether a blocked walker has come as near as other characters let it.
+    pub is_crowded_out: bool,
 }
 
 impl Stall {
+    /// Starts the count again, for a new path.
+    pub fn forgive(&mut self) {
+        self.ticks = 0;
+        self.is_crowded_out = false;
+    }
+
     /// Whether the walker has moved on, to nearer its corner than ever or toward a new one.
     pub(super) fn makes_progress(&mut self, corner: &Stance, turn: &Turn) -> bool {
         let Turn { walker, stance, .. } = turn;
@@ -45,16 +54,19 @@ impl Stall {
         heading: DVec3,
         detour: DVec3,
         blocker: Option<&Walker>,
+        path: &Path,
         turn: &mut Turn,
     ) {
         let (walker, stance) = (turn.walker, turn.stance);
         let radius = walker.agent.radius;
         self.ticks += 1;
-        let is_queueing = |other| turn.path.corners().len() == 1 && turn.is_in_a_pack_with(other);
+        let is_queueing = |other| path.corners().len() == 1 && turn.is_in_a_pack_with(other);
         let patience = match blocker {
-            _ if turn.is_blocked => return,
-            Some(other) if turn.is_at_the_end(other) || is_queueing(other) => return,
-            Some(other) => other.patience_with(walker, heading),
+            Some(other) if turn.is_at_the_end(other) || is_queueing(other) => {
+                self.is_crowded_out = turn.is_blocked && self.ticks > PATIENCE;
+                return;
+            }
+            Some(other) => other.patience(),
             None => PATIENCE,
         };
         // A walker that others have jostled off its path may be up against a wall, which no waiting will move.
@@ -68,6 +80,7 @@ impl Stall {
         }
         let tick = turn.terrain.scene.level.tick;
         match blocker {
+            Some(_) if turn.is_blocked => return self.is_crowded_out = true,
             Some(other) => turn.obstacles.add_character(other, walker, tick),
             None => turn.obstacles.add_snag(&stance, detour, radius, tick),
         }

@@ -2,10 +2,11 @@
 
 use glam::DVec3;
 
-use super::avoid::Passing;
+use super::avoid::{Passing, SWERVES, swerved};
 use super::edges::{Ahead, what_lies_ahead};
 use super::pace::{CORNER_RADII, IN_PLACE, leeway};
 use super::stall::{PATIENCE, Stall};
+use super::traffic::Traffic;
 use super::turn::Turn;
 use crate::character::Character;
 use crate::level::{Id, Level};
@@ -18,6 +19,8 @@ use crate::tick::DT;
 
 /// A body has straightened up once it is within this cosine of its axis, about 8 degrees.
 const STRAIGHT: f64 = 0.99;
+/// The share of its speed at which a walker gives way, since it has not planned where it goes.
+const GIVING_WAY_PACE: f64 = 0.7;
 
 /// The flat velocity over the ground that a walker wants, and the ticks for which that holds.
 pub(in crate::route) struct Course {
@@ -51,6 +54,7 @@ pub(in crate::route) struct Steering {
     /// Whether it had slowed for a drop when it was last on the ground.
     pub is_on_a_brink: bool,
     pub stall: Stall,
+    pub traffic: Traffic,
     passing: Option<Passing>,
 }
 
@@ -76,6 +80,10 @@ impl Steering {
 
     /// How near to a corner the walker must be to have reached it.
     pub fn corner_range(&self, walker: &Walker, path: &Path, obstacles: &Obstacles) -> f64 {
+        if self.traffic.giving_way.is_some() {
+            // The corners that mark its retreat are still needed.
+            return 0.0;
+        }
         let range = leeway(walker, path, obstacles) * CORNER_RADII + walker.velocity.length() * DT;
         if self.passing.is_some() && self.stall.ticks > PATIENCE / 4 {
             // Someone may be standing on the corner.
@@ -107,21 +115,38 @@ impl Steering {
         Course::for_one_tick(velocity.clamp_length_max(fastest))
     }
 
+    /// The course of a walker that has to give way.
+    pub fn give_way(&mut self, path: Option<&mut Path>, turn: &mut Turn) -> Option<Course> {
+        let heading = self.traffic.give_way(path.as_deref(), turn)?;
+        self.stall = Stall::default();
+        self.passing = None;
+        if heading == DVec3::ZERO {
+            return Some(Course::STAND);
+        }
+        if let Some(path) = path {
+            path.mark_retreat(&turn.stance, turn.terrain);
+        }
+        Some(self.with_care(heading, turn.walker.speed * GIVING_WAY_PACE, turn))
+    }
+
     /// The course toward the next corner. On plain ground it holds for `most_ticks`, and elsewhere for one.
-    pub fn toward(&mut self, corner: &Stance, turn: &mut Turn, most_ticks: u32) -> Course {
+    pub fn toward(
+        &mut self,
+        corner: &Stance,
+        path: &Path,
+        may_arrive: bool,
+        turn: &mut Turn,
+        most_ticks: u32,
+    ) -> Course {
         let (walker, stance) = (turn.walker, turn.stance);
         let (heading, distance) = heading_to(&stance, corner, walker.agent.gravity_free);
         if corner.centre.distance(stance.centre) < IN_PLACE && stance.is_upright_like(corner) {
             // At the goal, the count goes on, so that a body that cannot straighten up still arrives.
-            self.stall.ticks = if turn.may_arrive {
-                self.stall.ticks + 1
-            } else {
-                0
-            };
+            self.stall.ticks = if may_arrive { self.stall.ticks + 1 } else { 0 };
             return Course::STAND;
         }
         self.heading = heading;
-        let speed = turn.speed_toward(corner, distance);
+        let speed = turn.speed_toward(corner, path, distance);
         let blocker = turn.in_the_way(heading, distance);
         let is_held_up = self.stall.ticks > PATIENCE / 2
             && blocker.is_some_and(|other| !turn.is_in_a_pack_with(other));
@@ -134,7 +159,13 @@ impl Steering {
                     .find_map(|side| turn.in_the_way(side, 0.0))
             };
             let blocker = blocker.or_else(beside);
-            self.stall.note(heading, detour, blocker, turn);
+            self.stall.note(heading, detour, blocker, path, turn);
+            if let Some(other) = blocker.filter(|_| self.stall.ticks > PATIENCE / 2) {
+                self.traffic.note_hold_up(other, heading, turn);
+            }
+        }
+        if blocker.is_none() && self.stall.ticks > PATIENCE / 3 && turn.obstacles.has_snagged() {
+            return self.feel_along(heading, turn);
         }
         let velocity = detour * speed;
         if most_ticks > 1
@@ -178,6 +209,24 @@ impl Steering {
                 heading
             }
         }
+    }
+
+    /// A search takes long steps, and can pass over a narrow strip that the body cannot. One that is stuck
+    /// again creeps along the side of that, as it would slide along a wall.
+    fn feel_along(&mut self, heading: DVec3, turn: &mut Turn) -> Course {
+        let side = if turn.obstacles.all.len().is_multiple_of(2) {
+            1.0
+        } else {
+            -1.0
+        };
+        let (up, speed) = (turn.stance.up, turn.walker.brink_speed());
+        let swerves = SWERVES[1..]
+            .iter()
+            .map(|degrees| swerved(heading, up, degrees * side));
+        let mut courses = swerves.map(|heading| self.with_care(heading, speed, turn));
+        courses
+            .find(|course| course.velocity != DVec3::ZERO)
+            .unwrap_or(Course::STAND)
     }
 
     /// A course for one tick, as slow as what lies ahead calls for.

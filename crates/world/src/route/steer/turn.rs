@@ -6,7 +6,6 @@ use super::bystanders::Bystanders;
 use crate::route::goal::Destination;
 use crate::route::ground::{Stance, Terrain};
 use crate::route::obstacles::Obstacles;
-use crate::route::plan::Path;
 use crate::route::planner::Planner;
 use crate::route::walker::Walker;
 
@@ -18,11 +17,8 @@ pub(in crate::route) struct Turn<'t, 'a> {
     pub stance: Stance,
     pub terrain: &'t mut Terrain<'a>,
     pub others: &'t Bystanders<'t>,
-    pub path: &'t Path,
     pub destination: &'t Destination,
     pub is_blocked: bool,
-    /// Whether the path ends at the goal, and nothing is being waited for.
-    pub may_arrive: bool,
     pub planner: &'t mut Planner,
     pub obstacles: &'t mut Obstacles,
 }
@@ -42,6 +38,13 @@ impl<'t> Turn<'t, '_> {
     /// The flat offset from the walker to another.
     pub(super) fn offset_to(&self, other: &Walker) -> DVec3 {
         (other.centre - self.stance.centre).reject_from_normalized(self.stance.up)
+    }
+
+    /// Whether the walker can go to a flat offset, and have its feet on the ground there and not on a rim.
+    pub(super) fn has_room_at(&mut self, offset: DVec3) -> bool {
+        let stance = &self.stance;
+        let beyond = offset + offset.normalize_or_zero() * (self.walker.agent.radius / 2.0);
+        self.terrain.can_walk(stance, offset) && self.terrain.has_floor(stance, beyond)
     }
 
     /// Whether another character is on the goal, where it is walked up to and not round.

@@ -1,13 +1,15 @@
 //! Paths over still ground.
 
 use std::f32::consts::{PI, TAU};
+use std::sync::Arc;
 
 use glam::{DVec3, Vec3, dvec3, vec3};
 
 use super::world::{AWAY, World, islands, sheet};
 use crate::character::PLAYER;
-use crate::level::{LocalPose, Shape, Thing};
+use crate::level::{LocalPose, Shape, Thing, TriangleMesh};
 use crate::route::Status;
+use crate::testing::seeds;
 
 #[test]
 fn on_open_ground_the_way_is_straight_at_any_angle() {
@@ -160,7 +162,11 @@ fn it_never_drops_more_than_a_step() {
     world.player.settings.spawn = dvec3(0.0, 0.5, 0.0);
     let walk = world.walk(dvec3(9.0, 0.0, 0.0), 3);
     assert_eq!(walk.end(), Some(Status::Blocked));
-    assert!(walk.length < 0.01);
+    let feet = world.player.position();
+    assert!(
+        feet.y > 0.49 && feet.x < 1.7 && walk.longest_fall == 0.0,
+        "{feet}"
+    );
 }
 
 #[test]
@@ -411,4 +417,42 @@ fn a_long_search_is_spread_over_ticks_and_any_copy_goes_on_the_same_way() {
     let walk = world.go_on(90);
     assert_eq!(walk.end(), Some(Status::Arrived));
     assert!(track.iter().all(|(_, work)| *work < 60_000) && walk.most_work < 60_000);
+}
+
+/// A ramp that narrows to a point at its top, beside a bevel that is too steep and narrows to one at its foot.
+fn bevelled_ramp(run: f32, width: f32, bevel: f32) -> World {
+    let mut world = World::default();
+    world.block([3.0, 0.2, 2.0], [-1.5 - bevel, 2.9, 0.0]);
+    world.block([3.0, 0.2, 1.0], [run + 1.5, -0.1, 0.45]);
+    let corners = vec![
+        vec3(-bevel, 3.0, width),
+        vec3(0.0, 3.0, 0.0),
+        vec3(run, 0.0, 0.0),
+        vec3(run, 0.0, width),
+        vec3(-bevel, 3.0, 0.0),
+    ];
+    let mesh = TriangleMesh::new(corners, vec![[0, 2, 1], [0, 3, 2], [0, 1, 4]]);
+    world.mesh(Shape::Mesh(Arc::new(mesh.unwrap())));
+    world
+}
+
+#[test]
+fn it_gets_down_a_narrow_ramp_with_a_bevel() {
+    let mut missed = Vec::new();
+    for seed in seeds(40) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut between = |low: f32, high: f32| low + random.f32() * (high - low);
+        let run = between(3.2, 3.6);
+        let mut world = bevelled_ramp(run, between(0.45, 0.7), between(0.35, 0.6));
+        world.player.settings.spawn = vec3(-1.5, 3.0, between(-0.5, 0.6)).as_dvec3();
+        let walk = world.walk(vec3(run + 2.0, 0.0, between(0.1, 0.8)).as_dvec3(), 20);
+        if walk.end() != Some(Status::Arrived) || walk.longest_fall > 0.4 {
+            missed.push(format!(
+                "scene {seed}: {:?} at {:.2}",
+                walk.end(),
+                world.player.position()
+            ));
+        }
+    }
+    assert!(missed.is_empty(), "{}", missed.join("\n"));
 }
