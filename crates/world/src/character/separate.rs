@@ -29,8 +29,9 @@ const MOST_PASSES: usize = 16;
 const MOST_MOVES: usize = 20_000;
 /// In a tick nobody is moved farther than this many times the deepest overlap, or a jam would fling them.
 const MOST_LEVERAGE: f64 = 4.0;
-/// Metres a second at which characters are eased apart.
+/// Metres a second at which characters are eased apart, at first and once one has run out of patience.
 const EASING_APART: f64 = 7.0;
+const HURRYING_APART: f64 = 12.0;
 /// Seconds of deep overlap after which a character looks around for room.
 const PATIENCE: f64 = 0.04;
 /// It looks in so many directions, at each of these distances in radii.
@@ -90,12 +91,14 @@ pub(super) fn separate(
     if deepest == 0.0 {
         return;
     }
-    let easing = EASING_APART * terms.dt;
+    let is_overdue = |member: &GroupMember| member.character.body.overlap_time > PATIENCE;
+    let speed = if members.iter().any(is_overdue) { HURRYING_APART } else { EASING_APART };
     // Those in front of a fast wall must keep ahead of it.
-    let eased = easing.max(farthest_travel + easing / 2.0);
+    let least = EASING_APART * terms.dt / 2.0;
+    let eased = (speed * terms.dt).max(farthest_travel + least);
     let most = deepest * MOST_LEVERAGE;
     let range = |sweep: &Neighbour| {
-        let left = (eased - sweep.start.low.distance(sweep.end.low)).max(easing / 2.0);
+        let left = (eased - sweep.start.low.distance(sweep.end.low)).max(least);
         if is_a_heap { most } else { most.min(left) }
     };
     let mut separation = Separation {

@@ -19,6 +19,8 @@ const RETRY_TICKS: u64 = 60;
 const MOST_DOUBLINGS: u32 = 5;
 /// Ticks between two tries at cutting a corner.
 const CUT_TICKS: u64 = 10;
+/// A failed search of less work than this is tried again with smaller snags before the walker is blocked.
+const QUICK_WORK: usize = 150_000;
 
 #[derive(Clone)]
 pub(super) struct Route {
@@ -210,11 +212,16 @@ impl Route {
         });
         match plan {
             Some(Plan::Found(path)) => self.adopt(path, stance, terrain),
-            Some(Plan::Blocked(..)) if self.obstacles.narrow_down() => {
-                self.planner.cancel();
-                self.planner.want(Need::Urgent);
+            Some(Plan::Blocked(region, path)) => {
+                let was_quick = self.planner.search().is_some_and(|search| search.work < QUICK_WORK);
+                let tries_again = self.obstacles.narrow_down();
+                if tries_again && was_quick {
+                    self.planner.cancel();
+                    return self.planner.want(Need::Urgent);
+                }
+                self.block(region, path, stance, terrain);
+                self.planner.want(if tries_again { Need::Spare } else { Need::None });
             }
-            Some(Plan::Blocked(region, path)) => self.block(region, path, stance, terrain),
             None => {}
         }
     }
