@@ -63,6 +63,10 @@ impl Crowd {
         self.ids.len()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.ids.is_empty()
+    }
+
     /// Every character, oldest first, in the world or not.
     pub fn iter(&self) -> impl Iterator<Item = (Id, &Character)> {
         self.ids.iter().copied().zip(&self.characters)

@@ -92,7 +92,11 @@ pub(super) fn separate(
         return;
     }
     let is_overdue = |member: &GroupMember| member.character.body.overlap_time > PATIENCE;
-    let speed = if members.iter().any(is_overdue) { HURRYING_APART } else { EASING_APART };
+    let speed = if members.iter().any(is_overdue) {
+        HURRYING_APART
+    } else {
+        EASING_APART
+    };
     // Those in front of a fast wall must keep ahead of it.
     let least = EASING_APART * terms.dt / 2.0;
     let eased = (speed * terms.dt).max(farthest_travel + least);

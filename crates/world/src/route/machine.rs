@@ -11,6 +11,7 @@ use super::planner::{Need, Plan, Planner};
 use super::state::{State, Status};
 use super::steer::{Bystanders, Course, Steering, Turn};
 use super::walker::Walker;
+use crate::level::Id;
 use crate::level::bounds::Bounds;
 
 /// A blocked walker searches again after a second even if nothing seems changed, then after twice as
@@ -19,8 +20,9 @@ const RETRY_TICKS: u64 = 60;
 const MOST_DOUBLINGS: u32 = 5;
 /// Ticks between two tries at cutting a corner.
 const CUT_TICKS: u64 = 10;
-/// A failed search of less work than this is tried again with smaller snags before the walker is blocked.
-const QUICK_WORK: usize = 150_000;
+/// One who is asked for room gives way for this many ticks, and is on its way again if it is not back after so many.
+const MAKING_ROOM_TICKS: u64 = 120;
+const COMING_BACK_TICKS: u64 = 600;
 
 #[derive(Clone)]
 pub(super) struct Route {
@@ -38,6 +40,8 @@ pub(super) struct Route {
     is_renewed: bool,
     /// The tick of the next try at cutting a corner.
     cut_at: u64,
+    /// The tick at which a walker that had arrived was asked for room, until it is back.
+    asked_at: Option<u64>,
 }
 
 impl Route {
@@ -53,6 +57,7 @@ impl Route {
             planned_for: None,
             is_renewed: false,
             cut_at: 0,
+            asked_at: None,
         }
     }
 
@@ -68,12 +73,33 @@ impl Route {
     pub fn renew(&mut self, goal: Goal) {
         let moved = self.destination.goal.point.distance(goal.point);
         self.destination.goal = goal;
-        match self.status {
+        match self.status_told() {
             Status::Arrived if moved > ARRIVED => self.start_over(),
             Status::Blocked | Status::Waiting if moved > GOAL_JUMP => self.start_over(),
             _ if moved > GOAL_JUMP => self.steering.held = None,
             _ => self.is_renewed = true,
         }
+    }
+
+    /// One who only makes room for a moment has still arrived, for all that scripts can tell.
+    pub fn status_told(&self) -> Status {
+        match self.status {
+            Status::Walking if self.asked_at.is_some() => Status::Arrived,
+            status => status,
+        }
+    }
+
+    /// One whom the walker has just asked for room.
+    pub fn take_request(&mut self) -> Option<Id> {
+        self.obstacles.asks.take()
+    }
+
+    /// Has a walker that has arrived give way for a while, and then go back to its goal.
+    pub fn make_room(&mut self, tick: u64) {
+        if self.has_arrived() {
+            self.start_over();
+        }
+        self.asked_at = Some(tick);
     }
 
     /// Whether the last search failed.
@@ -114,6 +140,8 @@ impl Route {
             .planned_for
             .replace(body)
             .is_some_and(|old| old != body);
+        self.asked_at
+            .take_if(|tick| scene.level.tick > *tick + COMING_BACK_TICKS);
         let is_renewed = std::mem::take(&mut self.is_renewed);
         let destination = &self.destination;
         let must_start_over = if self.has_arrived() {
@@ -212,16 +240,11 @@ impl Route {
         });
         match plan {
             Some(Plan::Found(path)) => self.adopt(path, stance, terrain),
-            Some(Plan::Blocked(region, path)) => {
-                let was_quick = self.planner.search().is_some_and(|search| search.work < QUICK_WORK);
-                let tries_again = self.obstacles.narrow_down();
-                if tries_again && was_quick {
-                    self.planner.cancel();
-                    return self.planner.want(Need::Urgent);
-                }
-                self.block(region, path, stance, terrain);
-                self.planner.want(if tries_again { Need::Spare } else { Need::None });
+            Some(Plan::Blocked(..)) if self.obstacles.narrow_down() => {
+                self.planner.cancel();
+                self.planner.want(Need::Urgent);
             }
+            Some(Plan::Blocked(region, path)) => self.block(region, path, stance, terrain),
             None => {}
         }
     }
@@ -363,6 +386,9 @@ impl Route {
             }
         };
         let is_near = |next: Stance| next.centre.distance(stance.centre) < terrain.agent.radius;
+        let makes_room = self
+            .asked_at
+            .is_some_and(|tick| level.tick < tick + MAKING_ROOM_TICKS);
         match &self.state {
             State::Blocked { .. } => {
                 let mut watched = self.planner.watched.iter();
@@ -381,7 +407,8 @@ impl Route {
             {
                 if self.destination.is_outdated {
                     self.planner.want(Need::Urgent);
-                } else if self.destination.is_the_end_of(path) {
+                } else if self.destination.is_the_end_of(path) && !makes_room {
+                    self.asked_at = None;
                     return Status::Arrived;
                 }
             }

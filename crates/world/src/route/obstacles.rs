@@ -7,10 +7,13 @@ use glam::DVec3;
 use super::ground::{Obstacle, Stance};
 use super::planner::Need;
 use super::walker::Walker;
+use crate::level::Id;
 
 /// Ticks for which a place is kept out of, and how many places are kept.
 const OBSTACLE_TICKS: u64 = 1200;
 const MOST_OBSTACLES: usize = 16;
+/// A walker searches for a path round this many characters before it asks for room.
+const MOST_GONE_ROUND: usize = 2;
 /// A small snag is soon forgotten, since the walker has crept on from it.
 const SMALL_SNAG_TICKS: u64 = 240;
 /// The size of a snag in radii of the body: the first at a place, what each further one adds, and a small one.
@@ -24,6 +27,10 @@ pub(super) struct Obstacles {
     pub all: Arc<[Obstacle]>,
     /// Whether snags of the usual size have closed every path, so that they are kept small.
     is_narrow: bool,
+    /// Whether so many who have arrived were in the way that they are asked for room, and not gone round.
+    pub is_hemmed_in: bool,
+    /// One who is to be asked.
+    pub asks: Option<Id>,
 }
 
 impl Obstacles {
@@ -38,6 +45,12 @@ impl Obstacles {
     }
 
     pub fn add_character(&mut self, other: &Walker, walker: &Walker, tick: u64) {
+        let count = self.all.iter().filter(|old| old.who.is_some()).count();
+        if other.may_be_asked && (self.is_hemmed_in || count >= MOST_GONE_ROUND) {
+            (self.is_hemmed_in, self.asks) = (true, Some(other.id));
+            self.all = Arc::default();
+            return;
+        }
         self.add(Obstacle {
             centre: other.centre,
             radius: other.agent.radius + walker.agent.radius,

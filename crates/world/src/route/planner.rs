@@ -45,6 +45,8 @@ pub(super) struct Planner {
     pub watched: Option<(Bounds, Option<u64>)>,
     /// The tick of the next look.
     pub look_at: u64,
+    /// Whether a look has found a change that no search has yet taken in.
+    has_seen_a_change: bool,
 }
 
 impl Planner {
@@ -64,6 +66,7 @@ impl Planner {
     /// Ends the need that a plan has met.
     pub fn finish(&mut self, tick: u64) {
         self.cancel();
+        self.has_seen_a_change = false;
         self.earliest = tick + SEARCH_TICKS;
     }
 
@@ -157,6 +160,14 @@ impl Planner {
         self.watched = Some((region, Some(terrain.fingerprint(region, true))));
     }
 
+    /// Whether the level around a path to the goal has changed since the last look.
+    pub fn is_path_stale(&self, terrain: &Terrain) -> bool {
+        self.has_seen_a_change
+            || self.watched.is_some_and(|(region, then)| {
+                then.is_some_and(|then| then != terrain.fingerprint(region, false))
+            })
+    }
+
     /// Now and then, asks for a search if the watched region has changed or a blocked walker's retry is due.
     pub fn look_for_changes(&mut self, retry_at: Option<u64>, terrain: &Terrain) {
         let tick = terrain.scene.level.tick;
@@ -168,6 +179,7 @@ impl Planner {
             let now = terrain.fingerprint(*region, retry_at.is_some());
             fingerprint.replace(now).is_some_and(|then| then != now)
         });
+        self.has_seen_a_change = has_changed;
         if has_changed || retry_at.is_some_and(|due| tick >= due) {
             self.want(Need::Spare);
         }

@@ -62,7 +62,7 @@ impl Routes {
     }
 
     pub fn status(&self, who: Id) -> Option<Status> {
-        self.route(who).map(|route| route.status)
+        self.route(who).map(Route::status_told)
     }
 
     /// Those who have a route and have not arrived, or whose goal may move.
@@ -236,5 +236,11 @@ impl Routes {
         schedule.plan(&mut self.spent);
         schedule.steer(count);
         self.work = work.get();
+        for index in 0..count {
+            let asked = self.routes[index].1.take_request();
+            if let Some(Ok(asked)) = asked.map(|who| self.index_of(who)) {
+                self.routes[asked].1.make_room(level.tick);
+            }
+        }
     }
 }

@@ -6,7 +6,7 @@
 //! | Any but `Arrived` | `Following` | A search finds a path. |
 //! | Any but `Arrived` | `Blocked` | A search finds none. |
 //! | `Following` | `Arrived` | The walker is at the end of its path. |
-//! | Any | `Searching` | The goal jumps, the body changes, or the path's ground goes. |
+//! | Any | `Searching` | The goal jumps, the body changes, the path's ground goes, or one who has arrived is asked for room. |
 //!
 //! The next search can be under way in any state but `Arrived`, while the walker keeps to its old path.
 

@@ -6,7 +6,7 @@ use super::ground::{Agent, Stance};
 use super::machine::Route;
 use super::state::Status;
 use super::steer::{Lane, Traffic};
-use crate::character::Character;
+use crate::character::{Character, PLAYER};
 use crate::level::{Id, Level};
 
 /// Speeds and accelerations are held above this, so that times and distances stay finite.
@@ -37,6 +37,8 @@ pub(super) struct Walker {
     pub going_to: Option<DVec3>,
     /// Whether it makes room for one who has right of way.
     pub may_give_way: bool,
+    /// Whether it has arrived, and would make room for one who is hemmed in. The player would not.
+    pub may_be_asked: bool,
     pub traffic: Traffic,
     /// What it asks others to keep out of, while it claims right of way.
     pub lane: Option<Lane>,
@@ -64,6 +66,7 @@ impl Walker {
             warps: character.body.warps,
             going_to: None,
             may_give_way: false,
+            may_be_asked: false,
             traffic: Traffic::default(),
             lane: None,
         };
@@ -100,6 +103,7 @@ impl Walker {
 
     /// Takes what others need to know of its route.
     fn follow(&mut self, route: &Route, level: &Level) {
+        self.may_be_asked = route.status_told() == Status::Arrived && self.id != PLAYER;
         let is_about = route.status == Status::Walking || route.is_blocked();
         self.may_give_way = is_about && !route.steering.traffic.has_given_up();
         if !self.may_give_way {

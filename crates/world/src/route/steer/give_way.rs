@@ -210,7 +210,8 @@ impl Turn<'_, '_> {
             .try_normalize()
     }
 
-    /// The nearest heading to a wish that has ground, and nobody who will not make room. With none it is zero.
+    /// The nearest heading to a wish that has ground, and nobody who will not make room. With none it is zero,
+    /// and one in the way who has arrived is asked for room.
     pub(super) fn heading_with_room(&mut self, wish: DVec3) -> DVec3 {
         if wish == DVec3::ZERO {
             return wish;
@@ -224,6 +225,13 @@ impl Turn<'_, '_> {
             !self.in_the_way(*heading, stride).is_some_and(stays)
                 && self.terrain.can_walk(&self.stance, *heading * stride)
         };
-        headings.into_iter().find(has_room).unwrap_or_default()
+        let heading = headings.into_iter().find(has_room);
+        if heading.is_none() {
+            let blocker = self
+                .in_the_way(wish, stride)
+                .filter(|other| other.may_be_asked);
+            self.obstacles.asks = blocker.map(|other| other.id);
+        }
+        heading.unwrap_or_default()
     }
 }

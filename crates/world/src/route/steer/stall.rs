@@ -82,6 +82,8 @@ impl Stall {
         match blocker {
             Some(_) if turn.is_blocked => return self.is_crowded_out = true,
             Some(other) => turn.obstacles.add_character(other, walker, tick),
+            // A change of the level is no snag: the next search will see it.
+            None if !turn.is_blocked && turn.planner.is_path_stale(turn.terrain) => {}
             None => turn.obstacles.add_snag(&stance, detour, radius, tick),
         }
         self.ticks = 0;

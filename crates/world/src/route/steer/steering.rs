@@ -195,6 +195,12 @@ impl Steering {
         // One that goes round and gets no nearer would otherwise run in circles about its pack.
         let closes_up = |other| stalled > PATIENCE && turn.is_in_a_pack_with(other);
         match blocker {
+            // Going round would only lead it round and round those who stand about its goal.
+            Some(other) if turn.obstacles.is_hemmed_in && other.may_be_asked => {
+                turn.obstacles.asks = Some(other.id);
+                self.passing = None;
+                heading
+            }
             Some(other) if is_held_up && other.goes_before(turn.walker, heading, stalled) => {
                 -turn.offset_to(other).normalize_or_zero()
             }

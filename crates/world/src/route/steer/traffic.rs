@@ -79,7 +79,7 @@ impl Traffic {
         if other.may_give_way
             && turn.walker.may_give_way
             && !is_in_line
-            && !turn.is_in_a_pack_with(other)
+            && !turn.shares_a_goal_with(other)
             && !turn.is_at_the_end(other)
         {
             self.claim(turn);
@@ -98,6 +98,10 @@ impl Traffic {
         let before = self.giving_way.take();
         if tick > self.until {
             *self = Self::default();
+        }
+        // One who has nowhere to go would stand in the way of those whose claim it shared.
+        if path.is_none() || turn.walker.may_be_asked {
+            self.claim = None;
         }
         if turn.walker.may_give_way && !others.claimants.is_empty() {
             let rivals = self.rivals(path, turn);
@@ -164,7 +168,10 @@ impl Traffic {
             .take(MOST_RIVALS)
             .filter_map(meet)
             .collect();
-        for rival in rivals.iter().filter(|rival| rival.goes_along()) {
+        for rival in rivals
+            .iter()
+            .filter(|rival| rival.goes_along() && !walker.may_be_asked)
+        {
             if self.yields_to(rival.claim) && level.tick as i64 - rival.claim.since < SHARING_TICKS
             {
                 self.claim = Some(rival.claim);

@@ -55,10 +55,15 @@ impl<'t> Turn<'t, '_> {
         ends.any(|end| end.distance(other.feet()) < self.range_to(other))
     }
 
+    pub(super) fn shares_a_goal_with(&self, other: &Walker) -> bool {
+        let is_same =
+            |goal: DVec3| goal.distance(self.destination.goal.point) < self.range_to(other);
+        other.going_to.is_some_and(is_same)
+    }
+
     /// Whether another has the same goal, and the walker is near enough to be one of a pack around it.
     pub(super) fn is_in_a_pack_with(&self, other: &Walker) -> bool {
-        let goal = self.destination.goal.point;
-        let is_same = |theirs: DVec3| theirs.distance(goal) < self.range_to(other);
-        other.going_to.is_some_and(is_same) && goal.distance(self.stance.point) < PACK_RADIUS
+        let distance = self.destination.goal.point.distance(self.stance.point);
+        self.shares_a_goal_with(other) && distance < PACK_RADIUS
     }
 }

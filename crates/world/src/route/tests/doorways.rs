@@ -191,6 +191,25 @@ fn a_dozen_each_way_get_through() {
 }
 
 #[test]
+fn those_who_have_arrived_in_close_ranks_make_room_for_the_last() {
+    for seed in seeds(6) {
+        let mut random = Rng::with_seed(seed);
+        let (width, spacing) = (1.0 + random.f32(), 1.2 + random.f32() * 0.4);
+        let mut yard = Yard::new(Narrows { width, ..DOOR }, 0.0);
+        for index in 0..12u8 {
+            let [x, row] = [index % 4, index / 4].map(|step| f32::from(step) * spacing);
+            for z in [6.0 + row, -6.0 - row] {
+                yard.send([x - 2.0, z], [x - 2.0, -z]);
+            }
+        }
+        let seconds = yard
+            .play(60)
+            .unwrap_or_else(|late| panic!("{width}, {spacing}: {late}"));
+        println!("{width}, {spacing}: {seconds:.1} s");
+    }
+}
+
+#[test]
 fn one_backs_out_round_the_bends_of_a_plank() {
     let mut yard = Yard::empty(0.0);
     for side in [-1.0, 1.0] {
