@@ -197,6 +197,8 @@ impl Route {
     /// The chores that only make a path better, or notice a change sooner.
     pub fn improve(&mut self, stance: &Stance, terrain: &mut Terrain) {
         let retry_at = match self.state {
+            // One that is still going nearer has no need to try again yet.
+            State::Blocked { path: Some(_), .. } => Some(u64::MAX),
             State::Blocked { retry_at, .. } => Some(retry_at),
             _ => None,
         };
@@ -273,8 +275,11 @@ impl Route {
         let tick = terrain.scene.level.tick;
         let goal = self.destination.goal.point;
         self.planner.finish(tick);
-        self.planner
-            .watch_all(region.union(Bounds::between(goal, goal)), terrain);
+        self.planner.watch_all(
+            region.union(Bounds::between(goal, goal)),
+            self.is_blocked(),
+            terrain,
+        );
         let (failures, has_settled) = match &self.state {
             State::Blocked { failures, path, .. } => (*failures, path.is_none()),
             _ => (0, false),

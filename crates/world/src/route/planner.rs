@@ -154,9 +154,15 @@ impl Planner {
         self.look_at = 0;
     }
 
-    /// Watches all that is in a region, moving platforms too, from now on.
-    pub fn watch_all(&mut self, region: Bounds, terrain: &Terrain) {
+    /// Watches all that is in a region, moving platforms too. A change during the search still counts.
+    pub fn watch_all(&mut self, region: Bounds, was_blocked: bool, terrain: &Terrain) {
         let region = region.grown(WATCHED_MARGIN);
+        let has_changed =
+            |&(old, then): &(Bounds, Option<u64>)| then != Some(terrain.fingerprint(old, true));
+        self.has_seen_a_change = was_blocked && self.watched.as_ref().is_some_and(has_changed);
+        if self.has_seen_a_change {
+            self.want(Need::Spare);
+        }
         self.watched = Some((region, Some(terrain.fingerprint(region, true))));
     }
 
@@ -171,7 +177,9 @@ impl Planner {
     /// Now and then, asks for a search if the watched region has changed or a blocked walker's retry is due.
     pub fn look_for_changes(&mut self, retry_at: Option<u64>, terrain: &Terrain) {
         let tick = terrain.scene.level.tick;
-        if tick < self.look_at || self.need != Need::None {
+        // A blocked walker's search can be slow, and a door may open meanwhile.
+        let is_retrying = retry_at.is_some() && self.need == Need::Spare && !self.has_seen_a_change;
+        if tick < self.look_at || !(self.need == Need::None || is_retrying) {
             return;
         }
         self.look_at = tick + LOOK_TICKS;
@@ -180,6 +188,7 @@ impl Planner {
             fingerprint.replace(now).is_some_and(|then| then != now)
         });
         self.has_seen_a_change = has_changed;
+        self.search.take_if(|_| has_changed);
         if has_changed || retry_at.is_some_and(|due| tick >= due) {
             self.want(Need::Spare);
         }

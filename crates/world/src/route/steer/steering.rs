@@ -152,13 +152,7 @@ impl Steering {
             && blocker.is_some_and(|other| !turn.is_in_a_pack_with(other));
         let detour = self.heading_past(blocker, is_held_up, turn);
         if walker.can_move() && !self.stall.makes_progress(corner, turn) {
-            let left = stance.up.cross(detour);
-            let beside = || {
-                [left, -left]
-                    .into_iter()
-                    .find_map(|side| turn.in_the_way(side, 0.0))
-            };
-            let blocker = blocker.or_else(beside);
+            let blocker = blocker.or_else(|| turn.beside(detour));
             self.stall.note(heading, detour, blocker, path, turn);
             if let Some(other) = blocker.filter(|_| self.stall.ticks > PATIENCE / 2) {
                 self.traffic.note_hold_up(other, heading, turn);
@@ -209,6 +203,15 @@ impl Steering {
                 self.passing = Some(passing);
                 let round = passing.side.map(|side| turn.heading_round(other, side));
                 round.unwrap_or(heading)
+            }
+            // Two can be wedged shoulder to shoulder in a door, with neither ahead of the other.
+            None if stalled > PATIENCE
+                && turn.beside(heading).is_some_and(|other| {
+                    !turn.is_in_a_pack_with(other)
+                        && other.goes_before(turn.walker, heading, stalled)
+                }) =>
+            {
+                -heading
             }
             _ => {
                 self.passing = None;

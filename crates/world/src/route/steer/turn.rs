@@ -30,6 +30,13 @@ impl<'t> Turn<'t, '_> {
             .in_the_way(self.walker, &self.stance, heading, distance)
     }
 
+    /// A character that is at the walker's shoulder.
+    pub(super) fn beside(&self, heading: DVec3) -> Option<&'t Walker> {
+        let left = self.stance.up.cross(heading);
+        let mut sides = [left, -left].into_iter();
+        sides.find_map(|side| self.in_the_way(side, 0.0))
+    }
+
     /// The distance between the walker's middle and another's when they touch.
     pub(super) fn range_to(&self, other: &Walker) -> f64 {
         self.walker.agent.radius + other.agent.radius

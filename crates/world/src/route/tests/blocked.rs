@@ -115,3 +115,18 @@ fn it_does_not_push_the_crate_that_its_quarry_is_on() {
     assert!((-5.1..-4.5).contains(&world.player.position().z));
     assert_eq!(world.level.thing(id).motion.velocity.length(), 0.0);
 }
+
+#[test]
+fn it_goes_on_soon_after_a_door_opens_whenever_that_is() {
+    let mut shut = World::default();
+    shut.block([30.0, 1.0, 30.0], [0.0, -0.5, 0.0]);
+    let door = shut.block([32.0, 3.0, 0.4], [0.0, 1.5, -5.0]);
+    shut.walk(dvec3(0.0, 0.0, -7.0), 1);
+    for wait in 0..12 {
+        (0..25).for_each(|_| shut.tick());
+        let mut world = shut.clone();
+        world.level.edit(door).enabled = false;
+        let walk = world.go_on(10);
+        assert!(walk.ticks < 90, "{} ticks, after wait {wait}", walk.ticks);
+    }
+}

@@ -303,6 +303,11 @@ fn random_crowds(seed: u64) -> Result<f64, String> {
 }
 
 #[test]
+fn two_who_are_wedged_shoulder_to_shoulder_in_a_door_come_free() {
+    random_crowds(345).unwrap();
+}
+
+#[test]
 fn random_crowds_get_through_doorways_with_no_fall() {
     let (times, faults): (Vec<_>, Vec<_>) =
         seeds(SCENES).map(random_crowds).partition(Result::is_ok);

@@ -90,6 +90,7 @@ fn steps_and_slopes_are_taken_up_to_the_bodys_limits() {
     }
     for (mut world, top) in [stairs(0.45), ramp(50.0)] {
         assert_eq!(world.walk(top, 3).end(), Some(Status::Blocked));
+        world.player.teleport(DVec3::ZERO);
         world.player.settings.step_height = 0.5;
         world.player.settings.max_slope = 55.0;
         world.arrive(top.into(), 10);
