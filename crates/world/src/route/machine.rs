@@ -280,6 +280,7 @@ impl Route {
             self.is_blocked(),
             terrain,
         );
+        self.obstacles.held_ticks = 0;
         let (failures, has_settled) = match &self.state {
             State::Blocked { failures, path, .. } => (*failures, path.is_none()),
             _ => (0, false),

@@ -12,8 +12,8 @@ use crate::level::Id;
 /// Ticks for which a place is kept out of, and how many places are kept.
 const OBSTACLE_TICKS: u64 = 1200;
 const MOST_OBSTACLES: usize = 16;
-/// A walker searches for a path round this many characters before it asks for room.
-const MOST_GONE_ROUND: usize = 2;
+/// A walker that cannot get round those who have arrived in this many ticks asks them for room.
+const HEMMED_IN_TICKS: u32 = 60;
 /// A small snag is soon forgotten, since the walker has crept on from it.
 const SMALL_SNAG_TICKS: u64 = 240;
 /// The size of a snag in radii of the body: the first at a place, what each further one adds, and a small one.
@@ -27,9 +27,9 @@ pub(super) struct Obstacles {
     pub all: Arc<[Obstacle]>,
     /// Whether snags of the usual size have closed every path, so that they are kept small.
     is_narrow: bool,
-    /// Whether so many who have arrived were in the way that they are asked for room, and not gone round.
-    pub is_hemmed_in: bool,
-    /// One who is to be asked.
+    /// Ticks for which those who have arrived have held the walker up, since it was last blocked.
+    pub held_ticks: u32,
+    /// One who is to be asked for room.
     pub asks: Option<Id>,
 }
 
@@ -44,13 +44,19 @@ impl Obstacles {
         self.all = [obstacle].into_iter().chain(kept).collect();
     }
 
-    pub fn add_character(&mut self, other: &Walker, walker: &Walker, tick: u64) {
-        let count = self.all.iter().filter(|old| old.who.is_some()).count();
-        if other.may_be_asked && (self.is_hemmed_in || count >= MOST_GONE_ROUND) {
-            (self.is_hemmed_in, self.asks) = (true, Some(other.id));
+    pub fn is_hemmed_in(&self) -> bool {
+        self.held_ticks >= HEMMED_IN_TICKS
+    }
+
+    /// Counts a tick of being held up by one who has arrived. Once it is hemmed in, it goes round nothing.
+    pub fn note_hold_up(&mut self) {
+        self.held_ticks = self.held_ticks.saturating_add(1);
+        if self.held_ticks == HEMMED_IN_TICKS {
             self.all = Arc::default();
-            return;
         }
+    }
+
+    pub fn add_character(&mut self, other: &Walker, walker: &Walker, tick: u64) {
         self.add(Obstacle {
             centre: other.centre,
             radius: other.agent.radius + walker.agent.radius,

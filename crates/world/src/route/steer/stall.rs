@@ -69,6 +69,9 @@ impl Stall {
             Some(other) => other.patience(),
             None => PATIENCE,
         };
+        if self.ticks > PATIENCE / 2 && blocker.is_some_and(|other| other.may_be_asked) {
+            turn.obstacles.note_hold_up();
+        }
         // A walker that others have jostled off its path may be up against a wall, which no waiting will move.
         if (PATIENCE..patience).contains(&self.ticks)
             && !turn.terrain.can_walk(&stance, heading * radius)

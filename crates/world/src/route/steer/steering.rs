@@ -190,7 +190,7 @@ impl Steering {
         let closes_up = |other| stalled > PATIENCE && turn.is_in_a_pack_with(other);
         match blocker {
             // Going round would only lead it round and round those who stand about its goal.
-            Some(other) if turn.obstacles.is_hemmed_in && other.may_be_asked => {
+            Some(other) if turn.obstacles.is_hemmed_in() && other.may_be_asked => {
                 turn.obstacles.asks = Some(other.id);
                 self.passing = None;
                 heading
