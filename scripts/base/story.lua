@@ -39,12 +39,13 @@ function story.ask(text, answers)
   for i, answer in ipairs(answers) do
     check.value("story.ask's answer " .. i, answer, "table")
     check.value("the first item of story.ask's answer " .. i, answer[1], "string")
-    words[i], branches[i] = answer[1], { unpack(answer, 2) }
+    words[i], branches[i] = answer[1], table.move(answer, 2, #answer, 1, {})
     steps.check("answer " .. i, branches[i], MAKERS)
   end
   return { text = text, answers = words, branches = branches, run = function(self, dt, progress)
     local chosen = progress.own
-    if chosen and branches[chosen.answer] then return steps.advance(branches[chosen.answer], self, dt, chosen.progress) end
+    local branch = chosen and branches[chosen.answer]
+    if branch then return steps.advance(branch, self, dt, chosen.progress) end
     progress.waited = progress.waited + dt
   end }
 end
@@ -59,7 +60,7 @@ function story.look(from, to, seconds)
   check.value("story.look's to", to, "vector")
   check.value("story.look's seconds", seconds, "number")
   return { run = function(self, dt, progress)
-    self.state.look, progress.waited = { from, to }, progress.waited + dt
+    self.state.look, progress.waited = { from = from, to = to }, progress.waited + dt
     if progress.waited >= seconds then return 0 end
   end }
 end
@@ -83,7 +84,7 @@ function story.fade(color, seconds)
     progress.own, progress.waited = progress.own or { from = cover.opacity }, progress.waited + dt
     local share = progress.waited < seconds and progress.waited / seconds or 1
     cover.background = color or cover.background
-    cover.opacity = math.lerp(progress.own.from, color and 1 or 0, share)
+    cover.opacity = math.lerp(progress.own.from --[[@as number]], color and 1 or 0, share)
     cover.enabled = cover.opacity > 0
     if share == 1 then return 0 end
   end }
@@ -173,7 +174,8 @@ local function make(_, name, list)
 
   local own_control
   local function direct()
-    if box.state.look then return unpack(box.state.look) end
+    local look = box.state.look
+    if look then return look.from, look.to end
   end
   function box.update(self, dt)
     local own = self.state
@@ -185,10 +187,14 @@ local function make(_, name, list)
     show()
   end
 
-  return {
-    start = function() box.state.progress = box.state.progress or steps.beginning() end,
-    running = function() return box.state.progress ~= nil end,
-  }
+  local made_at = world.time
+  local function start()
+    local own = box.state
+    -- A top level runs again at each save, and must not tell its story again.
+    if own.progress or own.was_started and world.time == made_at then return end
+    own.progress, own.was_started = steps.beginning(), true
+  end
+  return { start = start, running = function() return box.state.progress ~= nil end }
 end
 
 return check.library("story", story, make)

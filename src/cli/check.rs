@@ -8,7 +8,7 @@ use self::report::{Report, Walkthrough};
 use super::outcome::Outcome;
 use super::store_options::StoreOptions;
 use crate::interrupt;
-use teacup_mods::{Extent, Origin, Package, Request, Resolved, SearchPath, levels_of};
+use teacup_mods::{Extent, Origin, Package, Request, Resolved, SearchPath, check_level, levels_of};
 use teacup_sim::input::recording::Playback;
 use teacup_sim::script::syntax_errors;
 use teacup_sim::simulation::{Playthrough, Watch};
@@ -16,7 +16,7 @@ use teacup_text::tell;
 
 const WALKTHROUGH: &str = "walkthrough.jsonl";
 /// The folder of those that each start in the level of their name.
-const WALKTHROUGHS: &str = "walkthroughs";
+const WALKTHROUGHS: &str = "walkthroughs/";
 const LEAST_TICKS: u64 = 600;
 /// A stranger's walkthrough does not decide how long a check takes: ten minutes of play is the most.
 const MOST_TICKS: u64 = 36_000;
@@ -111,12 +111,20 @@ fn play(
         runs.push((None, name.to_owned(), whole_game));
     }
     for level in levels {
-        let walkthrough = walkthrough_at(&format!("{WALKTHROUGHS}/{level}.jsonl"));
+        let walkthrough = walkthrough_at(&format!("{WALKTHROUGHS}{level}.jsonl"));
         runs.push((
             Some(level.clone()),
             format!("{name}, level {level}"),
             walkthrough,
         ));
+    }
+    let paths = guide.iter().flat_map(|guide| guide.files.keys());
+    for level in paths.filter_map(|path| path.strip_prefix(WALKTHROUGHS)?.strip_suffix(".jsonl")) {
+        if let Err(unknown) = check_level(level, levels_of(&mods).unwrap_or_default()) {
+            say(&format!(
+                "note: a file in {WALKTHROUGHS} is not played, since {unknown}"
+            ));
+        }
     }
     let mut all_good = true;
     let last = runs.len() - 1;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy_color::Srgba;
 use glam::Vec2;
-use teacup_world::level::FileRef;
+use teacup_world::level::{FileRef, Id};
 
 /// One of nine places on the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,6 +82,8 @@ pub enum Extent {
 pub struct Panel {
     /// `"mod:name"`.
     pub id: Arc<str>,
+    /// A part of a `world.hud` is no thing.
+    pub thing: Option<Id>,
     /// Its parent's place in the same list, which is before its own.
     pub parent: Option<usize>,
     pub text: Option<Arc<str>>,

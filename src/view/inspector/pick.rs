@@ -7,6 +7,7 @@ use bevy::window::PrimaryWindow;
 use crate::view::devices::PointerLock;
 use crate::view::frame::FrameSet;
 use crate::view::mode::Inspector;
+use crate::view::panels::PanelPlaces;
 use crate::view::scene::PlacedJoint;
 use teacup_sim::game::Game;
 use teacup_sim::simulation::Playthrough;
@@ -62,9 +63,24 @@ fn pick(
     lock: Res<PointerLock>,
     camera: Single<(&Camera, &Transform)>,
     window: Single<&Window, With<PrimaryWindow>>,
+    panels: PanelPlaces,
 ) {
     let (camera, &view) = *camera;
     let cursor = window.cursor_position().filter(|_| !lock.is_locked);
+    // A fade covers everything, and must not hide the level from the inspector.
+    let is_pointed_at = |place: Rect| {
+        let is_part_of_view = place.size().cmplt(window.physical_size().as_vec2()).any();
+        is_part_of_view
+            && cursor.is_some_and(|cursor| place.contains(cursor * window.scale_factor()))
+    };
+    let front = panels
+        .all()
+        .filter(|&(_, place)| is_pointed_at(place))
+        .last();
+    if let Some(id) = front.and_then(|(panel, _)| panel.thing) {
+        picked.0 = Some(id);
+        return;
+    }
     let Ok(ray) = camera.viewport_to_world(&view.into(), cursor.unwrap_or(window.size() / 2.0))
     else {
         return;

@@ -1,10 +1,12 @@
 //! The entities of the panels. They are made anew when a panel comes or goes, and otherwise changed in place.
 
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use bevy::ui::UiGlobalTransform;
 use teacup_sim::panel::Panel;
 use teacup_sim::simulation::Playthrough;
 
-use super::focus::{Focus, PanelButton};
+use super::focus::Focus;
 use super::look::{Look, justified, looks};
 use crate::view::fonts::{self, ModFonts};
 use crate::view::hud::HudLayout;
@@ -12,6 +14,29 @@ use crate::view::scene::Textures;
 use crate::view::style::{self, Layer};
 
 const RING_WIDTH: f32 = 3.0;
+
+/// Where the panels were laid out in the last frame, in the window's own pixels.
+#[derive(SystemParam)]
+pub(in crate::view) struct PanelPlaces<'w, 's> {
+    on_screen: Res<'w, OnScreen>,
+    nodes: Query<'w, 's, (&'static ComputedNode, &'static UiGlobalTransform)>,
+}
+
+impl PanelPlaces<'_, '_> {
+    /// From the back to the front.
+    pub fn all(&self) -> impl Iterator<Item = (&Panel, Rect)> {
+        let place = |entities: &PanelEntities| {
+            let (node, transform) = self.nodes.get(entities.panel).ok()?;
+            Some(Rect::from_center_size(transform.translation, node.size))
+        };
+        let places = self
+            .on_screen
+            .entities
+            .iter()
+            .map(move |entities| place(entities).unwrap_or(Rect::EMPTY));
+        self.on_screen.panels.iter().zip(places)
+    }
+}
 
 #[derive(Resource, Default)]
 pub(super) struct OnScreen {
@@ -61,7 +86,7 @@ pub(super) fn draw(
 
 /// All that decides a panel's entities and their places in the tree.
 fn frame_of(panel: &Panel) -> impl PartialEq {
-    let parts = [panel.text.is_some(), panel.image.is_some(), panel.is_button];
+    let parts = [panel.text.is_some(), panel.image.is_some()];
     (&panel.id, panel.parent, panel.anchor, parts)
 }
 
@@ -93,11 +118,6 @@ impl OnScreen {
                 commands
                     .spawn((own_view, ChildOf(screen)))
                     .add_child(entity);
-            }
-            if panel.is_button {
-                commands
-                    .entity(entity)
-                    .insert(PanelButton(panel.id.clone()));
             }
             let mut part = || commands.spawn((Node::default(), ChildOf(entity))).id();
             self.entities.push(PanelEntities {

@@ -5,16 +5,13 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use bevy::ui::UiGlobalTransform;
 use teacup_sim::input::control::Button;
 use teacup_sim::simulation::Playthrough;
 
+use super::draw::PanelPlaces;
+
 /// How much more a step to the side counts than one in the direction that is asked for.
 const SIDEWAYS_COST: f32 = 3.0;
-
-/// It has the panel's id.
-#[derive(Component)]
-pub(super) struct PanelButton(pub Arc<str>);
 
 #[derive(Resource, Default)]
 pub(in crate::view) struct Focus {
@@ -30,19 +27,11 @@ pub(in crate::view) struct Focus {
 pub(super) fn follow(
     mut focus: ResMut<Focus>,
     playthrough: NonSend<Playthrough>,
-    nodes: Query<(&PanelButton, &ComputedNode, &UiGlobalTransform)>,
+    places: PanelPlaces,
 ) {
-    let scripts = playthrough.scripts();
-    let place = |id: &Arc<str>| {
-        let (_, node, transform) = nodes.iter().find(|(button, ..)| button.0 == *id)?;
-        Some(Rect::from_center_size(transform.translation, node.size))
-    };
-    let panels = scripts.panels().into_iter().filter(|panel| panel.is_button);
-    let buttons = panels.map(|panel| {
-        let place = place(&panel.id).unwrap_or(Rect::EMPTY);
-        (panel.id, place)
-    });
-    let steers_player = scripts.steers_player();
+    let buttons = places.all().filter(|(panel, _)| panel.is_button);
+    let buttons = buttons.map(|(panel, place)| (panel.id.clone(), place));
+    let steers_player = playthrough.scripts().steers_player();
     let is_walking = steers_player && playthrough.game().actions.get("move").down;
     focus.update(buttons.collect(), steers_player, is_walking);
 }

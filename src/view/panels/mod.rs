@@ -8,6 +8,7 @@ mod tests;
 
 use bevy::prelude::*;
 
+pub(super) use self::draw::PanelPlaces;
 pub(super) use self::focus::Focus;
 use super::frame::FrameSet;
 

@@ -50,6 +50,7 @@ pub fn panels(model: &Model) -> Vec<Panel> {
         );
         let record = model.things.record(id);
         panels.push(Panel {
+            thing: Some(id),
             parent,
             is_button: record.stored.get(ON_CLICK).is_function(),
             ..panel(model, level.thing(id).name.clone(), |name| {

@@ -93,3 +93,12 @@ fn mistakes_are_named() {
             .assert_error(&["mod.toml:2", words]);
     }
 }
+
+#[test]
+fn a_level_that_cannot_load_says_so_once_and_a_save_mends_it() {
+    let mut game = game();
+    game.save(format!("{MAIN} assert(world.level ~= 'cave', 'torn')"))
+        .ask("world.enter('cave', { lives = 3 })");
+    game.run(2).assert_error(&["torn"]);
+    assert_eq!(game.save(MAIN).prints().last(), Some(&"cave\t3"));
+}

@@ -110,3 +110,18 @@ fn mistakes_are_named() {
         .reload()
         .assert_no_error();
 }
+
+#[test]
+fn a_mod_that_has_its_own_panel_starts_without_ours() {
+    for (script, wanted) in [
+        ("panel = panel or { open = true } print(panel.open)", "true"),
+        ("function panel(x) print(x) end panel('own')", "own"),
+        ("panel = panel('p', {}) print(panel.kind)", "panel"),
+        (
+            "local make, t = panel, { panel = 1 } t.panel = 2 print(make({}).kind)",
+            "panel",
+        ),
+    ] {
+        assert_eq!(Game::new(script).prints(), [wanted], "{script}");
+    }
+}

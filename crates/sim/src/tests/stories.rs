@@ -80,3 +80,13 @@ fn a_portrait_is_the_mods_own_file() {
     let panels = game.run(1).playthrough.scripts().panels();
     assert!(panels.iter().any(|panel| panel.image.is_some()));
 }
+
+#[test]
+fn a_save_does_not_tell_the_opening_story_again() {
+    let mut game = Game::on_floor(
+        "talk = require('base:story')('intro', { sequence.wait(0.1) }) talk:start()",
+    );
+    assert_eq!(game.run(1).ask("talk:running()"), "true");
+    assert_eq!(game.run(9).reload().run(1).ask("talk:running()"), "false");
+    assert_eq!(game.ask("talk:start() return talk:running()"), "true");
+}

@@ -41,12 +41,12 @@ const STRING: Type = Type::Function("fun(t: number, self: Panel): string?");
 pub const COMPUTED: [(&str, &[Type], &str); 7] = [
     (
         "text",
-        &[WORDS, Type::Nil, STRING],
+        &[WORDS, Type::False, Type::Nil, STRING],
         "It wraps at the panel's width. It is never markup.",
     ),
     (
         "image",
-        &[IMAGE, Type::Nil, STRING],
+        &[IMAGE, Type::False, Type::Nil, STRING],
         "With only a `width` or a `height`, it keeps its proportions.",
     ),
     (

@@ -27,7 +27,7 @@ pub fn functions() -> Vec<Function> {
             c"overlap",
             "(position: vector, radius: number): Thing[]",
             overlap,
-            "The things within the radius, zones and characters included, oldest first. It sees the last physics step.",
+            "The things within the radius, zones and characters included, oldest first. A zone that is a closed mesh has an inside. It sees the last physics step.",
         ),
     ]
 }

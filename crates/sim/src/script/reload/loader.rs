@@ -132,7 +132,10 @@ impl Loader {
                 .iter()
                 .find(|files| files.latest.origin == latest.origin);
             let loaded = self.load(model, mod_id, Some(&latest)).or_else(|| {
-                let good = same?.good.as_ref()?;
+                let good = same?
+                    .good
+                    .as_ref()
+                    .filter(|good| good.fingerprint() != latest.fingerprint())?;
                 let shown = model.mods[mod_id].problems.shown.clone();
                 let loaded = self.load(model, mod_id, Some(good));
                 model.mods[mod_id].problems.shown = shown;
