@@ -35,9 +35,21 @@ impl<T> Deref for Shared<T> {
 }
 
 impl<T: Clone> DerefMut for Shared<T> {
-    #[inline]
+    #[inline(always)]
     fn deref_mut(&mut self) -> &mut T {
-        Arc::make_mut(&mut self.0)
+        if !self.0.is_unique() {
+            self.unshare();
+        }
+        Arc::get_mut(&mut self.0).expect("it is not shared")
+    }
+}
+
+impl<T: Clone> Shared<T> {
+    /// This is apart so that the usual write, which copies nothing, can be inlined.
+    #[cold]
+    #[inline(never)]
+    fn unshare(&mut self) {
+        Arc::make_mut(&mut self.0);
     }
 }
 
@@ -103,7 +115,7 @@ impl<T> Index<usize> for SharedVec<T> {
 }
 
 impl<T: Clone> IndexMut<usize> for SharedVec<T> {
-    #[inline]
+    #[inline(always)]
     fn index_mut(&mut self, at: usize) -> &mut T {
         &mut self.chunks[at / CHUNK][at % CHUNK]
     }

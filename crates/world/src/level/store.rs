@@ -330,7 +330,7 @@ impl Level {
     }
 
     /// The wanted pose, to be written. The change becomes motion at the next settle.
-    #[inline]
+    #[inline(always)]
     pub fn place(&mut self, id: Id) -> &mut LocalPose {
         let node = &mut self.nodes[id.index()];
         if !node.is_placed {

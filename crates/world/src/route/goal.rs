@@ -57,15 +57,6 @@ impl Goal {
         }
     }
 
-    /// Whether two are the same spot, wherever their thing was when each was given.
-    pub(super) fn is_same_as(&self, other: &Self) -> bool {
-        match (self.pin, other.pin) {
-            (Some(a), Some(b)) => a.thing == b.thing && a.point.distance(b.point) < ARRIVED,
-            (None, None) => self.point == other.point,
-            _ => false,
-        }
-    }
-
     /// Goes where its thing has taken it.
     pub(super) fn ride(&mut self, level: &Level, feet_of: impl Fn(Id) -> Option<DVec3>) {
         let moved = self.pin.and_then(|pin| match feet_of(pin.thing) {

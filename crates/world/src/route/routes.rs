@@ -1,8 +1,6 @@
 //! Every walker's route, as one plain value.
 
 use std::cell::Cell;
-use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use glam::DVec3;
 
@@ -24,7 +22,6 @@ const MOST_PLACES: usize = 8;
 pub struct Routes {
     /// In order of id.
     routes: Vec<(Id, Route)>,
-    declared: Arc<BTreeMap<Id, Goal>>,
     movers: Movers,
     /// How much of the savings of work has been spent.
     spent: i64,
@@ -69,17 +66,6 @@ impl Routes {
     pub fn under_way(&self) -> impl Iterator<Item = Id> {
         let routes = self.routes.iter().filter(|(_, route)| !route.is_over());
         routes.map(|(who, _)| *who)
-    }
-
-    /// Notes where a level sends a character as it loads, and says whether that is news.
-    pub fn declare(&mut self, who: Id, goal: Option<Goal>) -> bool {
-        let declared = Arc::make_mut(&mut self.declared);
-        match goal {
-            Some(goal) => declared
-                .insert(who, goal)
-                .is_none_or(|old| !old.is_same_as(&goal)),
-            None => declared.remove(&who).is_some(),
-        }
     }
 
     /// Sends a character to the ground nearest to a goal.
