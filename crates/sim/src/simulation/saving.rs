@@ -28,7 +28,7 @@ impl Saving {
 
     /// Hands the store what has changed.
     pub fn store(&mut self, simulation: &mut Simulation, store: &Store) {
-        let (data, bytes) = saved::storable(&mut simulation.model);
+        let (data, bytes) = saved::storable(&mut simulation.model, &self.stored);
         self.wait = (bytes / BYTES_A_TICK).min(LONGEST_WAIT);
         for (owner, table) in data {
             if self

@@ -142,3 +142,29 @@ fn each_mod_has_its_own() {
     let game = Game::of(&["a.lua", "b.lua"], &[("a.lua", script), ("b.lua", script)]);
     assert_eq!(game.prints(), ["nil", "nil"]);
 }
+
+#[test]
+fn each_small_change_deep_in_the_data_reaches_the_store() {
+    let mut game = Game::new("t = { { x = 1 }, { x = 1, name = 'a' } } world.saved.all = t");
+    for (change, wanted) in [
+        (
+            "t[2].name = 'b'",
+            json!([{ "x": 1 }, { "x": 1, "name": "b" }]),
+        ),
+        (
+            "t[1], t[2] = t[2], t[1]",
+            json!([{ "x": 1, "name": "b" }, { "x": 1 }]),
+        ),
+        (
+            "t[1].name = nil t[3] = t[1]",
+            json!([{ "x": 1 }, { "x": 1 }, { "x": 1 }]),
+        ),
+        (
+            "t[3].x = '1' t[2] = {}",
+            json!([{ "x": "1" }, {}, { "x": "1" }]),
+        ),
+    ] {
+        game.ask(change);
+        assert_eq!(stored(game.run(2), "m")["all"], wanted, "{change}");
+    }
+}

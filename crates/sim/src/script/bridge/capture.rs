@@ -75,7 +75,17 @@ impl<'a> Capture<'a> {
 
     /// With no table, the copy is empty.
     pub fn read(&mut self, root: Option<HeapTable<'a>>) -> Result<Arc<Table>, TooLarge> {
-        let copy = root.map(|root| self.table(root)).transpose()?;
+        self.read_again(root, None)
+    }
+
+    /// The same, but takes over the parts of an earlier copy that are still true. Comparing is many times
+    /// cheaper than copying.
+    pub fn read_again(
+        &mut self,
+        root: Option<HeapTable<'a>>,
+        earlier: Option<&Arc<Table>>,
+    ) -> Result<Arc<Table>, TooLarge> {
+        let copy = root.map(|root| self.table(root, earlier)).transpose()?;
         Ok(copy.flatten().unwrap_or_default())
     }
 
@@ -86,8 +96,16 @@ impl<'a> Capture<'a> {
             .ok_or(TooLarge)
     }
 
-    fn table(&mut self, table: HeapTable<'a>) -> Result<Option<Arc<Table>>, TooLarge> {
+    fn table(
+        &mut self,
+        table: HeapTable<'a>,
+        earlier: Option<&Arc<Table>>,
+    ) -> Result<Option<Arc<Table>>, TooLarge> {
         let depth = self.path.len();
+        if let Some(entries) = earlier.and_then(|earlier| entries_if_same(table, earlier)) {
+            self.spend(entries * size_of::<(Plain, Plain)>())?;
+            return Ok(earlier.cloned());
+        }
         match self.tables.get(&table.address()) {
             Some(None) => {
                 return Ok(self.leave_out("holds a table that it is inside, which is a cycle"));
@@ -108,7 +126,12 @@ impl<'a> Capture<'a> {
         for (key, value) in table.entries() {
             self.spend(size_of::<(Plain, Plain)>())?;
             self.path.push(key);
-            entries.extend(self.entry(key, value)?);
+            // A table keeps its order until a key is added, so the earlier entry is nearly always in the same place.
+            let earlier = match earlier.and_then(|earlier| earlier.entries.get(entries.len())) {
+                Some((_, Plain::Table(inner))) => Some(inner),
+                _ => None,
+            };
+            entries.extend(self.entry(key, value, earlier)?);
             self.path.pop();
         }
         entries.shrink_to_fit();
@@ -123,12 +146,13 @@ impl<'a> Capture<'a> {
         &mut self,
         key: HeapValue<'a>,
         value: HeapValue<'a>,
+        earlier: Option<&Arc<Table>>,
     ) -> Result<Option<(Plain, Plain)>, TooLarge> {
         let Some(key) = self.scalar(key)? else {
             return Ok(self.leave_out("has a key that is not plain data"));
         };
         let copy = match value {
-            HeapValue::Table(table) => self.table(table)?.map(Plain::Table),
+            HeapValue::Table(table) => self.table(table, earlier)?.map(Plain::Table),
             _ => self.scalar(value)?.or_else(|| {
                 self.leave_out(&format!(
                     "is {}, which is not plain data",
@@ -184,6 +208,23 @@ impl<'a> Capture<'a> {
         });
         None
     }
+}
+
+/// How many entries a table holds at all depths, if a copy has the same ones in the same order.
+fn entries_if_same(table: HeapTable, copy: &Table) -> Option<usize> {
+    let inner_entries = |value, copy: &Plain| match (value, copy) {
+        (HeapValue::Table(table), Plain::Table(copy)) => entries_if_same(table, copy),
+        (HeapValue::String(bytes), Plain::Text(copy)) => (*bytes == **copy).then_some(0),
+        (HeapValue::String(_), _) => None,
+        _ => (scalar(value)? == *copy).then_some(0),
+    };
+    let mut count = copy.entries.len();
+    let mut entries = table.entries();
+    for (key_copy, value_copy) in &copy.entries {
+        let (key, value) = entries.next()?;
+        count += inner_entries(key, key_copy)? + inner_entries(value, value_copy)?;
+    }
+    entries.next().is_none().then_some(count)
 }
 
 /// A plain value that is not a table.

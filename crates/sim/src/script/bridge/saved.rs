@@ -54,23 +54,31 @@ struct Reading {
 }
 
 /// None if the mod's code has not asked for its table.
-fn read(model: &Model, mod_id: ModId) -> Option<Result<Reading, TooLarge>> {
+fn read(
+    model: &Model,
+    mod_id: ModId,
+    earlier: Option<&Arc<Table>>,
+) -> Option<Result<Reading, TooLarge>> {
     let one = &model.mods[mod_id];
     let key = one.states.saved_table?;
     let heap = one.vm.as_ref()?.heap();
     let mut capture = Capture::new(model, MOST_READ);
-    Some(capture.read(heap.kept_table(key)).map(|table| Reading {
-        table,
-        left_out: capture.left_out,
-        bytes: capture.bytes,
-    }))
+    Some(
+        capture
+            .read_again(heap.kept_table(key), earlier)
+            .map(|table| Reading {
+                table,
+                left_out: capture.left_out,
+                bytes: capture.bytes,
+            }),
+    )
 }
 
 /// Every mod's saved data as it is now.
 pub fn present(model: &Model) -> SavedData {
     let mut data = model.saved.clone();
     for (mod_id, one) in model.mods.all.iter().enumerate() {
-        if let Some(Ok(reading)) = read(model, mod_id) {
+        if let Some(Ok(reading)) = read(model, mod_id, None) {
             data.insert(one.store_key.clone(), reading.table);
         }
     }
@@ -98,11 +106,13 @@ pub fn overwrite(model: &mut Model, data: &SavedData) {
 }
 
 /// The saved data that can be stored, and how many bytes were read. What cannot be stored is reported.
-pub fn storable(model: &mut Model) -> (SavedData, usize) {
+/// `stored` is what this gave last.
+pub fn storable(model: &mut Model, stored: &SavedData) -> (SavedData, usize) {
     let mut data = SavedData::new();
     let mut bytes = 0;
     for mod_id in 0..model.mods.all.len() {
-        let Some(reading) = read(model, mod_id) else {
+        let earlier = stored.get(&model.mods[mod_id].store_key);
+        let Some(reading) = read(model, mod_id, earlier) else {
             continue;
         };
         bytes += reading.as_ref().map_or(MOST_READ, |reading| reading.bytes);

@@ -42,7 +42,7 @@ impl PartialEq for Plain {
                 a.to_array().map(f32::to_bits) == b.to_array().map(f32::to_bits)
             }
             (Self::Text(a), Self::Text(b)) => a == b,
-            (Self::Table(a), Self::Table(b)) => a.entries == b.entries,
+            (Self::Table(a), Self::Table(b)) => Arc::ptr_eq(a, b) || a.entries == b.entries,
             _ => false,
         }
     }
