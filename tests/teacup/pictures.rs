@@ -283,3 +283,25 @@ fn a_picture_has_its_size_in_pixels_on_a_dense_screen() {
     Outcome::of(command.env("WINIT_X11_SCALE_FACTOR", "2")).expect(0, "");
     assert_eq!(picture(&scratch).dimensions(), (160, 90));
 }
+
+#[test]
+#[ignore = "needs a display"]
+fn panels_particles_tints_and_a_painted_sky_are_drawn() {
+    const GREEN: [u8; 3] = [0, 255, 0];
+    let level = "world.hints = false world.sky = 'halves.png'
+        local bar = panel({ anchor = 'top_left', offset = vec3(0, 0, 0), width = '100%', height = '20%', background = 'black' })
+        panel({ parent = bar, width = function() return '25%' end, background = 'lime' })
+        platform({ position = vec3(-2, 0, 0), color = 'white', texture = false, tint = 'lime', stretch = vec3(2, 1, 1) })
+        world.burst(vec3(2, 0, 0), { color = '#006000', size = 1, speed = 0, gravity = 0, life = 9 })";
+    let scratch = Scratch::new();
+    scratch
+        .write("m/main.lua", format!("{STUDIO}{level}"))
+        .write("m/halves.png", halves());
+    let picture = shoot(&scratch, "", 5);
+    assert_like(at(&picture, -2.5, 1.7), GREEN);
+    assert_like(at(&picture, -1.5, 1.7), [0, 0, 0]);
+    assert_like(at(&picture, -2.8, 0.0), GREEN);
+    assert_like(at(&picture, 2.0, 0.0), [0, 96, 0]);
+    assert_like(at(&picture, -3.5, -1.5), RED);
+    assert_like(at(&picture, 3.5, -1.5), BLUE);
+}

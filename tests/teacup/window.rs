@@ -224,3 +224,34 @@ fn a_click_walks_the_player_there_unless_it_is_on_the_menu_or_the_timeline() {
     assert_eq!(game.exit_code(), Some(0));
     assert!(replayed_prints(&scratch, 6000).contains(&arrival));
 }
+
+#[test]
+#[ignore = "needs a display"]
+fn buttons_are_chosen_by_keys_and_by_the_pointer_and_replay_without_a_window() {
+    let buttons = "local function button(name, fields)
+          fields.text, fields.on_click = name, function() print('chose', name) end
+          panel(name, fields)
+        end
+        local column = panel({ anchor = 'top_left' })
+        button('first', { parent = column }) button('second', { parent = column })
+        button('middle', { anchor = 'center', width = 200, height = 100 })
+        panel({ anchor = 'bottom_right', text = 'quit', on_click = world.quit })";
+    let scratch = Scratch::new();
+    let mut game = open(
+        scratch.write("m/main.lua", level("red") + buttons),
+        "--record keys.jsonl",
+    );
+    press("Down Return");
+    game.until("chose\tsecond");
+    click_at([240, 135]);
+    game.until("chose\tmiddle");
+    // Outside an exported game, `world.quit` opens the menu, whose last button ends the program.
+    xdotool(&[
+        "key", "--delay", "2000", "Right", "Return", "Right", "Right", "Return",
+    ]);
+    assert_eq!(game.exit_code(), Some(0));
+    assert_eq!(
+        replayed_prints(&scratch, 3600),
+        ["[m] ready", "[m] chose\tsecond", "[m] chose\tmiddle"]
+    );
+}
