@@ -1,5 +1,6 @@
 //! What the screen, the mixer and the solver ask of the scripts. None of it runs their code or changes the game.
 
+use std::collections::BTreeSet;
 use std::hash::{BuildHasher, Hash};
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,10 +18,11 @@ use super::api::{CONTROL, catalog, sound};
 use super::bridge::capture::TooLarge;
 use super::bridge::states;
 use super::model::bindings::Binding;
+use super::model::ids::FieldId;
 use super::model::mods::Mod;
 use super::model::records::Channel;
 use super::model::value::Value;
-use super::model::{Model, poses};
+use super::model::{Model, layers, poses};
 use super::run::panels;
 use super::schema::Access;
 use super::screen;
@@ -123,7 +125,13 @@ impl Scripts<'_> {
                 }
                 (value, _) => value.to_string(),
             };
-            lines.push(format!("{} = {shown}", field.name));
+            let addons = changed_by(model, id, field.id);
+            let credit = if addons.is_empty() {
+                String::new()
+            } else {
+                format!("  (changed by {})", addons.join(", "))
+            };
+            lines.push(format!("{} = {shown}{credit}", field.name));
         }
         match states::copy_of(model, id, MOST_STATE_SHOWN) {
             Ok(state) => {
@@ -148,7 +156,11 @@ impl Scripts<'_> {
     pub fn notes(self) -> Vec<String> {
         let notes = self.0.mods.in_order().flat_map(|one| one.notes.values());
         let on_clips = super::api::looks::notes_on_clips(self.0);
-        notes.cloned().chain(on_clips).collect()
+        notes
+            .cloned()
+            .chain(on_clips)
+            .chain(clashes(self.0))
+            .collect()
     }
 }
 
@@ -232,6 +244,30 @@ impl Scripts<'_> {
         };
         self.0.resolved_bindings().iter().map(listed).collect()
     }
+}
+
+/// The add-ons whose top levels set a field, in load order.
+fn changed_by(model: &Model, id: Id, field: FieldId) -> Vec<&str> {
+    let addons = layers::laid(model, id, field, &model.mods.order);
+    addons.map(|(addon, _)| &*model.mods[addon].name).collect()
+}
+
+/// A note for each field that several add-ons set.
+fn clashes(model: &Model) -> BTreeSet<String> {
+    let fields = model
+        .mods
+        .in_order()
+        .flat_map(|one| one.declared.layer.fields.keys());
+    let note = |&(id, field): &(Id, FieldId)| {
+        let thing = &model.game.level.get(id)?.name;
+        let addons = Some(changed_by(model, id, field)).filter(|addons| addons.len() > 1)?;
+        let field = catalog::thing_field(model, id, field).name;
+        Some(format!(
+            "{} each set {thing}'s {field}; the last has its way",
+            addons.join(" and ")
+        ))
+    };
+    fields.filter_map(note).collect()
 }
 
 fn hash(value: impl Hash) -> u64 {

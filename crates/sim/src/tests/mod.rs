@@ -1,5 +1,6 @@
 //! Stories played on the real simulation, tick by tick. Those that need the binary are in tests/.
 
+mod addons;
 mod camera;
 mod characters;
 mod copies;

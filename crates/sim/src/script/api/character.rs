@@ -13,7 +13,7 @@ use crate::script::bridge::types::Type;
 use crate::script::bridge::{context, handles};
 use crate::script::model::loading::Act;
 use crate::script::model::records::Channel;
-use crate::script::model::{Model, naming};
+use crate::script::model::{Model, layers, naming};
 use crate::script::schema::{Class, Declaration, Field, Function, ThingKind};
 use teacup_luau::{Lua, Mistake, mistake};
 use teacup_world::character::{Character, Crowd};
@@ -133,6 +133,9 @@ impl HasBody for Id {
 
     /// What a top level asks is lost if the character outlives the reload, so a save never moves it.
     fn act(self, model: &mut Model, act: Act) {
+        if layers::laying_on(model, self).is_some() && model.game.level.tick > 0 {
+            return;
+        }
         if let Some(character) = model.game.crowd.get_mut(self) {
             act.apply(character, &model.game.level);
         }

@@ -6,10 +6,11 @@ use std::collections::HashMap;
 
 use super::declare::{self, Values};
 use crate::script::bridge::{context, handles};
+use crate::script::model::ids::ModId;
 use crate::script::model::lifecycle::{self, Draft};
 use crate::script::model::value::Value;
-use crate::script::model::{Model, clocks};
-use crate::script::schema::{Access, Declaration, Field, Function, ThingKind};
+use crate::script::model::{Model, clocks, layers};
+use crate::script::schema::{Access, Declaration, Field, Function, ThingKind, assign};
 use teacup_luau::{Lua, Mistake, Native, mistake};
 use teacup_world::level::{Id, PropMotion};
 
@@ -43,10 +44,47 @@ pub fn copy(lua: Lua, kind: &'static ThingKind) -> Result<i32, Mistake> {
     }
     let place = lua.here();
     let model = &mut *context::model(lua);
-    let id = copy_family(model, kind, original, declaration, given)?;
+    let id = match layers::laying_on(model, original) {
+        Some(addon) => copy_as_layer(model, kind, addon, original, declaration, given)?,
+        None => copy_family(model, kind, original, declaration, given)?,
+    };
     model.things.record_mut(id).place = place.or(model.things.record(id).place.clone());
     lua.push_handle(handles::bits(id));
     Ok(1)
+}
+
+/// An add-on's top level makes the copy once, as play would. Each later load finds it again, and lays the
+/// given fields over it.
+fn copy_as_layer(
+    model: &mut Model,
+    kind: &'static ThingKind,
+    addon: ModId,
+    original: Id,
+    declaration: Declaration,
+    given: Values,
+) -> Result<Id, Mistake> {
+    let mut loading = model.loading.take().expect("a top level is running");
+    let is_of_original =
+        |&id: &Id| model.is_scripted(id) && model.things.record(id).copy_of == Some(original);
+    let old = loading.old_copies.iter().position(is_of_original);
+    let made = match old.and_then(|at| loading.old_copies.remove(at)) {
+        Some(id) => Ok(id),
+        None => copy_family(model, kind, original, declaration, Values::new()),
+    };
+    model.loading = Some(loading);
+    let id = made?;
+    model.mods[addon].declared.layer.copies.push(id);
+    let enabled = kind
+        .class
+        .field(b"enabled")
+        .map(|field| (field, true.into()));
+    for (field, value) in enabled.into_iter().chain(given) {
+        field
+            .check
+            .map_or(Ok(()), |check| check(model, id, &value))?;
+        assign::to_thing(model, id, field, value);
+    }
+    Ok(id)
 }
 
 fn declaration_of(model: &Model, original: Id, parent: Option<Id>) -> Declaration<'static> {
@@ -64,7 +102,13 @@ fn declaration_of(model: &Model, original: Id, parent: Option<Id>) -> Declaratio
 
 /// What the top level gave a thing's field, whatever play has made of it since.
 pub fn declared_value(model: &Model, id: Id, field: &Field<Id>) -> Option<Value> {
-    let assigned_over = model.things.record(id).declared(field.id).cloned();
+    // A top level runs before those of its add-ons.
+    let addons = if model.loading.is_some() {
+        &[][..]
+    } else {
+        &model.mods.order
+    };
+    let assigned_over = layers::declared(model, id, field.id, addons);
     let is_as_declared = match field.access {
         Access::Declared => true,
         Access::Live => model.loading.is_some() && field.push.is_none() && !field.is_set_last,

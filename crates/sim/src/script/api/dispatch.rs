@@ -8,9 +8,9 @@ use crate::script::bridge::inspect::summary;
 use crate::script::bridge::misfit::Misfit;
 use crate::script::bridge::{motion, types};
 use crate::script::model::ids::ModId;
-use crate::script::model::poses;
 use crate::script::model::records::Channel;
 use crate::script::model::value::Value;
+use crate::script::model::{layers, poses};
 use crate::script::schema::{Access, Class, Field, Member, assign};
 use teacup_luau::{Bytes, Lua, Mistake, mistake};
 use teacup_text::{nearest, quoted, suggest};
@@ -127,6 +127,14 @@ fn push_field(lua: Lua, id: Id, field: &Field<Id>) {
     let value = match field.channel {
         Some(channel) if field.needs_pose && channel != Channel::Update => {
             poses::value(&model, id, channel)
+        }
+        // A prop has moved since it was declared, and an add-on must not build on where it is now.
+        _ if field.access == Access::Live
+            && let Some(addon) = layers::laying_on(&model, id)
+            && let Some(declared) =
+                layers::declared(&model, id, field.id, model.mods.up_to(addon)) =>
+        {
+            declared
         }
         _ if field.is_computed => model.things.record(id).shown(field.name),
         _ => (field.get)(&model, id),

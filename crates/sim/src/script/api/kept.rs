@@ -1,6 +1,6 @@
 //! `world.settings` and `world.saved`: what is kept from one run to the next.
 
-use crate::script::bridge::context::context;
+use crate::script::bridge::context::{self, caller};
 use crate::script::bridge::inspect::summary;
 use crate::script::bridge::saved;
 use crate::script::bridge::types::Type;
@@ -50,7 +50,7 @@ fn replace_saved(lua: Lua, index: i32) -> Result<(), Mistake> {
         let found = summary(lua, index);
         return Err(mistake!("world.saved must be a table, not {found}"));
     }
-    saved::adopt(lua, &mut crate::script::bridge::context::model(lua), index);
+    saved::adopt(lua, &mut context::model(lua), index);
     Ok(())
 }
 
@@ -60,12 +60,9 @@ fn push_settings(lua: Lua) {
         return;
     }
     let table = lua.push_table();
-    for setting in &context(lua).settings {
-        match &setting.value {
-            SettingValue::Boolean(boolean) => lua.push_boolean(*boolean),
-            SettingValue::Number(number) => lua.push_number(*number),
-            SettingValue::Text(text) => lua.push_bytes(text),
-        }
+    let settings = context::peek(lua).mods[caller(lua)].settings.clone();
+    for setting in &*settings {
+        push_setting(lua, &setting.value);
         lua.set_field(table, &setting.name);
     }
     let metatable = lua.push_table();
@@ -78,10 +75,40 @@ fn push_settings(lua: Lua) {
     lua.set_field(Lua::HIDDEN, SETTINGS);
 }
 
+fn push_setting(lua: Lua, value: &SettingValue) {
+    match value {
+        SettingValue::Boolean(boolean) => lua.push_boolean(*boolean),
+        SettingValue::Number(number) => lua.push_number(*number),
+        SettingValue::Text(text) => lua.push_bytes(text),
+    }
+}
+
+/// The setting of the dependency whose code is asking, if it has one of that name.
+fn of_dependency(lua: Lua, name: &str) -> Option<SettingValue> {
+    let place = lua.callers().next()?;
+    let (package, _) = place.file.split_once('/')?;
+    let mut model = context::edit(lua);
+    let dependency = model.mods.in_order().find(|one| one.name == package)?;
+    let value = dependency
+        .settings
+        .iter()
+        .find(|setting| setting.name == name)?
+        .value
+        .clone();
+    if !model.mods[caller(lua)].declared.builds_on_others {
+        model.mods[caller(lua)].declared.builds_on_others = true;
+    }
+    Some(value)
+}
+
 fn unknown_setting(lua: Lua) -> Result<i32, Mistake> {
     const KEY: i32 = 2;
     let name = lua.text(KEY).unwrap_or_else(|| summary(lua, KEY));
-    let settings = &context(lua).settings;
+    if let Some(value) = of_dependency(lua, &name) {
+        push_setting(lua, &value);
+        return Ok(1);
+    }
+    let settings = context::peek(lua).mods[caller(lua)].settings.clone();
     let hint = if settings.is_empty() {
         "; declare it under [settings] in mod.toml".into()
     } else {

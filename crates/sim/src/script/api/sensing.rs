@@ -79,6 +79,11 @@ pub fn handler(model: &Model, id: Id, name: &str) -> Option<Callback> {
     is_there.then(|| model.things.record(id).stored.get(name).function())?
 }
 
+/// The same, if it is the running mod's.
+pub fn own_handler(lua: Lua, id: Id, name: &str) -> Option<Callback> {
+    handler(&context::peek(lua), id, name).filter(|function| function.owner == caller(lua))
+}
+
 /// Takes a thing that is about to be removed off the platforms of the running mod, and tells them.
 pub fn leave_before_removal(lua: Lua, who: Id) {
     let model = context::peek(lua);
@@ -91,7 +96,10 @@ pub fn leave_before_removal(lua: Lua, who: Id) {
     } else {
         Vec::new()
     };
-    hosts.retain(|&host| model.things.record(host).owner == caller(lua));
+    hosts.retain(|&host| {
+        let teller = handler(&model, host, ON_LEAVE).map(|on_leave| on_leave.owner);
+        teller.unwrap_or(model.things.record(host).owner) == caller(lua)
+    });
     drop(model);
     for host in hosts {
         let has_left = occupants::leave(&mut context::model(lua), host, who);

@@ -1,13 +1,14 @@
-//! `tags` and `world.find`.
+//! `tags`, `world.find` and `world.get`.
 
+use std::cell::RefMut;
 use std::sync::Arc;
 
 use super::catalog;
 use crate::script::bridge::context;
 use crate::script::bridge::types::{self, TEXT, Type};
 use crate::script::model::Model;
-use crate::script::model::naming;
 use crate::script::model::value::Value;
+use crate::script::model::{layers, naming};
 use crate::script::schema::{Field, Function};
 use teacup_luau::{Lua, Mistake};
 use teacup_world::level::Id;
@@ -43,9 +44,9 @@ pub fn field() -> Field<Id> {
 pub fn find_function() -> Function {
     Function::new(
         c"find",
-        "(tag: string): Thing[]",
+        "(tag?: string): Thing[]",
         find,
-        "The enabled things of every mod that have the tag, oldest first.",
+        "The enabled things of every mod that have the tag, or with none all of them, oldest first.",
     )
 }
 
@@ -58,7 +59,7 @@ fn get(lua: Lua) -> Result<i32, Mistake> {
     let written = types::argument(lua, 1, "the id", &[Type::Text(512)])?
         .text()
         .unwrap_or_default();
-    let model = context::model(lua);
+    let model = look(lua);
     let caller = context::caller(lua);
     let by_id = |id: Arc<str>| {
         let (owner, _) = id.split_once(':')?;
@@ -78,20 +79,39 @@ fn get(lua: Lua) -> Result<i32, Mistake> {
 }
 
 fn find(lua: Lua) -> Result<i32, Mistake> {
-    let tag = types::argument(lua, 1, "the tag", TEXT)?
-        .text()
-        .unwrap_or_default();
-    let model = context::model(lua);
+    let tag = types::argument(lua, 1, "the tag", &[TEXT[0], Type::Nil])?.text();
+    let model = &*look(lua);
     let caller = context::caller(lua);
-    // A top level that is reloading must not find what its old code declared.
-    let is_outdated = |id| {
-        let record = model.things.record(id);
-        record.owner == caller && record.declared_in.is_some() && !model.is_declared(id)
+    // A top level that is reloading must not find what its old code declared, nor what it cannot change.
+    let is_outdated = |id| match model.things.record(id) {
+        record if record.owner == caller => record.declared_in.is_some() && !model.is_declared(id),
+        record => model.predates_load(id) && layers::depends_on(model, caller, record.owner),
     };
-    let found = model
-        .things
-        .tagged(&tag)
-        .filter(|&id| model.game.level.is_enabled(id) && !is_outdated(id));
-    types::push(lua, &Value::List(found.map(Value::from).collect()));
+    let mut found: Vec<_> = match tag {
+        Some(tag) => model.things.tagged(&tag).collect(),
+        None => model
+            .game
+            .level
+            .ids()
+            .filter(|&id| model.things.has(id))
+            .collect(),
+    };
+    found.retain(|&id| model.game.level.is_enabled(id) && !is_outdated(id));
+    found.sort_unstable();
+    types::push(
+        lua,
+        &Value::List(found.into_iter().map(Value::from).collect()),
+    );
     Ok(1)
+}
+
+/// The model, for a look at things that may be a dependency's.
+fn look(lua: Lua<'_>) -> RefMut<'_, Model> {
+    let mut model = context::model(lua);
+    let is_loading = model.loading.is_some();
+    let looker = &mut model.mods[context::caller(lua)];
+    if is_loading && looker.has_dependencies() {
+        looker.declared.builds_on_others = true;
+    }
+    model
 }

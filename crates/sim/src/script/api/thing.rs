@@ -254,6 +254,9 @@ pub fn state() -> Field<Id> {
         push: Some(|lua, id| states::push_for_script(lua, &mut context::model(lua), id)),
         take: Some(|lua, index, id| {
             expect_table(lua, index)?;
+            if context::peek(lua).things.record(id).owner != caller(lua) {
+                return Err("a thing's state is its own mod's, and others can only read it".into());
+            }
             states::adopt(lua, &mut context::model(lua), id, index);
             Ok(())
         }),

@@ -6,13 +6,10 @@ use std::sync::Arc;
 use crate::script::model::Model;
 use crate::script::model::ids::ModId;
 use teacup_luau::Lua;
-use teacup_mods::Setting;
 use teacup_mods::store::Data;
 
 pub struct Context {
     pub mod_id: ModId,
-    /// The mod's settings, with the player's choices.
-    pub settings: Vec<Setting>,
     /// The saved data that the store had. It counts only until the model has a copy.
     pub saved: Arc<Data>,
     /// The files that are being required, the outermost first.

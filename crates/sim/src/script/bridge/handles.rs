@@ -4,8 +4,8 @@
 //! wherever it came from. `player`, `camera`, `world` and `input` are handles with no serial.
 
 use super::context::caller;
-use crate::script::model::Model;
 use crate::script::model::ids::Object;
+use crate::script::model::{Model, layers};
 use teacup_luau::{Lua, Mistake, mistake};
 use teacup_world::level::Id;
 
@@ -93,14 +93,16 @@ fn removed(model: &Model, id: Id) -> Mistake {
 pub fn own_thing(lua: Lua, model: &Model) -> Result<Id, Mistake> {
     let id = live_thing(lua, model)?;
     let name = &model.game.level.thing(id).name;
-    if model.things.record(id).owner != caller(lua) {
+    let owner = model.things.record(id).owner;
+    if owner != caller(lua) && !layers::depends_on(model, caller(lua), owner) {
+        let owner = &model.mods[owner].name;
         return Err(mistake!(
-            "{name} belongs to another mod, so it is read only"
+            "{name} belongs to another mod, so it is read only; to change it, add {owner} under [dependencies] in mod.toml"
         ));
     }
     if model.predates_load(id) {
         return Err(mistake!(
-            "the top level can change only what it has made itself, and not {name}"
+            "the top level can change only what it or a dependency has declared, and not {name}"
         ));
     }
     Ok(id)

@@ -6,7 +6,9 @@ use super::context::{self, caller};
 use super::failure::{Failure, fail};
 use super::handles;
 use super::types::{self, ANY_NUMBER, LARGEST, Type, VECTOR};
+use crate::script::model::ids::ModId;
 use crate::script::model::records::Channel;
+use crate::script::model::value::Callback;
 use crate::script::model::{Model, clocks, poses};
 use teacup_luau::{Error, Key, Lua};
 use teacup_world::level::{Id, Kind};
@@ -19,18 +21,20 @@ struct Returned {
     is_uneven: bool,
 }
 
-/// The function of a channel, unless it has been switched off.
+/// The function of a channel, if it is this mod's and has not been switched off.
 #[inline(always)]
-pub fn active(model: &Model, id: Id, channel: Channel) -> Option<Key> {
+fn active(model: &Model, id: Id, channel: Channel, runner: ModId) -> Option<Key> {
     let function = model.things.motor(id).function(channel)?;
-    (!model.mods.is_off(function)).then_some(function.key)
+    (function.owner == runner && !model.mods.is_off(function)).then_some(function.key)
 }
 
 #[cold]
 fn switch_off(lua: Lua, id: Id, failure: Failure) {
     let mut model = context::edit(lua);
     let what = format!("a function of {}", model.game.level.thing(id).name);
-    model.things.motor_mut(id).frozen = true;
+    // An add-on's failure must not stop the owner's own functions.
+    let is_own = model.things.record(id).owner == caller(lua);
+    model.things.motor_mut(id).frozen |= is_own;
     fail(lua, &mut model, failure, &what);
 }
 
@@ -77,8 +81,9 @@ pub fn pose(lua: Lua, id: Id, time: Option<f64>) {
     let before = *model.game.level.local(id);
     let made = model.things.newborn.len();
     let mut clock = None;
+    let runner = caller(lua);
     for channel in Channel::POSE {
-        let Some(function) = active(&model, id, channel) else {
+        let Some(function) = active(&model, id, channel, runner) else {
             continue;
         };
         // Only an impure function can have moved the clock.
@@ -98,7 +103,10 @@ pub fn pose(lua: Lua, id: Id, time: Option<f64>) {
                 &mut model,
                 id,
                 channel,
-                function,
+                Callback {
+                    owner: runner,
+                    key: function,
+                },
                 Returned { vector, is_uneven },
             );
             continue;
@@ -106,7 +114,16 @@ pub fn pose(lua: Lua, id: Id, time: Option<f64>) {
         let returned = called.and_then(|()| pop_unusual(lua, id, channel));
         model = context::edit(lua);
         match returned {
-            Ok(returned) => apply(&mut model, id, channel, function, returned),
+            Ok(returned) => apply(
+                &mut model,
+                id,
+                channel,
+                Callback {
+                    owner: runner,
+                    key: function,
+                },
+                returned,
+            ),
             Err(error) => {
                 *model.game.level.place(id) = before;
                 drop(model);
@@ -122,10 +139,12 @@ pub fn pose(lua: Lua, id: Id, time: Option<f64>) {
 }
 
 #[inline(always)]
-fn apply(model: &mut Model, id: Id, channel: Channel, function: Key, returned: Returned) {
+fn apply(model: &mut Model, id: Id, channel: Channel, function: Callback, returned: Returned) {
     // The function may have removed its thing, or put a value in its own place.
-    let is_current =
-        || model.game.level.is_live(id) && active(model, id, channel) == Some(function);
+    let is_current = || {
+        model.game.level.is_live(id)
+            && active(model, id, channel, function.owner) == Some(function.key)
+    };
     if model.effects.is_impure && !is_current() {
         return;
     }
@@ -141,7 +160,7 @@ fn apply(model: &mut Model, id: Id, channel: Channel, function: Key, returned: R
 pub fn update(lua: Lua, id: Id) {
     let model = context::peek(lua);
     let Some(function) =
-        active(&model, id, Channel::Update).filter(|_| model.game.level.is_live(id))
+        active(&model, id, Channel::Update, caller(lua)).filter(|_| model.game.level.is_live(id))
     else {
         return;
     };

@@ -49,6 +49,7 @@ fn keys(model: &Model, mod_id: ModId) -> Vec<Key> {
         .chain([&model.stored, &one.stored]);
     let values = fields
         .map(|(_, value)| value)
+        .chain(declared.layer.fields.values())
         .chain(stores.flat_map(|store| store.values()));
     values.for_each(|value| value.each_function(&mut visit));
     keys

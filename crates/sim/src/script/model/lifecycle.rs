@@ -4,7 +4,7 @@ use super::ids::ModId;
 use super::names::name_key;
 use super::records::{Motor, Record, Turn};
 use super::root::Model;
-use super::{naming, turns};
+use super::{layers, naming, turns};
 use teacup_luau::{Mistake, Place};
 use teacup_world::level::drive::Clock;
 use teacup_world::level::{Id, LocalPose, Thing};
@@ -97,6 +97,9 @@ pub fn remove(model: &mut Model, id: Id) {
     let level = &model.game.level;
     for member in level.with_joints(level.family(id)) {
         set_removed(model, member);
+        if let Some(addon) = layers::laying_on(model, member) {
+            model.mods[addon].declared.layer.removed.insert(member);
+        }
         let record = model.things.record_mut(member);
         record.removed_in_play = model.loading.is_none();
         if record.declared_in.is_none() {
@@ -115,6 +118,17 @@ pub fn set_removed(model: &mut Model, id: Id) {
         .things
         .set_live(id, model.game.level.thing(id).kind, false);
     model.things.movers_changed |= model.things.motor(id).listed;
+}
+
+/// Undoes [`set_removed`].
+pub fn bring_back(model: &mut Model, id: Id) {
+    model.things.record_mut(id).removed_in_play = false;
+    model.things.removed.retain(|&other| other != id);
+    model.game.level.set_removed(id, false);
+    model
+        .things
+        .set_live(id, model.game.level.thing(id).kind, true);
+    turns::list_if_moving(model, id);
 }
 
 /// Lets go of all but the latest of the things that callbacks have made and removed. A declared thing

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use bevy_platform::collections::{HashMap, HashSet};
 use glam::DVec3;
 
+use super::ids::ModId;
 use indexmap::IndexMap;
 use teacup_luau::Key;
 use teacup_world::character::Character;
@@ -16,6 +17,9 @@ pub type Plan = HashMap<Kind, VecDeque<Option<Id>>>;
 
 #[derive(Clone, Default)]
 pub struct Loading {
+    pub mod_id: ModId,
+    /// The copies that its old top level made of other mods' things, and the new one has not made again yet.
+    pub old_copies: VecDeque<Id>,
     /// With none, unnamed things are matched by their numbers.
     pub plan: Option<Plan>,
     /// What the old code declared, in order.

@@ -5,6 +5,7 @@ pub mod clocks;
 pub mod errands;
 pub mod ids;
 pub mod keys;
+pub mod layers;
 pub mod levels;
 pub mod lifecycle;
 pub mod loading;

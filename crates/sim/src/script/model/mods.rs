@@ -12,6 +12,7 @@ use teacup_world::shared::Shared;
 use super::bindings::Binding;
 use super::errands::Errand;
 use super::ids::{FieldId, ModId};
+use super::layers::Layer;
 use super::meshes::Meshes;
 use super::names::Names;
 use super::plain::Table;
@@ -20,6 +21,7 @@ use crate::log::{Entry, Log};
 use crate::script::report::{Fault, Sources};
 use teacup_luau::{Key, Place, Survey, Vm};
 use teacup_mods::media::{Decode, Media};
+use teacup_mods::{Manifest, Setting};
 use teacup_world::level::{FileRef, Id};
 
 /// After this many different errors since a mod's last load, the rest are not shown.
@@ -50,6 +52,9 @@ pub struct Declarations {
     pub listener_count: usize,
     /// Where its top level last sent each walker.
     pub errands: BTreeMap<Id, Option<Errand>>,
+    pub layer: Layer,
+    /// It has read a dependency's things or settings, so it must reload when an earlier mod does.
+    pub builds_on_others: bool,
 }
 
 /// Where a mod's `state` tables and its `world.saved` are, and what is known of them.
@@ -111,6 +116,8 @@ pub struct Mod {
     /// These two are None while it is not loaded.
     pub sources: Option<Rc<Sources>>,
     pub vm: Option<Rc<Vm>>,
+    /// With the values that the player chose.
+    pub settings: Rc<[Setting]>,
     /// Counts its loads.
     pub generation: u32,
     pub declared: Shared<Declarations>,
@@ -135,6 +142,15 @@ pub struct Mod {
 }
 
 impl Mod {
+    pub fn manifest(&self) -> Option<&Manifest> {
+        Some(&self.sources.as_ref()?.packages.get(&self.name)?.manifest)
+    }
+
+    pub fn has_dependencies(&self) -> bool {
+        self.manifest()
+            .is_some_and(|manifest| !manifest.dependencies.is_empty())
+    }
+
     /// The place given for a fault that has no line of its own.
     pub fn first_line(&self) -> Place {
         Sources::first_line(self.sources.as_deref(), &self.name)
@@ -167,6 +183,12 @@ pub struct Mods {
 impl Mods {
     pub fn in_order(&self) -> impl Iterator<Item = &Mod> {
         self.order.iter().map(|&id| &self[id])
+    }
+
+    /// The load order as far as this mod, which is included.
+    pub fn up_to(&self, mod_id: ModId) -> &[ModId] {
+        let place = self.order.iter().position(|&other| other == mod_id);
+        &self.order[..place.map_or(0, |place| place + 1)]
     }
 
     /// The mods that have a Lua state.

@@ -91,3 +91,15 @@ pub fn set(model: &mut Model, id: Id, channel: Channel, value: Value) {
     }
     turns::list_if_moving(model, id);
 }
+
+/// Sets those parts of a pose that a function gives, and leaves the others.
+pub fn put_under_functions(model: &mut Model, id: Id, mut given: LocalPose) {
+    let pose = model.game.level.place(id);
+    for channel in Channel::POSE {
+        if model.things.motor(id).function(channel).is_some()
+            && let Some((own, given)) = part(pose, channel).zip(part(&mut given, channel))
+        {
+            *own = *given;
+        }
+    }
+}

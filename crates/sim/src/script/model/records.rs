@@ -124,6 +124,8 @@ pub struct Things {
     pub movers: Rc<Vec<(Id, ModId)>>,
     pub movers_changed: bool,
     pub turn: Turn,
+    /// Whether any thing has been given a function of another mod than its own.
+    pub has_guests: bool,
     /// Platforms that the level has stopped driving in this tick, whose turn is still to come, by that turn.
     pub late: BTreeMap<(usize, u32), Id>,
     /// Platforms that have been given functions, and that the level may be able to drive.

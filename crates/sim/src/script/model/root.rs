@@ -85,7 +85,15 @@ impl Model {
     /// Whether a load is in progress, and the thing is left from before it.
     #[inline]
     pub fn predates_load(&self, id: Id) -> bool {
-        self.loading.is_some() && !self.is_declared(id)
+        let is_copy_of_load = |loading: &Loading| {
+            let copy = Some(id).filter(|&id| self.things.record(id).copy_of.is_some());
+            let copies = &self.mods[loading.mod_id].declared.layer.copies;
+            let mut lineage = copy.into_iter().flat_map(|id| self.game.level.lineage(id));
+            lineage.any(|link| copies.iter().rev().any(|&copy| copy == link))
+        };
+        self.loading
+            .as_ref()
+            .is_some_and(|loading| !self.is_declared(id) && !is_copy_of_load(loading))
     }
 
     pub fn report(&mut self, mod_id: ModId, fault: impl Into<Fault>) {

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::ids::ModId;
+use super::layers;
 use super::records::Turn;
 use super::root::Model;
 use teacup_world::level::{Id, Kind, LocalPose};
@@ -91,6 +92,7 @@ pub fn movers(model: &mut Model) -> Rc<Vec<(Id, ModId)>> {
     if std::mem::take(&mut model.things.movers_changed) {
         let level = &model.game.level;
         let mut movers = Rc::unwrap_or_clone(std::mem::take(&mut model.things.movers));
+        movers.dedup_by_key(|&mut (id, _)| id);
         movers.retain(|&(id, _)| level.knows(id));
         movers.retain(|&(id, _)| {
             let motor = model.things.motor_mut(id);
@@ -98,7 +100,10 @@ pub fn movers(model: &mut Model) -> Rc<Vec<(Id, ModId)>> {
             motor.listed
         });
         movers.sort_by_cached_key(|&(id, _)| place_in_turn(model, id));
-        model.things.movers = Rc::new(movers);
+        for (id, runner) in movers.iter_mut().filter(|_| model.things.has_guests) {
+            *runner = model.things.record(*id).owner;
+        }
+        model.things.movers = Rc::new(layers::with_guests(model, movers));
     }
     model.things.movers.clone()
 }

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use teacup_luau::{Allowance, Error, Vm};
 use teacup_mods::Resolved;
 
-use super::{copies, merge, unnamed};
+use super::{copies, layers, merge, unnamed};
 use crate::script::api::{self, catalog};
 use crate::script::bridge::context::Context;
 use crate::script::bridge::{order, states};
@@ -71,8 +71,15 @@ pub fn load(model: &mut Model, mod_id: ModId, files: Option<&Resolved>) -> Optio
 
     finish_media(model, mod_id);
     merge::merge(model, mod_id, &before);
+    let is_addon = before.mods[mod_id].has_dependencies() || model.mods[mod_id].has_dependencies();
+    if is_addon {
+        layers::merge(model, mod_id, &before);
+    }
     let mut loading = model.loading.take().unwrap_or_default();
     copies::follow_originals(model, mod_id, &before);
+    if is_addon {
+        layers::follow_in_copies(model, mod_id, &before);
+    }
     tables.give_the_rest(model, mod_id, &mut loading.carried);
     order::survey_in_full(model, mod_id);
     tables
@@ -106,6 +113,7 @@ fn refuse(
     sources: Option<&Sources>,
 ) -> Option<Loaded> {
     model.effects.is_unrepeatable = true;
+    layers::withdraw(model, mod_id);
     model.mods[mod_id].problems.shown.clear();
     model.mods[mod_id].report(fault, sources, &mut model.game.log);
     None
@@ -146,6 +154,7 @@ fn begin(
             .for_reload(|name| in_use.contains(name))
     };
     let old = std::mem::take(&mut model.mods[mod_id]);
+    let (had_dependencies, old_declared) = (old.has_dependencies(), old.declared.clone());
     let name = files.map_or(old.name, |files| files.name.clone());
     // No table or function of the old Lua state may reach the new one.
     for &id in old.states.exposed.iter() {
@@ -153,6 +162,10 @@ fn begin(
     }
     let mut new = Mod {
         sources,
+        settings: files
+            .iter()
+            .flat_map(|files| files.settings.clone())
+            .collect(),
         generation: old.generation + 1,
         random: if old.generation == 0 {
             !seed(&name)
@@ -175,6 +188,8 @@ fn begin(
     new.meshes.by_file.clear();
     new.states.carried = old.states.carried;
     model.loading = Some(Loading {
+        mod_id,
+        old_copies: old_declared.layer.copies.iter().copied().collect(),
         plan,
         previous: old.names.declarations,
         random: seed(&new.name),
@@ -182,6 +197,9 @@ fn begin(
         ..Loading::default()
     });
     model.mods[mod_id] = new;
+    if had_dependencies || model.mods[mod_id].has_dependencies() {
+        layers::peel(model, mod_id, &old_declared.layer);
+    }
     model.bindings.resolved = None;
     for setting in catalog::settings() {
         setting.change(model, mod_id, inherited_setting(model, setting, mod_id));
@@ -191,7 +209,6 @@ fn begin(
 fn run_top_level(model: &mut Model, mod_id: ModId, files: &Resolved) -> Result<(), Error> {
     let context = Context {
         mod_id,
-        settings: files.settings.clone(),
         saved: files.saved.clone(),
         requiring: Default::default(),
     };

@@ -11,7 +11,7 @@ use crate::script::bridge::saved;
 use crate::script::model::ids::{FieldId, ModId};
 use crate::script::model::mods::{Event, Mod};
 use crate::script::model::value::Value;
-use crate::script::model::{Model, turns};
+use crate::script::model::{Model, poses, turns};
 use crate::script::report::Fault;
 use crate::script::run::{events, gravity, movers, panels, phases, visuals};
 
@@ -148,7 +148,7 @@ impl Loader {
             act.apply(&mut model.game.player, &model.game.level);
         }
         for (id, pose) in declared_poses {
-            *model.game.level.place(id) = pose;
+            poses::put_under_functions(model, id, pose);
         }
         let platforms = turns::movers(model);
         movers::pose(model, &platforms);
@@ -165,6 +165,7 @@ impl Loader {
         let wanted = self.assign_ids(model, mods);
         let mut unwanted = model.mods.order.clone();
         unwanted.retain(|mod_id| may_unload && wanted.iter().all(|(kept, _)| kept != mod_id));
+        let mut has_earlier_changed = !unwanted.is_empty();
         for mod_id in unwanted {
             self.load(model, mod_id, None);
             model.mods.order.retain(|&other| other != mod_id);
@@ -173,7 +174,9 @@ impl Loader {
         }
         for (mod_id, latest) in wanted {
             let is_saved = self.files[mod_id].tried != Some(latest.fingerprint());
-            if force || is_saved || inherits_anew(model, mod_id) {
+            let is_undermined = has_earlier_changed && model.mods[mod_id].declared.builds_on_others;
+            if force || is_saved || is_undermined || inherits_anew(model, mod_id) {
+                has_earlier_changed = true;
                 self.reload(model, mod_id, &latest);
             }
         }
@@ -221,7 +224,11 @@ impl Loader {
     fn reload(&mut self, model: &mut Model, mod_id: ModId, latest: &Resolved) {
         let was_broken = self.files[mod_id].good.is_none() && self.files[mod_id].tried.is_some();
         let is_edited = self.files[mod_id].good_fingerprint() != Some(latest.fingerprint());
+        let had_layer = !model.mods[mod_id].declared.layer.is_empty();
         let Some(loaded) = self.load(model, mod_id, Some(latest)) else {
+            if had_layer {
+                phases::place_the_rest(model);
+            }
             return;
         };
         // A player who has been falling through an empty world starts where the mended level says.

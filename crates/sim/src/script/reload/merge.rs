@@ -7,8 +7,7 @@ use crate::script::api::catalog;
 use crate::script::model::bindings::Binding;
 use crate::script::model::ids::ModId;
 use crate::script::model::names::{is_unnamed, name_key};
-use crate::script::model::records::Channel;
-use crate::script::model::{Model, errands, lifecycle, naming, poses};
+use crate::script::model::{Model, errands, layers, lifecycle, naming, poses};
 use crate::script::schema::Access;
 use teacup_world::level::Id;
 use teacup_world::level::drive::Clock;
@@ -152,40 +151,26 @@ fn renumber_displaced(model: &mut Model, mod_id: ModId) {
 }
 
 fn merge_thing(model: &mut Model, id: Id, old: &Model) {
-    hold_pose(model, id, old);
+    // Its functions are about to run, and one that fails holds the pose from before.
+    poses::put_under_functions(model, id, old.game.level.wanted(id));
     for (field, declared) in &old.things.record(id).overridden {
         let field = catalog::thing_field(model, id, *field);
         if field.access != Access::Declared {
             continue;
         }
-        if (field.get)(model, id) != *declared {
+        let now = (field.get)(model, id);
+        // What an add-on has laid over the field stays, whatever the owner now declares under it.
+        let laid = layers::laid(old, id, field.id, &old.mods.order).next_back();
+        if now != *declared && laid.is_none() {
             continue;
         }
-        model
-            .things
-            .record_mut(id)
-            .overridden
-            .push((field.id, declared.clone()));
-        let live = (field.get)(old, id);
-        if !live.is_function() {
-            field.change(model, id, live);
+        model.things.record_mut(id).overridden.push((field.id, now));
+        let live = Some((field.get)(old, id)).filter(|live| !live.is_function());
+        if let Some(value) = live.or(laid.map(|(_, value)| value.clone())) {
+            field.change(model, id, value);
         }
     }
     merge_clock(model, id, old);
-}
-
-/// Its functions are about to run. One that fails holds the pose from before.
-fn hold_pose(model: &mut Model, id: Id, old: &Model) {
-    let mut before = old.game.level.wanted(id);
-    let pose = model.game.level.place(id);
-    for channel in Channel::POSE {
-        if model.things.motor(id).function(channel).is_some()
-            && let Some((now, then)) =
-                poses::part(pose, channel).zip(poses::part(&mut before, channel))
-        {
-            *now = *then;
-        }
-    }
 }
 
 fn merge_clock(model: &mut Model, id: Id, old: &Model) {

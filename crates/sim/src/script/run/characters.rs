@@ -1,10 +1,10 @@
 //! The scripts' part in a character's tick.
 
-use crate::script::model::Model;
+use crate::script::model::{Model, layers};
 use glam::DVec3;
 
 use super::gravity;
-use crate::script::api::sensing::handler;
+use crate::script::api::sensing::{handler, own_handler};
 use crate::script::api::{CONTROL, GRAVITY, ON_RESPAWN};
 use crate::script::bridge::types::OPTIONAL_VECTOR;
 use crate::script::bridge::{calls, context};
@@ -20,23 +20,26 @@ pub fn steer(model: &mut Model) {
         character.gravity = None;
     }
     let characters = model.things.live(Kind::Character);
-    model.for_each(&characters, |lua, id| {
-        let Some(control) = handler(&context::peek(lua), id, CONTROL) else {
-            return;
-        };
-        let asked = calls::call(
-            lua,
-            &control,
-            "a character's control",
-            &[DT.into(), id.into()],
-            [OPTIONAL_VECTOR; 2],
-        );
-        let [movement, face] = asked.unwrap_or_default();
-        if let Some(character) = context::edit(lua).game.crowd.get_mut(id) {
-            character.intent.movement = movement.wide();
-            character.intent.face = face.given().map(|face| face.wide());
-        }
-    });
+    model.for_each(
+        &layers::with_guests(model, characters.clone()),
+        |lua, id| {
+            let Some(control) = own_handler(lua, id, CONTROL) else {
+                return;
+            };
+            let asked = calls::call(
+                lua,
+                &control,
+                "a character's control",
+                &[DT.into(), id.into()],
+                [OPTIONAL_VECTOR; 2],
+            );
+            let [movement, face] = asked.unwrap_or_default();
+            if let Some(character) = context::edit(lua).game.crowd.get_mut(id) {
+                character.intent.movement = movement.wide();
+                character.intent.face = face.given().map(|face| face.wide());
+            }
+        },
+    );
     if model.stored.get(GRAVITY).is_function() {
         characters
             .iter()

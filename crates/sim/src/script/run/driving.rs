@@ -70,11 +70,9 @@ fn may_be_driven(model: &Model, id: Id) -> bool {
     let motor = model.things.motor(id);
     let is_running = !motor.frozen
         && !motor.unposed
-        && motor
-            .functions
-            .iter()
-            .flatten()
-            .all(|function| !model.mods.is_off(function));
+        && motor.functions.iter().flatten().all(|function| {
+            function.owner == model.things.record(id).owner && !model.mods.is_off(function)
+        });
     let is_pure = motor.function(Channel::Update).is_none();
     let has_sane_clock = motor.clock.start.abs() < LARGEST && motor.clock.rate.abs() < LARGEST;
     motor.has_functions() && is_running && is_pure && has_sane_clock

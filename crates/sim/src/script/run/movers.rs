@@ -4,7 +4,7 @@ use super::characters;
 use crate::script::bridge::{context, motion};
 use crate::script::model::ids::ModId;
 use crate::script::model::records::Turn;
-use crate::script::model::{Model, turns};
+use crate::script::model::{Model, layers, turns};
 use teacup_luau::Lua;
 use teacup_world::level::{Id, Kind};
 
@@ -29,7 +29,7 @@ pub fn move_platforms(model: &mut Model) {
     for kind in [Kind::Prop, Kind::Character, Kind::Panel] {
         let mut things = model.things.live(kind);
         things.retain(|&(id, _)| model.things.motor(id).has_functions());
-        model.for_each(&things, motion::update);
+        model.for_each(&layers::with_guests(model, things), motion::update);
     }
     place_newborn(model);
 }
@@ -52,19 +52,21 @@ pub fn move_options(model: &mut Model, only_new: bool) {
     let mut options = model.things.live(Kind::Option);
     options.retain(|&(id, _)| !only_new || model.things.motor(id).unposed);
     let time = model.game.level.time();
-    model.for_each(&options, |lua, id| {
-        let is_new = context::peek(lua).things.motor(id).unposed;
+    let is_new = |&(id, _): &(Id, ModId)| (id, model.things.motor(id).unposed);
+    let placed: Vec<_> = options.iter().map(is_new).collect();
+    model.for_each(&layers::with_guests(model, options), |lua, id| {
         if !only_new {
             motion::update(lua, id);
         }
         motion::pose(lua, id, Some(time));
-        let level = &mut context::edit(lua).game.level;
-        if is_new {
-            level.arrive(id)
-        } else {
-            level.glide(id)
-        }
     });
+    for (id, is_new) in placed {
+        if is_new {
+            model.game.level.arrive(id)
+        } else {
+            model.game.level.glide(id)
+        }
+    }
 }
 
 /// Puts what callbacks have made in its place, so that it never sweeps there from the origin.
@@ -84,7 +86,7 @@ pub fn place_newborn(model: &mut Model) {
             .filter(is_due)
             .map(|&id| (id, model.things.record(id).owner))
             .collect();
-        pose(model, &due);
+        pose(model, &layers::with_guests(model, due));
         characters::place_new(model, born.iter().copied());
         for id in born {
             model.game.level.arrive(id);

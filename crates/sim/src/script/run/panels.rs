@@ -6,10 +6,10 @@ use teacup_world::level::{Id, Kind};
 use super::movers;
 use crate::script::api::ON_CLICK;
 use crate::script::api::panel::COMPUTED;
-use crate::script::api::sensing::handler;
+use crate::script::api::sensing::{handler, own_handler};
 use crate::script::bridge::{calls, context};
-use crate::script::model::Model;
 use crate::script::model::ids::ModId;
+use crate::script::model::{Model, layers};
 
 /// The panels that show and have an `on_click`.
 pub fn buttons(model: &Model) -> impl Iterator<Item = Id> {
@@ -32,11 +32,12 @@ pub fn tell_chosen(model: &mut Model) {
 /// The panels that show and hold a function, of every mod or of `only` one.
 pub fn with_functions(model: &Model, only: Option<ModId>) -> Vec<(Id, ModId)> {
     let mut panels = model.things.live(Kind::Panel);
-    panels.retain(|&(id, owner)| {
-        only.is_none_or(|only| only == owner)
-            && model.things.record(id).stored.functions().next().is_some()
+    panels.retain(|&(id, _)| {
+        model.things.record(id).stored.functions().next().is_some()
             && model.game.level.is_enabled(id)
     });
+    panels = layers::with_guests(model, panels);
+    panels.retain(|&(_, runner)| only.is_none_or(|only| only == runner));
     panels
 }
 
@@ -47,10 +48,10 @@ pub fn compute(model: &mut Model, only: Option<ModId>) {
 /// A field whose function fails keeps its last value.
 fn compute_fields(lua: Lua, id: Id) {
     for (name, types, _) in COMPUTED {
-        let model = context::peek(lua);
-        let Some(function) = handler(&model, id, name) else {
+        let Some(function) = own_handler(lua, id, name) else {
             continue;
         };
+        let model = context::peek(lua);
         let time = model.things.motor(id).clock.time(model.game.level.tick);
         drop(model);
         let what = format!("a panel's {name} function");

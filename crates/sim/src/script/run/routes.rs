@@ -1,6 +1,6 @@
 //! Steering those who have been sent somewhere, and answering what that asks of the scripts.
 
-use crate::script::model::Model;
+use crate::script::model::{Model, layers};
 use glam::DVec3;
 
 use super::{gravity, movers};
@@ -69,6 +69,7 @@ pub fn poses_ahead(model: &mut Model, ids: &[Id], stride: u64, count: usize) -> 
         .collect();
     links.sort_unstable();
     links.dedup();
+    let links = layers::with_guests(model, links);
 
     let start = model.snapshot();
     let mut paths = vec![Vec::new(); ids.len()];
