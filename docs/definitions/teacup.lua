@@ -496,8 +496,8 @@ local Joint = {}
 function Joint:remove() end
 
 ---@class (exact) PanelFields
----@field text? string|nil|(fun(t: number, self: Panel): string?) It wraps at the panel's width. It is never markup.
----@field image? string|nil|(fun(t: number, self: Panel): string?) With only a `width` or a `height`, it keeps its proportions.
+---@field text? string|false|nil|(fun(t: number, self: Panel): string?) It wraps at the panel's width. It is never markup.
+---@field image? string|false|nil|(fun(t: number, self: Panel): string?) With only a `width` or a `height`, it keeps its proportions.
 ---@field width? number|string|nil|(fun(t: number, self: Panel): number|string) In units, or a share of the parent or the view such as `"50%"`. Left out, it fits the content.
 ---@field height? number|string|nil|(fun(t: number, self: Panel): number|string) As `width`. An empty child with neither fills its parent.
 ---@field offset? vector|nil|(fun(t: number, self: Panel): vector) Inward from the edges that it is anchored to. Along any other axis, and for a child, right and down.
@@ -521,8 +521,8 @@ function Joint:remove() end
 
 ---A box on the screen, with text or an image, or with other panels in it.
 ---@class Panel
----@field text string|nil|(fun(t: number, self: Panel): string?) It wraps at the panel's width. It is never markup.
----@field image string|nil|(fun(t: number, self: Panel): string?) With only a `width` or a `height`, it keeps its proportions.
+---@field text string|false|nil|(fun(t: number, self: Panel): string?) It wraps at the panel's width. It is never markup.
+---@field image string|false|nil|(fun(t: number, self: Panel): string?) With only a `width` or a `height`, it keeps its proportions.
 ---@field width number|string|nil|(fun(t: number, self: Panel): number|string) In units, or a share of the parent or the view such as `"50%"`. Left out, it fits the content.
 ---@field height number|string|nil|(fun(t: number, self: Panel): number|string) As `width`. An empty child with neither fills its parent.
 ---@field offset vector|nil|(fun(t: number, self: Panel): vector) Inward from the edges that it is anchored to. Along any other axis, and for a child, right and down.
@@ -688,7 +688,7 @@ world = {}
 ---@return Hit?
 function world.cast(from, to, ignore) end
 
----The things within the radius, zones and characters included, oldest first. It sees the last physics step.
+---The things within the radius, zones and characters included, oldest first. A zone that is a closed mesh has an inside. It sees the last physics step.
 ---@param position vector
 ---@param radius number
 ---@return Thing[]
@@ -699,8 +699,8 @@ function world.overlap(position, radius) end
 ---@return Thing?
 function world.get(id) end
 
----The enabled things of every mod that have the tag, oldest first.
----@param tag string
+---The enabled things of every mod that have the tag, or with none all of them, oldest first.
+---@param tag? string
 ---@return Thing[]
 function world.find(tag) end
 

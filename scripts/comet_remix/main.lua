@@ -1,7 +1,6 @@
 -- An add-on changes the things of a mod that it depends on. Delete a line and save, and its change is gone.
-local ferry = world.get("comet:ferry") --[[@as Platform?]]
-local king = world.get("comet:king") --[[@as Character?]]
-if not (ferry and king) then return end
+local ferry = world.get("comet:ferry") --[[@as Platform]]
+local king = world.get("comet:king") --[[@as Character]]
 
 ferry.rate = ferry.rate * 1.5
 ferry.particles = { rate = 40, color = "white", speed = 1.5 }

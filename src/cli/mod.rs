@@ -14,6 +14,7 @@ mod play;
 mod sim;
 mod solve;
 mod store_options;
+mod test;
 mod trace;
 
 use std::path::PathBuf;
@@ -33,6 +34,7 @@ Examples:
   teacup new my_level                Start a mod of your own
   teacup my_level                    Play it; save a script and it reloads
   teacup check my_level              Look for mistakes, with no window
+  teacup test my_level               Run its tests
   teacup pack my_level               Write my_level.zip, for a friend who has Teacup
   teacup export my_level -o my_game  Write a game that runs on its own
   teacup sim obby --every 60 --brief Print where the player is each second
@@ -60,6 +62,8 @@ enum CliCommand {
     Sim(sim::Sim),
     /// Load each mod, run it for 10 s or through its walkthrough, and report
     Check(check::Check),
+    /// Run the tests in each mod's tests/ folder
+    Test(test::Test),
     /// Search for input that finishes a level, and so prove that it can be finished
     Solve(solve::Solve),
     /// Write a small working mod, or a copy of another, with editor completion set up
@@ -110,6 +114,7 @@ fn dispatch(cli: Cli) -> Outcome {
         Some(CliCommand::Play(play)) => play.run(search, false),
         Some(CliCommand::Sim(sim)) => sim.run(search),
         Some(CliCommand::Check(check)) => check.run(search),
+        Some(CliCommand::Test(test)) => test.run(search),
         Some(CliCommand::Solve(solve)) => solve.run(search, &cli.folders),
         Some(CliCommand::New(new)) => new.run(&search),
         Some(CliCommand::Pack(pack)) => pack.run(search),

@@ -12,6 +12,7 @@ use teacup_sim::script::docs;
 use teacup_text::tell;
 
 const LEVEL: &str = include_str!("../../assets/new/main.lua");
+const TEST: &str = include_str!("../../assets/new/tests/ride.lua");
 const EDITOR_SETTINGS: &str = include_str!("../../assets/new/luarc.json");
 /// A dot folder, which `pack` and the watcher leave alone. The editor's settings name it.
 const DEFINITIONS: &str = ".teacup";
@@ -91,5 +92,6 @@ fn starter(name: &str) -> BTreeMap<String, Contents> {
     BTreeMap::from([
         (MANIFEST.into(), manifest.into_bytes().into()),
         (MAIN.into(), LEVEL.as_bytes().to_vec().into()),
+        ("tests/ride.lua".into(), TEST.as_bytes().to_vec().into()),
     ])
 }

@@ -93,3 +93,37 @@ fn the_solver_chooses_buttons_and_goes_through_levels() {
         .expect(0, "");
     scratch.run("check m").expect(0, "through its walkthrough");
 }
+
+#[test]
+fn a_new_mods_test_passes_until_its_level_is_spoilt() {
+    let scratch = Scratch::new();
+    scratch.run("new m").expect(0, "");
+    assert!(
+        scratch
+            .run("test m")
+            .expect(0, "")
+            .out
+            .ends_with("1 passed, 0 failed\n")
+    );
+    scratch.run("test m --only ferry").expect(2, "ferry");
+    let said = scratch
+        .write("m/main.lua", FLOOR)
+        .run("test m")
+        .expect(1, "")
+        .out;
+    assert!(
+        said.contains("m/tests/ride.lua:8:") && said.ends_with("0 passed, 1 failed\n"),
+        "{said}"
+    );
+}
+
+#[test]
+fn the_remix_changes_comet() {
+    let scratch = Scratch::new();
+    scratch.write("ask.lua", "print(world.get('comet:ferry').rate)");
+    let prints = scratch
+        .run("sim comet_remix ask.lua --ticks 1")
+        .expect(0, "")
+        .prints();
+    assert!(prints.contains(&"1.5".into()), "{prints:?}");
+}

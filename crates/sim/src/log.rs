@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::DVec3;
 use serde::Serialize;
 
+use crate::script::TestNews;
 use teacup_mods::sound::SoundFile;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -38,6 +39,8 @@ pub enum Entry {
     /// A script has asked for the menu, or for the end of an exported game.
     Menu,
     Quit,
+    #[serde(skip)]
+    Test(TestNews),
     Jump,
     Land,
     Crush,

@@ -50,6 +50,9 @@ pub struct Actions {
     pub is_pointer_free: bool,
     /// A script has launched the player in this tick, which takes the place of a jump.
     pub is_jump_spent: bool,
+    /// What a test holds, as further sources, and the button that it chooses in the next tick.
+    pub held_by_test: Vec<(Arc<str>, Reading)>,
+    pub chosen_by_test: Option<Arc<str>>,
     /// Only those that are not at rest, which keeps a tick's copy small.
     active: Vec<(Arc<str>, Action)>,
 }
@@ -127,7 +130,11 @@ impl Actions {
         for source in sources {
             self.add(&mut sum, source, name == "look");
         }
-        for &reading in computed {
+        let of_test = self
+            .held_by_test
+            .iter()
+            .filter(|(action, _)| **action == *name);
+        for &reading in computed.iter().chain(of_test.map(|(_, reading)| reading)) {
             sum.hold(reading, reading.value != 0.0);
         }
         let down = sum.down || sum.moved.vector != DVec2::ZERO;

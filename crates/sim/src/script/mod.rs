@@ -23,6 +23,7 @@ mod run;
 mod schema;
 mod screen;
 mod scripts;
+pub(crate) mod testing;
 
 pub(crate) use self::bridge::{ModelSnapshot, saved};
 pub use self::console::ConsoleError;
@@ -36,4 +37,5 @@ pub(crate) use self::run::phases;
 pub(crate) use self::run::routes::poses_ahead;
 pub(crate) use self::run::sensing::PropContacts;
 pub use self::scripts::{ScreenStatus, Scripts};
+pub use self::testing::{TestNews, TestRun};
 pub use teacup_luau::Variable;

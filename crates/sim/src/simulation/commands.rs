@@ -3,10 +3,11 @@
 use serde_json::Value;
 use teacup_mods::{Origin, Resolved};
 
+use super::event::Event;
 use super::playthrough::{Playthrough, start_watching, tell_what_is_watched};
 use crate::input::recording::{Cue, ModSet, Order};
 use crate::log::Entry;
-use crate::script::ConsoleError;
+use crate::script::{ConsoleError, TestRun};
 
 pub enum Command {
     Restart,
@@ -104,6 +105,11 @@ impl Playthrough {
         };
         self.unrecorded.push(Cue::Order(order));
         self.timeline.evaluate(&mut self.simulation, mod_name, code)
+    }
+
+    /// Runs a file of tests. What comes of it is in the log.
+    pub fn begin_test(&mut self, run: TestRun) {
+        self.timeline.apply(&mut self.simulation, Event::Test(run));
     }
 
     /// Does what a recording says that the player did.

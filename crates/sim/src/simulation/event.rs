@@ -7,7 +7,7 @@ use teacup_world::camera::{OrbitCamera, Rig};
 
 use super::tick::Simulation;
 use crate::input::actions::Actions;
-use crate::script::{self, Code, ConsoleError, SavedData, phases, saved};
+use crate::script::{self, Code, ConsoleError, SavedData, TestRun, phases, saved, testing};
 
 pub(super) enum Event {
     /// The devices of this tick are read. With them are the actions as they were before.
@@ -23,6 +23,7 @@ pub(super) enum Event {
     CatchUp(Rc<Code>),
     /// Time has gone back, and `world.saved` has not.
     Saved(SavedData),
+    Test(TestRun),
     Console {
         mod_name: String,
         code: String,
@@ -50,6 +51,7 @@ impl Event {
             }
             Self::CatchUp(code) => loader.catch_up(model, code),
             Self::Saved(data) => saved::overwrite(model, data),
+            Self::Test(run) => testing::begin(model, run),
             Self::Console { mod_name, code } => {
                 phases::renew_budgets(model);
                 answer = Some(script::evaluate(model, mod_name, code));

@@ -78,7 +78,7 @@ impl Timeline {
     }
 
     /// Makes something happen now, and keeps it for replays.
-    fn apply(
+    pub(super) fn apply(
         &mut self,
         simulation: &mut Simulation,
         event: Event,

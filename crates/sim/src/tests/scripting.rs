@@ -227,3 +227,12 @@ fn a_dash_stays_on_the_ground_and_a_launch_uses_up_the_jump() {
     );
     assert_eq!(game.tap("space").run(3).count(Entry::Jump), 0);
 }
+
+#[test]
+fn print_shows_what_is_in_a_table_unless_it_has_words_of_its_own() {
+    let game = Game::new(
+        "local t = { 'north' } t.again = t print(t, 1)
+         print(setmetatable({}, { __tostring = function() return 'own' end }))",
+    );
+    assert_eq!(game.prints(), ["{ \"north\", again = <cycle> }\t1", "own"]);
+}

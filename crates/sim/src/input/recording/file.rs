@@ -26,7 +26,7 @@ const KEYS: [&str; 3] = ["tick", "source", "value"];
 const LARGEST_VALUE: f64 = 1e9;
 
 /// An input file that is being played.
-#[derive(Default, Debug, PartialEq)]
+#[derive(Clone, Default, Debug, PartialEq)]
 pub struct Playback {
     /// The settings and saved data that it was recorded with. A file written by hand has none.
     pub beginning: Option<Beginning>,
@@ -102,6 +102,14 @@ impl Playback {
 
     pub fn last_tick(&self) -> u64 {
         self.cues.back().map_or(0, |&(tick, _)| tick)
+    }
+
+    /// The same input, begun so many ticks later.
+    pub fn delayed(mut self, ticks: u64) -> Self {
+        for (tick, _) in &mut self.cues {
+            *tick = tick.saturating_add(ticks);
+        }
+        self
     }
 
     pub fn is_over(&self) -> bool {

@@ -4,10 +4,10 @@ use glam::Vec3;
 
 use crate::log::Entry;
 use crate::script::bridge::context::{self, caller};
-use crate::script::bridge::inspect::summary;
+use crate::script::bridge::inspect::{render, summary};
 use crate::script::schema::Function;
 use teacup_luau::clipped;
-use teacup_luau::{Lua, Mistake, mistake};
+use teacup_luau::{Lua, LuaType, Mistake, mistake};
 
 const LONGEST_LINE: usize = 4096;
 
@@ -26,7 +26,7 @@ pub fn print_function() -> Function {
         c"print",
         "(...: any)",
         print,
-        "Writes to the log and the screen.",
+        "Writes to the log and the screen. Of a table it shows the first 200 entries, 4 deep.",
     )
 }
 
@@ -64,8 +64,18 @@ fn print(lua: Lua) -> Result<i32, Mistake> {
             break;
         }
         line.extend((index > 1).then_some(b'\t'));
-        line.extend(lua.push_as_string(index).iter().take(LONGEST_LINE + 1));
+        let mut words: Vec<_> = lua
+            .push_as_string(index)
+            .iter()
+            .take(LONGEST_LINE + 1)
+            .copied()
+            .collect();
         lua.pop(1);
+        // That is what Luau says of a table that has no `__tostring`.
+        if lua.kind(index) == LuaType::Table && words.starts_with(b"table: ") {
+            words = render(lua, index).into();
+        }
+        line.extend(words);
     }
     let mut model = context::edit(lua);
     let entry = Entry::Print {

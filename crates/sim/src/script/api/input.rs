@@ -94,7 +94,7 @@ fn action_name(lua: Lua) -> Result<String, Mistake> {
 }
 
 /// The name of an action that some mod has bound.
-fn bound_action(lua: Lua) -> Result<String, Mistake> {
+pub fn bound_action(lua: Lua) -> Result<String, Mistake> {
     let name = action_name(lua)?;
     let bindings = context::model(lua).resolved_bindings();
     let mut actions = bindings.iter().map(|binding| &*binding.action);

@@ -10,7 +10,7 @@ mod dispatch;
 mod events;
 pub mod files;
 pub mod hud;
-mod input;
+pub mod input;
 mod install;
 mod joint;
 mod kept;

@@ -16,7 +16,7 @@ use super::value::Stored;
 use crate::game::Game;
 use crate::log::Entry;
 use crate::script::report::Fault;
-use teacup_mods::BASE;
+use teacup_mods::{BASE, Contents};
 use teacup_world::level::Id;
 
 const MOST_PRINTS: usize = 100;
@@ -38,6 +38,8 @@ pub struct Model {
     pub bindings: Bindings,
     /// What has been sent, and not delivered yet.
     pub messages: Vec<Message>,
+    /// The input files that a test may replay, by their paths.
+    pub test_recordings: Arc<BTreeMap<String, Contents>>,
     /// While a mod's top level runs.
     pub loading: Option<Loading>,
     pub effects: Effects,

@@ -17,7 +17,7 @@ const LUA_GLOBALS: &str = "state math string table vector coroutine pairs ipairs
 /// Keywords and built-in functions that a bracket may follow.
 const LUA_WORDS: &str = "and or not if elseif then else while until do in return function type typeof next unpack xpcall rawget rawset rawequal getmetatable";
 const MOST_NAMES: usize = 3;
-const BASE_LIBRARIES: &str = "motion orbit controls sequence story plate patrol sounds";
+const BASE_LIBRARIES: &str = "motion orbit controls sequence story test plate patrol sounds";
 const MEMBERS: [(&str, &str); 4] = [
     (
         "math",

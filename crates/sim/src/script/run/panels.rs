@@ -18,7 +18,14 @@ pub fn buttons(model: &Model) -> impl Iterator<Item = Id> {
 }
 
 pub fn tell_chosen(model: &mut Model) {
-    for name in model.game.actions.devices.chosen.clone() {
+    let actions = &mut model.game.actions;
+    for name in actions
+        .devices
+        .chosen
+        .clone()
+        .into_iter()
+        .chain(actions.chosen_by_test.take())
+    {
         let button = buttons(model).find(|&id| model.game.level.thing(id).name == name);
         if let Some((id, function)) =
             button.and_then(|id| Some((id, handler(model, id, ON_CLICK)?)))
