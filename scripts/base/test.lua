@@ -74,10 +74,10 @@ end
 ---@param fields table|function
 ---@param body function?
 local function declare(_, name, fields, body)
-  if type(fields) == "function" then fields, body = {}, fields end
+  if type(fields) == "function" then return declare(_, name, {}, fields) end
   check.value("a test's name", name, "string")
   check.value("a test's body", body, "function")
-  local level = check.fields("a test", fields --[[@as table]], { level = "string or nil" }).level
+  local level = check.fields("a test", fields, { level = "string or nil" }).level
   table.insert(runner.tests, { name = name, level = level, body = body })
 end
 

@@ -10,11 +10,11 @@ use super::store_options::StoreOptions;
 use super::trace;
 use crate::interrupt;
 use crate::sound::{SoundScene, WavFile};
-use teacup_mods::SearchPath;
 use teacup_mods::disk::UnfinishedFile;
+use teacup_mods::{Request, SearchPath};
 use teacup_sim::input::recording::{Playback, Recorder};
 use teacup_sim::log::Entry;
-use teacup_sim::simulation::{Playthrough, Watch};
+use teacup_sim::simulation::{BadQuestion, Playthrough, Question, Watch};
 use teacup_text::tell;
 use teacup_world::tick::DT;
 
@@ -42,7 +42,7 @@ pub(super) struct Sim {
     /// Print every Nth tick, and the first and the last
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
     every: u64,
-    /// Leave out platforms, props, options and characters
+    /// Leave out platforms, props, options, characters and panels
     #[arg(long)]
     brief: bool,
     /// While paused after a rewind, add where the undone input would now lead
@@ -51,6 +51,9 @@ pub(super) struct Sim {
     /// Add what the last tick cost, and what is held; this differs from run to run
     #[arg(long)]
     stats: bool,
+    /// Add an event for each change of this Lua expression, with the line that made it; may be repeated
+    #[arg(long, value_name = "EXPRESSION", allow_hyphen_values = true)]
+    why: Vec<String>,
     /// Run in real time, and reload the mods as they are saved
     #[arg(long)]
     watch: bool,
@@ -67,6 +70,7 @@ impl Sim {
         let request = self
             .store_options
             .request(search, &self.mods, playback.as_ref())?;
+        let questions = self.questions(&request)?;
         let mut outputs = Outputs::new(&request, self.input.as_deref());
         if let Some(path) = &self.record {
             outputs.check(path, Format::Recording)?;
@@ -90,6 +94,9 @@ impl Sim {
         let mut playthrough = Playthrough::new(request, watch);
         playthrough.playback = playback.unwrap_or_default();
         playthrough.recorder = recorder.clone();
+        for question in questions {
+            playthrough.ask_why(question);
+        }
 
         let mut out = BufWriter::new(std::io::stdout().lock());
         let traced = match self.trace(&mut playthrough, &mut audio, &mut out) {
@@ -111,6 +118,18 @@ impl Sim {
         heard?;
         committed.transpose()?;
         Ok(!playthrough.had_error())
+    }
+
+    /// They are read among the globals of the first mod that was named.
+    fn questions(&self, request: &Request) -> Result<Vec<Question>, BadQuestion> {
+        let ask = |expression: &String| {
+            let first = request
+                .resolve()
+                .into_iter()
+                .find(|one| one.origin == request.mods[0]);
+            Question::new(&first.map(|one| one.name).unwrap_or_default(), expression)
+        };
+        self.why.iter().map(ask).collect()
     }
 
     fn trace(

@@ -14,7 +14,7 @@ use super::store_options::StoreOptions;
 use crate::interrupt;
 use teacup_mods::SearchPath;
 use teacup_mods::disk;
-use teacup_sim::input::recording::{Cue, Playback};
+use teacup_sim::input::recording::Playback;
 use teacup_text::{quoted, tell};
 use teacup_tools::solve::{
     InputFile, Limits, Miss, Objective, Problem, Progress, Strategy, Verdict, solve,
@@ -138,8 +138,7 @@ impl Solve {
                 return Err(format!("{}: it lasts more than a day", path.display()).into());
             }
             for tick in 0..=opening.ticks {
-                let cues = playback.take_until(tick).into_iter();
-                opening.push(tick, cues.filter(|cue| !matches!(cue, Cue::Ending(_))));
+                opening.push(tick, playback.take_until(tick));
             }
         }
         let reach = self.reach.clone().map(Objective::Reach);

@@ -49,8 +49,16 @@ fn every_example_runs() {
         for example in examples(&page) {
             let scratch = Scratch::new();
             write_art(&scratch, &example);
+            let dependencies = if example.contains("comet:") {
+                "comet = '*'"
+            } else {
+                ""
+            };
+            let manifest = format!("levels = ['meadow', 'cave']\n[dependencies]\n{dependencies}");
             let outcome = scratch
                 .write("ground.lua", FLOOR)
+                .write("m/mod.toml", manifest)
+                .write("m/levels/meadow.lua", "")
                 .write("m/main.lua", &example)
                 .write("in.jsonl", &input)
                 .run("sim ground.lua m --brief --every 600 --input in.jsonl");

@@ -134,7 +134,7 @@ fn an_old_recording_stays_until_there_is_a_new_one() {
         .write("m/main.lua", FLOOR)
         .run(&record)
         .expect(0, "");
-    assert_eq!(scratch.read("m/walkthrough.jsonl").lines().count(), 10);
+    assert_eq!(scratch.read("m/walkthrough.jsonl").lines().count(), 11);
     assert_eq!(scratch.names_in("m"), ["main.lua", "walkthrough.jsonl"]);
 }
 

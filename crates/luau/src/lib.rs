@@ -28,6 +28,7 @@ mod refs;
 mod shared;
 mod source;
 mod stack;
+mod stepping;
 mod strings;
 mod survey;
 mod tables;

@@ -39,6 +39,10 @@ pub enum Entry {
     /// A script has asked for the menu, or for the end of an exported game.
     Menu,
     Quit,
+    /// An expression that was asked about has another value.
+    Change {
+        text: String,
+    },
     #[serde(skip)]
     Test(TestNews),
     Jump,

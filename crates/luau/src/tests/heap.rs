@@ -105,7 +105,7 @@ fn a_survey_sorts_all_that_it_reaches_and_counts_what_is_not_plain() {
             "local all = '' for key in t[2] do all ..= key end return all",
         )
     };
-    let shared = "local one = { z = 1, a = 2, m = 3, q = 4, b = 5, k = 6 } t = { one, one }";
+    let shared = "local one = { z = 1, a = 2, m = 3, q = 4, b = 5, k = 6 } t = { 1, one, one }";
     assert_eq!(survey(shared, 1), 0);
     assert_ne!(order(), "abkmqz");
     assert_eq!(survey(shared, 100), 0);

@@ -25,7 +25,7 @@ mod screen;
 mod scripts;
 pub(crate) mod testing;
 
-pub(crate) use self::bridge::{ModelSnapshot, saved};
+pub(crate) use self::bridge::{ModelSnapshot, saved, why};
 pub use self::console::ConsoleError;
 pub(crate) use self::console::evaluate;
 pub(crate) use self::model::Model;

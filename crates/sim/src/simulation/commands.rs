@@ -5,6 +5,7 @@ use teacup_mods::{Origin, Resolved};
 
 use super::event::Event;
 use super::playthrough::{Playthrough, start_watching, tell_what_is_watched};
+use super::questions::Question;
 use crate::input::recording::{Cue, ModSet, Order};
 use crate::log::Entry;
 use crate::script::{ConsoleError, TestRun};
@@ -105,6 +106,11 @@ impl Playthrough {
         };
         self.unrecorded.push(Cue::Order(order));
         self.timeline.evaluate(&mut self.simulation, mod_name, code)
+    }
+
+    /// Has each change of an expression's value logged from now on, with what changed it.
+    pub fn ask_why(&mut self, question: Question) {
+        self.timeline.questions.push(question);
     }
 
     /// Runs a file of tests. What comes of it is in the log.

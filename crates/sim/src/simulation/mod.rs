@@ -8,6 +8,7 @@ mod event;
 mod ghost;
 mod history;
 mod playthrough;
+mod questions;
 mod saving;
 mod tick;
 mod timeline;
@@ -15,5 +16,6 @@ mod viewer;
 
 pub use self::commands::Command;
 pub use self::playthrough::{Playthrough, Watch};
+pub use self::questions::{BadQuestion, Question};
 pub use self::tick::{Simulation, Snapshot};
 pub use self::timeline::Timeline;

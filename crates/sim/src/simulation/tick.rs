@@ -8,7 +8,7 @@ use teacup_world::tick;
 use crate::game::Game;
 use crate::input::devices::Devices;
 use crate::log::{Entry, Log};
-use crate::script::{Entrance, Loader, Model, ModelSnapshot, PropContacts, Scripts, phases};
+use crate::script::{Entrance, Loader, Model, ModelSnapshot, PropContacts, Scripts, phases, why};
 
 /// The level, the player, the camera, Rapier and every mod's Lua state. It stays on one thread.
 #[derive(Default)]
@@ -72,11 +72,14 @@ impl Simulation {
         let game = &mut model.game;
         let colliders = tick::begin(&mut game.level, &mut game.player, &mut *game.crowd);
         game.actions.is_jump_spent = false;
+        model.after_step("the clock");
         phases::before_physics(model);
+        model.after_step("the platforms' motion");
 
         let game = &mut model.game;
         let limits = tick::move_props(&mut game.level, &mut self.physics, &colliders);
         game.log.extend(limits.into_iter().map(warning));
+        model.after_step("the physics");
         phases::before_walking(model);
 
         let game = &mut model.game;
@@ -84,12 +87,15 @@ impl Simulation {
         let limit = tick::move_characters(&mut game.level, &mut game.player, &mut *game.crowd);
         game.log.extend(limit.map(warning));
         let contacts = prop_contacts(&self.physics, game);
+        model.after_step("the characters' movement");
         phases::after_walking(model, contacts);
 
         let game = &mut model.game;
         game.actions.aim(&mut game.camera);
         tick::move_camera(&mut game.level, &game.player, &mut game.camera);
+        model.after_step("the camera");
         phases::after_camera(model);
+        model.after_step(why::HOST);
         phases::tidy(model);
 
         if let Some(entrance) = model.levels.next.take() {

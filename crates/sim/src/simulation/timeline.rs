@@ -8,6 +8,7 @@ use teacup_world::tick::TICK_RATE;
 
 use super::event::{Event, Step, View};
 use super::history::History;
+use super::questions::{self, Question};
 use super::tick::{Simulation, Snapshot};
 use crate::input::devices::Change;
 use crate::log::Entry;
@@ -23,6 +24,7 @@ pub struct Timeline {
     pub advancing: bool,
     /// Changes whenever the ghost would.
     pub(super) revision: u64,
+    pub(super) questions: Vec<Question>,
     history: History,
     /// What has happened since the last tick.
     events: Step,
@@ -51,6 +53,7 @@ impl Timeline {
             rewinding: false,
             advancing: false,
             revision: 0,
+            questions: Vec::new(),
             history: History::new(simulation),
             events: Step::new(),
             has_unkept_run: false,
@@ -172,7 +175,7 @@ impl Timeline {
         self.keep_view(simulation);
         simulation.game_mut().log.extend(self.untold.drain(..));
         self.with_its_own_saved = None;
-        simulation.tick();
+        questions::tick(simulation, &mut self.questions);
         let has_hit_limit = std::mem::take(&mut simulation.model.effects.is_unrepeatable);
         let is_repeatable = !std::mem::take(&mut self.has_unkept_run) && !has_hit_limit;
         let was_short = self.history.is_short;
@@ -272,6 +275,7 @@ impl Timeline {
         simulation.restart(mods);
         *self = Self {
             revision: self.revision + 1,
+            questions: std::mem::take(&mut self.questions),
             ..Self::new(simulation)
         };
     }

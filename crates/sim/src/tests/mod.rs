@@ -35,6 +35,7 @@ mod timeline;
 mod unnamed;
 mod visuals;
 mod ways;
+mod why;
 
 use std::path::PathBuf;
 

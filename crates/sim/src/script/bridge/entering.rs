@@ -4,7 +4,7 @@ use teacup_luau::{Allowance, Lua};
 use teacup_world::level::Id;
 
 use super::types::Type;
-use super::{calls, failure};
+use super::{calls, failure, why};
 use crate::script::model::Model;
 use crate::script::model::ids::ModId;
 use crate::script::model::value::{Callback, Value};
@@ -19,7 +19,17 @@ impl Model {
         let one = &mut self.mods[mod_id];
         let vm = one.vm.clone().filter(|_| !one.problems.is_stopped)?;
         one.states.has_run = true;
-        let result = vm.enter_with(Allowance::Tick, self, job);
+        self.after_step(why::HOST);
+        // A tick that is stepped through is far slower than the one that it repeats.
+        let allowance = if self.watch.is_some() {
+            Allowance::Load
+        } else {
+            Allowance::Tick
+        };
+        let result = vm.enter_with(allowance, self, job);
+        if self.watch.is_some() {
+            self.after_step(&format!("a function of {}", self.mods[mod_id].name));
+        }
         if let Some(error) = vm.overrun().or_else(|| result.as_ref().err().cloned()) {
             failure::stop(self, mod_id, error);
         }

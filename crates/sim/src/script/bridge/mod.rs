@@ -16,5 +16,6 @@ pub mod saved;
 mod snapshot;
 pub mod states;
 pub mod types;
+pub mod why;
 
 pub use self::snapshot::ModelSnapshot;

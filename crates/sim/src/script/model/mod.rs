@@ -22,5 +22,6 @@ pub mod saved;
 pub mod signature;
 pub mod turns;
 pub mod value;
+pub mod watch;
 
 pub use self::root::{Message, Model};

@@ -13,6 +13,7 @@ use super::plain::Table;
 use super::records::Things;
 use super::saved::SavedData;
 use super::value::Stored;
+use super::watch::Watch;
 use crate::game::Game;
 use crate::log::Entry;
 use crate::script::report::Fault;
@@ -40,6 +41,7 @@ pub struct Model {
     pub messages: Vec<Message>,
     /// The input files that a test may replay, by their paths.
     pub test_recordings: Arc<BTreeMap<String, Contents>>,
+    pub watch: Option<Box<Watch>>,
     /// While a mod's top level runs.
     pub loading: Option<Loading>,
     pub effects: Effects,
