@@ -67,6 +67,13 @@ fn a_recording_knows_the_level_that_it_began_in() {
     scratch
         .run("sim m --level cvae")
         .expect(2, "did you mean \"cave\"");
+    scratch.write(
+        "in.jsonl",
+        r#"{"tick": 5, "source": "level", "value": "cvae"}"#,
+    );
+    scratch
+        .run("sim m --ticks 9 --input in.jsonl")
+        .expect(1, "did you mean \"cave\"");
 }
 
 #[test]

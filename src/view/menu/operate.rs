@@ -34,10 +34,18 @@ pub(super) struct Offers(Vec<Offer>);
 fn open(mut commands: Commands, mut session: Session, mut offers: ResMut<Offers>) {
     offers.0 = offers::find(&session.playthrough);
     session.read_settings();
+    // An exported game may have no levels or mods to choose from.
+    let has_choices = !pages::play(&session, &offers.0).is_empty();
+    let page = if has_choices {
+        Page::Play
+    } else {
+        Page::Options
+    };
     let mut menu = Menu {
+        page,
         title: style::title(session.playthrough.request()),
         is_exported: session.playthrough.request().search.game.is_some(),
-        rows: pages::rows(Page::Play, &session, &offers.0),
+        rows: pages::rows(page, &session, &offers.0),
         ..default()
     };
     menu.select(menu.footer(), 0);

@@ -33,7 +33,7 @@ fn on_or_off(is_on: bool) -> &'static str {
     if is_on { "on" } else { "off" }
 }
 
-fn play(session: &Session, offers: &[Offer]) -> Vec<Row> {
+pub(super) fn play(session: &Session, offers: &[Offer]) -> Vec<Row> {
     let row = |offer: &Offer| {
         let origin = offer.origin.clone();
         let is_on = session.playthrough.request().mods.contains(&origin);

@@ -1,7 +1,7 @@
 //! What a player can ask for that is not input, and its form in a recording.
 
 use serde_json::Value;
-use teacup_mods::{Origin, Resolved};
+use teacup_mods::{BASE, Origin, Resolved, check_level};
 
 use super::event::Event;
 use super::playthrough::{Playthrough, start_watching, tell_what_is_watched};
@@ -122,7 +122,15 @@ impl Playthrough {
     pub(super) fn follow(&mut self, order: Order) {
         let command = match order {
             Order::Restart(_) => Some(Command::Restart),
-            Order::Level(level) => Some(Command::Enter(level)),
+            Order::Level(level) => match check_level(&level, &self.scripts().levels()) {
+                Ok(()) => Some(Command::Enter(level)),
+                Err(unknown) => {
+                    return self.refuse(
+                        BASE.into(),
+                        format!("the input file goes on in a level, but {unknown}"),
+                    );
+                }
+            },
             Order::Play(set) => self.find(set).map(Command::Play),
             Order::Switch(set) => self.find(set).map(Command::Switch),
             Order::Setting { r#mod, name, value } => Some(Command::Set {
@@ -133,6 +141,16 @@ impl Playthrough {
             Order::Console { r#mod, code } => return drop(self.evaluate(&r#mod, &code)),
         };
         command.into_iter().for_each(|command| self.obey(command));
+    }
+
+    /// Logs why a line of a recording cannot be followed.
+    fn refuse(&mut self, r#mod: String, text: String) {
+        let error = Entry::Error {
+            r#mod,
+            text,
+            excerpt: None,
+        };
+        self.simulation.game_mut().log.extend([error]);
     }
 
     /// The mods that a recording names, with the settings and saved data that they had. A name is never
@@ -147,12 +165,7 @@ impl Playthrough {
                     "the input file goes on with the mod {}, which cannot be found; give its folder with --mods",
                     teacup_text::quoted(&name)
                 );
-                let error = Entry::Error {
-                    r#mod: name,
-                    text,
-                    excerpt: None,
-                };
-                self.simulation.game_mut().log.extend([error]);
+                self.refuse(name, text);
                 return None;
             };
             origins.push(origin.clone());

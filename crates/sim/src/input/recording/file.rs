@@ -163,7 +163,7 @@ fn syntax_fault(line: &str, error: &serde_json::Error) -> LineError {
         EXAMPLE
     };
     let hint = text::stray(line).unwrap_or(usual);
-    let column = error.column();
+    let column = error.column().max(1);
     LineError::Syntax { column, hint }
 }
 
