@@ -115,6 +115,7 @@ impl Play {
             suited_quality: suited,
             size: self.size,
             prints_stats: self.stats,
+            test: None,
         });
         let stored = request.store.flush();
         let recorded = recorder.map_or(Ok(()), |recorder| recorder.finish(true));

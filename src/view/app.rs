@@ -11,8 +11,8 @@ use super::capture::{self, Ending};
 use super::preferences::{self, Screen};
 use super::quality::Quality;
 use super::{
-    console, devices, fonts, frame, ghost, hud, inspector, labels, menu, mode, panels, play, scene,
-    slider, sound, status, style, timebar, typing,
+    console, devices, editor, fonts, frame, ghost, hud, inspector, labels, menu, mode, panels,
+    play, scene, slider, sound, status, style, testing, timebar, typing,
 };
 use teacup_mods::Request;
 use teacup_sim::input::recording::{Playback, Recorder};
@@ -35,6 +35,8 @@ pub(crate) struct Options {
     /// In pixels.
     pub size: Option<(u32, u32)>,
     pub prints_stats: bool,
+    /// Part of the name of a test to show.
+    pub test: Option<String>,
 }
 
 pub(super) fn build(options: Options) -> App {
@@ -109,6 +111,7 @@ pub(super) fn build(options: Options) -> App {
     .add_plugins((
         timebar::plugin,
         inspector::plugin,
+        editor::plugin,
         console::plugin,
         menu::plugin,
     ));
@@ -125,6 +128,7 @@ pub(super) fn build(options: Options) -> App {
     playthrough.playback = options.playback.unwrap_or_default();
     playthrough.recorder = options.recorder;
     app.insert_non_send(playthrough);
+    testing::plugin(&mut app, options.test);
     app
 }
 

@@ -1,7 +1,9 @@
 //! The ghost's trail: where the undone input now leads, and where it lands or falls.
 
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use bevy::platform::time::Instant;
 
 use bevy::math::DVec3;
 use bevy::prelude::*;

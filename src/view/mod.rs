@@ -7,6 +7,7 @@ mod app;
 mod capture;
 mod console;
 mod devices;
+mod editor;
 mod fonts;
 mod frame;
 mod ghost;
@@ -26,6 +27,7 @@ mod startup;
 mod stats;
 mod status;
 mod style;
+mod testing;
 mod timebar;
 mod typing;
 

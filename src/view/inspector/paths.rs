@@ -1,6 +1,6 @@
 //! Where the pose functions of nearby platforms will take them.
 
-use std::time::Instant;
+use bevy::platform::time::Instant;
 
 use bevy::math::DVec3;
 use bevy::prelude::*;

@@ -3,7 +3,7 @@
 //! It runs real ticks in the real simulation, which is then restored from a snapshot. So it is not a
 //! prediction of what would happen: it is what happens.
 
-use std::time::Instant;
+use bevy_platform::time::Instant;
 
 use glam::DVec3;
 

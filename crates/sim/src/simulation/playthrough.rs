@@ -1,6 +1,6 @@
 //! A simulation being played: its input, its timeline, and the mods' files that it follows.
 
-use std::time::Instant;
+use bevy_platform::time::Instant;
 
 use glam::DVec3;
 
