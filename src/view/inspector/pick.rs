@@ -26,11 +26,16 @@ const REACH: f32 = 1000.0;
 pub(super) fn plugin(app: &mut App) {
     let pick = pick.after(FrameSet::Blend).before(FrameSet::Draw);
     app.init_resource::<Picked>()
+        .init_resource::<PointedAt>()
         .add_systems(Update, pick.run_if(in_state(Inspector::Open)));
 }
 
 #[derive(Resource, Default)]
 pub(super) struct Picked(pub Option<Id>);
+
+/// The point of the level that is under the pointer.
+#[derive(Resource, Default)]
+pub(super) struct PointedAt(pub Option<DVec3>);
 
 pub(super) fn near(level: &Level, centre: DVec3) -> Vec<Solid<'_>> {
     level.near(Bounds::around(centre, DVec3::splat(RANGE)), MOST_NEAR)
@@ -59,6 +64,7 @@ pub(super) fn joints_near(
 /// A locked pointer is in the middle of the screen.
 fn pick(
     mut picked: ResMut<Picked>,
+    mut pointed_at: ResMut<PointedAt>,
     playthrough: NonSend<Playthrough>,
     lock: Res<PointerLock>,
     camera: Single<(&Camera, &Transform)>,
@@ -79,6 +85,7 @@ fn pick(
         .last();
     if let Some(id) = front.and_then(|(panel, _)| panel.thing) {
         picked.0 = Some(id);
+        pointed_at.0 = None;
         return;
     }
     let Ok(ray) = camera.viewport_to_world(&view.into(), cursor.unwrap_or(window.size() / 2.0))
@@ -95,6 +102,7 @@ fn pick(
         .crowd
         .cast(&game.level, from, hit.map_or(to, |hit| hit.point), |_| true);
     let hit = character.or(hit);
+    pointed_at.0 = hit.map(|hit| hit.point);
     // A joint is often inside what it holds, and is drawn through it, so it comes first.
     let direction = ray.direction.as_dvec3();
     let miss = |placed: &PlacedJoint| {

@@ -25,9 +25,9 @@ pub struct Timeline {
     /// Changes whenever the ghost would.
     pub(super) revision: u64,
     pub(super) questions: Vec<Question>,
-    history: History,
+    pub(super) history: History,
     /// What has happened since the last tick.
-    events: Step,
+    pub(super) events: Step,
     /// Whether a script has run since then in a way that `events` does not hold.
     has_unkept_run: bool,
     /// Whether the view has turned since it was last put among the events.
