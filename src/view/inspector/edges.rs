@@ -9,7 +9,7 @@ use teacup_world::level::Shape;
 const RING_STEPS: u8 = 32;
 const MOST_TRIANGLES: usize = 3000;
 
-pub(super) fn edges(shape: &Shape) -> Vec<Vec<Vec3>> {
+pub(in crate::view) fn edges(shape: &Shape) -> Vec<Vec<Vec3>> {
     match shape {
         Shape::Box => prism(&[(-0.5, -0.5), (-0.5, 0.5), (0.5, 0.5), (0.5, -0.5)]),
         Shape::Wedge => prism(&[(-0.5, -0.5), (-0.5, 0.5), (0.5, -0.5)]),

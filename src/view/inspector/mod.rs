@@ -1,6 +1,6 @@
 //! The inspector: what the characters feel, where platforms are going, and what a thing is.
 
-mod edges;
+pub(super) mod edges;
 mod lines;
 mod panel;
 mod paths;

@@ -35,6 +35,8 @@ impl ModFiles {
 pub struct Loader {
     /// By the mod's id.
     files: Vec<ModFiles>,
+    /// Mods whose decoded files and meshes the next start takes over, so that it need not decode them again.
+    pub lenders: Vec<Mod>,
 }
 
 /// The mods in play at one moment, in order, each with why its latest files did not load if they did not.
@@ -117,6 +119,10 @@ impl Loader {
         let mut acts = Vec::new();
         let mut declared_poses = Vec::new();
         for (mod_id, latest) in self.assign_ids(model, mods) {
+            if let Some(lender) = self.lenders.iter().find(|one| one.name == latest.name) {
+                model.mods[mod_id].media = lender.media.clone();
+                model.mods[mod_id].meshes = lender.meshes.clone();
+            }
             stand_at_spawn(model);
             let entered_with = model.levels.state_of(&latest.name);
             model.mods[mod_id].states.carried = entered_with.unwrap_or_default();
