@@ -155,6 +155,20 @@ def grump(name, color, *extras):
     model.write(name)
 
 
+def keeper():
+    model = Model()
+    body = model.node("body", [
+        (lathe([(0, 0), (0.42, 0.02), (0.38, 0.5), (0.2, 0.95)]), "#ffc83d"),
+        (both(lambda x: ball((0.36 * x, 0.6, 0.04), (0.2, 0.55, 0.22), 9)), "#f0b020"),
+        (ball((0, 1.17, 0), (0.56, 0.56, 0.54)) + ball((0, 1.16, 0.28), (0.13,) * 3, 6), "#f2b896"),
+        (ball((0, 0.95, 0.17), (0.46, 0.42, 0.32), 9), "#fff6e8"),
+        (lathe([(0, 1.3), (0.36, 1.3), (0.27, 1.35), (0.3, 1.5), (0, 1.53)])
+         + both(lambda x: ball((0.11 * x, 1.23, 0.25), (0.06, 0.08, 0.04), 6)), "#23305c"),
+    ])
+    model.clip("idle", 3, {body: (0, 2)})
+    model.write("keeper")
+
+
 def lighthouse():
     bands = [(lathe([(3.2 - 0.2 * i, 2.6 * i), (3 - 0.2 * i, 2.6 * (i + 1))], 16), ("#fff6e8", "#e8584a")[i % 2]) for i in range(6)]
     still("lighthouse", *bands, (lathe([(0, 15.2), (2, 15.2), (7, 15.7), (7, 16), (0, 16)], 16), "#39406b"))
@@ -175,6 +189,7 @@ def star():
 if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)
     hero()
+    keeper()
     grump("grump", "#7a4fc9")
     grump("king", "#c94f7a", (lathe([(0.2, 0.76), (0.26, 0.95), (0.2, 0.95), (0, 0.86)], 6), "#ffd84d", 0.4))
     lighthouse()

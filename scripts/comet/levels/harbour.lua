@@ -1,27 +1,36 @@
 -- The first place teaches one thing on each island: jump, stomp, ride, push, jump in the air, and keep moving.
-local grumps = require("grumps")
-local journey = require("journey")
-local motion = require("base:motion")
-local parts = require("parts")
-local plate = require("base:plate")
-local sparks = require("sparks")
+local grumps, journey, parts, sparks = require("grumps"), require("journey"), require("parts"), require("sparks")
+local motion, plate, story = require("base:motion"), require("base:plate"), require("base:story")
+
+journey.arrive(1)
+player.spawn = vec3(0, 0, 2)
+world.sky, world.music, world.sun = "#6db6f2", "sounds/day.ogg", { direction = vec3(0.6, -1, -0.4) }
+
+local talk = story("keeper", {
+  story.say("Keeper", "No comet, no light. Forty years I have steered ships by it!"),
+  story.ask("A spark fell on these islands. Mind the grumps: they hate to be landed on.", {
+    { "Which way?", story.look(vec3(24, 36, -180), vec3(0, 24, -216), 1.5),
+      story.say("Keeper", "Over the ferry and the clouds. Then take my balloon up to the ring.") },
+    { "I'm on my way" },
+  }),
+})
+character("keeper", {
+  spawn = vec3(3, 0, -3), spawn_yaw = 150, height = 1.9, model = "models/keeper.glb", label = "Keeper\nCome and talk",
+  on_touch = function(_, _, who) if who == player then talk:start() end end,
+})
 
 parts.island("grass", vec3(0, 0, 0), 16)
 for _, spot in ipairs({ vec3(-5, 0, -3), vec3(5.5, 0, -1), vec3(-4, 0, 4), vec3(5, 1.6, -37), vec3(-3, 1.6, -94) }) do
   parts.tree(spot)
 end
-parts.hint(vec3(-4.5, -1, -9), "The comet has gone out\nFind its three sparks")
-for i, stone in ipairs({ vec3(0, 0, -12), vec3(3, 0.8, -18), vec3(0, 1.6, -24) }) do
-  parts.island("grass", stone, 4.4)
-  if i > 1 then parts.star(stone) end
-end
+parts.island("grass", vec3(0, 0, -12), 4.4)
+parts.star(vector.zero, parts.island("grass", vec3(3, 0.8, -18), 4.4))
+parts.star(vector.zero, parts.island("grass", vec3(0, 1.6, -24), 4.4))
 
 parts.island("grass", vec3(0, 1.6, -35), 14)
 parts.checkpoint(vec3(0, 1.6, -30))
-parts.hint(vec3(0, 1.6, -36), "Grumps hate to be landed on")
 grumps.add({ vec3(-4, 1.6, -36), vec3(3, 1.6, -36) })
-parts.island("grass", vec3(-12, 2.8, -36), 4)
-parts.star(vec3(-12, 2.8, -36))
+parts.star(vector.zero, parts.island("grass", vec3(-12, 2.8, -36), 4))
 
 local ferry = platform("ferry", {
   size = vec3(4, 0.4, 4), color = "#e2a566",
@@ -58,8 +67,7 @@ parts.checkpoint(vec3(0, 1.6, -89.5))
 sparks.place(vec3(0, 1.6, -93))
 parts.hint(vec3(4, 0.6, -96), "With a spark, jump again in the air")
 parts.island("grass", vec3(0, 2.4, -108), 8)
-parts.island("grass", vec3(5, 5, -116), 6)
-parts.star(vec3(5, 5, -116))
+parts.star(vector.zero, parts.island("grass", vec3(5, 5, -116), 6))
 parts.island("grass", vec3(-2, 5, -126), 7)
 parts.checkpoint(vec3(-2, 5, -124.5))
 platform("spring", {
@@ -74,8 +82,9 @@ parts.island("grass", vec3(-2, 12, -138), 10)
 parts.checkpoint(vec3(-2, 12, -138))
 
 parts.hint(vec3(-6, 11, -142), "Clouds do not wait")
-for i, x in ipairs({ -2, 2, -3, 3, 0 }) do
-  local spot = vec3(x, 12 + i / 2, -141 - 7.5 * i)
+for i, spot in ipairs({
+  vec3(-2, 12.5, -148.5), vec3(2, 13, -156), vec3(-3, 13.5, -163.5), vec3(3, 14, -171), vec3(0, 14.5, -178.5),
+}) do
   parts.cloud(spot)
   if i % 2 == 0 then parts.star(spot) end
 end
@@ -94,13 +103,8 @@ for i = 0, 8 do
   flight[i + 1] = LIGHTHOUSE + vec3(13 * math.sin(angle), 2 * i - 0.2, 13 * math.cos(angle))
   if i % 2 == 1 then parts.star(flight[i + 1] + vec3(0, 2, 0)) end
 end
-local basket = parts.shuttle({
-  shape = "cylinder", size = vec3(6, 0.4, 6), color = "#e2a566", position = motion.path(flight),
+local basket = parts.shuttle("balloon", {
+  rate = 0, shape = "cylinder", size = vec3(6, 0.4, 6), color = "#e2a566", position = motion.path(flight),
 })
 platform({ parent = basket, shape = "none", model = "models/balloon.glb" })
-journey.gate("harbour gate", LIGHTHOUSE + vec3(0, 16, 0))
-
-return {
-  name = "The Harbour", start = vec3(0, 0, 2), sky = "#6db6f2", music = "sounds/day.ogg",
-  sun = { direction = vec3(0.6, -1, -0.4) },
-}
+journey.gate("orrery", LIGHTHOUSE + vec3(0, 17.8, 0))
