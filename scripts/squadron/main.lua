@@ -1,15 +1,12 @@
 -- A top-down shooter. You have no gun: your options fire, straight out from where they are.
-local controls = require("base:controls")
+local START = { hearts = 3, score = 0, wave = 0, to_send = 0, wait = 0, pattern = 1 }
+for name, value in pairs(START) do state[name] = state[name] or value end
+
 local drones = require("drones")
-local wing = require("wing")
+require("wing")
 
-local GOAL = 50
-
-player.control = controls.world()
-player.speed = 8
-camera.pitch = 58
-camera.distance = 18
-camera.max_distance = 30
+player.control, player.speed = require("base:controls").world(), 8
+camera.pitch, camera.distance, camera.max_distance = 58, 18, 30
 world.sky = "#8fd3ea"
 require("base:sounds").player()
 
@@ -27,25 +24,40 @@ for i = 1, 36 do
   })
 end
 
-state.score = state.score or 0
+panel("hearts", { anchor = "top_left", size = 36, color = "crimson", text = function()
+  return ("♥"):rep(state.hearts)
+end })
+panel("score", { text = function() return ("Wave %d     Score %d"):format(state.wave, state.score) end })
 
-local function score()
-  world.play("base:sounds/thud.wav", { volume = 0.5, pitch = 2 })
-  state.score = state.score + 1
-  if state.score == GOAL then
-    print("The sky is clear")
+local game_over = panel("game over", { anchor = "center", align = "center", enabled = false })
+panel({ parent = game_over, text = "Game over", size = 56 })
+panel("best", { parent = game_over, text = function() return "Best score " .. (world.saved.best or 0) end })
+panel("again", { parent = game_over, text = "Play again", on_click = world.restart })
+
+local function end_game()
+  world.saved.best = math.max(state.score, world.saved.best or 0)
+  game_over.enabled, player.tint = true, "#ffffff50"
+  for _, drone in ipairs(world.find("drone")) do drone:remove() end
+end
+
+local function begin_wave()
+  if state.wave > 0 then
+    print(("Wave %d cleared"):format(state.wave))
     world.play("base:sounds/win.wav")
   end
+  state.wave = state.wave + 1
+  state.to_send, state.wait = 4 + 4 * state.wave, 2
 end
 
 on("tick", function(dt)
-  if input.pressed("pattern") then wing.next_pattern() end
-  wing.update(dt, input.down("fire"), function(thing)
-    local is_hit = drones.hit(thing)
-    if is_hit then score() end
-    return is_hit
-  end)
-  if state.score < GOAL then drones.update(dt) end
-  local progress = state.score < GOAL and ("Drones %d of %d"):format(state.score, GOAL) or "The sky is clear!"
-  world.hud = progress .. "     Pattern: " .. wing.pattern_name()
+  if game_over.enabled then return player:hold() end
+  if state.hearts == 0 then return end_game() end
+  state.wait = state.wait - dt
+  if state.to_send > 0 and state.wait <= 0 then
+    -- Each wave is longer, thicker and faster than the last, and every tenth drone is a heavy one.
+    drones.send(state.to_send % 10 == 0)
+    state.to_send, state.wait = state.to_send - 1, 2 / (1 + state.wave)
+  elseif state.to_send == 0 and #world.find("drone") == 0 then
+    begin_wave()
+  end
 end)
