@@ -1,105 +1,58 @@
-//! Each shipped level's walkthrough reaches its goal.
+//! Each shipped mod passes `teacup check` and its own tests, from outside the checkout.
 
 use super::*;
 
-fn play(scratch: &Scratch, mods: &str, level: &str) -> Outcome {
-    let walkthrough =
-        std::fs::read_to_string(checkout().join(format!("scripts/{level}/walkthrough.jsonl")))
-            .unwrap();
-    let last: Value = serde_json::from_str(walkthrough.lines().last().unwrap()).unwrap();
-    let ticks = last["tick"].as_u64().unwrap() + 120;
-    scratch
-        .write("in.jsonl", walkthrough)
-        .run(&format!(
-            "sim {mods} --input in.jsonl --brief --every 60 --ticks {ticks}"
-        ))
-        .expect(0, "")
-}
-
-/// Another machine's maths library moves things by about a micrometre. These nudges are two thousand times that.
-fn reaches(level: &str, goal: &str) {
-    for nudge in [
-        "vector.zero",
-        "vec3(0.002, 0, 0.002)",
-        "vec3(-0.002, 0, -0.002)",
-    ] {
-        let scratch = Scratch::new();
-        scratch.write("nudge.lua", format!("player.spawn += {nudge}"));
-        let events = play(&scratch, &format!("{level} nudge.lua"), level).events();
-        assert!(
-            events.iter().any(|event| event["text"]
-                .as_str()
-                .is_some_and(|text| text.contains(goal))),
-            "{level} {nudge}"
-        );
-        assert!(
-            events.iter().all(|event| event["kind"] != "respawn"),
-            "{level} {nudge}"
-        );
+fn passes(name: &str) {
+    let scratch = Scratch::new();
+    for command in ["check", "test"] {
+        let outcome = scratch.run(&format!("{command} {name}"));
+        assert_eq!(outcome.status, 0, "{}{}", outcome.out, outcome.said);
     }
 }
 
-#[test]
-fn playground() {
-    reaches("playground", "Every ride ridden");
-}
-
-#[test]
-fn obby() {
-    reaches("obby", "with 6 coins");
-}
-
-#[test]
-fn monument() {
-    reaches("monument", "solved");
-}
-
-#[test]
-fn valley() {
-    reaches("valley", "The star is yours");
-}
-
-#[test]
-fn planets() {
-    reaches("planets", "Every world visited");
-}
-
-#[test]
-fn squadron() {
-    reaches("squadron", "The sky is clear");
-}
-
-#[test]
-fn stress() {
-    reaches("stress", "Reached the post");
-}
-
-/// The solver found this input, and it leaves no margin for a nudge.
-#[test]
-fn comet() {
-    let events = play(&Scratch::new(), "comet", "comet").events();
-    let says = |text: &str| events.iter().any(|event| event["text"] == text);
-    assert!(says("Stomp 3 of 3") && says("The comet shines again"));
-    assert!(events.iter().all(|event| event["kind"] != "respawn"));
-}
-
-#[test]
-fn double_jump() {
-    let scratch = Scratch::new();
-    scratch.write("flat.lua", FLOOR);
-    let farthest = |mods: &str, axis: usize| {
-        let trace = play(&scratch, mods, "double_jump").trace();
-        trace
-            .iter()
-            .map(|line| line["player"]["position"][axis].as_f64().unwrap().abs())
-            .fold(0.0, f64::max)
+/// Makes a test of each, so that they run side by side.
+macro_rules! shipped {
+    ($($name:ident),*) => {
+        const SHIPPED: &[&str] = &[$(stringify!($name)),*];
+        $(#[test] fn $name() { passes(stringify!($name)) })*
     };
-    assert!(
-        farthest("flat.lua", 1) < 1.3 && farthest("flat.lua double_jump", 1) > 2.2,
-        "the second jump"
-    );
-    assert!(
-        farthest("flat.lua", 2) == 0.0 && farthest("flat.lua double_jump", 2) > 1.5,
-        "the dash"
-    );
+}
+
+shipped!(
+    comet,
+    comet_remix,
+    double_jump,
+    monument,
+    obby,
+    planets,
+    playground,
+    squadron,
+    stress,
+    valley
+);
+
+#[test]
+fn no_shipped_mod_is_left_out() {
+    for entry in std::fs::read_dir(checkout().join("scripts")).unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        assert!(name == "base" || SHIPPED.contains(&&*name), "{name}");
+    }
+}
+
+/// comet 1.0 was a single level, and stored a best time for each difficulty.
+#[test]
+fn a_best_time_from_comet_1_0_shows_and_opens_every_place() {
+    let saved = r#"{"format": 1, "data": {"gentle":290.5,"normal":331.88}}"#;
+    let input = r#"{"tick": 2, "source": "choose", "value": "comet:places"}
+                   {"tick": 4, "source": "choose", "value": "comet:tail"}"#;
+    let scratch = Scratch::new();
+    let trace = scratch
+        .write("saves/saved-comet.json", saved)
+        .write("in.jsonl", input)
+        .run("sim comet --saves saves --input in.jsonl --ticks 6")
+        .expect(0, "")
+        .trace();
+    assert_eq!(trace[0]["panels"]["comet:best"]["text"], "Best time 5:31");
+    assert_eq!(trace[6]["level"], "tail");
+    assert_eq!(scratch.read("saves/saved-comet.json"), saved.as_bytes());
 }
