@@ -1,25 +1,5 @@
--- Change a number and save. The game picks it up at once, and keeps your place.
-local motion = require("base:motion")
-
-player.spawn = vec3(0, 0, 4)
+-- This runs for each of the levels that mod.toml lists. Change a number and save: the game keeps your place.
 world.kill_height = -12
+require("base:sounds").player()
 
-platform("start", { size = vec3(10, 1, 12), position = vec3(0, -0.5, 2), color = "#bfe3c0" })
-
-platform("turntable", {
-  shape = "cylinder", size = vec3(7, 0.6, 7), position = vec3(0, -0.3, -8.5), color = "#f7b2bd",
-  rotation = motion.spin(vec3(0, 30, 0)),
-})
-
-platform("ferry", {
-  size = vec3(4, 0.5, 4), color = "#ffe29a",
-  position = motion.path({ vec3(0, -0.25, -15), vec3(0, 1.75, -24), speed = 3, wait = 1.5, ease = "sine" }),
-})
-
-platform("goal", {
-  shape = "cylinder", size = vec3(6, 1, 6), position = vec3(0, 1.5, -30), color = "#a9d6f5", label = "Goal",
-  on_enter = function(self)
-    self.color = "gold"
-    world.hud = "You made it!"
-  end,
-})
+require("levels." .. world.level)

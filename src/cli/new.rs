@@ -11,8 +11,20 @@ use teacup_mods::{self as mods, API, BASE, Contents, Extent, MAIN, MANIFEST, Sea
 use teacup_sim::script::docs;
 use teacup_text::tell;
 
-const LEVEL: &str = include_str!("../../assets/new/main.lua");
-const TEST: &str = include_str!("../../assets/new/tests/ride.lua");
+/// Pairs each path with the text of that file of `assets/new`.
+macro_rules! texts {
+    ($($path:literal),*) => { [$(($path, include_str!(concat!("../../assets/new/", $path)))),*] };
+}
+
+const SCRIPTS: [(&str, &str); 5] = texts![
+    "main.lua",
+    "levels/title.lua",
+    "levels/meadow.lua",
+    "levels/tower.lua",
+    "tests/meadow.lua"
+];
+/// The starter's file that is most worth a first edit.
+const FIRST_LEVEL: &str = "levels/meadow.lua";
 const EDITOR_SETTINGS: &str = include_str!("../../assets/new/luarc.json");
 /// A dot folder, which `pack` and the watcher leave alone. The editor's settings name it.
 const DEFINITIONS: &str = ".teacup";
@@ -66,10 +78,11 @@ impl New {
         for note in notes {
             tell(format!("note: {name}/{note}"));
         }
+        let to_edit = if source.is_some() { MAIN } else { FIRST_LEVEL };
         tell(format!(
             "Made {name}. Play it with:\n\n  teacup play \"{shown}\"\n\n\
              Then edit {} and save. The game keeps your place.",
-            self.dir.join(MAIN).display()
+            self.dir.join(to_edit).display()
         ));
         Ok(true)
     }
@@ -87,11 +100,10 @@ fn starter(name: &str) -> BTreeMap<String, Contents> {
     let id = mods::new_id();
     let manifest = format!(
         "name = {name}\nid = \"{id}\" # Saves go by this, so keep it.\nversion = \"0.1.0\"\napi = {API}\n\
-         description = \"My first level\"\nauthors = []\n"
+         description = \"My first game\"\nauthors = []\nlevels = [\"title\", \"meadow\", \"tower\"]\n"
     );
-    BTreeMap::from([
-        (MANIFEST.into(), manifest.into_bytes().into()),
-        (MAIN.into(), LEVEL.as_bytes().to_vec().into()),
-        ("tests/ride.lua".into(), TEST.as_bytes().to_vec().into()),
-    ])
+    let texts = SCRIPTS.into_iter().chain([(MANIFEST, &*manifest)]);
+    texts
+        .map(|(path, text)| (path.into(), text.as_bytes().to_vec().into()))
+        .collect()
 }

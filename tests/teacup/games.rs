@@ -119,18 +119,17 @@ fn a_new_mods_test_passes_until_its_level_is_spoilt() {
         .expect(1, "")
         .out;
     assert!(
-        said.contains("m/tests/ride.lua:8:") && said.ends_with("0 passed, 1 failed\n"),
+        said.contains("m/tests/meadow.lua:8:") && said.ends_with("0 passed, 1 failed\n"),
         "{said}"
     );
 }
 
 #[test]
-fn the_remix_changes_comet() {
+fn a_new_game_can_be_played_from_its_title_to_its_end() {
     let scratch = Scratch::new();
-    scratch.write("ask.lua", "print(world.get('comet:ferry').rate)");
-    let prints = scratch
-        .run("sim comet_remix ask.lua --ticks 1")
-        .expect(0, "")
-        .prints();
-    assert!(prints.contains(&"1.5".into()), "{prints:?}");
+    scratch.run("new m").expect(0, "meadow.lua");
+    scratch
+        .run("solve m --reach top --threads 1 --seconds 600 -o m/walkthrough.jsonl")
+        .expect(0, "");
+    scratch.run("check m").expect(0, "through its walkthrough");
 }
