@@ -3,6 +3,7 @@
 use std::ffi::CStr;
 use std::mem::MaybeUninit;
 use std::ops::Bound;
+use std::sync::Arc;
 
 use mlua_sys as ffi;
 
@@ -79,9 +80,21 @@ impl Lua<'_> {
 
     /// The innermost line being run outside the library, or else the innermost one in it.
     pub fn here(self) -> Option<Place> {
-        self.callers()
-            .find(|place| !self.is_in_library(place))
-            .or_else(|| self.callers().next())
+        self.callers_from_here().next()
+    }
+
+    /// The lines being run from [`Lua::here`] outward.
+    pub fn callers_from_here(self) -> impl Iterator<Item = Place> {
+        let outside = self.callers();
+        let mut outside = outside.skip_while(move |place| self.is_in_library(place));
+        let here = outside.next().or_else(|| self.callers().next());
+        here.into_iter().chain(outside)
+    }
+
+    /// The names of the scripts that have been loaded.
+    pub fn scripts(self) -> Vec<Arc<str>> {
+        let status = self.shared().status.borrow();
+        status.files.iter().cloned().collect()
     }
 
     /// An error at the line being run.
@@ -142,10 +155,9 @@ impl Lua<'_> {
         // A script may have caught that mistake, and raised another error since.
         let mistake = self.shared().raised.take().filter(|it| it.cause == cause);
         Error {
-            place,
-            cause: cause.into(),
             culprit: mistake.and_then(|it| it.culprit),
             callers: self.callers().collect(),
+            ..Error::new(place, cause)
         }
     }
 }

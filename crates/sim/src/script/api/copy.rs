@@ -42,13 +42,16 @@ pub fn copy(lua: Lua, kind: &'static ThingKind) -> Result<i32, Mistake> {
     if declaration.thing.shape != shape {
         return Err("a copy has its original's shape, so \"shape\" cannot be given".into());
     }
-    let place = lua.here();
     let model = &mut *context::model(lua);
+    let (place, callers) = declare::whereabouts(lua, model);
     let id = match layers::laying_on(model, original) {
         Some(addon) => copy_as_layer(model, kind, addon, original, declaration, given)?,
         None => copy_family(model, kind, original, declaration, given)?,
     };
-    model.things.record_mut(id).place = place.or(model.things.record(id).place.clone());
+    if place.is_some() {
+        let record = model.things.record_mut(id);
+        (record.place, record.callers) = (place, callers);
+    }
     lua.push_handle(handles::bits(id));
     Ok(1)
 }
@@ -73,7 +76,7 @@ fn copy_as_layer(
     };
     model.loading = Some(loading);
     let id = made?;
-    model.mods[addon].declared.layer.copies.push(id);
+    model.mods[addon].declared.layer.copies.extend([id]);
     let enabled = kind
         .class
         .field(b"enabled")
@@ -202,6 +205,7 @@ fn copy_one(
         place: source.place,
     };
     let id = lifecycle::create(model, draft)?;
+    model.things.record_mut(id).callers = source.callers;
     model.things.record_mut(id).copy_of = model.loading.is_none().then_some(original);
     declare::sign(model, id, &given);
     (kind.add)(model, id);

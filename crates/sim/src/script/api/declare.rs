@@ -11,10 +11,11 @@ use crate::script::model::Model;
 use crate::script::model::lifecycle::{self, Draft};
 use crate::script::model::names::is_unnamed;
 use crate::script::model::plain::Table;
+use crate::script::model::records::Callers;
 use crate::script::model::signature::Signature;
 use crate::script::model::value::Value;
 use crate::script::schema::{Access, Declaration, Field, ThingKind};
-use teacup_luau::{Lua, LuaType, Mistake, mistake};
+use teacup_luau::{Lua, LuaType, Mistake, Place, mistake};
 use teacup_text::{quoted, suggest};
 use teacup_world::level::{Id, Shape};
 
@@ -126,8 +127,8 @@ fn make(
     declaration: Declaration,
     values: Values,
 ) -> Result<Id, Mistake> {
-    let place = lua.here();
     let model = &mut *context::model(lua);
+    let (place, callers) = whereabouts(lua, model);
     (kind.validate)(model, &declaration)?;
     let Declaration {
         name,
@@ -148,6 +149,7 @@ fn make(
             place,
         },
     )?;
+    model.things.record_mut(id).callers = callers;
     sign(model, id, &values);
     (kind.add)(model, id);
     let filled = set_fields(model, id, values).and_then(|()| (kind.finish)(model, id));
@@ -157,6 +159,14 @@ fn make(
     }
     model.game.level.arrive(id);
     Ok(id)
+}
+
+/// The line that is making a thing, and the calls that led to it.
+pub fn whereabouts(lua: Lua, model: &mut Model) -> (Option<Place>, Callers) {
+    let mut lines = lua.callers_from_here();
+    let place = lines.next();
+    let callers: SmallVec<[Place; 8]> = lines.collect();
+    (place, model.things.share_callers(&callers))
 }
 
 /// Notes what an unnamed thing declares, by which the next reload will know it.

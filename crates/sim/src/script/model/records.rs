@@ -57,11 +57,15 @@ impl Motor {
     }
 }
 
+/// The calls that led to a line, the innermost first. There are none at the top of a main script.
+pub type Callers = Option<Rc<[Place]>>;
+
 #[derive(Clone, Default)]
 pub struct Record {
     pub owner: ModId,
     /// The line that made it. A slot that no script uses has none.
     pub place: Option<Place>,
+    pub callers: Callers,
     /// What scripts call its kind, such as "platform".
     pub kind_name: &'static str,
     /// The load whose top level declared it. None, if a callback made it.
@@ -89,6 +93,12 @@ pub struct Record {
 }
 
 impl Record {
+    /// The line that made it, and then each call that led there.
+    pub fn places(&self) -> impl Iterator<Item = &Place> {
+        let callers = self.callers.as_deref().unwrap_or_default();
+        self.place.iter().chain(callers)
+    }
+
     /// A stored field's value, or if that is a function, what it last returned.
     pub fn shown(&self, name: &str) -> Value {
         match self.stored.get(name) {
@@ -138,6 +148,8 @@ pub struct Things {
     pub departing: Option<Id>,
     /// What callbacks made and have removed, the oldest first.
     pub removed: VecDeque<Id>,
+    /// Those of the last thing that had any.
+    last_callers: Callers,
     live: HashMap<Kind, Shared<BTreeSet<Id>>>,
     tagged: Shared<HashMap<Arc<str>, Shared<BTreeSet<Id>>>>,
 }
@@ -153,6 +165,17 @@ impl Things {
         }
         self.records[id.index()] = record;
         self.motors[id.index()] = motor;
+    }
+
+    /// The things that one loop or one call of a helper makes all hold the same list.
+    pub fn share_callers(&mut self, callers: &[Place]) -> Callers {
+        if callers.is_empty() {
+            return None;
+        }
+        if self.last_callers.as_deref() != Some(callers) {
+            self.last_callers = Some(callers.into());
+        }
+        self.last_callers.clone()
     }
 
     pub fn take(&mut self, id: Id) -> Record {
