@@ -1,6 +1,6 @@
 -- Pose functions. Each depends on its clock alone, so it can be previewed.
--- Given "describe" in place of a time, most return what they are made of. The host then works out the same
--- values itself, and only when something looks. It does not do that for an edited copy of this file.
+-- Given "describe" in place of a time, most return what they are made of. The editor finds its handles so.
+-- The host also works out the same values itself, when something looks, unless this file has been edited.
 ---@diagnostic disable: redundant-return-value, return-type-mismatch
 local check = require("check")
 local easing = require("ease")
@@ -128,7 +128,7 @@ function motion.path(fields)
   if period == 0 then return function() return first end end
 
   return function(t)
-    if t == "describe" then return "path", legs, ease_name, loop ~= "once" and period end
+    if t == "describe" then return "path", legs, ease_name, loop ~= "once" and period, fields end
     local time = loop == "once" and math.max(0, t) or t % period
     local leg = current(legs, time)
     return leg.at(time < leg.start + leg.duration and ease((time - leg.start) / leg.duration) or 1)
@@ -141,7 +141,7 @@ end
 function motion.keyframes(fields)
   local types = { ease = "string or function or nil", loop = "string or boolean or nil" }
   fields = check.fields("motion.keyframes", fields, types, true)
-  local ease, loop, keys = easing(fields.ease), loop_of(fields.loop), {}
+  local ease, loop, keys, values = easing(fields.ease), loop_of(fields.loop), {}, {}
   for i = 1, math.max(1, #fields) do
     local name = "motion.keyframes' key " .. i
     check.value(name, fields[i], "table")
@@ -150,11 +150,12 @@ function motion.keyframes(fields)
     check.value(name .. "'s value", key.value, before and type(before.value) or "number or vector")
     if before and key.start < before.start then error(name .. " is earlier than the one before it") end
     if before then before.next = key end
-    keys[i] = key
+    keys[i], values[i] = key, key.value
   end
   local span = keys[#keys].start
 
   return function(t)
+    if t == "describe" then return "keyframes", values end
     if span > 0 and loop == "loop" then t = t % span end
     if span > 0 and loop == "pingpong" then t = span - math.abs(t % (2 * span) - span) end
     local key = current(keys, t)

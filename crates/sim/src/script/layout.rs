@@ -135,7 +135,8 @@ impl Layout {
         });
         let errors = errors.collect();
         let spawn = catalog::settings().find(|setting| setting.name == "spawn");
-        let spawn = spawn.and_then(|spawn| model.mods.declared_setting(spawn.id, &model.mods.order));
+        let spawn =
+            spawn.and_then(|spawn| model.mods.declared_setting(spawn.id, &model.mods.order));
 
         let mut scripts = BTreeSet::new();
         for mod_id in model.mods.order.clone() {
@@ -143,7 +144,8 @@ impl Layout {
             model.enter_as_host(mod_id, Allowance::Load, |lua| {
                 scripts.extend(lua.scripts());
                 for (id, channel, function) in functions {
-                    things[indices[&id]].motions[channel as usize] = Some(motion(lua, id, function));
+                    things[indices[&id]].motions[channel as usize] =
+                        Some(motion(lua, id, function));
                 }
             });
         }
@@ -167,7 +169,10 @@ fn declared(model: &Model) -> Vec<Id> {
                 Kind::Platform | Kind::Prop | Kind::Character
             )
     };
-    let all = model.mods.in_order().flat_map(|one| &*one.names.declarations);
+    let all = model
+        .mods
+        .in_order()
+        .flat_map(|one| &*one.names.declarations);
     all.copied().filter(has_place).collect()
 }
 

@@ -16,6 +16,7 @@ mod api;
 mod bridge;
 mod console;
 pub mod docs;
+pub mod layout;
 mod model;
 mod reload;
 mod report;

@@ -1,5 +1,7 @@
 //! Asking a function of `base:motion` which curve it is.
 
+use glam::Vec3;
+
 use super::types::LARGEST;
 use teacup_luau::{Key, Lua, LuaType};
 use teacup_world::level::curve::{Curve, Cycle, Ease, Leg};
@@ -10,20 +12,62 @@ pub const QUESTION: &str = "describe";
 /// A shorter period, times a long clock, would overflow.
 const SHORTEST_PERIOD: f64 = 1e-6;
 const MOST_LEGS: usize = 256;
+const MOST_POINTS: usize = 4096;
+
 /// None for any other function.
 pub fn curve_of(lua: Lua, function: Key) -> Option<Curve> {
-    let top = lua.top();
-    lua.push_key(function);
-    let curve = lua.is_function_from(LIBRARY).then(|| ask(lua)).flatten();
-    lua.truncate(top);
-    curve
+    ask(lua, function, |kind| curve(lua, kind))
 }
 
-/// Calls the function on top.
-fn ask(lua: Lua) -> Option<Curve> {
-    let kind = lua.top();
-    lua.push_bytes(QUESTION);
-    lua.try_call(1, Lua::ALL_RESULTS).ok()?;
+/// The points of a path, or the values of keyframes.
+pub fn points_of(lua: Lua, function: Key) -> Option<Vec<Vec3>> {
+    ask(lua, function, |kind| {
+        let list = match &*lua.bytes(kind)? {
+            b"path" => kind + 4,
+            b"keyframes" => kind + 1,
+            _ => return None,
+        };
+        let count = (lua.kind(list) == LuaType::Table).then(|| lua.length(list));
+        let read = |position| {
+            lua.get_item(list, position);
+            let point = vector_at(lua, -1);
+            lua.pop(1);
+            point
+        };
+        let count = count.filter(|count| (1..=MOST_POINTS).contains(count))?;
+        (1..=count).map(read).collect()
+    })
+}
+
+/// The centre of a wave or a circle.
+pub fn center_of(lua: Lua, function: Key) -> Option<Vec3> {
+    ask(lua, function, |kind| {
+        let has_center = matches!(&*lua.bytes(kind)?, b"wave" | b"circle");
+        vector_at(lua, kind + 1).filter(|_| has_center)
+    })
+}
+
+/// A finite vector, or a number on every axis.
+pub fn vector_at(lua: Lua, index: i32) -> Option<Vec3> {
+    let even = || lua.number(index).map(|number| Vec3::splat(number as f32));
+    let vector = lua.vector(index).or_else(even);
+    vector.filter(|vector| vector.is_finite())
+}
+
+/// Puts the question to one of the library's functions. `read` is given the index of the first answer.
+fn ask<T>(lua: Lua, function: Key, read: impl FnOnce(i32) -> Option<T>) -> Option<T> {
+    let top = lua.top();
+    lua.push_key(function);
+    let has_answered = lua.is_function_from(LIBRARY) && {
+        lua.push_bytes(QUESTION);
+        lua.try_call(1, Lua::ALL_RESULTS).is_ok()
+    };
+    let answer = has_answered.then(|| read(top + 1)).flatten();
+    lua.truncate(top);
+    answer
+}
+
+fn curve(lua: Lua, kind: i32) -> Option<Curve> {
     let vector = |place: i32| lua.vector(kind + place).filter(|vector| vector.is_finite());
     let number = |place: i32| {
         lua.number(kind + place)
