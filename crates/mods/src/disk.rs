@@ -7,8 +7,10 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Component, Path, PathBuf};
 
+mod rewrite;
 mod unfinished;
 
+pub use self::rewrite::{Rewrite, RewriteError, rewrite_all};
 pub use self::unfinished::{delete, unfinished};
 
 /// How the name of every draft begins. A file's draft ends with the file's own extension.
@@ -155,7 +157,13 @@ fn inherit_permissions(draft: &File, old: &Path) -> io::Result<()> {
         Ok(old) if old.is_dir() => Err(io::Error::other("it is a folder")),
         Ok(old) if old.permissions().readonly() => Err(io::Error::other("it is read-only")),
         Ok(old) => {
-            // Some file systems have no permissions to set.
+            // Some file systems have no owners or permissions to set.
+            #[cfg(unix)]
+            {
+                use std::os::unix::fs::{MetadataExt, fchown};
+                let _ = fchown(draft, Some(old.uid()), Some(old.gid()))
+                    .or_else(|_| fchown(draft, None, Some(old.gid())));
+            }
             let _ = draft.set_permissions(old.permissions());
             Ok(())
         }

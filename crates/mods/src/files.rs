@@ -158,7 +158,7 @@ impl Files {
     }
 
     /// The one folder that holds every main script and manifest, with its closing slash.
-    fn wrapper(&self) -> Option<String> {
+    pub fn wrapper(&self) -> Option<String> {
         let roots: Vec<&str> = self
             .contents
             .keys()

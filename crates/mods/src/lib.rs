@@ -13,6 +13,7 @@ mod folder;
 pub mod font;
 pub mod image;
 mod levels;
+mod locate;
 mod manifest;
 pub mod media;
 mod mistake;

@@ -13,7 +13,7 @@ use teacup_text as text;
 /// Longer paths are not offered as what may have been meant, since comparing them is slow.
 const LONGEST_SUGGESTION: usize = 200;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Package {
     pub name: String,
     pub manifest: Manifest,
@@ -34,21 +34,20 @@ impl Package {
         main: Option<String>,
         files: Files,
     ) -> Self {
-        let mut hasher = DefaultHasher::new();
-        for (path, contents) in &files.contents {
-            if Extent::Playable.wants(path) {
-                path.hash(&mut hasher);
-                contents.fingerprint().hash(&mut hasher);
-            }
-        }
         Self {
             name,
             manifest,
             main,
+            fingerprint: fingerprint_of(&files.contents),
             files: files.contents,
             left_out: files.left_out,
-            fingerprint: hasher.finish(),
         }
+    }
+
+    /// Makes it what it would be if it were read after a save of this script.
+    pub fn replace_script(&mut self, path: &str, contents: Contents) {
+        self.files.insert(path.into(), contents);
+        self.fingerprint = fingerprint_of(&self.files);
     }
 
     /// The first of `paths` that is in the mod, or why none is.
@@ -124,4 +123,15 @@ impl Package {
         }
         files
     }
+}
+
+fn fingerprint_of(files: &BTreeMap<String, Contents>) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    for (path, contents) in files {
+        if Extent::Playable.wants(path) {
+            path.hash(&mut hasher);
+            contents.fingerprint().hash(&mut hasher);
+        }
+    }
+    hasher.finish()
 }
