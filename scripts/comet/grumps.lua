@@ -53,9 +53,8 @@ function grumps.king(home, when_beaten)
   local on_touch = stompable(function(self)
     self.state.health, self.state.dazed = self.state.health - 1, DAZED_SECONDS
     camera:shake(0.4, 0.7)
-    if self.state.health > 0 then return end
-    when_beaten()
-    self:remove()
+    self.enabled = self.state.health > 0
+    if not self.enabled then when_beaten() end
   end)
   local king = character("king", {
     spawn = home:to_world(vec3(0, home.size.y / 2, 0)), gravity_free = true, enabled = false, speed = temper.speed,
@@ -74,7 +73,7 @@ function grumps.king(home, when_beaten)
   })
   local card = panel("king's health", {
     text = "The Grump King", width = "40%", enabled = false,
-    update = function(self) self.enabled = not king.removed and king.enabled end,
+    update = function(self) self.enabled = king.enabled end,
   })
   local bar = panel({ parent = card, height = 16, padding = 2, background = "#0008" })
   local function share() return 100 * king.state.health / KING_HEALTH .. "%" end
