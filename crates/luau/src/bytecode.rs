@@ -35,11 +35,13 @@ impl Prototype {
     }
 }
 
-/// A word of a function's code, and the line that it came from.
+/// A word of a function's code, and where it came from.
 #[derive(Clone, Copy)]
 pub(super) struct Word {
     pub bits: u32,
     pub line: i32,
+    /// Its place in the compiler's code. A word that is added has that of the word which it comes before.
+    pub origin: usize,
 }
 
 struct ByteReader<'a>(&'a [u8]);
@@ -136,6 +138,34 @@ fn write_lines(out: &mut Vec<u8>, code: &[Word]) {
     );
 }
 
+/// Copies the names of a function's locals and upvalues, if it has them. Each local has the range of words
+/// in which it is in scope, which moves with them. Luau finds the locals in this order, so they are put in
+/// that of their declarations.
+fn copy_names(reader: &mut ByteReader, out: &mut Vec<u8>, code: &[Word]) -> Option<()> {
+    let has_names = reader.byte()?;
+    out.push(has_names);
+    if has_names == 0 {
+        return Some(());
+    }
+    let moved = |origin| code.partition_point(|word| word.origin < origin);
+    let mut locals = Vec::new();
+    for _ in 0..reader.number()? {
+        let name = reader.number()?;
+        let scope = moved(reader.number()?)..moved(reader.number()?);
+        locals.push((name, scope, reader.byte()?));
+    }
+    locals.sort_by_key(|(_, scope, register)| (scope.start, *register));
+    write_number(out, locals.len());
+    for (name, scope, register) in locals {
+        for number in [name, scope.start, scope.end] {
+            write_number(out, number);
+        }
+        out.push(register);
+    }
+    out.extend(reader.span(|reader| reader.skip_list(ByteReader::skip_number))?);
+    Some(())
+}
+
 fn read_header<'a>(reader: &mut ByteReader<'a>) -> Option<&'a [u8]> {
     // The version, the strings, and an empty list of userdata types.
     reader.span(|reader| {
@@ -161,9 +191,13 @@ pub(super) fn rewrite(
         let registers = reader.byte()?;
         // The counts of parameters and upvalues, two bytes of flags, and the types.
         let signature = reader.span(|reader| reader.take(4).and(reader.skip_blob()))?;
-        let word = |bits| Word { bits, line: 0 };
+        let word = |bits, origin| Word {
+            bits,
+            line: 0,
+            origin,
+        };
         let code = (0..reader.number()?)
-            .map(|_| reader.word().map(word))
+            .map(|origin| Some(word(reader.word()?, origin)))
             .collect::<Option<_>>()?;
         let constant = |bytes: &[u8]| {
             if bytes[0] == IMPORT {
@@ -202,8 +236,7 @@ pub(super) fn rewrite(
         out.extend(function.constants.concat());
         out.extend(middle);
         write_lines(&mut out, &function.code);
-        // No names of locals follow, whose ranges would have to move too.
-        out.push(reader.byte().filter(|&names| names == 0)?);
+        copy_names(&mut reader, &mut out, &function.code)?;
     }
     out.extend(reader.0);
     Some(out)

@@ -23,6 +23,15 @@ pub struct Error {
     pub culprit: Option<Box<str>>,
     /// The lines that were being run, the innermost first.
     pub callers: Vec<Place>,
+    /// Those of the function that failed, in the order of their declarations.
+    pub locals: Box<[Local]>,
+}
+
+/// A local variable, with its value in words.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Local {
+    pub name: String,
+    pub value: String,
 }
 
 impl Error {
@@ -32,6 +41,7 @@ impl Error {
             cause: cause.into(),
             culprit: None,
             callers: Vec::new(),
+            locals: Box::default(),
         }
     }
 }

@@ -70,9 +70,9 @@ pub(super) fn add_interrupts_and_hooks(function: &mut Prototype) -> Option<()> {
     // A metamethod is entered with no look, so a function starts out due for one.
     let mut unseen = MOST_UNSEEN;
     let mut at = 0;
-    while let Some(&Word { bits, line }) = code.get(at) {
+    while let Some(&old @ Word { bits, .. }) = code.get(at) {
         let op = opcode(bits);
-        let word = |bits| Word { bits, line };
+        let word = |bits| Word { bits, ..old };
         moved[at] = out.len();
         unseen = if op == CALL {
             0
