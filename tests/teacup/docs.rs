@@ -4,8 +4,9 @@ use super::samples::{Sample, png};
 use super::*;
 
 fn pages() -> impl Iterator<Item = PathBuf> {
-    let entries = std::fs::read_dir(checkout().join("docs")).unwrap();
-    entries
+    ["docs", "docs/contributing"]
+        .into_iter()
+        .flat_map(|folder| std::fs::read_dir(checkout().join(folder)).unwrap())
         .map(|entry| entry.unwrap().path())
         .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
         .chain([checkout().join("README.md")])
@@ -76,34 +77,33 @@ fn every_example_runs() {
 }
 
 #[test]
-fn the_tutorial_goes_from_new_to_a_game_and_its_jump_misses_and_then_lands() {
+fn the_tutorials_jump_misses_and_then_lands_on_the_dragged_ledge() {
+    const MEADOW: &str = "my_game/levels/meadow.lua";
     let scratch = Scratch::new();
-    scratch.run("new my_level").expect(0, "");
+    scratch.run("new my_game").expect(0, "");
     scratch.write(
         "jump.jsonl",
         "{\"tick\": 1, \"source\": \"d\", \"value\": 1}\n{\"tick\": 52, \"source\": \"space\", \"value\": 1}",
     );
-    let mut lands = Vec::new();
-    for step in examples(&checkout().join("docs/tutorial.md")) {
-        scratch.write(
-            "my_level/main.lua",
-            [scratch.read("my_level/main.lua"), step.into_bytes()].concat(),
-        );
-        let trace = scratch
-            .run("sim my_level --brief --ticks 200 --input jump.jsonl")
-            .expect(0, "")
-            .trace();
-        lands.push(
-            trace
-                .iter()
-                .any(|line| line["player"]["ground"] == "my_level:ledge"),
-        );
-    }
-    assert_eq!(lands[lands.len() - 2..], [false, true]);
-    scratch.run("pack my_level").expect(0, "Wrote my_level.zip");
-    scratch
-        .run("export my_level -o my_game")
-        .expect(0, "Wrote my_game");
+    let jump = || {
+        let arguments = "sim my_game --level meadow --ticks 150 --input jump.jsonl";
+        scratch.run(arguments).expect(0, "").trace()
+    };
+    let lands = |trace: &[Value]| {
+        let mut grounds = trace.iter().map(|line| &line["player"]["ground"]);
+        grounds.any(|ground| ground == "my_game:ledge")
+    };
+    assert!(!lands(&jump()));
+
+    let meadow = text_of(&scratch.path(MEADOW))
+        .replace("motion.spin(30)", "motion.spin(90)")
+        .replace("vec3(15, -0.5, 4)", "vec3(12, -0.5, 4)");
+    let additions = examples(&checkout().join("docs/tutorial.md")).concat();
+    scratch.write(MEADOW, meadow + &additions);
+    let trace = jump();
+    assert!(lands(&trace));
+    assert_eq!(trace[150]["panels"]["my_game:coins"]["text"], "Coins: 1");
+    scratch.run("test my_game").expect(0, "");
 }
 
 /// What a link calls each heading of a page.

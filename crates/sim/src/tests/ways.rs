@@ -201,7 +201,7 @@ fn an_orthographic_view_with_a_focus_stays_level_while_the_player_climbs() {
 
 #[test]
 fn the_recipes_patrol_circles_its_planet_and_can_be_stomped() {
-    let page = include_str!("../../../../docs/ways.md").replace("\r\n", "\n");
+    let page = include_str!("../../../../docs/recipes.md").replace("\r\n", "\n");
     let section = page
         .split("## A stompable patrol on a planet")
         .nth(1)
