@@ -1,4 +1,4 @@
-//! The memory of one Lua state: a single range of addresses, with a limit.
+//! The memory of one Lua state: a range of offsets into its pages, with a limit.
 //!
 //! Luau cuts small objects from pages of its own, so only pages and large blocks are asked for here.
 
@@ -7,13 +7,10 @@ use std::ffi::c_void;
 use std::mem::MaybeUninit;
 use std::rc::Rc;
 
-use super::pages::Pages;
+use super::memory_limit::MemoryLimit;
+use super::system::Pages;
 
 const MEGABYTE: usize = 1 << 20;
-/// A mod whose live memory is over this is stopped.
-const LIMIT: usize = 256 * MEGABYTE;
-/// Garbage may take it this far before the next interrupt collects it. Past this, allocation fails.
-const CEILING: usize = 400 * MEGABYTE;
 /// Blocks are a whole number of cache lines.
 const GRAIN: usize = 64;
 /// A full collection is due when the arena has doubled, and grown by this much besides.
@@ -37,6 +34,10 @@ fn are_same(a: &Chunk, b: &Chunk) -> bool {
 
 pub(super) struct Arena {
     pages: Pages,
+    limit: MemoryLimit,
+    /// Memory outside the arena that the mod has made the host lose. No roll-back brings it back.
+    #[cfg(target_family = "wasm")]
+    stranded: usize,
     blocks: Blocks,
 }
 
@@ -59,25 +60,43 @@ pub(super) struct ArenaSnapshot {
 
 impl Arena {
     pub fn reserve() -> Option<Self> {
+        let limit = MemoryLimit::imposed();
         Some(Self {
             pages: Pages::reserve()?,
+            limit,
+            #[cfg(target_family = "wasm")]
+            stranded: 0,
             blocks: Blocks {
-                collect_at: HEADROOM,
+                collect_at: HEADROOM.min(limit.bytes()),
                 ..Blocks::default()
             },
         })
     }
 
     pub fn start(&self) -> usize {
-        self.pages.start() as usize
+        self.pages.address(0).addr()
+    }
+
+    /// How far into the arena an address is.
+    #[inline]
+    pub fn offset(&self, address: usize) -> usize {
+        self.pages.offset(address)
     }
 
     pub fn used(&self) -> usize {
         self.blocks.used
     }
 
-    pub fn is_exhausted(&self) -> bool {
-        self.blocks.exhausted
+    /// Why the mod must be stopped, if it has passed its limit.
+    pub fn complaint(&self) -> Option<&'static str> {
+        self.blocks.exhausted.then(|| self.limit.complaint())
+    }
+
+    /// Charges the mod for memory that the host has lost, of which it may have `most`.
+    #[cfg(target_family = "wasm")]
+    pub fn strand(&mut self, bytes: usize, most: usize) {
+        self.stranded = self.stranded.saturating_add(bytes);
+        self.blocks.exhausted |= self.stranded > most;
     }
 
     pub fn is_due_for_full_collection(&self) -> bool {
@@ -87,9 +106,9 @@ impl Arena {
     /// Takes note of what a full collection has left.
     pub fn collected(&mut self) {
         let blocks = &mut self.blocks;
-        blocks.exhausted |= blocks.used > LIMIT;
+        blocks.exhausted |= blocks.used > self.limit.bytes();
         blocks.collect_at = (blocks.used * 2 + HEADROOM)
-            .min(LIMIT)
+            .min(self.limit.bytes())
             .max(blocks.used + LEAST_HEADROOM);
     }
 
@@ -101,7 +120,9 @@ impl Arena {
         let old = if block.is_null() { 0 } else { old };
         let mut fresh = std::ptr::null_mut();
         if new > 0 {
-            let allowed = new <= old || (new <= LIMIT && self.blocks.used + new - old <= CEILING);
+            let allowed = new <= old
+                || (new <= self.limit.bytes()
+                    && self.blocks.used + new - old <= self.limit.ceiling());
             let Some(offset) = allowed
                 .then(|| self.take(new.next_multiple_of(GRAIN)))
                 .flatten()
@@ -111,7 +132,7 @@ impl Arena {
             };
             // SAFETY: both blocks are inside the committed pages, and the old one is still taken, so they are apart.
             unsafe {
-                fresh = self.pages.start().add(offset);
+                fresh = self.pages.address(offset);
                 if old > 0 {
                     std::ptr::copy_nonoverlapping(block, fresh, old.min(new));
                 }
@@ -119,7 +140,7 @@ impl Arena {
         }
         if old > 0 {
             self.blocks
-                .give_back(block as usize - self.start(), old.next_multiple_of(GRAIN));
+                .give_back(self.pages.offset(block.addr()), old.next_multiple_of(GRAIN));
         }
         fresh
     }
@@ -134,15 +155,27 @@ impl Arena {
                 }
                 start
             }
-            None => {
+            None => loop {
+                // A piece of memory ends with a grain that is never used, so no gap spans two pieces.
                 let start = blocks.top;
-                self.pages.commit(start + length)?;
-                blocks.top = start + length;
-                start
-            }
+                let end = self.pages.commit(start, start + length + GRAIN)?;
+                let room = end - GRAIN - start;
+                if length <= room {
+                    blocks.top = start + length;
+                    break start;
+                }
+                if room > 0 {
+                    blocks.open_gap(start, room);
+                }
+                blocks.top = end;
+            },
         };
         blocks.used += length;
         Some(start)
+    }
+
+    fn chunk(&self, at: usize) -> *mut Chunk {
+        self.pages.address(at * CHUNK).cast()
     }
 
     /// Copies the arena, but for the chunks that are still as in `earlier`.
@@ -151,9 +184,9 @@ impl Arena {
     /// Nothing writes to the arena meanwhile.
     pub unsafe fn snapshot(&self, earlier: Option<&ArenaSnapshot>) -> ArenaSnapshot {
         let count = self.blocks.top.div_ceil(CHUNK);
-        // SAFETY: memory is committed in whole chunks, up to `top` at least.
-        let now: &[Chunk] = unsafe { std::slice::from_raw_parts(self.pages.start().cast(), count) };
-        let chunks = now.iter().enumerate().map(|(at, chunk)| {
+        let chunks = (0..count).map(|at| {
+            // SAFETY: memory is committed in whole chunks, up to `top` at least.
+            let chunk = unsafe { &*self.chunk(at) };
             match earlier.and_then(|earlier| earlier.chunks.get(at)) {
                 Some(old) if are_same(old, chunk) => old.clone(),
                 _ => Rc::new(*chunk),
@@ -170,13 +203,10 @@ impl Arena {
     /// # Safety
     /// The snapshots are of this arena, and nothing uses the arena meanwhile.
     pub unsafe fn restore(&mut self, snapshot: &ArenaSnapshot, now: Option<&ArenaSnapshot>) {
-        let count = snapshot.chunks.len();
-        // SAFETY: that much was committed when the snapshot was taken, and stays so.
-        let chunks: &mut [Chunk] =
-            unsafe { std::slice::from_raw_parts_mut(self.pages.start().cast(), count) };
-        for (at, chunk) in chunks.iter_mut().enumerate() {
+        for (at, chunk) in snapshot.chunks.iter().enumerate() {
             if !now.is_some_and(|now| snapshot.shares(at, now)) {
-                *chunk = *snapshot.chunks[at];
+                // SAFETY: that much was committed when the snapshot was taken, and stays so.
+                unsafe { *self.chunk(at) = **chunk };
             }
         }
         self.blocks.clone_from(&snapshot.blocks);

@@ -3,9 +3,11 @@
 //! The limit counts the thread's CPU time, so a suspended program or a busy machine stops no script.
 //! That clock takes a system call to read, so it is started only once a tick has gone on for a while.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use cpu_time::ThreadTime;
+use bevy_platform::time::Instant;
+
+use super::system::ThreadTime;
 
 const LOAD_LIMIT: Duration = Duration::from_secs(3);
 const TICK_LIMIT: Duration = Duration::from_millis(250);

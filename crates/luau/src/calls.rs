@@ -6,6 +6,7 @@ use mlua_sys as ffi;
 
 use super::error::{Error, Mistake, clipped};
 use super::stack::{Lua, LuaType};
+use super::system::called_by_luau;
 
 /// A function that scripts can call. It returns how many results it pushed, or why it refuses.
 pub type Native = fn(Lua) -> Result<i32, Mistake>;
@@ -131,7 +132,11 @@ impl Lua<'_> {
             // The handler recognises a place by its file.
             self.shared().file_name(place.file.as_bytes());
         }
-        self.raise_text(&error.to_string())
+        self.push_bytes(error.to_string());
+        // In a browser, raising runs no destructor.
+        drop(error);
+        // SAFETY: the message is on top, and the call is protected.
+        unsafe { ffi::lua_error(self.state) }
     }
 
     #[cold]
@@ -169,7 +174,8 @@ unsafe extern "C-unwind" fn run_native(state: *mut ffi::lua_State) -> i32 {
         std::mem::transmute::<*mut c_void, Native>(ffi::lua_tolightuserdata(state, NATIVE))
     };
     lua.check_budget();
-    let results = native(lua).unwrap_or_else(|mistake| lua.raise_mistake(mistake));
+    let results = called_by_luau(lua.shared(), || native(lua));
+    let results = results.unwrap_or_else(|mistake| lua.raise_mistake(mistake));
     lua.require(results);
     results
 }
@@ -178,7 +184,7 @@ unsafe extern "C-unwind" fn run_native(state: *mut ffi::lua_State) -> i32 {
 pub(super) unsafe extern "C-unwind" fn handle_error(state: *mut ffi::lua_State) -> i32 {
     // SAFETY: Luau runs an error handler in a protected call of its own.
     let lua = unsafe { Lua::new(state) };
-    let error = lua.error_from(&lua.error_message());
+    let error = called_by_luau(lua.shared(), || lua.error_from(&lua.error_message()));
     lua.push_nil();
     lua.shared().caught.set(Some(Box::new(error)));
     1

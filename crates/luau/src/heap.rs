@@ -72,8 +72,7 @@ impl Heap<'_> {
     /// The bytes from the state's start to a table, which no other table of the state has.
     #[inline]
     pub(super) fn offset_of(&self, table: HeapTable) -> usize {
-        // A state starts where the low 32 bits are zero.
-        table.address() as u32 as usize
+        self.lua.shared().arena.borrow().offset(table.address())
     }
 
     /// A kept value, if it is a table. Luau keeps a list with no gaps wholly in its array part.
@@ -123,7 +122,7 @@ impl RawValue {
                 ffi::LUA_TBOOLEAN => HeapValue::Boolean(payload.boolean != 0),
                 ffi::LUA_TNUMBER => HeapValue::Number(payload.number),
                 ffi::LUA_TVECTOR => HeapValue::Vector(payload.vector.into()),
-                ffi::LUA_TLIGHTUSERDATA => HeapValue::Handle(payload.address as u64),
+                ffi::LUA_TLIGHTUSERDATA => HeapValue::Handle(payload.handle()),
                 ffi::LUA_TSTRING => {
                     let string = payload.address as *const RawString;
                     let length = (*string).length as usize;

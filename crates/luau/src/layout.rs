@@ -3,7 +3,12 @@
 //! Reading them directly is several times faster than a call into Luau for each value. A test compares
 //! what they show with what the API gives, and fails if an upgrade moves anything.
 
+use std::ffi::c_void;
+
 use mlua_sys as ffi;
+
+/// A pointer of 32 bits holds only the low half of a handle.
+const IS_NARROW: bool = usize::BITS == 32;
 
 /// Only the part that the tag calls for is initialised.
 #[repr(C, packed(4))]
@@ -13,6 +18,26 @@ pub(super) union Payload {
     pub number: f64,
     pub vector: [f32; 3],
     pub address: usize,
+    /// The last word is what Luau calls a light userdata's tag.
+    words: [u32; 3],
+}
+
+impl Payload {
+    /// # Safety
+    /// It is a light userdata's.
+    #[inline]
+    pub unsafe fn handle(self) -> u64 {
+        // SAFETY: the caller has promised it.
+        let (address, tag) = unsafe { (self.address, self.words[2]) };
+        address as u64 | if IS_NARROW { u64::from(tag) << 32 } else { 0 }
+    }
+}
+
+/// A handle as the pointer and the tag of a light userdata.
+#[inline]
+pub(super) fn split_handle(bits: u64) -> (*mut c_void, i32) {
+    let tag = if IS_NARROW { (bits >> 32) as i32 } else { 0 };
+    (bits as *mut c_void, tag)
 }
 
 #[repr(C)]
@@ -67,7 +92,9 @@ pub(super) struct RawTable {
 /// The bytes follow it.
 #[repr(C)]
 pub(super) struct RawString {
-    _header: [u32; 5],
+    _header: [u32; 2],
+    _next: usize,
+    _hash: u32,
     pub length: u32,
 }
 

@@ -7,7 +7,6 @@
 //! [`Vm`] owns a state, and [`Lua`] is its stack during a call. Both are sound for any caller: a wrong
 //! index reads as nil or raises a Lua error.
 
-mod alarm;
 mod arena;
 mod budget;
 mod bytecode;
@@ -19,9 +18,9 @@ mod heap;
 mod layout;
 mod limits;
 mod loops;
+mod memory_limit;
 mod opcodes;
 mod pacing;
-mod pages;
 mod places;
 mod ranks;
 mod refs;
@@ -31,6 +30,7 @@ mod stack;
 mod stepping;
 mod strings;
 mod survey;
+mod system;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -42,11 +42,13 @@ pub use self::budget::Allowance;
 pub use self::calls::Native;
 pub use self::error::{Error, Mistake, Place, clipped};
 pub use self::heap::{Heap, HeapTable, HeapValue};
+pub use self::memory_limit::MemoryLimit;
 pub use self::refs::Key;
 pub use self::source::check_syntax;
 pub use self::stack::{Lua, LuaType};
 pub use self::strings::Bytes;
 pub use self::survey::Survey;
+pub use self::system::finally;
 pub use self::tokens::{Token, tokens};
 pub use self::variables::Variable;
 pub use self::vm::{Checkpoint, Vm};

@@ -8,11 +8,12 @@ use std::time::Duration;
 
 use mlua_sys as ffi;
 
-use super::budget::{Allowance, Pause};
+use super::budget::Allowance;
 use super::collector::Collector;
 use super::error::Error;
 use super::shared::Shared;
 use super::stack::Lua;
+use super::system::finally;
 
 /// Reading the clock costs little beside filling a block of this size.
 const LARGE_BLOCK: usize = 1 << 16;
@@ -68,16 +69,9 @@ impl Lua<'_> {
     /// Runs work of the host's, such as decoding a file, outside the time limit. The caller must bound
     /// how much of it a script can ask for.
     pub fn untimed<T>(self, work: impl FnOnce() -> T) -> T {
-        /// It resumes also when an error unwinds past it.
-        struct Resume<'a>(&'a Shared, Pause);
-        impl Drop for Resume<'_> {
-            fn drop(&mut self) {
-                self.0.status.borrow_mut().budget.resume(self.1);
-            }
-        }
-        let pause = self.shared().status.borrow_mut().budget.pause();
-        let _resume = Resume(self.shared(), pause);
-        work()
+        let status = &self.shared().status;
+        let pause = status.borrow_mut().budget.pause();
+        finally(work, || status.borrow_mut().budget.resume(pause))
     }
 
     /// Why the mod has been stopped, if it has passed a limit.

@@ -6,12 +6,12 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::alarm::Alarm;
 use super::arena::Arena;
 use super::budget::TimeBudget;
 use super::collector::Collector;
 use super::error::{Error, Mistake};
 use super::refs::Refs;
+use super::system::Alarm;
 
 pub(super) struct Shared {
     pub context: Rc<dyn Any>,
@@ -72,10 +72,8 @@ pub(super) struct VmStatus {
 impl Shared {
     /// Which limit has been passed, if any.
     pub fn overrun_cause(&self) -> Option<&'static str> {
-        if self.arena.borrow().is_exhausted() {
-            return Some("the mod has used more than its 256 MB of memory");
-        }
-        self.status.borrow().budget.cause()
+        let of_memory = self.arena.borrow().complaint();
+        of_memory.or_else(|| self.status.borrow().budget.cause())
     }
 
     pub fn overrun(&self) -> Option<Error> {

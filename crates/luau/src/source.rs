@@ -1,23 +1,18 @@
 //! From a script's bytes to a function. Only text is ever compiled: bytecode from a file never loads.
 
 use std::ffi::CString;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use cpu_time::ProcessTime;
 use mlua_sys as ffi;
 
 use super::error::{Error, Place, clipped};
 use super::stack::{Lua, LuaType};
+use super::system::run_compiler;
 use super::tokens::{Token, tokens};
 use super::{bytecode, loops, pacing};
 use teacup_text::{self as text, line_at};
 
-/// The compiler meets no interrupt and recurses deeply, so it runs on a thread that can be left behind.
 const COMPILE_TIME: Duration = Duration::from_secs(3);
-const COMPILE_STACK: usize = 64 << 20;
-/// How often the time that the compiler has had is added up.
-const COMPILE_POLL: Duration = Duration::from_millis(50);
 
 /// The globals that Luau runs inline, or whose functions it does.
 const LIBRARIES: [&str; 5] = ["math", "string", "table", "bit32", "vector"];
@@ -110,28 +105,10 @@ fn compile_here(file: &str, source: &[u8]) -> Result<Vec<u8>, Error> {
         .ok_or_else(|| error_at(file, 1, unknown))
 }
 
-/// Waits for the compiler until it has had its time. Only time in which the process ran is counted,
-/// so a suspended program or a busy machine does not use it up.
-fn wait_for<T>(result: &Receiver<T>) -> Option<T> {
-    let mut used = Duration::ZERO;
-    while used < COMPILE_TIME {
-        let start = ProcessTime::now();
-        match result.recv_timeout(COMPILE_POLL) {
-            Err(RecvTimeoutError::Timeout) => used += start.elapsed().min(COMPILE_POLL),
-            other => return other.ok(),
-        }
-    }
-    None
-}
-
 fn compile(file: &str, source: Vec<u8>) -> Result<Vec<u8>, Error> {
-    let (sender, receiver) = mpsc::channel();
     let name = file.to_owned();
-    std::thread::Builder::new()
-        .stack_size(COMPILE_STACK)
-        .spawn(move || drop(sender.send(compile_here(&name, &source))))
-        .map_err(|error| error_at(file, 1, format!("cannot start the compiler: {error}")))?;
-    wait_for(&receiver)
+    run_compiler(COMPILE_TIME, move || compile_here(&name, &source))
+        .map_err(|error| error_at(file, 1, format!("cannot start the compiler: {error}")))?
         .ok_or_else(|| error_at(file, 1, "the script took more than 3 s to compile"))?
 }
 

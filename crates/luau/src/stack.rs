@@ -1,17 +1,17 @@
 //! The Lua stack, with the checks that the C API leaves to its caller.
 //!
 //! A [`Lua`] exists only inside a protected call. Luau's errors are C++ exceptions, which unwind Rust
-//! frames and run their destructors, so any method may raise one.
+//! frames, so any method may raise one. In a browser that runs no destructors: the loan and the views of
+//! the heap are seen to, and any other clean-up that matters goes in [`finally`](crate::finally).
 
 use std::any::{Any, TypeId};
 use std::cell::{Ref, RefMut};
-use std::ffi::c_void;
 use std::rc::Rc;
 
 use glam::Vec3;
 use mlua_sys as ffi;
 
-use super::layout::{RawThread, RawValue};
+use super::layout::{RawThread, RawValue, split_handle};
 use super::refs::Key;
 use super::shared::Shared;
 
@@ -38,9 +38,6 @@ pub struct Lua<'a> {
     pub(super) state: *mut ffi::lua_State,
     shared: &'a Shared,
 }
-
-// Handles are pointer-sized, and hold 64 bits.
-const _: () = assert!(size_of::<usize>() == 8);
 
 impl<'a> Lua<'a> {
     pub const GLOBALS: i32 = ffi::LUA_GLOBALSINDEX;
@@ -233,7 +230,7 @@ impl<'a> Lua<'a> {
         let value = self.raw(index);
         match value.tag() {
             // SAFETY: the tag says which part of the payload is set.
-            ffi::LUA_TLIGHTUSERDATA => Some(unsafe { value.payload.address } as u64),
+            ffi::LUA_TLIGHTUSERDATA => Some(unsafe { value.payload.handle() }),
             _ => None,
         }
     }
@@ -302,8 +299,9 @@ impl<'a> Lua<'a> {
 
     #[inline]
     pub fn push_handle(self, bits: u64) {
+        let (pointer, tag) = split_handle(bits);
         // SAFETY: there is room, and Luau never follows the pointer.
-        unsafe { ffi::lua_pushlightuserdatatagged(self.room(), bits as *mut c_void, 0) }
+        unsafe { ffi::lua_pushlightuserdatatagged(self.room(), pointer, tag) }
     }
 
     #[inline]
@@ -329,10 +327,11 @@ impl<'a> Lua<'a> {
     #[inline]
     pub fn push_pose_call(self, function: Key, time: f64, handle: u64) {
         self.push_key(function);
+        let (pointer, tag) = split_handle(handle);
         // SAFETY: the first push made room for three.
         unsafe {
             ffi::lua_pushnumber(self.state, time);
-            ffi::lua_pushlightuserdatatagged(self.state, handle as *mut c_void, 0);
+            ffi::lua_pushlightuserdatatagged(self.state, pointer, tag);
         }
     }
 

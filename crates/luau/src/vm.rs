@@ -8,7 +8,6 @@ use std::time::Duration;
 
 use mlua_sys as ffi;
 
-use super::alarm::Alarm;
 use super::arena::{Arena, ArenaSnapshot};
 use super::budget::Allowance;
 use super::calls::handle_error;
@@ -18,6 +17,7 @@ use super::limits::{allocate, interrupt};
 use super::refs::{Key, Refs, Slots};
 use super::shared::{Loan, Shared, VmStatus};
 use super::stack::Lua;
+use super::system::{Alarm, called_by_luau, finally};
 use super::{guards, loops};
 
 /// Where the two functions that every entry needs stay, on the main thread's stack.
@@ -150,18 +150,12 @@ impl Vm {
         lent: &mut L,
         job: impl FnOnce(Lua) -> T,
     ) -> Result<T, Error> {
-        /// It ends the loan also when an error or a panic unwinds past it.
-        struct EndOfLoan<'a>(&'a Shared);
-        impl Drop for EndOfLoan<'_> {
-            fn drop(&mut self) {
-                self.0.loan.take();
-            }
-        }
         self.enter(allowance, |lua| {
             let loan = Loan(Some((TypeId::of::<L>(), std::ptr::from_mut(lent).cast())));
             self.shared.loan.replace(loan);
-            let _end = EndOfLoan(&self.shared);
-            job(lua)
+            // The job's own borrows must be over before the loan ends, also after an error.
+            let job = || called_by_luau(&self.shared, || job(lua));
+            finally(job, || _ = self.shared.loan.take())
         })
     }
 
@@ -300,7 +294,8 @@ unsafe extern "C-unwind" fn run_job(state: *mut ffi::lua_State) -> i32 {
     unsafe {
         let job = ffi::lua_tolightuserdata(state, 2).cast::<Job>();
         ffi::lua_settop(state, 1);
-        (*job)(Lua::new(state));
+        let lua = Lua::new(state);
+        called_by_luau(lua.shared(), || (*job)(lua));
     }
     0
 }

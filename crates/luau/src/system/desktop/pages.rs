@@ -8,7 +8,7 @@ const ALIGNMENT: usize = 1 << 32;
 /// Memory is committed this much at a time, to keep system calls rare.
 const COMMIT_STEP: usize = MEGABYTE / 2;
 
-pub(super) struct Pages {
+pub(crate) struct Pages {
     reservation: system::Reservation,
     committed: usize,
 }
@@ -22,20 +22,27 @@ impl Pages {
         })
     }
 
-    pub fn start(&self) -> *mut u8 {
-        self.reservation.start
+    /// Where a committed offset is.
+    pub fn address(&self, offset: usize) -> *mut u8 {
+        self.reservation.start.wrapping_add(offset)
     }
 
-    /// Makes the first `length` bytes usable. They start as zeros, and stay usable.
-    pub fn commit(&mut self, length: usize) -> Option<()> {
-        if length > self.committed {
-            let length = length.next_multiple_of(COMMIT_STEP);
+    /// The offset of an address in the state.
+    #[inline]
+    pub fn offset(&self, address: usize) -> usize {
+        address.wrapping_sub(self.reservation.start.addr())
+    }
+
+    /// Makes all up to `to` usable for good, and gives the end of what is.
+    pub fn commit(&mut self, _from: usize, to: usize) -> Option<usize> {
+        if to > self.committed {
+            let length = to.next_multiple_of(COMMIT_STEP);
             self.reservation
                 .commit(self.committed, length)
                 .then_some(())?;
             self.committed = length;
         }
-        Some(())
+        Some(self.committed)
     }
 }
 

@@ -10,9 +10,9 @@ use std::time::Duration;
 
 use mlua_sys as ffi;
 
-const PERIOD: Duration = Duration::from_millis(10);
+use crate::system::Interrupt;
 
-type Interrupt = unsafe extern "C-unwind" fn(*mut ffi::lua_State, i32);
+const PERIOD: Duration = Duration::from_millis(10);
 
 /// A state's pointer to its interrupt, and the value that switches it on.
 #[derive(Clone, Copy)]
@@ -27,7 +27,7 @@ type SharedSwitch = Mutex<Option<Switch>>;
 static SWITCHES: Mutex<Vec<Weak<SharedSwitch>>> = Mutex::new(Vec::new());
 
 #[derive(Default)]
-pub(super) struct Alarm {
+pub(crate) struct Alarm {
     switch: OnceCell<Switch>,
     shared: Arc<SharedSwitch>,
 }
