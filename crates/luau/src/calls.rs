@@ -184,7 +184,8 @@ unsafe extern "C-unwind" fn run_native(state: *mut ffi::lua_State) -> i32 {
 pub(super) unsafe extern "C-unwind" fn handle_error(state: *mut ffi::lua_State) -> i32 {
     // SAFETY: Luau runs an error handler in a protected call of its own.
     let lua = unsafe { Lua::new(state) };
-    let error = called_by_luau(lua.shared(), || lua.error_from(&lua.error_message()));
+    let describe = || lua.with_locals(lua.error_from(&lua.error_message()));
+    let error = called_by_luau(lua.shared(), describe);
     lua.push_nil();
     lua.shared().caught.set(Some(Box::new(error)));
     1

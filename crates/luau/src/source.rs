@@ -83,11 +83,20 @@ fn error_at(file: &str, line: usize, cause: impl Into<String>) -> Error {
 /// Luau's own bytecode for a source, or a zero and then its complaint.
 pub(crate) fn plain_bytecode(source: &[u8]) -> Vec<u8> {
     let disabled_builtins = [c"math.atan".as_ptr(), std::ptr::null()];
-    let mut options = ffi::lua_CompileOptions::default();
-    options.vectorCtor = c"vec3".as_ptr();
-    options.disabledBuiltins = disabled_builtins.as_ptr();
-    // SAFETY: the options point at strings, and at a list that ends in null, which outlive the call.
-    unsafe { ffi::luau_compile(source, options) }
+    let compile = |keeps_names: bool| {
+        let mut options = ffi::lua_CompileOptions::default();
+        options.debugLevel = if keeps_names { 2 } else { 1 };
+        options.vectorCtor = c"vec3".as_ptr();
+        options.disabledBuiltins = disabled_builtins.as_ptr();
+        // SAFETY: the options point at strings, and at a list that ends in null, which outlive the call.
+        unsafe { ffi::luau_compile(source, options) }
+    };
+    // With the locals' names, constants count towards Luau's limit of 200 locals. A script that has
+    // more goes without the names.
+    match compile(true) {
+        refusal if refusal.first() == Some(&0) => compile(false),
+        bytecode => bytecode,
+    }
 }
 
 fn compile_here(file: &str, source: &[u8]) -> Result<Vec<u8>, Error> {

@@ -24,7 +24,7 @@ use super::{guards, loops};
 const ENTRY: i32 = 1;
 const HANDLER: i32 = 2;
 
-const LIBRARIES: [ffi::lua_CFunction; 8] = [
+pub(super) const LIBRARIES: [ffi::lua_CFunction; 8] = [
     ffi::luaopen_base,
     ffi::luaopen_coroutine,
     ffi::luaopen_table,

@@ -9,3 +9,5 @@ pub mod simulation;
 #[cfg(test)]
 mod tests;
 pub mod visuals;
+
+pub use teacup_luau::MemoryLimit;

@@ -8,6 +8,6 @@ mod this;
 
 mod maths;
 
-pub(crate) use self::this::*;
+pub use self::this::*;
 
 type Interrupt = unsafe extern "C-unwind" fn(*mut mlua_sys::lua_State, i32);
