@@ -6,10 +6,6 @@ use bevy::light::{
     CascadeShadowConfig, CascadeShadowConfigBuilder, DirectionalLightShadowMap, NotShadowCaster,
 };
 use bevy::mesh::{MeshVertexBufferLayoutRef, PrimitiveTopology};
-<<<<<<< HEAD
-=======
-use bevy::pbr::MAX_CASCADES_PER_LIGHT;
->>>>>>> 83fcbbc (Compile scripts with their locals' names)
 use bevy::pbr::{MaterialPipeline, MaterialPipelineKey};
 use bevy::prelude::*;
 use bevy::render::render_resource::{
