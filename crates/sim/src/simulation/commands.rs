@@ -99,6 +99,7 @@ impl Playthrough {
 
     /// Runs a line of the console among a mod's globals, and shows what it gives.
     pub fn evaluate(&mut self, mod_name: &str, code: &str) -> Result<String, ConsoleError> {
+        self.drop_draft();
         let (mod_name, code) = (mod_name.to_owned(), code.to_owned());
         let order = Order::Console {
             r#mod: mod_name.clone(),
@@ -115,6 +116,7 @@ impl Playthrough {
 
     /// Runs a file of tests. What comes of it is in the log.
     pub fn begin_test(&mut self, run: TestRun) {
+        self.drop_draft();
         self.timeline.apply(&mut self.simulation, Event::Test(run));
     }
 

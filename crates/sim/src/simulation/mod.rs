@@ -4,6 +4,7 @@
 //! one, and a [`Playthrough`] adds input files and the reloading of saved mods.
 
 mod commands;
+mod draft;
 mod event;
 mod ghost;
 mod history;
@@ -15,6 +16,7 @@ mod timeline;
 mod viewer;
 
 pub use self::commands::Command;
+pub use self::draft::EDIT;
 pub use self::playthrough::{Playthrough, Watch};
 pub use self::questions::{BadQuestion, Question};
 pub use self::tick::{Simulation, Snapshot};

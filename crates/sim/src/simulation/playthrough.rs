@@ -7,7 +7,7 @@ use glam::DVec3;
 use super::commands::Command;
 use super::ghost::Ghost;
 use super::saving::Saving;
-use super::tick::Simulation;
+use super::tick::{Simulation, Snapshot};
 use super::timeline::Timeline;
 use super::viewer::Viewer;
 use crate::game::Game;
@@ -38,6 +38,8 @@ pub struct Playthrough {
     pub(super) simulation: Simulation,
     pub(super) timeline: Timeline,
     ghost: Option<Ghost>,
+    /// The real moment, while the simulation shows a draft of an edit.
+    pub(super) before_draft: Option<Snapshot>,
     /// The trace's `tick`, which counts on through pause, rewind and restart.
     steps: u64,
     respawns: u64,
@@ -74,6 +76,7 @@ impl Playthrough {
             expected: None,
             saving: Saving::default(),
             ghost: None,
+            before_draft: None,
             steps: 0,
             playback: Playback::default(),
             recorder: None,
@@ -89,15 +92,15 @@ impl Playthrough {
     /// Hands `world.saved` to the store now. A step does that only now and then if there is much of it,
     /// so this must be called when the steps stop.
     pub fn store_saved_data(&mut self) {
+        self.drop_draft();
         self.saving.store(&mut self.simulation, &self.request.store);
     }
 
     /// Takes a sixtieth of a second: reloads what was saved, reads the input, and moves the timeline.
     /// While an input file plays, `changes` work only the tools.
     pub fn step(&mut self, mut changes: Vec<Change>) {
-        if let Some(mods) = self.watcher.as_ref().and_then(Watcher::latest) {
-            self.timeline.reload(&mut self.simulation, mods, false);
-        }
+        self.drop_draft();
+        self.follow_saves();
         self.expected = None;
         if self.playback.is_over() {
             self.viewer = Viewer::default();
@@ -128,6 +131,12 @@ impl Playthrough {
             .count() as u64;
         if let Some(recorder) = &self.recorder {
             recorder.note_ending(self.steps, self.ending());
+        }
+    }
+
+    pub(super) fn follow_saves(&mut self) {
+        if let Some(mods) = self.watcher.as_ref().and_then(Watcher::latest) {
+            self.timeline.reload(&mut self.simulation, mods, false);
         }
     }
 
@@ -270,7 +279,7 @@ pub(super) fn tell_what_is_watched(request: &Request, mods: &[Resolved]) {
             Origin::BuiltIn(name) if request.mods.contains(&one.origin) => tell(format!(
                 "{name} is built in; for a copy that you can edit: teacup new my_{name} --from {name}"
             )),
-            Origin::BuiltIn(_) => {}
+            _ => {}
         }
     }
 }

@@ -18,10 +18,14 @@ pub struct Timeline {
     pub(super) paused: bool,
     /// Whether whoever watches a replay has paused that.
     pub(super) is_held: bool,
+    /// Whether the editor has stopped time.
+    pub(super) is_editing: bool,
     /// Whether the last step went back.
     pub rewinding: bool,
     /// Whether the last step ran one ordinary tick.
     pub advancing: bool,
+    /// Changes whenever the mods' files may have.
+    pub reloads: u64,
     /// Changes whenever the ghost would.
     pub(super) revision: u64,
     pub(super) questions: Vec<Question>,
@@ -50,8 +54,10 @@ impl Timeline {
         Self {
             paused: false,
             is_held: false,
+            is_editing: false,
             rewinding: false,
             advancing: false,
+            reloads: 0,
             revision: 0,
             questions: Vec::new(),
             history: History::new(simulation),
@@ -67,7 +73,7 @@ impl Timeline {
     }
 
     pub fn is_paused(&self) -> bool {
-        self.paused || self.is_held
+        self.paused || self.is_held || self.is_editing
     }
 
     /// Whether memory, and not time, is what limits the history.
@@ -275,6 +281,8 @@ impl Timeline {
         simulation.restart(mods);
         *self = Self {
             revision: self.revision + 1,
+            reloads: self.reloads + 1,
+            is_editing: self.is_editing,
             questions: std::mem::take(&mut self.questions),
             ..Self::new(simulation)
         };
@@ -287,6 +295,7 @@ impl Timeline {
         self.apply(simulation, Event::Reload { mods, force });
         self.today = simulation.loader.code(&simulation.model).into();
         self.untold.clear();
+        self.reloads += 1;
         self.revision += 1;
         if let Some(view) = looking {
             self.parked = Some(View::of(&simulation.game().camera));

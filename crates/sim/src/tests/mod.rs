@@ -4,6 +4,7 @@ mod addons;
 mod camera;
 mod characters;
 mod copies;
+mod drafts;
 mod driven;
 mod errors;
 mod files;
