@@ -51,16 +51,19 @@ function story.ask(text, answers)
 end
 
 ---Looks from one point at another, and waits. The view stays there until the next `look` or the story's end.
+---`up` is the player's unless it is given.
 ---@param from vector
 ---@param to vector
 ---@param seconds number
+---@param up? vector
 ---@return Step
-function story.look(from, to, seconds)
+function story.look(from, to, seconds, up)
   check.value("story.look's from", from, "vector")
   check.value("story.look's to", to, "vector")
   check.value("story.look's seconds", seconds, "number")
+  check.value("story.look's up", up, "vector or nil")
   return { run = function(self, dt, progress)
-    self.state.look, progress.waited = { from = from, to = to }, progress.waited + dt
+    self.state.look, progress.waited = { from = from, to = to, up = up }, progress.waited + dt
     if progress.waited >= seconds then return 0 end
   end }
 end
@@ -175,7 +178,7 @@ local function make(_, name, list)
   local own_control
   local function direct()
     local look = box.state.look
-    if look then return look.from, look.to end
+    if look then return look.from, look.to, look.up end
   end
   function box.update(self, dt)
     local own = self.state

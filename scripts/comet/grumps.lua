@@ -58,7 +58,7 @@ function grumps.king(home, when_beaten)
   end)
   local king = character("king", {
     spawn = home:to_world(vec3(0, home.size.y / 2, 0)), gravity_free = true, enabled = false, speed = temper.speed,
-    model = "models/king.glb", radius = 1.2, height = 2.6, state = { health = KING_HEALTH, dazed = 0 },
+    model = "models/king.glb", radius = 1.2, height = 2.6, spawn_yaw = 180, state = { health = KING_HEALTH, dazed = 0 },
     on_touch = function(self, normal, who)
       if self.state.dazed == 0 then on_touch(self, normal, who) end
     end,

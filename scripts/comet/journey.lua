@@ -27,8 +27,9 @@ function journey.arrive(number)
     if has_begun and not state.has_passed then state.time = state.time + dt end
   end)
   panel("place", { text = place.name, size = 48, color = "#fff3c4", opacity = function(t) return 4 - t end })
-  panel("stars", { anchor = "top_left", text = function() return ("★ %d of %d"):format(state.stars, parts.stars) end })
-  panel("clock", { anchor = "top_right", text = function() return journey.clock(state.time) end })
+  panel("tally", { anchor = "top_left", text = function()
+    return ("★ %d of %d     %s"):format(state.stars, parts.stars, journey.clock(state.time))
+  end })
 end
 
 ---Stops the clock. Saves the most stars that were found here, and a best time if the whole journey has just ended.

@@ -45,4 +45,6 @@ end
 on("tick", function()
   if input.pressed("pattern") then state.pattern = state.pattern % #PATTERNS + 1 end
 end)
-panel("pattern", { anchor = "top_right", text = function() return "Pattern: " .. PATTERNS[state.pattern].name end })
+panel("pattern", { anchor = "top_left", offset = vec3(12, 64, 0), text = function()
+  return "Pattern: " .. PATTERNS[state.pattern].name
+end })

@@ -10,7 +10,7 @@ platform("lift", {
   position = motion.path({ vec3(0, -0.25, -6), vec3(0, 5.75, -6), speed = 2.5, wait = 2, ease = "sine" }),
 })
 
-local ending = panel("ending", { anchor = "center", text = "You made it!", size = 32, enabled = false })
+local ending = panel("ending", { anchor = "top", text = "You made it!", size = 32, enabled = false })
 panel("again", { parent = ending, text = "Play again", on_click = function() world.enter("title") end })
 
 platform("top", {

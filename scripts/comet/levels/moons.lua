@@ -5,7 +5,7 @@ require("sparks")
 
 journey.arrive(3)
 player.spawn, player.gravity_free, player.attach_distance = vec3(0, 6, 0), true, 40
-camera.pitch = 40
+camera.pitch, camera.distance, player.light = 40, 12, { color = "#bff4ff", range = 12 }
 world.sky, world.music, world.kill_height = "#1f1d4d", "sounds/night.ogg", -80
 world.sun = { direction = vec3(0.5, -0.7, -0.6), color = "#dfe6ff" }
 
@@ -24,7 +24,7 @@ local gate = journey.gate("tail", vec3(0, 10.3, 0), throne)
 gate.enabled = false
 local king = grumps.king(throne, function() gate.enabled = true end)
 local wake = story("the king wakes", {
-  story.look(THRONE + vec3(-2, 11, -7), THRONE + vec3(0, 9.5, 0), 1),
+  story.look(THRONE + vec3(-2, 11, 6), THRONE + vec3(0, 9.5, 0), 1, vec3(0, 1, 0)),
   sequence.call(function()
     king.enabled = true
     camera:shake(0.3, 1.2)
