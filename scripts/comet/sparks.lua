@@ -35,7 +35,7 @@ function sparks.place(position, when_taken)
     on_enter = function(self)
       state.sparks = state.sparks + 1
       world.play("base:sounds/win.wav")
-      world.burst(self.position, { count = 120, color = COLOR, glow = 2, speed = 8, spread = 180 })
+      world.burst(self.world_position, { count = 120, color = COLOR, glow = 2, speed = 8, spread = 180 })
       if when_taken then when_taken() end
       self:remove()
     end,

@@ -48,7 +48,7 @@ function drones.hit(thing)
   if thing.removed or not table.find(thing.tags, "drone") then return false end
   ---@cast thing Platform
   thing.state.health = thing.state.health - 1
-  world.burst(thing.position, { count = thing.state.health > 0 and 6 or 40, color = thing.color, speed = 8 })
+  world.burst(thing.world_position, { count = thing.state.health > 0 and 6 or 40, color = thing.color, speed = 8 })
   if thing.state.health > 0 then return true end
   state.score = state.score + thing.state.points
   world.play("base:sounds/thud.wav", { volume = 0.5, pitch = 2 })

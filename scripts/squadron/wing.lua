@@ -15,7 +15,7 @@ local shot = platform("shot", {
   update = function(self, dt)
     if not self.enabled then return end
     self.position = self:to_world(vec3(0, 0, -SHOT_SPEED * dt))
-    for _, thing in ipairs(world.overlap(self.position, 0.3)) do
+    for _, thing in ipairs(world.overlap(self.world_position, 0.3)) do
       if drones.hit(thing) then return self:remove() end
     end
     if self.time > 0.45 then self:remove() end

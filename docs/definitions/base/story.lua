@@ -19,11 +19,13 @@ function story.say(who, text, fields) end
 function story.ask(text, answers) end
 
 ---Looks from one point at another, and waits. The view stays there until the next `look` or the story's end.
+---`up` is the player's unless it is given.
 ---@param from vector
 ---@param to vector
 ---@param seconds number
+---@param up? vector
 ---@return Step
-function story.look(from, to, seconds) end
+function story.look(from, to, seconds, up) end
 
 ---Fades the screen to a colour, or with `false` back again. It stays so when the story ends.
 ---@param color string|false

@@ -59,12 +59,12 @@ parts.hint(vec3(-4, 15.5, -384), "Three sparks. Take a long run")
 parts.island("ice", vec3(0, 17, -406), 14)
 local comet = parts.comet(vec3(0, 24, -427))
 local finale = story("finale", {
-  story.look(vec3(-14, 21, -380), comet.position, 1.5),
+  story.look(vec3(-14, 21, -380), comet.world_position, 1.5),
   sequence.call(function()
     comet.glow = 1.5
     camera:shake(0.5, 2)
     world.play("sounds/finale.ogg")
-    world.burst(comet.position, { count = 1500, speed = 40, spread = 180, size = 0.9, life = 4, glow = 2 })
+    world.burst(comet.world_position, { count = 1500, speed = 40, spread = 180, size = 0.9, life = 4, glow = 2 })
   end),
   sequence.wait(3),
   story.say("Keeper", "There it is! The comet shines again. Come home, the kettle is on."),

@@ -14,12 +14,12 @@ local comet = parts.comet(vec3(45, 52, -130))
 comet.glow = 1.5
 
 local opening = story("opening", {
-  story.look(vec3(1, 1, 8), comet.position - vec3(0, 12, 0), 1.5),
+  story.look(vec3(1, 1, 8), comet.world_position - vec3(0, 12, 0), 1.5),
   sequence.call(function()
     comet.glow = 0
     camera:shake(0.15, 1.2)
     world.play("base:sounds/thud.wav", { pitch = 0.4 })
-    world.burst(comet.position, { count = 3, color = "#8ff0ff", size = 7, speed = 30, life = 7, glow = 3 })
+    world.burst(comet.world_position, { count = 3, color = "#8ff0ff", size = 7, speed = 30, life = 7, glow = 3 })
   end),
   sequence.wait(1.5),
   story.say(nil, "One night the comet went out, and its three sparks fell. Somebody had to carry them back."),
@@ -48,6 +48,6 @@ for _, place in ipairs(journey.PLACES) do
     parent = places, text = place.name .. (stars and "   ★ " .. stars or ""), opacity = is_open and 1 or 0.4,
     on_click = is_open and function() world.enter(place.level) end or nil,
   })
-  is_open = stars or has_finished
+  is_open = (stars or has_finished) ~= nil
 end
 panel("back", { parent = places, text = "Back", on_click = turn_page })

@@ -17,7 +17,7 @@ test("the keeper talks, and shows the way", { level = "harbour" }, function()
 end)
 
 test("a stomp takes a third of the king's bar", { level = "moons" }, function()
-  local king = world.get("king")
+  local king = world.get("king") --[[@as Character]]
   king.enabled = true
   test.wait(0.1)
   assert(world.get("king's health").enabled and world.get("king's bar").width == "100%")
