@@ -1,13 +1,17 @@
 //! `teacup export`.
 
+mod web;
+
 use std::path::{Path, PathBuf};
 
+use self::web::{ListedZip, WebPlayer};
 use super::executable::{Executable, ExecutableError};
 use super::licenses::{self, Bundled};
 use super::outcome::{Failure, Outcome};
 use super::{check, pack};
-use teacup_mods::disk::{self, FolderDraft};
+use teacup_mods::disk::{self, FolderDraft, WriteError};
 use teacup_mods::{BASE, ExportedGame, MANIFEST, Origin, Package, Request, SearchPath, TOOLS};
+use teacup_sim::MemoryLimit;
 use teacup_text::tell;
 
 const MODS_NOTE: &str =
@@ -31,19 +35,33 @@ pub(super) struct Export {
     /// The folder to write, which must be new or empty
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
-    /// The Teacup of another system, such as teacup.exe [default: this one]
-    #[arg(long, value_name = "EXECUTABLE")]
+    /// The Teacup of another system, such as teacup.exe, or with --web the web player's folder
+    #[arg(long, value_name = "PATH")]
     with: Option<PathBuf>,
+    /// Write a web page that plays in a browser
+    #[arg(long)]
+    web: bool,
+    /// Put an editor and the editing tools on the web page
+    #[arg(long, requires = "web")]
+    tools: bool,
+}
+
+/// What runs the game for its players.
+enum Player {
+    Desktop(Executable),
+    Web(WebPlayer),
 }
 
 impl Export {
     pub fn run(self, search: SearchPath) -> Outcome {
-        let shown = self.output.display();
         disk::check_free(&self.output, &[])?;
         let request = Request::new(search, &self.mods)?;
-        let mut executable = self.executable()?;
+        let mut player = self.player()?;
         // The game is checked as its players will have it.
-        request.store.set_default(BASE, TOOLS, false.into());
+        request.store.set_default(BASE, TOOLS, self.tools.into());
+        if self.web {
+            MemoryLimit::Browser.impose();
+        }
         if !check::check_game(&request, &mut |line| tell(line)) {
             tell("Nothing was exported.");
             return Ok(false);
@@ -52,8 +70,15 @@ impl Export {
         let folder = FolderDraft::new(&self.output)?;
         let (mods, played) = bundle(&request)?;
         let first = &mods[*played.first().ok_or(ExportError::OnlyBase)?].package;
-        for one in &mods {
+        let mut zips = Vec::new();
+        for (index, one) in mods.iter().enumerate() {
             let zip = pack::zip_of(&one.package)?;
+            zips.push(ListedZip {
+                name: &one.package.name,
+                file: zip_name(one),
+                bytes: zip.len(),
+                played: played.contains(&index),
+            });
             folder.add(
                 &format!("{}/{}", ExportedGame::DATA_FOLDER, zip_name(one)),
                 &zip,
@@ -65,6 +90,28 @@ impl Export {
             ExportedGame::describe(first, played)?.as_bytes(),
         )?;
         licenses::add(&folder, &mods)?;
+        match &mut player {
+            Player::Desktop(executable) => self.finish_with(executable, folder, first)?,
+            Player::Web(player) => {
+                player.add_to(&folder, first, &zips)?;
+                folder.commit()?;
+                tell(format!(
+                    "Wrote {}. Upload the whole folder to any web host, or a zip of it to itch.io. \
+                     To try it first, run `python3 -m http.server` in it.",
+                    self.output.display()
+                ));
+            }
+        }
+        tell_of_missing_id(first);
+        Ok(true)
+    }
+
+    fn finish_with(
+        &self,
+        executable: &mut Executable,
+        folder: FolderDraft,
+        first: &Package,
+    ) -> Result<(), WriteError> {
         let note = format!("{}/README.txt", ExportedGame::MODS_FOLDER);
         folder.add(&note, MODS_NOTE.as_bytes())?;
         executable.hide_console();
@@ -74,12 +121,20 @@ impl Export {
 
         let program = self.output.join(program);
         tell(format!(
-            "Wrote {shown}. Send the whole folder; {} starts the game.",
+            "Wrote {}. Send the whole folder; {} starts the game.",
+            self.output.display(),
             program.display()
         ));
-        tell_what_players_need(&executable, &program);
-        tell_of_missing_id(first);
-        Ok(true)
+        tell_what_players_need(executable, &program);
+        Ok(())
+    }
+
+    fn player(&self) -> Result<Player, Failure> {
+        if !self.web {
+            return Ok(Player::Desktop(self.executable()?));
+        }
+        let folder = self.with.clone().map_or_else(web::find_player, Ok)?;
+        Ok(Player::Web(WebPlayer::read(&folder, self.tools)?))
     }
 
     fn executable(&self) -> Result<Executable, Failure> {

@@ -1,5 +1,7 @@
 //! Exported games.
 
+mod web;
+
 use super::*;
 
 /// A level with a dependency and an add-on, exported and then moved away from them.
