@@ -40,6 +40,10 @@ test("keys and the mouse play, with sound and with no touch controls", async (t)
   await until(() => page.evaluate(() => document.pointerLockElement?.id === "teacup"));
   assert.ok(await page.isHidden("#touch"));
   await you.screenshot("keys");
+  // This is what a browser does with Escape while the pointer is locked.
+  await page.evaluate(() => document.exitPointerLock());
+  await until(() => page.evaluate(() => document.querySelector("canvas").style.cursor !== "none"));
+  await you.screenshot("menu");
 });
 
 test("touch walks, looks and jumps, with two fingers at once, and opens the menu", async (t) => {

@@ -1,5 +1,6 @@
 // Loads the game that lies beside the page, and starts it.
 
+import { prepareCanvas } from "./canvas.js";
 import { showProgress, showTitle, uncover } from "./cover.js";
 import { byId, wordsOf } from "./dom.js";
 import { downloadGame, downloadModuleAndMods, downloadScript, downloadText } from "./download.js";
@@ -17,7 +18,7 @@ const canvas = byId("teacup");
 
 async function play() {
   showProgress("Loading…");
-  checkSupport();
+  const { slow } = checkSupport();
   const { input, ticks, level } = readQuery(location.href);
   const game = await downloadGame();
   showTitle(game.title);
@@ -39,7 +40,8 @@ async function play() {
     edited: tools.edited,
     open: tools.open,
   };
-  const options = { description: game.description, tools: game.listing.tools, input: inputText, ticks, level };
+  const options = { description: game.description, tools: game.listing.tools, input: inputText, ticks, level, slow };
+  prepareCanvas();
   watchPage();
   player.start(teacup, tools.mods, host, options);
   addTouchControls(player);
@@ -75,10 +77,6 @@ function watchPage() {
     player.leave();
     player.stop("The browser has taken away the game's graphics, as it does when memory is short.");
   });
-  canvas.addEventListener("pointerdown", () => canvas.focus());
-  // The game asks for the canvas to fill the screen, which would hide the touch controls.
-  const stage = byId("stage");
-  if ("requestFullscreen" in stage) canvas.requestFullscreen = () => stage.requestFullscreen();
 }
 
 play().catch((error) => player.stop(wordsOf(error)));

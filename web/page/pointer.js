@@ -2,8 +2,6 @@
 
 import { byId } from "./dom.js";
 
-/** @import { Player } from "./player.js" */
-
 /**
  * @param {HTMLElement} target
  * @param {object} gesture
@@ -42,14 +40,13 @@ export function focusGame(press) {
 /**
  * Holds one of the game's keys or buttons while the element is pressed.
  * @param {HTMLElement} button
- * @param {Player} player
- * @param {string} source
+ * @param {(isDown: boolean) => void} send
  */
-export function holdWith(button, player, source) {
+export function holdWith(button, send) {
   /** @param {boolean} isDown */
   const hold = (isDown) => {
     button.classList.toggle("held", isDown);
-    player.send(source, Number(isDown));
+    send(isDown);
   };
   followPointer(button, {
     begin(event) {

@@ -10,7 +10,10 @@ const SIMD_AND_EXCEPTIONS = Uint8Array.of(
   0x06, 0x40, 0x41, 0, 0xfd, 0x0f, 0x1a, 0x19, 0x0b, 0x0b, // try, i32.const 0, i8x16.splat, drop, catch_all, end, end
 );
 
-/** Throws the reason why no game can run here, if there is one. */
+/**
+ * Throws the reason why no game can run here, if there is one.
+ * @returns {{ slow: boolean }} Whether it is a phone, or draws with no GPU.
+ */
 export function checkSupport() {
   if (location.protocol === "file:") {
     throw new Error(
@@ -30,5 +33,8 @@ export function checkSupport() {
         "Switch on graphics acceleration in its settings, or try another browser.",
     );
   }
+  const names = graphics.getExtension("WEBGL_debug_renderer_info");
+  const renderer = graphics.getParameter(names?.UNMASKED_RENDERER_WEBGL ?? graphics.RENDERER);
   graphics.getExtension("WEBGL_lose_context")?.loseContext();
+  return { slow: /swiftshader|llvmpipe|basic render/i.test(renderer) || matchMedia("(pointer: coarse)").matches };
 }

@@ -1,6 +1,7 @@
 // The controls for a touch screen: a stick, a jump button, a menu button, and dragging to look.
 
 import { byId } from "./dom.js";
+import { sendKey } from "./canvas.js";
 import { focusGame, followPointer, holdWith } from "./pointer.js";
 
 /** @import { Player } from "./player.js" */
@@ -14,8 +15,8 @@ const TAP_SLOP = 8;
 export function addTouchControls(player) {
   showOnlyForTouch(byId("touch"));
   steerWith(byId("stick"), byId("knob"), player);
-  holdWith(byId("jump"), player, "pad_south");
-  holdWith(byId("menu"), player, "escape");
+  holdWith(byId("jump"), (isDown) => player.send("pad_south", Number(isDown)));
+  holdWith(byId("menu"), (isDown) => sendKey("Escape", isDown));
   lookWith(byId("teacup"), player);
 }
 
@@ -26,7 +27,7 @@ function showOnlyForTouch(controls) {
   stage.addEventListener("pointerdown", (event) => (controls.hidden = event.pointerType === "mouse"), {
     capture: true,
   });
-  stage.addEventListener("keydown", () => (controls.hidden = true), { capture: true });
+  stage.addEventListener("keydown", (event) => (controls.hidden ||= event.isTrusted), { capture: true });
 }
 
 /**

@@ -5,7 +5,7 @@ export interface Teacup {
   put_mod(fileName: string, zip: Uint8Array): void;
   /** `options` is JSON. It throws a string if the game cannot start. */
   start(host: Host, options: string): void;
-  /** Sets a device's source, or adds to "look". */
+  /** Sets "left_stick" (y is up) or "pad_south" (x is 0 or 1), or adds the pixels of a drag to "look". */
   send(source: string, x: number, y: number): void;
   /** The next frames of sound at 48 kHz, left and right in turn. */
   mix(frames: number): Float32Array;

@@ -1,20 +1,18 @@
 // The elements beside the game: its keys as buttons, the list of files, the editor's place, and the errors.
 
+import { sendKey } from "../page/canvas.js";
 import { element } from "../page/dom.js";
 import { holdWith } from "../page/pointer.js";
 import { nameOf } from "./project.js";
 
-/**
- * @import { Player } from "../page/player.js"
- * @import { File } from "./project.js"
- */
+/** @import { File } from "./project.js" */
 
 /** The keys are those that `base` binds. */
 const GAME_KEYS = [
-  { label: "Pause", key: "p", title: "Pause or go on (P)" },
-  { label: "Rewind", key: "r", title: "Hold to rewind (R)" },
-  { label: "Restart", key: "f5", title: "Start the level again (F5)" },
-  { label: "Arrange", key: "tab", title: "Move things by hand (Tab)" },
+  { label: "Pause", key: "KeyP", title: "Pause or go on (P)" },
+  { label: "Rewind", key: "KeyR", title: "Hold to rewind (R)" },
+  { label: "Restart", key: "F5", title: "Start the level again (F5)" },
+  { label: "Arrange", key: "Tab", title: "Move things by hand (Tab)" },
 ];
 
 export class Pane {
@@ -26,14 +24,13 @@ export class Pane {
   #code;
 
   /**
-   * @param {Player} player
    * @param {Record<"add" | "revert" | "download" | "share", () => void>} commands
    * @param {boolean} isLinked
    */
-  constructor(player, commands, isLinked) {
+  constructor(commands, isLinked) {
     const keys = GAME_KEYS.map(({ label, key, title }) => {
       const button = element("button", { title }, label);
-      holdWith(button, player, key);
+      holdWith(button, (isDown) => sendKey(key, isDown));
       return button;
     });
     const fileBar = element(

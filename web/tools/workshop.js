@@ -45,7 +45,7 @@ export class Workshop {
       download: () => this.#download(),
       share: () => this.#share(),
     };
-    this.#pane = new Pane(player, commands, isLinked);
+    this.#pane = new Pane(commands, isLinked);
     const files = this.#files();
     const first = files.find(({ mod, path }) => mod.edits.has(path)) ?? files[0];
     this.#editor = new Editor(this.#pane.editorPlace, first, definitions, (file, text) => {
