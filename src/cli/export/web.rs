@@ -14,12 +14,13 @@ const VERSION_FILE: &str = "version.txt";
 /// The folder in the release's archive.
 const RELEASED_FOLDER: &str = "teacup-web";
 const MODULE: &str = "teacup_bg.wasm";
-const GAME_FILES: [&str; 6] = [
+const GAME_FILES: [&str; 7] = [
     "index.html",
     "page.css",
     "page.js",
     "teacup.js",
     MODULE,
+    "licenses/c-libraries.txt",
     "licenses/page.txt",
 ];
 const TOOLS_FILES: [&str; 2] = ["tools.js", "licenses/tools.txt"];

@@ -16,7 +16,12 @@ const PAGE: [&str; 7] = [
 /// Each file of the player holds its own name.
 fn with_player(folder: &str) -> Scratch {
     let scratch = Scratch::new();
-    let others = ["tools.js", "licenses/page.txt", "licenses/tools.txt"];
+    let others = [
+        "tools.js",
+        "licenses/c-libraries.txt",
+        "licenses/page.txt",
+        "licenses/tools.txt",
+    ];
     let files = PAGE
         .iter()
         .filter(|name| !["game.data", "licenses"].contains(name));
