@@ -2,6 +2,7 @@
 
 mod check;
 mod copy;
+mod edit;
 mod executable;
 mod export;
 mod licenses;
@@ -66,6 +67,8 @@ enum CliCommand {
     Test(test::Test),
     /// Search for input that finishes a level, and so prove that it can be finished
     Solve(solve::Solve),
+    /// Move, turn, size, duplicate or remove a thing by rewriting the mod's Lua, and print the diff
+    Edit(edit::Edit),
     /// Write a small working mod, or a copy of another, with editor completion set up
     New(new::New),
     /// Check a mod and write it as a zip
@@ -116,6 +119,7 @@ fn dispatch(cli: Cli) -> Outcome {
         Some(CliCommand::Check(check)) => check.run(search),
         Some(CliCommand::Test(test)) => test.run(search),
         Some(CliCommand::Solve(solve)) => solve.run(search, &cli.folders),
+        Some(CliCommand::Edit(edit)) => edit.run(search),
         Some(CliCommand::New(new)) => new.run(&search),
         Some(CliCommand::Pack(pack)) => pack.run(search),
         Some(CliCommand::Export(export)) => export.run(search),
