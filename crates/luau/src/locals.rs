@@ -31,20 +31,30 @@ impl Lua<'_> {
     /// Adds the locals of the call that is at the error's line. It must still be on the stack, or on that
     /// of a coroutine whose error is being passed on.
     pub(super) fn with_locals(self, mut error: Error) -> Error {
-        let Some(place) = error.place.clone() else {
-            return error;
-        };
         let top = self.top();
         let threads = self.push_failed_coroutine().into_iter().chain([self.state]);
         for thread in threads {
             let calls = (0..DEEPEST).map(|level| Call { thread, level });
             let placed = calls.filter_map(|call| Some((call, self.place_of(call)?)));
             let placed: Vec<_> = placed.collect();
-            let Some(&(failed, _)) = placed.iter().find(|(_, line)| *line == place) else {
+            let is_coroutine = thread != self.state;
+            // `coroutine.wrap` puts the line that called it in front of the coroutine's own.
+            let unwrapped = placed
+                .iter()
+                .filter(|_| is_coroutine)
+                .find_map(|(_, line)| {
+                    let cause = error.cause.strip_prefix(&format!("{line}: "))?;
+                    Some((Some(line.clone()), cause.to_owned()))
+                });
+            if let Some(own) = unwrapped {
+                (error.place, error.cause) = own;
+            }
+            let is_at_fault = |(_, line): &&(Call, Place)| Some(line) == error.place.as_ref();
+            let Some(&(failed, _)) = placed.iter().find(is_at_fault) else {
                 continue;
             };
             error.locals = self.locals_of(failed).into();
-            if thread != self.state {
+            if is_coroutine {
                 let lines = placed.into_iter().map(|(_, line)| line);
                 error.callers.splice(..0, lines);
             }

@@ -31,6 +31,13 @@ pub fn install(lua: Lua) {
         lua.push_bytes(inspect::render(lua, 1));
         Ok(1)
     });
+    lua.describe_locals_with(|lua| {
+        match inspect::glimpse(lua, 1) {
+            Some(words) => lua.push_bytes(words),
+            None => lua.push_nil(),
+        }
+        Ok(1)
+    });
 }
 
 /// Whether the mod assigns a global `panel` and never calls one. It must then find that nil at first, as in

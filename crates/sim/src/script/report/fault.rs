@@ -6,11 +6,13 @@ use std::sync::Arc;
 use super::excerpt::Excerpt;
 use super::hints;
 use crate::log::Entry;
-use teacup_luau::{Error, Place, check_syntax};
+use teacup_luau::{Error, Local, Place, check_syntax, tokens};
 use teacup_mods::{BASE, MAIN, Package};
 use teacup_text as text;
 
 const MOST_CALLERS: usize = 3;
+const MOST_LOCALS: usize = 12;
+const LONGEST_NAME: usize = 40;
 /// A bad field may be this many lines into the call that is blamed.
 const LONGEST_CALL: usize = 30;
 
@@ -36,6 +38,11 @@ impl Sources {
             file: format!("{name}/{}", main.unwrap_or(MAIN)).into(),
             line: 1,
         }
+    }
+
+    /// A line of source, as an error shows it.
+    pub fn excerpt(&self, place: &Place) -> Option<String> {
+        Excerpt::whole_line(&self.text(&place.file)?, place.line).draw()
     }
 
     /// The text of a file such as `mod/main.lua`.
@@ -86,6 +93,7 @@ impl Fault {
         let mut place = place.clone();
         let mut advice = String::new();
         let mut excerpt = None;
+        let mut line = &[][..];
         if let Some((place, source)) = place.as_mut().zip(source) {
             let hint = hints::find(cause, Excerpt::whole_line(source, place.line).line, globals);
             let is_exact = cause.starts_with("attempt") || hint.is_some();
@@ -100,11 +108,15 @@ impl Fault {
             );
             place.line = found.number;
             excerpt = found.draw();
+            line = found.line;
             advice = hint
                 .map(|hint| format!("; {}", hint.advice))
                 .unwrap_or_default();
         }
         let mut text = format!("{}{advice}{details}", Error::new(place, headline));
+        if let Some(locals) = self.locals(line) {
+            text += &format!("\n  with {locals}");
+        }
         for caller in self.callers() {
             text += &format!("\n  called from {caller}");
         }
@@ -116,6 +128,23 @@ impl Fault {
             text,
             excerpt,
         }
+    }
+
+    /// Of more locals than can be read, it gives those that the failing line names, and then the newest.
+    fn locals(&self, line: &[u8]) -> Option<String> {
+        let is_named = |local: &Local| tokens(line).any(|(.., word)| word == local.name.as_bytes());
+        let all = self.error.locals.iter().filter(|local| local.name != "_");
+        let mut locals: Vec<_> = all.enumerate().collect();
+        let is_cut = locals.len() > MOST_LOCALS;
+        locals.sort_by_cached_key(|&(order, local)| std::cmp::Reverse((is_named(local), order)));
+        locals.truncate(MOST_LOCALS);
+        locals.sort_by_key(|&(order, _)| order);
+        let show = |(_, Local { name, value }): (_, &Local)| {
+            format!("{} = {value}", text::clip(name, LONGEST_NAME))
+        };
+        let mut shown: Vec<_> = locals.into_iter().map(show).collect();
+        shown.extend(is_cut.then(|| "...".into()));
+        (!shown.is_empty()).then(|| shown.join(", "))
     }
 
     /// The mod's own lines that led to the fault.

@@ -28,14 +28,18 @@ pub fn string(bytes: &[u8]) -> String {
     teacup_text::quoted(&String::from_utf8_lossy(&bytes[..bytes.len().min(200)]))
 }
 
-/// `key = value`, from a key and a value that have been shown.
-pub fn entry(key: &str, value: &str) -> String {
+/// A key that has been shown, less its quotes, if it can be written without them.
+pub fn word(key: &str) -> Option<&str> {
     let is_word = |word: &&str| {
         let is_letter = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
         word.starts_with(|first: char| !first.is_ascii_digit()) && word.chars().all(is_letter)
     };
-    let unquoted = key.strip_prefix('"').and_then(|key| key.strip_suffix('"'));
-    match unquoted.filter(is_word) {
+    key.strip_prefix('"')?.strip_suffix('"').filter(is_word)
+}
+
+/// `key = value`, from a key and a value that have been shown.
+pub fn entry(key: &str, value: &str) -> String {
+    match word(key) {
         Some(word) => format!("{word} = {value}"),
         None => format!("[{key}] = {value}"),
     }
@@ -53,4 +57,10 @@ pub fn table(mut items: Vec<String>, mut named: Vec<String>, is_whole: bool) -> 
         line if line.len() <= WIDTH && !line.contains('\n') => format!("{{ {line} }}"),
         _ => format!("{{\n  {},\n}}", items.join(",\n").replace('\n', "\n  ")),
     }
+}
+
+/// What [`table`] has written over several lines, on one.
+pub fn on_one_line(shown: &str) -> String {
+    let lines: Vec<_> = shown.lines().map(str::trim_start).collect();
+    lines.join(" ").replace(", }", " }")
 }
