@@ -8,7 +8,7 @@ local test = {}
 
 ---@return table<string, function>
 local function host()
-  return runner.host or error("this can be called only inside a test that teacup test is running")
+  return runner.host or error("this can be called only inside a test that is running")
 end
 
 ---@param seconds number

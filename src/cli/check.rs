@@ -4,24 +4,14 @@ mod report;
 
 use std::path::PathBuf;
 
-use self::report::{Report, Walkthrough};
+use self::report::Report;
 use super::outcome::Outcome;
 use super::store_options::StoreOptions;
 use crate::interrupt;
 use teacup_mods::{Extent, Origin, Package, Request, Resolved, SearchPath, check_level, levels_of};
-use teacup_sim::input::recording::Playback;
 use teacup_sim::script::syntax_errors;
-use teacup_sim::simulation::{Playthrough, Watch};
 use teacup_text::tell;
-
-const WALKTHROUGH: &str = "walkthrough.jsonl";
-/// The folder of those that each start in the level of their name.
-const WALKTHROUGHS: &str = "walkthroughs/";
-const LEAST_TICKS: u64 = 600;
-/// A stranger's walkthrough does not decide how long a check takes: ten minutes of play is the most.
-const MOST_TICKS: u64 = 36_000;
-/// After the last input, there is time to land.
-const SPARE_TICKS: u64 = 120;
+use teacup_tools::test::walkthroughs::{self, Walkthrough};
 
 #[derive(clap::Args)]
 pub(super) struct Check {
@@ -57,7 +47,7 @@ pub(super) fn check(request: &Request, origin: &Origin, say: &mut dyn FnMut(&str
     play(
         &alone,
         &name,
-        package.as_ref(),
+        &package.as_ref().map(walkthroughs::find).unwrap_or_default(),
         &Vec::from_iter(&package),
         say,
     )
@@ -77,66 +67,82 @@ pub(super) fn check_game(request: &Request, say: &mut dyn FnMut(&str)) -> bool {
     let packages: Vec<_> = packages.iter().map(|package| &**package).collect();
 
     let whole = named.iter().filter_map(|one| one.read_whole().ok());
-    let guides: Vec<_> = whole
-        .filter(|it| {
-            it.files
-                .keys()
-                .any(|path| path == WALKTHROUGH || path.starts_with(WALKTHROUGHS))
-        })
-        .collect();
-    let mut all_good = play(request, &name, guides.first(), &packages, say);
-    for guide in guides.iter().skip(1) {
-        all_good &= play(request, &name, Some(guide), &[], say);
+    let guides = whole.map(|package| walkthroughs::find(&package));
+    let mut guides = guides.filter(|found| !found.is_empty());
+    let first = guides.next().unwrap_or_default();
+    let mut all_good = play(request, &name, &first, &packages, say);
+    for guide in guides {
+        all_good &= play(request, &name, &guide, &[], say);
     }
     all_good
 }
 
-/// Plays each level of a request, and compiles the scripts of `packages`. `guide` has the walkthroughs.
+/// One run of a check.
+struct Run<'a> {
+    /// None stands for wherever the game begins.
+    level: Option<&'a String>,
+    walkthrough: Option<&'a Walkthrough>,
+}
+
+/// A run of each level, or only of the one that was asked for. The whole game has one too, if it has a
+/// walkthrough or no levels.
+fn plan<'a>(
+    asked: Option<&'a String>,
+    levels: &'a [String],
+    guide: &'a [Walkthrough],
+) -> Vec<Run<'a>> {
+    let run_of = |level: Option<&'a String>| Run {
+        level,
+        walkthrough: guide.iter().find(|it| it.level.as_ref() == level),
+    };
+    if asked.is_some() {
+        return vec![run_of(asked)];
+    }
+    let whole_game =
+        Some(run_of(None)).filter(|run| run.walkthrough.is_some() || levels.is_empty());
+    whole_game
+        .into_iter()
+        .chain(levels.iter().map(Some).map(run_of))
+        .collect()
+}
+
+fn note_strays(guide: &[Walkthrough], levels: &[String], say: &mut dyn FnMut(&str)) {
+    let unknown = guide
+        .iter()
+        .filter_map(|it| check_level(it.level.as_ref()?, levels).err());
+    for unknown in unknown {
+        let folder = walkthroughs::FOLDER;
+        say(&format!(
+            "note: a file in {folder} is not played, since {unknown}"
+        ));
+    }
+}
+
+/// Plays each level of a request. The last run also compiles the scripts of `packages`.
 fn play(
     request: &Request,
     name: &str,
-    guide: Option<&Package>,
+    guide: &[Walkthrough],
     packages: &[&Package],
     say: &mut dyn FnMut(&str),
 ) -> bool {
     let mods = request.resolve();
-    let levels = match &request.level {
-        Some(level) => std::slice::from_ref(level),
-        None => levels_of(&mods).unwrap_or_default(),
-    };
-    let walkthrough_at = |path: &str| Walkthrough::find(guide?, path);
-    let whole_game = walkthrough_at(WALKTHROUGH).filter(|_| request.level.is_none());
-    let mut runs = Vec::new();
-    if levels.is_empty() || whole_game.is_some() {
-        runs.push((None, name.to_owned(), whole_game));
-    }
-    for level in levels {
-        let walkthrough = walkthrough_at(&format!("{WALKTHROUGHS}{level}.jsonl"));
-        runs.push((
-            Some(level.clone()),
-            format!("{name}, level {level}"),
-            walkthrough,
-        ));
-    }
-    let paths = guide.iter().flat_map(|guide| guide.files.keys());
-    for level in paths.filter_map(|path| path.strip_prefix(WALKTHROUGHS)?.strip_suffix(".jsonl")) {
-        if let Err(unknown) = check_level(level, levels_of(&mods).unwrap_or_default()) {
-            say(&format!(
-                "note: a file in {WALKTHROUGHS} is not played, since {unknown}"
-            ));
-        }
-    }
+    let levels = levels_of(&mods).unwrap_or_default();
+    note_strays(guide, levels, say);
+    let runs = plan(request.level.as_ref(), levels, guide);
     let mut all_good = true;
-    let last = runs.len() - 1;
-    for (run, (level, name, walkthrough)) in runs.into_iter().enumerate() {
+    for (number, run) in (1..).zip(&runs) {
         let mut request = request.clone();
-        request.level = level;
-        if last > 0 {
+        request.level = run.level.cloned();
+        if runs.len() > 1 {
             // What one level saves must not help or hinder the next.
             request.store = request.store.replaying(&request.beginning());
         }
-        let packages = if run == last { packages } else { &[] };
-        all_good &= play_once(request, &name, walkthrough, packages, say);
+        let name = run
+            .level
+            .map_or(name.into(), |level| format!("{name}, level {level}"));
+        let packages = if number == runs.len() { packages } else { &[] };
+        all_good &= play_once(request, &name, run.walkthrough, packages, say);
     }
     all_good
 }
@@ -144,21 +150,17 @@ fn play(
 fn play_once(
     request: Request,
     name: &str,
-    walkthrough: Option<Walkthrough>,
+    walkthrough: Option<&Walkthrough>,
     packages: &[&Package],
     say: &mut dyn FnMut(&str),
 ) -> bool {
     let mut report = Report::new(say);
-    let walkthrough = walkthrough.and_then(|it| report.read_walkthrough(&it));
-    let manner = match walkthrough {
+    let playback = walkthrough.and_then(|it| report.read_walkthrough(it));
+    let manner = match playback {
         Some(_) => "through its walkthrough",
         None => "with no input",
     };
-    let playback = walkthrough.unwrap_or_default();
-    let ticks = playback.last_tick().saturating_add(SPARE_TICKS);
-    let ticks = ticks.clamp(LEAST_TICKS, MOST_TICKS);
-
-    let mut playthrough = start(request, playback);
+    let (mut playthrough, ticks) = walkthroughs::start(request, playback.unwrap_or_default());
     report.take_in(&mut playthrough);
     for _ in 0..ticks {
         if interrupt::is_requested() {
@@ -166,6 +168,9 @@ fn play_once(
         }
         playthrough.step(Vec::new());
         report.take_in(&mut playthrough);
+        if let Some(fault) = walkthrough.and_then(|it| it.shortfall(&playthrough)) {
+            report.add_fault(fault);
+        }
     }
     playthrough.store_saved_data();
     report.take_in(&mut playthrough);
@@ -176,14 +181,4 @@ fn play_once(
         }
     }
     report.conclude(name, manner, &playthrough)
-}
-
-fn start(mut request: Request, playback: Playback) -> Playthrough {
-    if let Some(beginning) = &playback.beginning {
-        request.store = request.store.replaying(beginning);
-        request.level = request.level.or(beginning.level.clone());
-    }
-    let mut playthrough = Playthrough::new(request, Watch::Never);
-    playthrough.playback = playback;
-    playthrough
 }

@@ -15,6 +15,7 @@ use teacup_mods::{DEFAULT_LEVEL, Request, SearchPath};
 use teacup_sim::input::recording::{Playback, Recorder};
 use teacup_sim::simulation::Watch;
 use teacup_text::tell;
+use teacup_tools::test;
 
 const SIDES: RangeInclusive<u32> = 64..=8192;
 
@@ -29,6 +30,9 @@ pub(super) struct Play {
     /// Play this input file; the keyboard takes over when it ends
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
+    /// Show the test that has this text in its name, and pause where it fails; each save runs it again
+    #[arg(long, value_name = "TEXT", conflicts_with_all = ["input", "record"])]
+    test: Option<String>,
     /// Look at the files for saves, in place of waiting for the system's notices
     #[arg(long)]
     poll: bool,
@@ -66,6 +70,8 @@ impl Play {
             self.mods.push(DEFAULT_LEVEL.into());
         }
         if self.store_options.saves.is_none() {
+            // Like an input file that is empty, a test begins from the defaults and stores nothing.
+            playback = playback.or(self.test.as_ref().map(|_| Playback::default()));
             self.store_options.saves = search.data_folder().map(|data| data.join("saves"));
             // A file that does not say what it began with is played from the defaults.
             if let Some(playback) = &mut playback {
@@ -75,6 +81,9 @@ impl Play {
         let request = self
             .store_options
             .request(search, &self.mods, playback.as_ref())?;
+        if let Some(text) = &self.test {
+            test::choose_one(&request, text)?;
+        }
         let mut outputs = Outputs::new(&request, self.input.as_deref());
         if let Some(path) = &self.record {
             outputs.check(path, Format::Recording)?;
@@ -115,7 +124,7 @@ impl Play {
             suited_quality: suited,
             size: self.size,
             prints_stats: self.stats,
-            test: None,
+            test: self.test,
         });
         let stored = request.store.flush();
         let recorded = recorder.map_or(Ok(()), |recorder| recorder.finish(true));

@@ -4,26 +4,15 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use teacup_mods::{Extent, Request, SearchPath, Watcher};
-use teacup_text::{quoted, tell};
-use teacup_tools::test::{FOLDER, find, run_all};
+use teacup_mods::{Request, SearchPath, Watcher};
+use teacup_text::tell;
+use teacup_tools::test::{choose, run_all};
 
 use super::outcome::{Outcome, show};
 use super::store_options::StoreOptions;
 use crate::interrupt;
 
-const MOST_PRINTS_SHOWN: usize = 10;
 const WATCH_INTERVAL: Duration = Duration::from_millis(50);
-
-#[derive(Debug, thiserror::Error)]
-enum NoTests {
-    #[error(
-        "there are no tests: they go in the mod's {FOLDER}, in files that call require(\"base:test\")"
-    )]
-    AtAll,
-    #[error("no test in {FOLDER} has {} in its name or its file's", quoted(.0))]
-    Matching(String),
-}
 
 #[derive(clap::Args)]
 pub(super) struct Test {
@@ -60,19 +49,7 @@ impl Test {
     }
 
     fn run_once(&self, request: &Request) -> Outcome {
-        let mut tests = Vec::new();
-        for origin in &request.mods {
-            tests.extend(find(request, &origin.read(Extent::Whole)?));
-        }
-        if tests.is_empty() {
-            return Err(NoTests::AtAll.into());
-        }
-        if let Some(text) = &self.only {
-            tests.retain(|test| test.title.contains(text) || test.is_broken_file());
-            if tests.is_empty() {
-                return Err(NoTests::Matching(text.clone()).into());
-            }
-        }
+        let tests = choose(request, self.only.as_deref())?;
         let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         let mut failed = 0;
         run_all(
@@ -89,10 +66,7 @@ impl Test {
                     "FAIL  {}, at {:.1} s",
                     test.title, outcome.seconds
                 ));
-                let skipped = outcome.prints.len().saturating_sub(MOST_PRINTS_SHOWN);
-                outcome.prints[skipped..]
-                    .iter()
-                    .for_each(|print| show(print));
+                outcome.prints.iter().for_each(|print| show(print));
                 show(&failure.to_string());
             },
         )?;

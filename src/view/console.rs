@@ -10,16 +10,18 @@ use bevy::window::PrimaryWindow;
 use bevy::winit::WINIT_WINDOWS;
 
 use super::frame::FrameSet;
+use super::inspector::why::Asking;
 use super::mode::Mode;
 use super::style::{self, CHALK, CORAL, Layer, MARGIN, SLATE, card};
 use super::{fonts, typing};
 use teacup_sim::log::Entry;
-use teacup_sim::simulation::Playthrough;
+use teacup_sim::simulation::{Playthrough, Question};
 use teacup_text::clip;
 
 const LINES_SHOWN: usize = 16;
 const LONGEST_LINE: usize = 400;
-const HELP: &str = "Enter runs Lua among the mod's globals. Tab changes the mod. Up and Down bring back earlier lines.";
+const HELP: &str = "Enter runs Lua among the mod's globals. Tab changes the mod. Up and Down bring back earlier lines.\n\
+    \"why state.score\" goes back to the line that last changed that.";
 
 pub(super) fn plugin(app: &mut App) {
     let is_open = || in_state(Mode::Console);
@@ -159,7 +161,18 @@ fn read_keys(
     }
 }
 
-fn evaluate(mut console: ResMut<Console>, mut playthrough: NonSendMut<Playthrough>) {
+/// The expression of a line such as `why state.score`. A line that may be Lua, as `why = 1` is, has none.
+fn asked_about(code: &str) -> Option<&str> {
+    let rest = code.trim().strip_prefix("why ")?.trim_start();
+    rest.starts_with(|first: char| first.is_alphabetic() || matches!(first, '_' | '#'))
+        .then_some(rest)
+}
+
+fn evaluate(
+    mut console: ResMut<Console>,
+    mut playthrough: NonSendMut<Playthrough>,
+    mut asking: ResMut<Asking>,
+) {
     let mods = playthrough.scripts().usage();
     let chosen = mods.iter().rev().cycle().nth(console.chosen);
     let name = chosen.map(|used| used.name.clone()).unwrap_or_default();
@@ -168,9 +181,19 @@ fn evaluate(mut console: ResMut<Console>, mut playthrough: NonSendMut<Playthroug
         return;
     };
 
+    console.say(&format!("{name}> {code}"));
+    console.history.retain(|earlier| *earlier != code);
+    console.history.push(code.clone());
+    if let Some(expression) = asked_about(&code) {
+        match Question::new(&name, expression) {
+            Ok(question) => asking.subject = Some(question.subject),
+            Err(error) => console.say(&format!("error: {error}")),
+        }
+        return;
+    }
+
     let known = playthrough.game().log.entries.len();
     let result = playthrough.evaluate(&name, &code);
-    console.say(&format!("{name}> {code}"));
     for entry in &playthrough.game().log.entries[known..] {
         if let Entry::Print { text, .. } = entry {
             console.say(text);
@@ -180,8 +203,6 @@ fn evaluate(mut console: ResMut<Console>, mut playthrough: NonSendMut<Playthroug
         Ok(answer) => console.say(&answer),
         Err(error) => console.say(&format!("error: {error}")),
     }
-    console.history.retain(|earlier| *earlier != code);
-    console.history.push(code);
 }
 
 fn draw(console: Res<Console>, mut captions: Query<(&ConsoleCaption, &mut Text)>) {

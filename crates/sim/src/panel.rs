@@ -13,6 +13,7 @@ pub struct Anchor(usize);
 impl Anchor {
     pub const TOP: Self = Self(1);
     pub const BOTTOM_LEFT: Self = Self(6);
+    pub const BOTTOM_RIGHT: Self = Self(8);
     /// Row by row, from the top left.
     pub const NAMES: [&str; 9] = [
         "top_left",

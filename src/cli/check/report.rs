@@ -3,39 +3,18 @@
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
-use teacup_mods::Package;
 use teacup_sim::input::recording::Playback;
 use teacup_sim::log::Entry;
 use teacup_sim::simulation::Playthrough;
+use teacup_tools::test::walkthroughs::Walkthrough;
 use teacup_world::level::{Id, Kind, Level};
 use teacup_world::tick::TICK_RATE;
 
 const MOST_PRINTS_SHOWN: usize = 30;
 
-/// An input file in a mod.
-pub struct Walkthrough<'a> {
-    mod_name: &'a str,
-    path: &'a str,
-    bytes: &'a [u8],
-}
-
-impl<'a> Walkthrough<'a> {
-    pub fn find(package: &'a Package, path: &str) -> Option<Self> {
-        let (path, bytes) = package.files.get_key_value(path)?;
-        let mod_name = &package.name;
-        Some(Self {
-            mod_name,
-            path,
-            bytes,
-        })
-    }
-}
-
 /// Tells of a run as it goes, and sums it up.
 pub struct Report<'a> {
     say: &'a mut dyn FnMut(&str),
-    /// The path in its mod of the walkthrough that is played.
-    walkthrough: String,
     prints: usize,
     jumps: usize,
     respawns: usize,
@@ -47,7 +26,6 @@ impl<'a> Report<'a> {
     pub fn new(say: &'a mut dyn FnMut(&str)) -> Self {
         Self {
             say,
-            walkthrough: String::new(),
             prints: 0,
             jumps: 0,
             respawns: 0,
@@ -57,9 +35,7 @@ impl<'a> Report<'a> {
     }
 
     pub fn read_walkthrough(&mut self, walkthrough: &Walkthrough) -> Option<Playback> {
-        self.walkthrough = walkthrough.path.into();
-        let file = format!("{}/{}", walkthrough.mod_name, walkthrough.path);
-        match Playback::parse(&file, walkthrough.bytes) {
+        match walkthrough.read() {
             Ok(playback) => {
                 if let Some(note) = &playback.note {
                     (self.say)(note);
@@ -67,32 +43,21 @@ impl<'a> Report<'a> {
                 Some(playback)
             }
             Err(fault) => {
-                (self.say)(&format!("error: {fault}"));
-                self.errors.push(fault.to_string());
+                self.add_fault(fault.to_string());
                 None
             }
         }
     }
 
+    /// Tells of an error that is no script's.
+    pub fn add_fault(&mut self, fault: String) {
+        (self.say)(&format!("error: {fault}"));
+        self.errors.push(fault);
+    }
+
     pub fn take_in(&mut self, playthrough: &mut Playthrough) {
         for entry in playthrough.take_log() {
             self.add(&entry, playthrough.steps());
-        }
-        // Other mods may change the play that a walkthrough was recorded with.
-        if playthrough.request().mods.len() == 1
-            && let Some(recorded) = playthrough.expected_ending()
-            && let Err(shortfall) = playthrough.ending().compare(recorded)
-        {
-            let path = &self.walkthrough;
-            let level = playthrough.request().level.as_ref();
-            let option = level.map_or(String::new(), |level| format!(" --level {level}"));
-            let fault = format!(
-                "{path} no longer gets there: at {:.1} s {shortfall}. Mend the level, or make a new one: \
-                 teacup play MOD{option} --record MOD/{path}",
-                seconds(playthrough.steps())
-            );
-            (self.say)(&format!("error: {fault}"));
-            self.errors.push(fault);
         }
         self.grounds.extend(playthrough.game().player.ground());
     }

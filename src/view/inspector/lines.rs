@@ -64,7 +64,7 @@ fn draw_things(
     for solid in pick::near(level, moment.centre) {
         let pose = level.pose_at(solid.id, moment.share);
         let stretch = solid.thing.shape.stretch(solid.thing.size);
-        let color = if picked.0 == Some(solid.id) {
+        let color = if picked.thing == Some(solid.id) {
             CRIMSON
         } else if solid.thing.solid {
             MIDNIGHT_BLUE.with_alpha(0.45)
@@ -100,7 +100,7 @@ fn draw_characters(
     draw_body(&mut gizmos, player, moment.centre, moment.up, unpicked);
     draw_ground(&mut gizmos, player, level, moment.share);
     for (id, character) in pick::characters_near(game) {
-        let color = if picked.0 == Some(id) {
+        let color = if picked.thing == Some(id) {
             CRIMSON
         } else {
             unpicked
@@ -183,7 +183,7 @@ fn draw_joints(
 ) {
     let level = &playthrough.game().level;
     for placed in pick::joints_near(level, moment.centre, moment.share) {
-        let color = if picked.0 == Some(placed.id) {
+        let color = if picked.thing == Some(placed.id) {
             CRIMSON
         } else {
             MAGENTA

@@ -2,6 +2,7 @@
 
 use bevy::math::DVec3;
 use bevy::prelude::*;
+use bevy::ui::UiGlobalTransform;
 use bevy::window::PrimaryWindow;
 
 use crate::view::devices::PointerLock;
@@ -9,6 +10,7 @@ use crate::view::frame::FrameSet;
 use crate::view::mode::Inspector;
 use crate::view::panels::PanelPlaces;
 use crate::view::scene::PlacedJoint;
+use crate::view::style::TakesClicks;
 use teacup_sim::game::Game;
 use teacup_sim::simulation::Playthrough;
 use teacup_world::character::Character;
@@ -27,11 +29,30 @@ pub(super) fn plugin(app: &mut App) {
     let pick = pick.after(FrameSet::Blend).before(FrameSet::Draw);
     app.init_resource::<Picked>()
         .init_resource::<PointedAt>()
+        .add_systems(OnExit(Inspector::Open), |mut picked: ResMut<Picked>| {
+            picked.is_kept = false
+        })
         .add_systems(Update, pick.run_if(in_state(Inspector::Open)));
 }
 
 #[derive(Resource, Default)]
-pub(super) struct Picked(pub Option<Id>);
+pub(super) struct Picked {
+    pub thing: Option<Id>,
+    /// A click has made it stay while the pointer moves on.
+    pub is_kept: bool,
+}
+
+impl Picked {
+    /// A click keeps what is under the pointer, or lets it go if it is kept already.
+    fn follow(&mut self, under_pointer: Option<Id>, is_clicked: bool) {
+        if is_clicked {
+            self.is_kept = !self.is_kept || self.thing != under_pointer;
+        }
+        if is_clicked || !self.is_kept {
+            self.thing = under_pointer;
+        }
+    }
+}
 
 /// The point of the level that is under the pointer.
 #[derive(Resource, Default)]
@@ -61,6 +82,9 @@ pub(super) fn joints_near(
         .take(MOST_NEAR)
 }
 
+type Widgets<'w, 's> =
+    Query<'w, 's, (&'static ComputedNode, &'static UiGlobalTransform), With<TakesClicks>>;
+
 /// A locked pointer is in the middle of the screen.
 fn pick(
     mut picked: ResMut<Picked>,
@@ -70,9 +94,19 @@ fn pick(
     camera: Single<(&Camera, &Transform)>,
     window: Single<&Window, With<PrimaryWindow>>,
     panels: PanelPlaces,
+    (clicks, widgets): (Res<ButtonInput<MouseButton>>, Widgets),
 ) {
     let (camera, &view) = *camera;
     let cursor = window.cursor_position().filter(|_| !lock.is_locked);
+    let is_on = |(node, &transform): (&ComputedNode, &UiGlobalTransform)| {
+        cursor.is_some_and(|cursor| node.contains_point(transform, cursor * window.scale_factor()))
+    };
+    if widgets.iter().any(is_on) {
+        return;
+    }
+    let is_clicked = cursor.is_some() && clicks.just_pressed(MouseButton::Left);
+    let level = &playthrough.game().level;
+    picked.is_kept &= picked.thing.is_none_or(|id| level.knows(id));
     // A fade covers everything, and must not hide the level from the inspector.
     let is_pointed_at = |place: Rect| {
         let is_part_of_view = place.size().cmplt(window.physical_size().as_vec2()).any();
@@ -84,7 +118,7 @@ fn pick(
         .filter(|&(_, place)| is_pointed_at(place))
         .last();
     if let Some(id) = front.and_then(|(panel, _)| panel.thing) {
-        picked.0 = Some(id);
+        picked.follow(Some(id), is_clicked);
         pointed_at.0 = None;
         return;
     }
@@ -113,5 +147,8 @@ fn pick(
     let joint = joints_near(&game.level, game.player.position(), 1.0)
         .filter(|placed| miss(placed) < JOINT_RADIUS)
         .min_by(|a, b| miss(a).total_cmp(&miss(b)));
-    picked.0 = joint.map(|placed| placed.id).or(hit.map(|hit| hit.id));
+    picked.follow(
+        joint.map(|placed| placed.id).or(hit.map(|hit| hit.id)),
+        is_clicked,
+    );
 }

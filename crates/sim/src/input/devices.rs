@@ -18,6 +18,8 @@ pub enum Change {
     Axis(Axis, DVec2),
     /// A drag of the timeline by this many ticks, negative for back.
     Scrub(i32),
+    /// A tool pauses the game, unless it is paused already.
+    Halt,
     /// A button on the screen is chosen, by its panel's id.
     Choose(Arc<str>),
     /// The player's own bindings and sensitivity, from this tick on.
@@ -32,6 +34,7 @@ pub struct Devices {
     pub released: Vec<Button>,
     axes: [DVec2; Axis::COUNT],
     pub scrub: i32,
+    pub halts: bool,
     /// The buttons on the screen that were chosen in this tick.
     pub chosen: Vec<Arc<str>>,
     pub preferences: Arc<Preferences>,
@@ -72,6 +75,7 @@ impl Devices {
         self.axes[Axis::Mouse as usize] = DVec2::ZERO;
         self.axes[Axis::Wheel as usize] = DVec2::ZERO;
         self.scrub = 0;
+        self.halts = false;
         self.chosen.clear();
         for change in changes {
             match *change {
@@ -81,6 +85,7 @@ impl Devices {
                 }
                 Change::Axis(axis, position) => self.axes[axis as usize] = position,
                 Change::Scrub(ticks) => self.scrub = self.scrub.saturating_add(ticks),
+                Change::Halt => self.halts = true,
                 Change::Choose(ref id) => self.chosen.push(id.clone()),
                 Change::Preferences(ref preferences) => self.preferences = preferences.clone(),
             }

@@ -15,8 +15,6 @@ use teacup_world::level::{FileRef, Id};
 
 use super::api::scenery::{FONT, SKY};
 use super::api::{CONTROL, catalog, sound};
-use super::bridge::capture::TooLarge;
-use super::bridge::states;
 use super::model::bindings::Binding;
 use super::model::ids::FieldId;
 use super::model::mods::Mod;
@@ -29,10 +27,6 @@ use super::screen;
 use crate::input::control::Source;
 use crate::log::Entry;
 use crate::panel::Panel;
-
-/// How many tables deep the inspector shows a state, and the bytes of the largest that it reads.
-const STATE_DEPTH: usize = 2;
-const MOST_STATE_SHOWN: usize = 1 << 20;
 
 /// The scripts' part of the screen.
 #[derive(Clone, Default, PartialEq)]
@@ -101,45 +95,6 @@ impl Scripts<'_> {
             memory: one.vm.as_ref().map_or(0, |vm| vm.memory()),
         };
         self.0.mods.in_order().map(usage).collect()
-    }
-
-    /// A thing's name, where it was made, its fields and its state.
-    pub fn describe(self, id: Id) -> Option<String> {
-        let model = self.0;
-        let level = &model.game.level;
-        let thing = level.get(id).filter(|_| model.is_scripted(id))?;
-        let record = model.things.record(id);
-        let mut lines = vec![
-            thing.name.to_string(),
-            format!("made at {}", record.place.as_ref()?),
-        ];
-        for field in catalog::kind_of(model, id).class.writable() {
-            let shown = match ((field.get)(model, id), field.channel) {
-                (Value::Nil, _) => continue,
-                (Value::Handle(other), _) => level.thing(other).name.to_string(),
-                (Value::Function(_), Some(channel)) if field.needs_pose => {
-                    format!("{} (function)", poses::value(model, id, channel))
-                }
-                (Value::Function(_), _) if field.is_computed => {
-                    format!("{} (function)", record.shown(field.name))
-                }
-                (value, _) => value.to_string(),
-            };
-            let addons = changed_by(model, id, field.id);
-            let credit = if addons.is_empty() {
-                String::new()
-            } else {
-                format!("  (changed by {})", addons.join(", "))
-            };
-            lines.push(format!("{} = {shown}{credit}", field.name));
-        }
-        match states::copy_of(model, id, MOST_STATE_SHOWN) {
-            Ok(state) => {
-                lines.extend(state.map(|state| format!("state = {}", state.show(STATE_DEPTH))))
-            }
-            Err(TooLarge) => lines.push("state = { ... }".into()),
-        }
-        Some(lines.join("\n"))
     }
 
     /// Every file of a kind that the mods have loaded, by name.
@@ -246,21 +201,17 @@ impl Scripts<'_> {
     }
 }
 
-/// The add-ons whose top levels set a field, in load order.
-fn changed_by(model: &Model, id: Id, field: FieldId) -> Vec<&str> {
-    let addons = layers::laid(model, id, field, &model.mods.order);
-    addons.map(|(addon, _)| &*model.mods[addon].name).collect()
-}
-
 /// A note for each field that several add-ons set.
 fn clashes(model: &Model) -> BTreeSet<String> {
     let fields = model
         .mods
         .in_order()
         .flat_map(|one| one.declared.layer.fields.keys());
-    let note = |&(id, field): &(Id, FieldId)| {
+    let note = |&(thing, field): &(Option<Id>, FieldId)| {
+        let id = thing?;
         let thing = &model.game.level.get(id)?.name;
-        let addons = Some(changed_by(model, id, field)).filter(|addons| addons.len() > 1)?;
+        let addons =
+            Some(layers::changed_by(model, id, field)).filter(|addons| addons.len() > 1)?;
         let field = catalog::thing_field(model, id, field).name;
         Some(format!(
             "{} each set {thing}'s {field}; the last has its way",

@@ -1,17 +1,18 @@
 //! The host's side of `base:test`: running a file of tests, and what a test may ask for.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3Swizzles;
 use teacup_luau::{Error, Lua, Mistake, Native, mistake};
-use teacup_mods::{Contents, check_level};
+use teacup_mods::check_level;
 use teacup_text::{quoted, suggest};
 
 use super::api::input::bound_action;
 use super::bridge::types::{self, ANY_NUMBER, TEXT, Type};
 use super::bridge::{context, handles};
 use super::model::Model;
+pub use super::model::testing::end;
+use super::model::testing::{RUNNER, TestRun, UnderTest};
 use super::model::value::Value;
 use super::run::{movers, panels};
 use crate::input::actions::Reading;
@@ -19,21 +20,8 @@ use crate::input::recording::Playback;
 use crate::log::Entry;
 
 /// It is in no mod's file, so it asks for files as the running mod.
-const START: &str =
-    "local file, host, chosen = ... require(file) require('base:runner').begin(host, chosen)";
+const START: &str = "require((...)) return require('base:runner').begin(select(2, ...))";
 const START_NAME: &str = "teacup test";
-
-/// A file of tests, to be run in its mod's Lua state.
-#[derive(Clone)]
-pub struct TestRun {
-    pub mod_name: String,
-    /// Its path in the mod.
-    pub file: String,
-    /// Which of its tests to start, counted from 0. With none, they are only listed.
-    pub chosen: Option<usize>,
-    /// The mod's input files, by their paths.
-    pub recordings: Arc<BTreeMap<String, Contents>>,
-}
 
 /// What a test tells whoever runs it.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,13 +33,32 @@ pub enum TestNews {
 
 /// A fault is logged as any other of the mod's is.
 pub fn begin(model: &mut Model, run: &TestRun) {
-    let mut order = model.mods.order.iter().copied();
-    let Some(mod_id) = order.find(|&mod_id| model.mods[mod_id].name == run.mod_name) else {
+    let under_test = |mod_id| UnderTest {
+        run: run.clone(),
+        mod_id,
+        carried: None,
+    };
+    model.test = model.mods.named(&run.mod_name).map(under_test);
+    enter_level(model);
+}
+
+/// Runs the test's file in a level that has just begun, and starts the test or has it go on.
+pub fn enter_level(model: &mut Model) {
+    let Some(UnderTest {
+        run,
+        mod_id,
+        carried,
+    }) = model.test.clone()
+    else {
         return;
     };
-    model.test_recordings = run.recordings.clone();
-    if let Some(Err(error)) = model.enter(mod_id, |lua| start(lua, run)) {
+    // Its mod has not loaded, or is no longer in the game.
+    if carried.is_some() {
+        return end(model);
+    }
+    if let Some(Err(error)) = model.enter(mod_id, |lua| start(lua, &run)) {
         model.report(mod_id, error);
+        end(model);
     }
     movers::place_newborn(model);
 }
@@ -65,16 +72,37 @@ fn start(lua: Lua, run: &TestRun) -> Result<(), Error> {
         (c"hold", hold),
         (c"choose", choose),
         (c"replay", replay),
-        (c"passed", |lua| tell(lua, TestNews::Passed)),
+        (c"is_leaving", is_leaving),
+        (c"ended", ended),
     ] {
         lua.push_native(name, native, false);
         lua.set_field(host, &name.to_string_lossy());
     }
     types::push(lua, &run.chosen.map(|chosen| chosen as f64 + 1.0).into());
-    lua.try_call(3, 0).map_err(|mut error| {
+    lua.get_field(Lua::HIDDEN, RUNNER);
+    lua.try_call(4, 1).map_err(|mut error| {
         error.callers.retain(|place| &*place.file != START_NAME);
         error
-    })
+    })?;
+    lua.set_field(Lua::HIDDEN, RUNNER);
+    Ok(())
+}
+
+/// Whether a level begins anew at the end of this tick.
+fn is_leaving(lua: Lua) -> Result<i32, Mistake> {
+    let model = context::peek(lua);
+    lua.push_boolean(model.levels.next.is_some() || model.effects.wants_restart);
+    Ok(1)
+}
+
+/// Takes whether the test has passed.
+fn ended(lua: Lua) -> Result<i32, Mistake> {
+    end(&mut context::model(lua));
+    if lua.truthy(1) {
+        tell(lua, TestNews::Passed)
+    } else {
+        Ok(0)
+    }
 }
 
 fn tell(lua: Lua, news: TestNews) -> Result<i32, Mistake> {
@@ -135,7 +163,8 @@ fn replay(lua: Lua) -> Result<i32, Mistake> {
     let path = types::argument(lua, 1, "the path", &[Type::Text(2048)])?
         .text()
         .unwrap_or_default();
-    let recordings = context::peek(lua).test_recordings.clone();
+    let test = context::peek(lua).test.clone();
+    let recordings = test.ok_or("the test has ended")?.run.recordings;
     let Some(bytes) = recordings.get(&*path) else {
         let hint = suggest(&path, recordings.keys().map(String::as_str));
         return Err(mistake!("the mod has no input file {}{hint}", quoted(&path)).about(&path));

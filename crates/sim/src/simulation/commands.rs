@@ -3,12 +3,11 @@
 use serde_json::Value;
 use teacup_mods::{BASE, Origin, Resolved, check_level};
 
-use super::event::Event;
 use super::playthrough::{Playthrough, start_watching, tell_what_is_watched};
 use super::questions::Question;
 use crate::input::recording::{Cue, ModSet, Order};
 use crate::log::Entry;
-use crate::script::{ConsoleError, TestRun};
+use crate::script::ConsoleError;
 
 pub enum Command {
     Restart,
@@ -112,12 +111,6 @@ impl Playthrough {
     /// Has each change of an expression's value logged from now on, with what changed it.
     pub fn ask_why(&mut self, question: Question) {
         self.timeline.questions.push(question);
-    }
-
-    /// Runs a file of tests. What comes of it is in the log.
-    pub fn begin_test(&mut self, run: TestRun) {
-        self.drop_draft();
-        self.timeline.apply(&mut self.simulation, Event::Test(run));
     }
 
     /// Does what a recording says that the player did.

@@ -76,6 +76,51 @@ impl History {
         self.now - self.earliest
     }
 
+    /// The present tick, counted from the history's start.
+    pub fn now(&self) -> u64 {
+        self.now
+    }
+
+    /// What led to the end of a tick.
+    pub fn step_to(&self, tick: u64) -> &Step {
+        &self.steps[(tick - 1 - self.first()) as usize]
+    }
+
+    /// The tick of the last snapshot that is before this one, if there is any.
+    pub fn stretch_before(&self, tick: u64) -> u64 {
+        let before = self.spaced.at_or_before(tick.saturating_sub(1));
+        before.map_or(tick, |(at, _)| at)
+    }
+
+    /// Puts the simulation at the end of each of these ticks in turn, and leaves the history as it is.
+    pub fn visit(
+        &self,
+        simulation: &mut Simulation,
+        first: u64,
+        last: u64,
+        mut look: impl FnMut(&mut Simulation),
+    ) {
+        for tick in self.nearest(first).0..=last {
+            match self.nearest(tick) {
+                (at, snapshot) if at == tick => simulation.restore(snapshot),
+                _ => self.play(simulation, tick),
+            }
+            if tick >= first {
+                look(simulation);
+            }
+        }
+    }
+
+    /// Takes the simulation on from the end of the tick before.
+    fn play(&self, simulation: &mut Simulation, tick: u64) {
+        simulation.muted(|simulation| {
+            self.step_to(tick)
+                .iter()
+                .for_each(|event| _ = event.apply(simulation));
+            simulation.tick();
+        });
+    }
+
     fn first(&self) -> u64 {
         self.now - self.steps.len() as u64
     }
@@ -184,11 +229,7 @@ impl History {
         simulation.restore(snapshot);
         let fills = fills && self.can_fill(target);
         for tick in from + 1..=target {
-            let step = &self.steps[(tick - 1 - self.first()) as usize];
-            simulation.muted(|simulation| {
-                step.iter().for_each(|event| _ = event.apply(simulation));
-                simulation.tick();
-            });
+            self.play(simulation, tick);
             let is_wanted = fills || (target - tick).count_ones() <= 1;
             if is_wanted && self.nearby.bytes() < MOST_NEARBY_BYTES {
                 let kept = self.keep(simulation, tick);

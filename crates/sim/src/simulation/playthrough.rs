@@ -44,7 +44,7 @@ pub struct Playthrough {
     steps: u64,
     respawns: u64,
     pub playback: Playback,
-    viewer: Viewer,
+    pub(super) viewer: Viewer,
     /// What has been asked for since the last step, which is recorded with the next.
     pub(super) unrecorded: Vec<Cue>,
     /// Where the input file says that it ended, if that was in the last step.
@@ -97,12 +97,15 @@ impl Playthrough {
     }
 
     /// Takes a sixtieth of a second: reloads what was saved, reads the input, and moves the timeline.
-    /// While an input file plays, `changes` work only the tools.
+    /// While an input file or a test plays, `changes` work only the tools.
     pub fn step(&mut self, mut changes: Vec<Change>) {
         self.drop_draft();
         self.follow_saves();
         self.expected = None;
-        if self.playback.is_over() {
+        let is_at_test = self
+            .viewer
+            .stays_at_test(&mut self.timeline, &self.simulation);
+        if self.playback.is_over() && !is_at_test {
             self.viewer = Viewer::default();
             self.timeline.is_held = false;
         } else if self

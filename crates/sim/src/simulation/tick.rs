@@ -8,7 +8,9 @@ use teacup_world::tick;
 use crate::game::Game;
 use crate::input::devices::Devices;
 use crate::log::{Entry, Log};
-use crate::script::{Entrance, Loader, Model, ModelSnapshot, PropContacts, Scripts, phases, why};
+use crate::script::{
+    Entrance, Loader, Model, ModelSnapshot, PropContacts, Scripts, phases, testing, why,
+};
 
 /// The level, the player, the camera, Rapier and every mod's Lua state. It stays on one thread.
 #[derive(Default)]
@@ -50,6 +52,7 @@ impl Simulation {
     pub fn restart(&mut self, mods: Option<Vec<Resolved>>) {
         self.physics = Physics::default();
         self.loader.start(&mut self.model, mods);
+        testing::enter_level(&mut self.model);
         phases::tidy(&mut self.model);
     }
 

@@ -126,7 +126,7 @@ impl Timeline {
         let scrub = actions.devices.scrub;
         let rewinds = actions.get("rewind").down;
         let restarts = actions.get("restart").pressed;
-        let paused = self.paused ^ actions.get("pause").pressed;
+        let paused = (self.paused ^ actions.get("pause").pressed) || actions.devices.halts;
         let is_moved = restarts || rewinds || scrub != 0;
         let advancing = !is_moved && (!paused || actions.get("step").pressed);
         if advancing {

@@ -1,5 +1,6 @@
-//! The tools of someone who is watching a replay. They move through what it has played, and never steer it.
+//! The tools of someone who is watching a replay or a test. They move through what it has played, and never steer it.
 
+use super::history::History;
 use super::tick::Simulation;
 use super::timeline::Timeline;
 use crate::input::actions::Actions;
@@ -9,12 +10,25 @@ use crate::input::devices::Change;
 pub(super) struct Viewer {
     /// What the real devices come to.
     pub actions: Actions,
-    is_paused: bool,
+    pub is_paused: bool,
+    pub is_at_test: bool,
     /// How many ticks it has gone back from where the replay has got to.
     behind: usize,
 }
 
 impl Viewer {
+    /// Whether a test is still being watched. Once play goes on from its end the player takes over, and
+    /// cannot go back into it, where it would steer again.
+    pub fn stays_at_test(&mut self, timeline: &mut Timeline, simulation: &Simulation) -> bool {
+        let is_over = simulation.model.test.is_none() && !self.is_paused && self.behind == 0;
+        if self.is_at_test && is_over {
+            self.is_at_test = false;
+            timeline.history = History::new(simulation);
+            timeline.events.clear();
+        }
+        self.is_at_test
+    }
+
     /// Does what the devices ask for. Says whether the replay is to take its next step.
     pub fn step(
         &mut self,
@@ -34,6 +48,7 @@ impl Viewer {
         let scrub = self.actions.devices.scrub;
         let rewinds = self.actions.get("rewind").down;
         self.is_paused ^= self.actions.get("pause").pressed;
+        self.is_paused |= self.actions.devices.halts;
         let goes_on =
             !rewinds && scrub == 0 && (!self.is_paused || self.actions.get("step").pressed);
         timeline.is_held = self.is_paused;

@@ -36,11 +36,14 @@ fn layers_build_on_one_another_and_never_compound() {
         game.playthrough.scripts().notes(),
         ["a and b each set m:wall's position; the last has its way"]
     );
-    let described = game
+    let rows = game
         .playthrough
         .scripts()
-        .describe(game.find("wall").unwrap());
-    assert!(described.unwrap().contains("(changed by a, b)"));
+        .rows_of(game.find("wall").unwrap());
+    assert!(
+        rows.iter()
+            .any(|row| row.text.ends_with("(changed by a, b)"))
+    );
 
     game.save(format!("{FLOOR}{}", GAME.replace("0.5, -9", "0.5, -12")));
     assert_near(game.at("wall"), [0.0, 6.5, -12.0], 0.0);
@@ -149,4 +152,62 @@ fn a_dependencys_code_reads_its_own_settings_and_nothing_else_is_reached() {
     under("world.get('m:shot').state = {}", "").assert_error(&["its own mod's"]);
     under("platform('own', {})", "world.get('a:own').solid = false")
         .assert_error(&["b/main.lua:1", "[dependencies]"]);
+}
+
+#[test]
+fn an_edit_of_the_games_does_not_show_through_an_addons_unchanged_value() {
+    let edited = GAME
+        .replace("vec3(5, 3, 5)", "vec3(-7, 3, 5)")
+        .replace("spin(10)", "spin(10), time = 50");
+    let fixed = "world.get('m:crate').position = vec3(12, 0.5, 12) world.get('m:ferry').time = 4";
+    let mut game = under(fixed, "");
+    game.run(30).save(format!("{FLOOR}{edited}")).run(30);
+    assert_near(game.at("crate"), [12.0, 0.5, 12.0], 0.05);
+    assert_near(game.at("ferry"), [5.0, 5.0, 0.0], 1e-4);
+    assert_near(
+        game.save_file("a/main.lua", "").at("crate"),
+        [-7.0, 3.0, 5.0],
+        0.0,
+    );
+    game.assert_no_error();
+
+    let mut game = under("world.get('m:crate').position += vec3(0, 2, 0)", "");
+    assert_near(
+        game.run(30).save(format!("{FLOOR}{edited}")).at("crate"),
+        [-7.0, 5.0, 5.0],
+        0.0,
+    );
+}
+
+/// Whatever is saved in whatever order, a setting and a thing's field come to what a fresh start gives.
+#[test]
+fn settings_and_things_follow_one_rule() {
+    for seed in 0..6 {
+        let mut dice = Dice::new(seed);
+        let mut game = under("", "");
+        for _ in 0..8 {
+            let (name, number) = (dice.pick(&["m", "a", "b"]), dice.pick(&[2, 3, 5]));
+            let assignment = if name == "m" {
+                "="
+            } else {
+                dice.pick(&["=", "+="])
+            };
+            let line = |whose| format!(" {whose}.speed {assignment} {number}");
+            let mut source = line("player") + &line("world.get('m:guard')");
+            if name == "m" {
+                source = format!("{FLOOR}{GAME}{source}");
+            } else if dice.pick(&[true, false, false]) {
+                source.clear();
+            }
+            game.save_file(&format!("{name}/main.lua"), source).run(2);
+            let speeds = "player.speed, world.get('guard').speed";
+            let mut fresh = Playthrough::new(game.playthrough.request().clone(), Watch::Never);
+            assert_eq!(
+                game.ask(speeds),
+                fresh.evaluate("m", speeds).unwrap(),
+                "seed {seed}"
+            );
+        }
+        game.assert_no_error();
+    }
 }

@@ -1,22 +1,28 @@
 //! Running a mod's tests: each in a fresh run with fresh saves, side by side on every core.
 
+mod background;
 #[cfg(test)]
 mod tests;
+pub mod walkthroughs;
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
 
 use teacup_mods::store::Beginning;
-use teacup_mods::{Package, Request};
+use teacup_mods::{Extent, ModError, Package, Request};
 use teacup_sim::log::Entry;
 use teacup_sim::script::{TestNews, TestRun};
 use teacup_sim::simulation::{Playthrough, Watch};
+use teacup_text::quoted;
 use teacup_world::tick::TICK_RATE;
 
-pub const FOLDER: &str = "tests/";
+pub use self::background::{Background, Standing};
+
+const FOLDER: &str = "tests/";
 /// Ten minutes of play.
 const MOST_TICKS: u64 = 36_000;
+const MOST_PRINTS: usize = 10;
 /// As much as a main thread has, which Lua's own limit on nested calls is set for.
 const STACK_BYTES: usize = 16 << 20;
 
@@ -31,10 +37,8 @@ pub struct Test {
 pub enum Failure {
     #[error("{0}")]
     Error(String),
-    #[error(
-        "error: the level began anew, and with it the Lua state that the test ran in; give each level a test of its own"
-    )]
-    LevelEnded,
+    #[error("error: its mod was reloaded or left the game, which ends a test")]
+    Reloaded,
     #[error("error: it had not ended after ten minutes of play")]
     Endless,
     #[error("error: it was stopped")]
@@ -42,14 +46,54 @@ pub enum Failure {
 }
 
 pub struct Outcome {
-    /// The mod's prints and the test's, in order.
+    /// The last of the mod's prints and the test's, in order.
     pub prints: Vec<String>,
     pub seconds: f64,
     pub failure: Option<Failure>,
 }
 
+#[derive(Debug, thiserror::Error)]
+pub enum NoTests {
+    #[error(
+        "there are no tests: they go in the mod's {FOLDER}, in files that call require(\"base:test\")"
+    )]
+    AtAll,
+    #[error("no test in {FOLDER} has {} in its name or its file's", quoted(.0))]
+    Matching(String),
+    #[error(transparent)]
+    Unreadable(#[from] ModError),
+}
+
+/// The tests of the mods that were asked for, or only those with a text in their titles.
+pub fn choose(request: &Request, only: Option<&str>) -> Result<Vec<Test>, NoTests> {
+    let mut tests = Vec::new();
+    for origin in &request.mods {
+        tests.extend(find(request, &origin.read(Extent::Whole)?));
+    }
+    if tests.is_empty() {
+        return Err(NoTests::AtAll);
+    }
+    if let Some(text) = only {
+        tests.retain(|test| test.title.contains(text) || test.is_broken_file());
+        if tests.is_empty() {
+            return Err(NoTests::Matching(text.into()));
+        }
+    }
+    Ok(tests)
+}
+
+/// The one test that a text stands for: that which has it for its name, or else the first that holds it.
+pub fn choose_one(request: &Request, text: &str) -> Result<Test, NoTests> {
+    let name = format!(": {text}");
+    let distance = |test: &Test| (!test.title.ends_with(&name), !test.title.contains(text));
+    let nearest = choose(request, Some(text))?
+        .into_iter()
+        .min_by_key(distance);
+    nearest.ok_or(NoTests::AtAll)
+}
+
 /// The tests in a mod's `tests/`. A file that cannot run counts as one test, which fails.
-pub fn find(request: &Request, package: &Package) -> Vec<Test> {
+fn find(request: &Request, package: &Package) -> Vec<Test> {
     let is_test = |path: &&String| {
         let name = path.strip_prefix(FOLDER);
         name.is_some_and(|name| name.ends_with(".lua") && !name.contains('/'))
@@ -98,11 +142,12 @@ pub fn find(request: &Request, package: &Package) -> Vec<Test> {
 
 impl Test {
     /// Whether it stands for a file whose tests are not known, because it cannot run.
-    pub fn is_broken_file(&self) -> bool {
+    fn is_broken_file(&self) -> bool {
         self.run.chosen.is_none()
     }
 
-    fn begin(&self, request: &Request) -> Playthrough {
+    /// The request, in the test's level and with no saved data.
+    fn fresh(&self, request: &Request) -> Request {
         let mut request = request.clone();
         let settings = request.beginning().settings;
         request.store = request.store.replaying(&Beginning {
@@ -110,36 +155,32 @@ impl Test {
             ..Beginning::default()
         });
         request.level = self.level.clone().or(request.level);
-        let mut playthrough = Playthrough::new(request, Watch::Never);
-        if !playthrough.had_error() {
-            playthrough.begin_test(self.run.clone());
-        }
+        request
+    }
+
+    fn begin(&self, request: &Request) -> Playthrough {
+        let mut playthrough = Playthrough::new(self.fresh(request), Watch::Never);
+        playthrough.begin_test(self.run.clone());
         playthrough
+    }
+
+    /// Begins it in place of whatever is being played. After each step, [`judge`] must be asked.
+    pub fn begin_in(&self, playthrough: &mut Playthrough, request: &Request) {
+        playthrough.start_over(self.fresh(request));
+        playthrough.begin_test(self.run.clone());
     }
 
     pub fn run(&self, request: &Request, is_stopped: impl Fn() -> bool) -> Outcome {
         let mut playthrough = self.begin(request);
         let mut prints = Vec::new();
         let failure = loop {
-            let mut has_passed = false;
-            let mut error = None;
-            for entry in playthrough.take_log() {
-                match entry {
-                    Entry::Test(TestNews::Passed) => has_passed = true,
-                    Entry::Test(TestNews::Replay(playback)) => {
-                        playthrough.playback = playback.delayed(playthrough.steps());
-                    }
-                    Entry::Error { .. } => error = error.or(entry.describe()),
-                    Entry::Print { .. } => prints.extend(entry.describe()),
-                    _ => {}
-                }
-            }
-            match error {
-                Some(words) => break Some(Failure::Error(words)),
-                None if has_passed => break None,
-                None if playthrough.steps() > 0 && playthrough.game().level.tick == 0 => {
-                    break Some(Failure::LevelEnded);
-                }
+            let verdict = judge(&mut playthrough);
+            let log = playthrough.take_log().into_iter();
+            let printed = log.filter(|entry| matches!(entry, Entry::Print { .. }));
+            prints.extend(printed.filter_map(|entry| entry.describe()));
+            prints.drain(..prints.len().saturating_sub(MOST_PRINTS));
+            match verdict {
+                Some(verdict) => break verdict.err(),
                 None if playthrough.steps() >= MOST_TICKS => break Some(Failure::Endless),
                 None if is_stopped() => break Some(Failure::Stopped),
                 None => playthrough.step(Vec::new()),
@@ -151,6 +192,21 @@ impl Test {
             failure,
         }
     }
+}
+
+/// How the test that is being played has ended, if the log says that it has.
+pub fn judge(playthrough: &mut Playthrough) -> Option<Result<(), Failure>> {
+    let has_passed = playthrough.attend_to_test();
+    match first_error(&playthrough.game().log.entries) {
+        Some(failure) => Some(Err(failure)),
+        None if has_passed => Some(Ok(())),
+        None => (!playthrough.is_under_test()).then_some(Err(Failure::Reloaded)),
+    }
+}
+
+fn first_error(log: &[Entry]) -> Option<Failure> {
+    let error = log.iter().find(|entry| entry.is_error())?;
+    error.describe().map(Failure::Error)
 }
 
 /// Runs tests on this many threads, and tells of each in their order.

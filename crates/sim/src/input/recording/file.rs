@@ -19,6 +19,7 @@ const START: &str = "start";
 const FINISH: &str = "finish";
 const CHOOSE: &str = "choose";
 const SCRUB: &str = "scrub";
+const HALT: &str = "halt";
 const PREFERENCES: &str = "preferences";
 
 const KEYS: [&str; 3] = ["tick", "source", "value"];
@@ -194,6 +195,11 @@ fn parse_change(source: &str, value: &Value) -> Result<Change, LineError> {
         let ticks = whole(value).ok_or_else(|| must_be("a whole number of ticks"))?;
         return Ok(Change::Scrub(ticks as i32));
     }
+    if source == HALT {
+        return (number(value) == Some(1.0))
+            .then_some(Change::Halt)
+            .ok_or_else(|| must_be("1"));
+    }
     if source == CHOOSE {
         let id = value.as_str().filter(|id| id.contains(':'));
         let id = id.ok_or_else(|| must_be("a panel's id, such as \"mod:start\""))?;
@@ -280,6 +286,7 @@ fn format_change(tick: u64, change: &Change) -> String {
             line(tick, Control::Axis(axis).name(), &pair)
         }
         Change::Choose(ref id) => line(tick, CHOOSE, &json!(**id)),
+        Change::Halt => line(tick, HALT, &json!(1)),
         Change::Scrub(ticks) => line(tick, SCRUB, &json!(ticks)),
         Change::Preferences(ref preferences) => line(tick, PREFERENCES, &json!(**preferences)),
     }

@@ -91,9 +91,3 @@ pub fn default_setting(setting: SettingField) -> Value {
     blank.mods.all.push(Mod::default());
     (setting.get)(&blank, 0)
 }
-
-/// What the last of `among` to declare a setting gave it, or else its default.
-pub fn declared_setting(model: &Model, setting: SettingField, among: &[ModId]) -> Value {
-    let declared = model.mods.declared_setting(setting.id, among);
-    declared.unwrap_or_else(|| default_setting(setting))
-}

@@ -107,8 +107,13 @@ fn push_setting(lua: Lua, setting: &Field<ModId>) {
     if model.loading.is_some() && setting.access == Access::Declared {
         // A change of what the top level built on must reload this mod too.
         let declared = &mut model.mods[reader].declared;
-        let mut noted = declared.inherited.iter().chain(&declared.settings);
-        if noted.all(|(known, _)| *known != setting.id) {
+        let is_own = declared.layer.fields.contains_key(&(None, setting.id));
+        if !is_own
+            && declared
+                .inherited
+                .iter()
+                .all(|(known, _)| *known != setting.id)
+        {
             declared.inherited.push((setting.id, value.clone()));
         }
     }

@@ -11,9 +11,9 @@ use super::thing::{self, flag, of_thing};
 use super::{copy, pointing, shapes, surface, tags};
 use crate::script::bridge::types::{self, Type, VECTOR};
 use crate::script::bridge::{context, handles};
-use crate::script::model::Model;
 use crate::script::model::records::Channel;
 use crate::script::model::value::Value;
+use crate::script::model::{Model, layers};
 use crate::script::schema::{Access, Class, Declaration, Field, Function, ThingKind};
 use teacup_luau::{Lua, Mistake};
 use teacup_world::level::{Id, Kind, LocalPose, Shape, Thing};
@@ -162,7 +162,8 @@ fn carry_over(model: &mut Model, old: Option<&Model>, id: Id) {
         let mut motion = old.game.level.thing(id).motion;
         let declared_motion = model.game.level.thing(id).motion;
         for (field, value) in &declared {
-            if old.things.record(id).declared(field.id) == Some(value) {
+            let is_edited = old.things.record(id).declared(field.id) != Some(value);
+            if !is_edited || layers::is_covered(old, id, field.id) {
                 field.change(model, id, (field.get)(old, id));
             } else {
                 motion = declared_motion;

@@ -8,6 +8,7 @@ use super::{calls, failure, why};
 use crate::script::model::Model;
 use crate::script::model::ids::ModId;
 use crate::script::model::value::{Callback, Value};
+use crate::script::model::watch::Culprit;
 
 impl Model {
     /// Runs a job on a mod's time, unless the mod is stopped.
@@ -28,7 +29,7 @@ impl Model {
         };
         let result = vm.enter_with(allowance, self, job);
         if self.watch.is_some() {
-            self.after_step(&format!("a function of {}", self.mods[mod_id].name));
+            self.look_for_change(Culprit::Mod(mod_id));
         }
         if let Some(error) = vm.overrun().or_else(|| result.as_ref().err().cloned()) {
             failure::stop(self, mod_id, error);

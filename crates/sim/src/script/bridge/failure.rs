@@ -3,7 +3,7 @@
 use super::context::caller;
 use crate::script::model::ids::ModId;
 use crate::script::model::value::Callback;
-use crate::script::model::{Model, lifecycle, turns};
+use crate::script::model::{Model, lifecycle, testing, turns};
 use crate::script::report::Fault;
 use teacup_luau::{Error, Key, Lua, Place};
 use teacup_mods::BASE;
@@ -34,8 +34,18 @@ pub fn fail(lua: Lua, model: &mut Model, failure: Failure, what: &str) {
         return stop(model, owner, error);
     }
     model.mods[owner].problems.failed.insert(failure.function);
-    let outcome = Some(format!("in {what}, which is off until the next reload"));
+    let outcome = (!runs_a_test(lua, failure.function))
+        .then(|| format!("in {what}, which is off until the next reload"));
     model.report(owner, Fault { error, outcome });
+}
+
+/// That function is a listener too, but none that the test's author knows of.
+fn runs_a_test(lua: Lua, function: Key) -> bool {
+    lua.get_field(Lua::HIDDEN, testing::RUNNER);
+    lua.push_key(function);
+    let is_runner = lua.truthy(-2) && lua.identity(-2) == lua.identity(-1);
+    lua.pop(2);
+    is_runner
 }
 
 /// A function's first line. For one of the base library's, it is the line that made its thing.

@@ -85,6 +85,14 @@ pub fn present(model: &Model) -> SavedData {
     data
 }
 
+/// Has the next level begin with what the store holds.
+pub fn forget(model: &mut Model) {
+    model.saved.clear();
+    for one in &mut model.mods.all {
+        one.states.saved_table = None;
+    }
+}
+
 /// Makes the saved data this, in the tables that scripts hold.
 pub fn overwrite(model: &mut Model, data: &SavedData) {
     model.saved.clone_from(data);

@@ -41,9 +41,7 @@ fn keys(model: &Model, mod_id: ModId) -> Vec<Key> {
         .for_each(&mut visit);
 
     let overridden = records().flat_map(|record| &record.overridden);
-    let fields = overridden
-        .chain(&declared.settings)
-        .chain(&declared.inherited);
+    let fields = overridden.chain(&declared.inherited);
     let stores = records()
         .map(|record| &record.stored)
         .chain([&model.stored, &one.stored]);

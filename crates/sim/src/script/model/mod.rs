@@ -20,6 +20,7 @@ pub mod records;
 mod root;
 pub mod saved;
 pub mod signature;
+pub mod testing;
 pub mod turns;
 pub mod value;
 pub mod watch;

@@ -12,7 +12,7 @@ use teacup_world::shared::Shared;
 use super::bindings::Binding;
 use super::errands::Errand;
 use super::ids::{FieldId, ModId};
-use super::layers::Layer;
+use super::layers::{self, Layer};
 use super::meshes::Meshes;
 use super::names::Names;
 use super::plain::Table;
@@ -44,7 +44,6 @@ pub enum Event {
 /// What a mod has asked for, apart from its things.
 #[derive(Clone, Default)]
 pub struct Declarations {
-    pub settings: Vec<(FieldId, Value)>,
     /// The settings that its top level read, and what it saw.
     pub inherited: Vec<(FieldId, Value)>,
     pub bindings: Vec<Binding>,
@@ -191,6 +190,18 @@ impl Mods {
         &self.order[..place.map_or(0, |place| place + 1)]
     }
 
+    /// The load order as far as this mod, which is left out.
+    pub fn before(&self, mod_id: ModId) -> &[ModId] {
+        self.up_to(mod_id)
+            .split_last()
+            .map_or(&[], |(_, earlier)| earlier)
+    }
+
+    /// The one in play that has this name.
+    pub fn named(&self, name: &str) -> Option<ModId> {
+        self.order.iter().copied().find(|&id| self[id].name == name)
+    }
+
     /// The mods that have a Lua state.
     pub fn loaded(&self) -> impl Iterator<Item = (ModId, &Rc<Vm>)> {
         let all = self.all.iter().enumerate();
@@ -213,13 +224,7 @@ impl Mods {
 
     /// What the last of `among` to declare a setting gave it.
     pub fn declared_setting(&self, setting: FieldId, among: &[ModId]) -> Option<Value> {
-        let mut declared = among
-            .iter()
-            .rev()
-            .flat_map(|&id| &self[id].declared.settings);
-        declared
-            .find(|(known, _)| *known == setting)
-            .map(|(_, value)| value.clone())
+        layers::top(self, None, setting, among)
     }
 
     /// What the top levels bound, a later mod's over an earlier one's.

@@ -12,12 +12,13 @@ use super::mods::{Mods, Sent};
 use super::plain::Table;
 use super::records::Things;
 use super::saved::SavedData;
+use super::testing::UnderTest;
 use super::value::Stored;
 use super::watch::Watch;
 use crate::game::Game;
 use crate::log::Entry;
 use crate::script::report::Fault;
-use teacup_mods::{BASE, Contents};
+use teacup_mods::BASE;
 use teacup_world::level::Id;
 
 const MOST_PRINTS: usize = 100;
@@ -39,8 +40,8 @@ pub struct Model {
     pub bindings: Bindings,
     /// What has been sent, and not delivered yet.
     pub messages: Vec<Message>,
-    /// The input files that a test may replay, by their paths.
-    pub test_recordings: Arc<BTreeMap<String, Contents>>,
+    /// While a test of `base:test` runs.
+    pub test: Option<UnderTest>,
     pub watch: Option<Box<Watch>>,
     /// While a mod's top level runs.
     pub loading: Option<Loading>,
@@ -93,7 +94,7 @@ impl Model {
             let copy = Some(id).filter(|&id| self.things.record(id).copy_of.is_some());
             let copies = &self.mods[loading.mod_id].declared.layer.copies;
             let mut lineage = copy.into_iter().flat_map(|id| self.game.level.lineage(id));
-            lineage.any(|link| copies.iter().rev().any(|&copy| copy == link))
+            lineage.any(|link| copies.contains(&link))
         };
         self.loading
             .as_ref()

@@ -1,26 +1,52 @@
-//! What is kept while one tick is replayed to find what changed a value.
+//! A value that is asked about, and what is kept while one tick is replayed to find what changed it.
 
 use teacup_luau::Place;
+use teacup_world::level::Id;
 
 use super::ids::ModId;
 
+/// A Lua expression, to be read among a mod's globals.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Subject {
+    /// What an answer calls it.
+    pub name: String,
+    pub(crate) mod_name: String,
+    pub(crate) expression: String,
+    /// What `self` stands for in it.
+    pub(crate) thing: Option<Id>,
+}
+
+/// What has changed a value.
+#[derive(Clone)]
+pub enum Culprit {
+    /// With the lines that called it.
+    Line(Place, Vec<Place>),
+    /// Some function of a mod whose lines were not being followed.
+    Mod(ModId),
+    /// A step of the host's, such as "the physics".
+    Host(&'static str),
+}
+
 #[derive(Clone)]
 pub struct Watch {
-    /// The mod among whose globals the expression is read.
+    /// The mod whose lines are followed, and among whose globals the expression is read.
     pub mod_id: ModId,
     /// As it was last seen.
     pub value: String,
-    /// The line of that mod that has been running since.
-    pub line: Option<Place>,
+    /// The line of that mod that has been running since, with its callers.
+    pub line: Option<(Place, Vec<Place>)>,
     /// What changed it last.
-    pub culprit: Option<String>,
+    pub culprit: Option<Culprit>,
 }
 
 impl Watch {
-    pub fn note(&mut self, value: String, suspect: impl FnOnce() -> String) {
+    /// A change is put down to the line that has been running, or with none to `otherwise`.
+    pub fn note(&mut self, value: String, otherwise: Culprit) {
+        let line = self.line.take();
         if value != self.value {
             self.value = value;
-            self.culprit = Some(suspect());
+            self.culprit =
+                Some(line.map_or(otherwise, |(line, callers)| Culprit::Line(line, callers)));
         }
     }
 }

@@ -1,16 +1,15 @@
 //! Reloading an add-on's changes to other mods' things.
 //!
-//! Its top level must read what earlier mods declared. So those things are first put back as they declared
-//! them, and afterwards each field whose declaration has stayed the same gets its live value again.
+//! Their fields follow the rule of [`fields`]. This file finds them, and sees to what is removed or copied.
 
 use teacup_world::level::Id;
 
-use super::copies;
+use super::{copies, fields};
 use crate::script::api::catalog;
-use crate::script::model::ids::{FieldId, ModId};
+use crate::script::model::ids::ModId;
 use crate::script::model::layers::{self, Layer};
 use crate::script::model::{Model, lifecycle};
-use crate::script::schema::Access;
+use crate::script::schema::{Access, Field};
 
 fn others_things(model: &Model, addon: ModId) -> Vec<Id> {
     let is_others = |&id: &Id| model.things.has(id) && model.things.record(id).owner != addon;
@@ -30,24 +29,24 @@ fn reached(model: &Model, addon: ModId, layer: &Layer) -> Vec<Id> {
     things
 }
 
-fn changed_fields(model: &Model, id: Id) -> Vec<FieldId> {
+fn changed_fields(model: &Model, id: Id) -> Vec<&'static Field<Id>> {
     let overridden = model.things.record(id).overridden.iter();
-    overridden.map(|(field, _)| *field).collect()
+    overridden
+        .map(|(field, _)| catalog::thing_field(model, id, *field))
+        .collect()
 }
 
 /// Undoes what play, this add-on and later ones have done. `old` is the layer that it had.
 pub fn peel(model: &mut Model, addon: ModId, old: &Layer) {
-    let earlier = model.mods.up_to(addon).to_vec();
+    let earlier = model.mods.before(addon).to_vec();
     for id in reached(model, addon, old) {
         let is_kept_out = |&other: &ModId| model.mods[other].declared.layer.removed.contains(&id);
         if !model.game.level.is_live(id) && !earlier.iter().any(is_kept_out) {
             lifecycle::bring_back(model, id);
         }
         for field in changed_fields(model, id) {
-            let field = catalog::thing_field(model, id, field);
             if field.access == Access::Declared {
-                let declared = layers::declared(model, id, field.id, &earlier);
-                field.change(model, id, declared.unwrap_or_default());
+                fields::peel(model, id, field, addon);
             }
         }
     }
@@ -91,7 +90,10 @@ pub fn merge(model: &mut Model, addon: ModId, old: &Model) {
         if !old.is_scripted(id) {
             continue;
         }
-        merge_fields(model, addon, id, old);
+        for field in changed_fields(model, id) {
+            fields::merge(model, id, field, addon, old);
+        }
+        keep_clock(model, id, old);
         let was_removed_by_others = !old.game.level.is_live(id) && !before.removed.contains(&id);
         if was_removed_by_others {
             lifecycle::set_removed(model, id);
@@ -101,17 +103,8 @@ pub fn merge(model: &mut Model, addon: ModId, old: &Model) {
     model.things.movers_changed = true;
 }
 
-fn merge_fields(model: &mut Model, addon: ModId, id: Id, old: &Model) {
-    for field in changed_fields(model, id) {
-        let field = catalog::thing_field(model, id, field);
-        let live = (field.get)(old, id);
-        let now = layers::declared(model, id, field.id, &model.mods.order).unwrap_or_default();
-        let before =
-            layers::declared(old, id, field.id, &old.mods.order).unwrap_or_else(|| live.clone());
-        let is_replaced = now != before || live.is_function_of(addon);
-        field.change(model, id, if is_replaced { now } else { live });
-    }
-    // Setting a rate and setting it back would round the clock.
+/// Setting a rate and setting it back would round the clock.
+fn keep_clock(model: &mut Model, id: Id, old: &Model) {
     let clock = old.things.motor(id).clock;
     let (own, tick) = (model.things.motor(id).clock, model.game.level.tick);
     if own.rate == clock.rate && own.time(tick) == clock.time(tick) && own.since != clock.since {
@@ -130,12 +123,12 @@ pub fn follow_in_copies(model: &mut Model, addon: ModId, old: &Model) {
 
 /// Takes an add-on's changes away, though its old code plays on.
 pub fn withdraw(model: &mut Model, addon: ModId) {
-    if model.mods[addon].declared.layer.is_empty() {
+    if !model.mods[addon].declared.layer.changes_things() {
         return;
     }
     let old = model.clone();
-    let layer = std::mem::take(&mut model.mods[addon].declared.layer);
-    peel(model, addon, &layer);
+    model.mods[addon].declared.layer.leave_things_alone();
+    peel(model, addon, &old.mods[addon].declared.layer);
     merge(model, addon, &old);
     follow_in_copies(model, addon, &old);
 }

@@ -9,17 +9,15 @@ use std::rc::Rc;
 use teacup_luau::{Allowance, Error, Vm};
 use teacup_mods::Resolved;
 
-use super::{copies, layers, merge, unnamed};
+use super::{copies, fields, layers, merge, unnamed};
 use crate::script::api::{self, catalog};
 use crate::script::bridge::context::Context;
 use crate::script::bridge::{order, states};
-use crate::script::model::Model;
 use crate::script::model::ids::ModId;
 use crate::script::model::loading::{Act, Loading, Plan};
 use crate::script::model::mods::Mod;
-use crate::script::model::value::Value;
+use crate::script::model::{Model, testing};
 use crate::script::report::{Fault, Sources};
-use crate::script::schema::SettingField;
 
 /// Errors are placed at the line that called into these files.
 const LIBRARY: &str = "base/";
@@ -46,9 +44,16 @@ pub fn load(model: &mut Model, mod_id: ModId, files: Option<&Resolved>) -> Optio
         return refuse(model, mod_id, fault, None);
     };
     let before = model.clone();
+    let is_addon = before.mods[mod_id].has_dependencies() || files.is_some_and(has_dependencies);
     let run = |model: &mut Model, plan: Option<Plan>| {
         tables.hand_over(model, mod_id);
         begin(model, mod_id, files, sources.clone(), plan);
+        if is_addon {
+            layers::peel(model, mod_id, &before.mods[mod_id].declared.layer);
+        }
+        for setting in catalog::settings() {
+            fields::peel(model, mod_id, setting, mod_id);
+        }
         files.map_or(Ok(()), |files| run_top_level(model, mod_id, files))
     };
     let mut ran = run(model, None);
@@ -71,7 +76,6 @@ pub fn load(model: &mut Model, mod_id: ModId, files: Option<&Resolved>) -> Optio
 
     finish_media(model, mod_id);
     merge::merge(model, mod_id, &before);
-    let is_addon = before.mods[mod_id].has_dependencies() || model.mods[mod_id].has_dependencies();
     if is_addon {
         layers::merge(model, mod_id, &before);
     }
@@ -88,6 +92,14 @@ pub fn load(model: &mut Model, mod_id: ModId, files: Option<&Resolved>) -> Optio
         .for_each(|fault| model.report(mod_id, fault));
     let acts = loading.acts;
     Some(Loaded { acts, before })
+}
+
+fn has_dependencies(files: &Resolved) -> bool {
+    let own = files
+        .packages
+        .iter()
+        .find_map(|packages| packages.get(&files.name));
+    own.is_some_and(|own| !own.manifest.dependencies.is_empty())
 }
 
 /// Takes up saves of the files that play has loaded and the top level has not.
@@ -128,16 +140,6 @@ fn seed(name: &str) -> u64 {
     })
 }
 
-/// A setting as a mod's top level finds it.
-pub fn inherited_setting(model: &Model, setting: SettingField, mod_id: ModId) -> Value {
-    let order = &model.mods.order;
-    let place = order
-        .iter()
-        .position(|&other| other == mod_id)
-        .filter(|_| !setting.is_private);
-    catalog::declared_setting(model, setting, &order[..place.unwrap_or(0)])
-}
-
 /// Clears a mod's declarations, and keeps what its new top level may find. With a plan, the unnamed
 /// things are taken from that, and not by their old numbers.
 fn begin(
@@ -154,7 +156,6 @@ fn begin(
             .for_reload(|name| in_use.contains(name))
     };
     let old = std::mem::take(&mut model.mods[mod_id]);
-    let (had_dependencies, old_declared) = (old.has_dependencies(), old.declared.clone());
     let name = files.map_or(old.name, |files| files.name.clone());
     // No table or function of the old Lua state may reach the new one.
     for &id in old.states.exposed.iter() {
@@ -189,7 +190,7 @@ fn begin(
     new.states.carried = old.states.carried;
     model.loading = Some(Loading {
         mod_id,
-        old_copies: old_declared.layer.copies.iter().copied().collect(),
+        old_copies: old.declared.layer.copies.iter().copied().collect(),
         plan,
         previous: old.names.declarations,
         random: seed(&new.name),
@@ -197,13 +198,7 @@ fn begin(
         ..Loading::default()
     });
     model.mods[mod_id] = new;
-    if had_dependencies || model.mods[mod_id].has_dependencies() {
-        layers::peel(model, mod_id, &old_declared.layer);
-    }
     model.bindings.resolved = None;
-    for setting in catalog::settings() {
-        setting.change(model, mod_id, inherited_setting(model, setting, mod_id));
-    }
 }
 
 fn run_top_level(model: &mut Model, mod_id: ModId, files: &Resolved) -> Result<(), Error> {
@@ -212,9 +207,14 @@ fn run_top_level(model: &mut Model, mod_id: ModId, files: &Resolved) -> Result<(
         saved: files.saved.clone(),
         requiring: Default::default(),
     };
-    let vm = Rc::new(Vm::new(Rc::new(context), LIBRARY)?);
+    let tested = testing::take_state(model, mod_id);
+    let is_renewed = tested.is_some();
+    let vm = tested.map_or_else(|| Vm::new(Rc::new(context), LIBRARY).map(Rc::new), Ok)?;
     model.mods[mod_id].vm = Some(vm.clone());
     let outcome = vm.enter_with(Allowance::Load, model, |lua| {
+        if is_renewed {
+            lua.renew_globals(testing::RUNNER);
+        }
         api::install(lua);
         states::install(lua);
         api::run_main(lua).map_err(|mistake| Error::new(None, mistake.cause))

@@ -1,9 +1,12 @@
 //! Which mods to load, and when.
 
+use std::hash::BuildHasher;
+
+use bevy_platform::hash::FixedHasher;
 use teacup_mods::Resolved;
 
-use super::load::{Loaded, inherited_setting, load};
-use super::settle;
+use super::load::{Loaded, load};
+use super::{fields, settle};
 use crate::game::Game;
 use crate::log::Entry;
 use crate::script::api::catalog;
@@ -11,7 +14,7 @@ use crate::script::bridge::saved;
 use crate::script::model::ids::{FieldId, ModId};
 use crate::script::model::mods::{Event, Mod};
 use crate::script::model::value::Value;
-use crate::script::model::{Model, poses, turns};
+use crate::script::model::{Model, poses, testing, turns};
 use crate::script::report::Fault;
 use crate::script::run::{events, gravity, movers, panels, phases, visuals};
 
@@ -60,6 +63,12 @@ impl Loader {
             (files.clone(), is_broken.then(|| shown.clone()))
         };
         Code(self.in_play(model).map(with_refusal).collect())
+    }
+
+    /// A hash of the files that were last tried.
+    pub fn version(&self, model: &Model) -> u64 {
+        let tried: Vec<_> = self.in_play(model).map(|(_, files)| files.tried).collect();
+        FixedHasher.hash_one(tried)
     }
 
     /// Whether these same files have been tried, and have fared alike.
@@ -230,7 +239,7 @@ impl Loader {
     fn reload(&mut self, model: &mut Model, mod_id: ModId, latest: &Resolved) {
         let was_broken = self.files[mod_id].good.is_none() && self.files[mod_id].tried.is_some();
         let is_edited = self.files[mod_id].good_fingerprint() != Some(latest.fingerprint());
-        let had_layer = !model.mods[mod_id].declared.layer.is_empty();
+        let had_layer = model.mods[mod_id].declared.layer.changes_things();
         let Some(loaded) = self.load(model, mod_id, Some(latest)) else {
             if had_layer {
                 phases::place_the_rest(model);
@@ -268,10 +277,11 @@ impl Loader {
     }
 }
 
-/// Forgets the level. What is held down, what has been logged and what is saved outlast it.
+/// Forgets the level. What is held down, what has been logged, what is saved and a test outlast it.
 fn clear(model: &mut Model) {
     let saved = saved::present(model);
     let levels = std::mem::take(&mut model.levels);
+    let test = testing::leave_level(model);
     let Game {
         mut level,
         actions,
@@ -281,6 +291,7 @@ fn clear(model: &mut Model) {
     } = std::mem::take(model).game;
     level.clear();
     model.saved = saved;
+    model.test = test;
     model.levels = levels;
     model.levels.next = None;
     model.game = Game {
@@ -301,7 +312,8 @@ fn stand_at_spawn(model: &mut Model) {
 /// Whether an earlier mod has changed a setting that this one's top level built on.
 fn inherits_anew(model: &Model, mod_id: ModId) -> bool {
     let differs = |(setting, seen): &(FieldId, Value)| {
-        !seen.is_function() && inherited_setting(model, catalog::setting(*setting), mod_id) != *seen
+        let setting = catalog::setting(*setting);
+        !seen.is_function() && fields::inherited(model, mod_id, setting, mod_id) != *seen
     };
     model.mods[mod_id].declared.inherited.iter().any(differs)
 }

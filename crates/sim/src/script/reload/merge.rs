@@ -3,6 +3,7 @@
 //! The new top level has just made every declared thing and setting what it says. A field whose
 //! declaration is the same as before now gets its live value back, unless that is a function.
 
+use super::fields;
 use crate::script::api::catalog;
 use crate::script::model::bindings::Binding;
 use crate::script::model::ids::ModId;
@@ -14,7 +15,9 @@ use teacup_world::level::drive::Clock;
 
 /// Ends a load that has succeeded. `old` is the model as it was before.
 pub fn merge(model: &mut Model, mod_id: ModId, old: &Model) {
-    merge_settings(model, mod_id, old);
+    for setting in catalog::settings() {
+        fields::merge(model, mod_id, setting, mod_id, old);
+    }
     merge_bindings(model, mod_id, old);
     merge_things(model, mod_id, old);
     merge_errands(model, mod_id, old);
@@ -29,24 +32,6 @@ pub fn merge(model: &mut Model, mod_id: ModId, old: &Model) {
     loaded.meshes.drop_unused(&model.game.level);
     renumber_displaced(model, mod_id);
     model.things.movers_changed = true;
-}
-
-fn merge_settings(model: &mut Model, mod_id: ModId, old: &Model) {
-    for setting in catalog::settings() {
-        let declared = |model: &Model| {
-            let among = if setting.is_private {
-                &[mod_id]
-            } else {
-                &model.mods.order[..]
-            };
-            catalog::declared_setting(model, setting, among)
-        };
-        let now = declared(model);
-        let live = (setting.get)(old, mod_id);
-        let is_edited = now != declared(old);
-        let is_replaced = is_edited || live.is_function_of(mod_id);
-        setting.change(model, mod_id, if is_replaced { now } else { live });
-    }
 }
 
 fn merge_bindings(model: &mut Model, mod_id: ModId, old: &Model) {
@@ -160,13 +145,13 @@ fn merge_thing(model: &mut Model, id: Id, old: &Model) {
         }
         let now = (field.get)(model, id);
         // What an add-on has laid over the field stays, whatever the owner now declares under it.
-        let laid = layers::laid(old, id, field.id, &old.mods.order).next_back();
+        let laid = layers::top(&old.mods, Some(id), field.id, &old.mods.order);
         if now != *declared && laid.is_none() {
             continue;
         }
         model.things.record_mut(id).overridden.push((field.id, now));
         let live = Some((field.get)(old, id)).filter(|live| !live.is_function());
-        if let Some(value) = live.or(laid.map(|(_, value)| value.clone())) {
+        if let Some(value) = live.or(laid) {
             field.change(model, id, value);
         }
     }
@@ -175,7 +160,12 @@ fn merge_thing(model: &mut Model, id: Id, old: &Model) {
 
 fn merge_clock(model: &mut Model, id: Id, old: &Model) {
     let before = old.things.motor(id).clock;
-    if model.things.record(id).declared_time != old.things.record(id).declared_time {
+    let is_covered = || {
+        let time = catalog::kind_of(old, id).class.field(b"time");
+        time.is_some_and(|time| layers::is_covered(old, id, time.id))
+    };
+    if model.things.record(id).declared_time != old.things.record(id).declared_time && !is_covered()
+    {
         return;
     }
     let tick = model.game.level.tick;

@@ -1,6 +1,7 @@
 //! Loading mods, and reloading them as they are saved.
 
 mod copies;
+mod fields;
 mod layers;
 mod load;
 mod loader;

@@ -11,7 +11,7 @@ pub fn to_thing(model: &mut Model, id: Id, field: &Field<Id>, value: Value) {
     let addon = layers::laying_on(model, id);
     if let Some(addon) = addon {
         let layer = &mut model.mods[addon].declared.layer;
-        layer.fields.insert((id, field.id), value.clone());
+        layer.fields.insert((Some(id), field.id), value.clone());
     } else if before == value {
         return;
     }
@@ -34,9 +34,8 @@ pub fn to_thing(model: &mut Model, id: Id, field: &Field<Id>, value: Value) {
 
 pub fn to_setting(model: &mut Model, owner: ModId, setting: &Field<ModId>, value: Value) {
     if setting.access == Access::Declared && model.loading.is_some() {
-        let declared = &mut model.mods[owner].declared.settings;
-        declared.retain(|(known, _)| *known != setting.id);
-        declared.push((setting.id, value.clone()));
+        let layer = &mut model.mods[owner].declared.layer;
+        layer.fields.insert((None, setting.id), value.clone());
     }
     setting.change(model, owner, value);
 }
