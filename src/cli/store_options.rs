@@ -6,8 +6,7 @@ use crate::interrupt;
 use teacup_mods::disk::WriteError;
 use teacup_mods::store::Store;
 use teacup_mods::{
-    BASE, ModError, Request, Resolved, SearchPath, SettingError, TOOLS, UnknownLevel, check_level,
-    levels_of,
+    BASE, ModError, Request, Resolved, SearchPath, SettingError, TOOLS, UnknownLevel,
 };
 use teacup_sim::input::recording::Playback;
 use teacup_text::{quoted, suggest};
@@ -99,12 +98,12 @@ impl StoreOptions {
             store = store.replaying(beginning);
         }
         request.store = store;
-        request.level = self.level.clone();
         if let Some(level) = &self.level {
-            check_level_of(&request, level)?;
+            request.start_in(level.clone())?;
         } else if let Some(level) = playback.and_then(|it| it.beginning.as_ref()?.level.as_ref()) {
-            check_level_of(&request, level).map_err(RequestError::RecordedLevel)?;
-            request.level = Some(level.clone());
+            request
+                .start_in(level.clone())
+                .map_err(RequestError::RecordedLevel)?;
         }
         Ok(request)
     }
@@ -122,11 +121,6 @@ impl StoreOptions {
         interrupt::catch();
         Ok(Store::open(folder))
     }
-}
-
-/// A mod that cannot be read may have the level, and its own error says more.
-fn check_level_of(request: &Request, level: &str) -> Result<(), UnknownLevel> {
-    levels_of(&request.resolve()).map_or(Ok(()), |levels| check_level(level, levels))
 }
 
 fn assign(assignment: &str, mods: &[Resolved], store: &Store) -> Result<(), SetError> {

@@ -33,7 +33,24 @@ pub(super) fn read(path: &Path, reading: Extent) -> Result<Files, ReadError> {
     if stamp.size > LARGEST_ZIP {
         return Err(ReadError::LargeZip);
     }
-    let mut archive = ZipArchive::new(BufReader::new(file))?;
+    read_from(BufReader::new(file), reading, |archive, index, inner| {
+        contents::read_if_changed(&path.join(inner), stamp, || unpack(archive, index))
+    })
+}
+
+pub(super) fn read_bytes(zip: &[u8]) -> Result<Files, ReadError> {
+    read_from(Cursor::new(zip), Extent::Playable, |archive, index, _| {
+        unpack(archive, index).map(Contents::from)
+    })
+}
+
+/// `contents_of` is given an entry's index and its path in the mod.
+fn read_from<R: Read + Seek>(
+    zip: R,
+    reading: Extent,
+    contents_of: impl Fn(&mut ZipArchive<R>, usize, &str) -> Result<Contents, UnpackError>,
+) -> Result<Files, ReadError> {
+    let mut archive = ZipArchive::new(zip)?;
     if archive.len() > MOST_ENTRIES {
         return Err(ReadError::TooManyFiles);
     }
@@ -59,8 +76,7 @@ pub(super) fn read(path: &Path, reading: Extent) -> Result<Files, ReadError> {
         }
     }
     for (index, inner) in wanted {
-        let unpacked =
-            contents::read_if_changed(&path.join(&inner), stamp, || unpack(&mut archive, index));
+        let unpacked = contents_of(&mut archive, index, &inner);
         let unpacked = unpacked.map_err(|cause| ReadError::Unpack {
             path: inner.clone(),
             cause,

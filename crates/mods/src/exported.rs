@@ -21,6 +21,16 @@ pub struct GameError {
     cause: Box<Cause>,
 }
 
+impl GameError {
+    fn new(folder: &Path, cause: Cause) -> Self {
+        Self {
+            path: folder.join(ExportedGame::DESCRIPTION),
+            line: None,
+            cause: cause.into(),
+        }
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 enum Cause {
     #[error(transparent)]
@@ -102,14 +112,15 @@ impl ExportedGame {
     }
 
     pub(super) fn read(folder: &Path) -> Result<Self, GameError> {
-        let path = folder.join(Self::DESCRIPTION);
-        let fault = |cause: Cause| GameError {
-            path: path.clone(),
-            line: None,
-            cause: cause.into(),
-        };
-        let bytes = std::fs::read(&path).map_err(|error| fault(Cause::Io(error)))?;
-        let bytes = text::normalize(&bytes).map_err(|cause| fault(Cause::Encoding(cause)))?;
+        let bytes = std::fs::read(folder.join(Self::DESCRIPTION));
+        let bytes = bytes.map_err(|error| GameError::new(folder, Cause::Io(error)))?;
+        Self::parse(folder, &bytes)
+    }
+
+    /// The game in this folder, whose description has these bytes.
+    pub fn parse(folder: &Path, bytes: &[u8]) -> Result<Self, GameError> {
+        let fault = |cause| GameError::new(folder, cause);
+        let bytes = text::normalize(bytes).map_err(|cause| fault(Cause::Encoding(cause)))?;
         let source = String::from_utf8(bytes).map_err(|_| fault(Cause::NotUtf8))?;
         let misread = |cause: toml::de::Error| {
             let offset = cause.span().map_or(0, |span| span.start);

@@ -1,7 +1,10 @@
 //! Where a mod's files are, and reading them from there.
 
+mod held;
+
 use std::path::{Path, PathBuf};
 
+use self::held::Held;
 use super::error::{ModError, ReadError};
 use super::files::{
     Extent, Files, LARGEST_SCRIPT, LeftOut, MAIN, MANIFEST, composed, has_extension,
@@ -16,13 +19,27 @@ pub enum Origin {
     /// A folder, a zip or a single script. The path is absolute, with no link in it.
     Disk(PathBuf),
     BuiltIn(String),
+    /// A zip that was handed over, and is kept in memory.
+    Held(Held),
 }
 
 impl Origin {
     pub fn path(&self) -> Option<&Path> {
         match self {
             Self::Disk(path) => Some(path),
-            Self::BuiltIn(_) => None,
+            Self::BuiltIn(_) | Self::Held(_) => None,
+        }
+    }
+
+    /// A mod in memory that has no files yet.
+    pub fn empty_held(file_name: &str) -> Self {
+        Self::Held(Held::new(file_name))
+    }
+
+    pub fn held(&self) -> Option<&Held> {
+        match self {
+            Self::Held(held) => Some(held),
+            Self::Disk(_) | Self::BuiltIn(_) => None,
         }
     }
 
@@ -30,6 +47,7 @@ impl Origin {
     pub fn name(&self) -> String {
         match self {
             Self::BuiltIn(name) => name.clone(),
+            Self::Held(held) => name_from(Path::new(&*held.file_name).file_stem()),
             Self::Disk(path) if path.is_dir() => name_from(path.file_name()),
             Self::Disk(path) => name_from(path.file_stem()),
         }
@@ -44,6 +62,7 @@ impl Origin {
         let mut main = MAIN.to_owned();
         let files = match self {
             Self::BuiltIn(name) => Ok(built_in::read(name, reading)),
+            Self::Held(held) => Ok(held.read()),
             Self::Disk(path) if path.is_dir() => folder::read(path, reading),
             Self::Disk(path) if !path.is_file() => Err(ReadError::Gone),
             Self::Disk(path) if has_extension(path, "lua") => {
@@ -118,6 +137,7 @@ impl std::fmt::Display for Origin {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
             Self::Disk(path) => path.display().fmt(formatter),
+            Self::Held(held) => formatter.write_str(&held.file_name),
             Self::BuiltIn(_) => formatter.write_str("built in"),
         }
     }

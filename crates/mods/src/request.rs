@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::error::ModError;
+use super::levels::{UnknownLevel, check_level, levels_of};
 use super::origin::Origin;
 use super::resolve::{self, Given, Resolved};
 use super::search::{self, Listing, SearchPath};
@@ -72,6 +73,13 @@ impl Request {
             origin: origin.clone(),
             listing,
         }
+    }
+
+    /// Starts in this level. A mod that cannot be read may have the level, and its own error says more.
+    pub fn start_in(&mut self, level: String) -> Result<(), UnknownLevel> {
+        levels_of(&self.resolve()).map_or(Ok(()), |levels| check_level(&level, levels))?;
+        self.level = Some(level);
+        Ok(())
     }
 
     /// What a run of these mods would begin with now, for a recording to carry.

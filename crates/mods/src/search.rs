@@ -21,6 +21,8 @@ const MOST_ENTRIES: usize = 2000;
 pub struct SearchPath {
     /// Absolute paths. One that is not there yet may be made during play.
     pub folders: Vec<PathBuf>,
+    /// Mods in memory, which come after the folders'.
+    pub held: Vec<Origin>,
     /// The exported game that this program is.
     pub game: Option<Arc<ExportedGame>>,
 }
@@ -79,13 +81,28 @@ impl SearchPath {
             }
         }
         let mut search = Self {
-            folders: Vec::new(),
             game: game.map(Arc::new),
+            ..Self::default()
         };
         folders.extend(search.data_folders().iter().map(|data| data.join("mods")));
         let absolute = folders.iter().map(std::path::absolute);
         search.folders = absolute.flatten().collect();
         search
+    }
+
+    /// For an exported game that has no disk.
+    pub fn of_held(game: ExportedGame, held: Vec<Origin>) -> Self {
+        Self {
+            folders: Vec::new(),
+            held,
+            game: Some(game.into()),
+        }
+    }
+
+    pub(super) fn list_held(&self) -> impl Iterator<Item = Listing> {
+        self.held
+            .iter()
+            .map(|held| Listing::new(held.clone(), None))
     }
 
     /// This program's part of the user's data folder. Each exported game has its own.
@@ -139,14 +156,14 @@ impl SearchPath {
 
     fn listings(&self) -> impl Iterator<Item = Listing> {
         let on_disk = self.folders.iter().flat_map(|folder| list(folder));
-        on_disk.chain(list_built_in())
+        on_disk.chain(self.list_held()).chain(list_built_in())
     }
 
     /// The mods to offer a player. An exported game does not offer Teacup's own levels.
     pub fn all(&self) -> Vec<Origin> {
         let mut all = Vec::new();
         for Listing { origin, .. } in self.listings() {
-            let is_offered = self.game.is_none() || origin.path().is_some();
+            let is_offered = self.game.is_none() || !matches!(origin, Origin::BuiltIn(_));
             if is_offered && !all.contains(&origin) {
                 all.push(origin);
             }

@@ -119,6 +119,7 @@ impl Chooser<'_> {
         for folder in &self.search.folders {
             copies.extend(self.copies_in(folder, name));
         }
+        copies.extend(self.search.list_held().filter(|it| it.name == name));
         let is_built_in = super::built_in::names().any(|built_in| built_in == name);
         if is_built_in {
             copies.extend(search::list_built_in().filter(|listing| listing.name == name));

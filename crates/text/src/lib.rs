@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::Write;
+use std::sync::OnceLock;
 
 /// A text file that begins as one in this other encoding than UTF-8 does.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
@@ -139,8 +140,19 @@ pub fn quoted(word: &str) -> String {
     format!("\"{}\"", clip(word, 120))
 }
 
+static TELLER: OnceLock<fn(&str)> = OnceLock::new();
+
+/// Sends what is [told](tell) from now on to this function, where there is no standard error.
+pub fn tell_through(teller: fn(&str)) {
+    let _ = TELLER.set(teller);
+}
+
 /// Writes a line for people on standard error. A closed stream is no reason to stop.
 pub fn tell(message: impl AsRef<str>) {
     use std::io::Write;
-    let _ = writeln!(std::io::stderr(), "{}", printable(message.as_ref()));
+    let line = printable(message.as_ref());
+    match TELLER.get() {
+        Some(teller) => teller(&line),
+        None => _ = writeln!(std::io::stderr(), "{line}"),
+    }
 }

@@ -64,13 +64,12 @@ pub(super) struct StoredFile {
 
 impl StoredFile {
     pub fn read(path: &Path) -> Result<Self, StoreError> {
-        let damaged = |damage| StoreError::Damaged {
-            path: path.into(),
-            damage,
-        };
         let metadata = patiently(path, || path.metadata())?;
         if !metadata.is_file() {
-            return Err(damaged(Damage::NoFile));
+            return Err(StoreError::Damaged {
+                path: path.into(),
+                damage: Damage::NoFile,
+            });
         }
         let bytes = patiently(path, || {
             let mut bytes = Vec::new();
@@ -79,7 +78,18 @@ impl StoredFile {
                 .read_to_end(&mut bytes)?;
             Ok(bytes)
         })?;
-        let text = normalize(&bytes).map_err(|cause| damaged(Damage::Encoding(cause)))?;
+        Ok(Self {
+            modified: metadata.modified().ok(),
+            ..Self::parse(path, &bytes)?
+        })
+    }
+
+    pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self, StoreError> {
+        let damaged = |damage| StoreError::Damaged {
+            path: path.into(),
+            damage,
+        };
+        let text = normalize(bytes).map_err(|cause| damaged(Damage::Encoding(cause)))?;
         let file = serde_json::from_slice::<Data>(&text);
         let mut file = file.map_err(|cause| {
             let hint = stray_hint(&String::from_utf8_lossy(&text), cause.line());
@@ -89,7 +99,7 @@ impl StoredFile {
         match (format, file.remove("data")) {
             (Some(FORMAT), Some(Value::Object(data))) => Ok(Self {
                 path: path.into(),
-                modified: metadata.modified().ok(),
+                modified: None,
                 owner: file
                     .remove("owner")
                     .and_then(|it| serde_json::from_value(it).ok()),
@@ -104,13 +114,16 @@ impl StoredFile {
     }
 }
 
-pub(super) fn write(path: &Path, owner: Option<&Identity>, data: &Data) -> Result<(), StoreError> {
+pub(super) fn text(owner: Option<&Identity>, data: &Data) -> String {
     let owner = owner.map_or(String::new(), |it| format!(" \"owner\": {},\n", json!(it)));
-    let text = format!(
+    format!(
         "{{\"format\": {FORMAT},{owner} \"data\": {}}}\n",
         json!(data)
-    );
-    Ok(disk::write_whole(path, text.as_bytes())?)
+    )
+}
+
+pub(super) fn write(path: &Path, owner: Option<&Identity>, data: &Data) -> Result<(), StoreError> {
+    Ok(disk::write_whole(path, text(owner, data).as_bytes())?)
 }
 
 /// Tries a read of the path a few times before it gives up.

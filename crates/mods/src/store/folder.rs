@@ -27,6 +27,13 @@ pub(super) struct Claim<'a> {
     pub identity: Option<&'a Identity>,
 }
 
+impl Claim<'_> {
+    /// The file of the first mod that has the name.
+    pub fn file_name(&self) -> String {
+        format!("{}{}.json", self.kind.prefix(), escape(self.name))
+    }
+}
+
 /// The file that a claim leads to.
 struct Found {
     file: StoredFile,
@@ -120,8 +127,7 @@ impl Folder {
     }
 
     fn first_path(&self, claim: &Claim) -> PathBuf {
-        let prefix = claim.kind.prefix();
-        self.0.join(format!("{prefix}{}.json", escape(claim.name)))
+        self.0.join(claim.file_name())
     }
 
     fn new_path(&self, claim: &Claim) -> PathBuf {

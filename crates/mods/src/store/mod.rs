@@ -6,8 +6,10 @@
 mod file;
 mod folder;
 mod identity;
+mod keeper;
 mod merge;
 mod names;
+mod shelf;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -23,15 +25,17 @@ use serde_json::Value;
 
 pub use self::file::Data;
 use self::file::StoreError;
-use self::folder::{Asides, Claim, Folder};
+use self::folder::{Asides, Folder};
 pub(crate) use self::identity::Identity;
+use self::keeper::Keeper;
 pub use self::merge::TAG;
 use self::names::Kind;
 pub(crate) use self::names::escape;
+pub use self::shelf::Shelf;
 use self::state::{Document, Key, State, Unencoded};
 
 /// Leaves most of the promised second for the write itself.
-const WRITE_INTERVAL: Duration = Duration::from_millis(250);
+pub const WRITE_INTERVAL: Duration = Duration::from_millis(250);
 
 /// What a run began with, by mod. A recording carries it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -57,7 +61,7 @@ pub struct Store(Arc<SharedStore>);
 #[derive(Debug, Default)]
 struct SharedStore {
     /// None if nothing is read or written.
-    folder: Option<Folder>,
+    keeper: Option<Keeper>,
     state: Mutex<State>,
     /// Held for a whole flush, so that the last one waits for the thread's.
     flushing: Mutex<Asides>,
@@ -68,16 +72,25 @@ struct SharedStore {
 impl Store {
     /// A store in this folder, which is made when there is something to keep.
     pub fn open(folder: &Path) -> Self {
-        let store = Self(Arc::new(SharedStore {
-            folder: Some(Folder(folder.into())),
-            ..SharedStore::default()
-        }));
+        let store = Self::kept_by(Keeper::Folder(Folder(folder.into())));
         let shared = Arc::downgrade(&store.0);
         let thread = std::thread::Builder::new().name("store".into());
         if let Err(error) = thread.spawn(move || write_until_dropped(&shared)) {
             store.note(format!("nothing is saved until the game ends: {error}"));
         }
         store
+    }
+
+    /// A store with no thread. Its owner [flushes](Self::flush_or_note) it every [`WRITE_INTERVAL`].
+    pub fn on_shelf(shelf: Shelf) -> Self {
+        Self::kept_by(Keeper::Shelf(shelf))
+    }
+
+    fn kept_by(keeper: Keeper) -> Self {
+        Self(Arc::new(SharedStore {
+            keeper: Some(keeper),
+            ..SharedStore::default()
+        }))
     }
 
     /// A store that starts as a recording did, and keeps nothing. It has this one's preferences,
@@ -87,7 +100,7 @@ impl Store {
         let key = Key::first(Kind::Preferences, "");
         let preferences = self
             .0
-            .folder
+            .keeper
             .as_ref()
             .and_then(|it| it.peek(&key.claim(None)));
         state
@@ -114,7 +127,7 @@ impl Store {
 
     /// Takes in what a recording says that more mods began with. A store that keeps its data is left alone.
     pub fn go_on_from(&self, beginning: &Beginning) {
-        if self.0.folder.is_some() {
+        if self.0.keeper.is_some() {
             return;
         }
         for (name, data) in &beginning.settings {
@@ -223,6 +236,11 @@ impl Store {
     pub fn flush(&self) -> Result<(), NotSaved> {
         self.0.flush()
     }
+
+    /// The same, with a failure told to the player.
+    pub fn flush_or_note(&self) {
+        self.0.flush_or_note();
+    }
 }
 
 impl Drop for Store {
@@ -245,8 +263,8 @@ impl SharedStore {
         let document = state
             .documents
             .entry(key)
-            .or_insert_with_key(|key| match &self.folder {
-                Some(folder) => load(folder, &key.claim(identity.as_deref()), &mut notes),
+            .or_insert_with_key(|key| match &self.keeper {
+                Some(keeper) => keeper.load(&key.claim(identity.as_deref()), &mut notes),
                 None => Document::new(Data::new()),
             });
         let result = job(&mut document.now);
@@ -272,7 +290,7 @@ impl SharedStore {
     }
 
     fn flush(&self) -> Result<(), NotSaved> {
-        let Some(folder) = &self.folder else {
+        let Some(keeper) = &self.keeper else {
             return Ok(());
         };
         let mut asides = self.flushing.lock().unwrap_or_else(PoisonError::into_inner);
@@ -284,7 +302,7 @@ impl SharedStore {
             let identity = self.state().identity(&key);
             let claim = key.claim(identity.as_deref());
             let mut notes = Vec::new();
-            let written = write(folder, &claim, &document, &mut asides, &mut notes);
+            let written = keeper.write(&claim, &document, &mut asides, &mut notes);
             let mut state = self.state();
             for note in notes {
                 state.note(note);
@@ -298,48 +316,6 @@ impl SharedStore {
             }
         }
         outcome
-    }
-}
-
-fn load(folder: &Folder, claim: &Claim, notes: &mut Vec<String>) -> Document {
-    let fault = match folder.load(claim, notes) {
-        Ok(data) => return Document::new(data),
-        Err(fault) => fault,
-    };
-    let mut document = Document::new(Data::new());
-    if let StoreError::Unavailable { .. } = fault {
-        let apart = folder.path_apart(claim);
-        notes.push(format!(
-            "{fault}; this run starts afresh, and saves to {}",
-            apart.display()
-        ));
-        document.apart = Some(apart);
-    } else {
-        notes.push(fault.to_string());
-    }
-    document
-}
-
-/// Writes a document, if it or its mod has changed.
-fn write(
-    folder: &Folder,
-    claim: &Claim,
-    document: &Document,
-    asides: &mut Asides,
-    notes: &mut Vec<String>,
-) -> Result<(), StoreError> {
-    let Document { now, stored, .. } = document;
-    let has_changed = !Arc::ptr_eq(now, stored) && now != stored;
-    let is_mod_changed = document.flushed_as.as_deref() != claim.identity;
-    match &document.apart {
-        Some(path) if has_changed => folder.store_apart(claim, path, now),
-        None if has_changed => folder.store(claim, [stored, now], asides, notes),
-        None if is_mod_changed && folder.has_outdated_owner(claim) => {
-            // No data is at stake, so a read-only folder is no error here.
-            let _ = folder.store(claim, [stored, now], asides, notes);
-            Ok(())
-        }
-        _ => Ok(()),
     }
 }
 

@@ -1,4 +1,5 @@
 mod namesakes;
+mod shelves;
 
 use std::collections::BTreeSet;
 use std::fs;
