@@ -10,9 +10,11 @@
 
 #![warn(missing_docs)]
 
+#[cfg(not(target_family = "wasm"))]
 mod cli;
 #[cfg(target_os = "linux")]
 mod gamepad;
+#[cfg(not(target_family = "wasm"))]
 mod interrupt;
 mod plugins;
 mod sound;
@@ -27,6 +29,7 @@ pub use teacup_world::level::{
 };
 pub use teacup_world::tick::{DT, TICK_RATE};
 
+#[cfg(not(target_family = "wasm"))]
 pub use self::cli::run;
 pub use self::plugins::{
     CameraTarget, CharacterPlugin, CharacterSet, GameplayPlugin, LevelEntities, OrbitCameraPlugin,

@@ -37,6 +37,7 @@ const LOUDEST_GAIN: f64 = 16.0;
 #[derive(Clone, Copy)]
 pub(super) enum Decoding {
     /// Start it late. A device cannot be kept waiting.
+    #[cfg_attr(target_family = "wasm", expect(dead_code))]
     InBackground,
     /// Wait for it, so that a file is the same on every run.
     Awaited,

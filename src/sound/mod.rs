@@ -6,13 +6,17 @@
 
 mod limiter;
 mod mixer;
+#[cfg(not(target_family = "wasm"))]
 mod retry;
 mod scene;
+#[cfg_attr(target_family = "wasm", path = "page.rs")]
 mod speaker;
 #[cfg(test)]
 mod tests;
+#[cfg(not(target_family = "wasm"))]
 mod wav_file;
 
 pub(crate) use self::scene::{SoundScene, Volumes};
 pub(crate) use self::speaker::Speaker;
+#[cfg(not(target_family = "wasm"))]
 pub(crate) use self::wav_file::WavFile;

@@ -34,6 +34,7 @@ pub(crate) struct Options {
     pub suited_quality: Quality,
     /// In pixels.
     pub size: Option<(u32, u32)>,
+    #[cfg(not(target_family = "wasm"))]
     pub prints_stats: bool,
     /// Part of the name of a test to show.
     pub test: Option<String>,
@@ -53,6 +54,8 @@ pub(super) fn build(options: Options) -> App {
         title: style::title(&options.request),
         name: Some("teacup".into()),
         resolution,
+        canvas: Some("#teacup".into()),
+        fit_canvas_to_parent: true,
         // A picture has the size that was asked for.
         mode: if takes_picture {
             WindowMode::Windowed
@@ -118,6 +121,7 @@ pub(super) fn build(options: Options) -> App {
     if let Some(pixels) = pixels {
         keep_size(&mut app, pixels);
     }
+    #[cfg(not(target_family = "wasm"))]
     if options.prints_stats {
         app.add_plugins(super::stats::plugin);
     }

@@ -4,6 +4,8 @@
 //! level, and the rest is drawn over it.
 
 mod app;
+#[cfg(target_family = "wasm")]
+mod browser;
 mod capture;
 mod console;
 mod devices;
@@ -23,7 +25,9 @@ mod quality;
 mod scene;
 mod slider;
 mod sound;
+#[cfg(not(target_family = "wasm"))]
 mod startup;
+#[cfg(not(target_family = "wasm"))]
 mod stats;
 mod status;
 mod style;
@@ -31,6 +35,12 @@ mod testing;
 mod timebar;
 mod typing;
 
-pub(crate) use self::app::Options;
-pub(crate) use self::quality::Quality;
-pub(crate) use self::startup::{NoWindow, probe, run};
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use self::{
+    app::Options,
+    quality::Quality,
+    startup::{NoWindow, probe, run},
+};
+
+/// A page cannot close itself.
+const CAN_QUIT: bool = cfg!(not(target_family = "wasm"));

@@ -4,6 +4,7 @@ use super::bindings;
 use super::model::{Choice, MenuCell, Page, Row, SettingName, Widget};
 use super::offers::Offer;
 use super::session::Session;
+use crate::view::CAN_QUIT;
 use crate::view::preferences::{Dial, PlayerPreferences, Toggle};
 use teacup_mods::{BASE, SettingValue};
 
@@ -25,7 +26,9 @@ pub(super) fn rows(page: Page, session: &Session, offers: &[Offer]) -> Vec<Row> 
         Page::Controls => controls(session),
         Page::Options => options(&session.preferences),
     });
-    rows.push(Row::new("", "", footer.map(button)));
+    let is_offered = |(choice, _): &(Choice, _)| CAN_QUIT || *choice != Choice::Quit;
+    let footer: Vec<_> = footer.into_iter().filter(is_offered).map(button).collect();
+    rows.push(Row::new("", "", footer));
     rows
 }
 
