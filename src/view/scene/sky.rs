@@ -6,6 +6,7 @@ use bevy::light::{
     CascadeShadowConfig, CascadeShadowConfigBuilder, DirectionalLightShadowMap, NotShadowCaster,
 };
 use bevy::mesh::{MeshVertexBufferLayoutRef, PrimitiveTopology};
+use bevy::pbr::MAX_CASCADES_PER_LIGHT;
 use bevy::pbr::{MaterialPipeline, MaterialPipelineKey};
 use bevy::prelude::*;
 use bevy::render::render_resource::{
@@ -231,7 +232,8 @@ fn fit_shadows(
         (Quality::Low, true) => (1, 2048),
     };
     let wanted = CascadeShadowConfigBuilder {
-        num_cascades,
+        // WebGL2 has room for only one.
+        num_cascades: MAX_CASCADES_PER_LIGHT.min(num_cascades),
         minimum_distance: shadows.start,
         first_cascade_far_bound: shadows.sharp_until,
         maximum_distance: shadows.end,
