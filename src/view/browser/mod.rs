@@ -1,6 +1,7 @@
 //! The window as a canvas of a page. These are the functions that the page, in `web/`, calls.
 
 mod files;
+mod headless;
 mod host;
 mod touch;
 
@@ -50,9 +51,7 @@ struct PageOptions {
 /// Starts the game on the canvas `#teacup`, or throws the reason why it cannot start.
 #[wasm_bindgen]
 pub fn start(host: Host, options: &str) -> Result<(), String> {
-    host::connect(host);
-    MemoryLimit::Browser.impose();
-    let options = read_options(options).map_err(|fault| fault.to_string())?;
+    let options = prepare(host, options)?;
     STORE.set(options.request.store.clone());
     app::build(options)
         .add_plugins((files::plugin, touch::plugin))
@@ -78,6 +77,12 @@ pub fn leave() {
 #[wasm_bindgen]
 pub fn mix(frames: usize) -> Vec<f32> {
     Speaker::mix(frames)
+}
+
+fn prepare(host: Host, options: &str) -> Result<Options, String> {
+    host::connect(host);
+    MemoryLimit::Browser.impose();
+    read_options(options).map_err(|fault| fault.to_string())
 }
 
 fn read_options(json: &str) -> Result<Options, Box<dyn std::error::Error>> {
