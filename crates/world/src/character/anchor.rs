@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3, Vec3};
 
 use crate::level::solid::Contact;
-use crate::level::{Id, Pose};
+use crate::level::{Id, Pose, Shape, Thing};
 
 /// Where the lower sphere touches the ground, in the ground's own scaled space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,6 +15,8 @@ pub struct Anchor {
     pub(super) face: DVec3,
     /// The ground's size when the character was last seated on it.
     pub(super) size: Vec3,
+    /// The fingerprint of its mesh at that time, if it had one.
+    pub(super) mesh: Option<u64>,
     /// The ground's rotation at that time.
     pub(super) rotation: DQuat,
     /// Where that put the lower sphere's centre, in the world.
@@ -24,12 +26,12 @@ pub struct Anchor {
 }
 
 impl Anchor {
-    /// An anchor at a contact with ground of this pose and size.
+    /// An anchor at a contact with ground that has this pose.
     pub(super) fn new(
         contact: &Contact,
         face: DVec3,
         pose: &Pose,
-        size: Vec3,
+        ground: &Thing,
         standoff: f64,
     ) -> Self {
         Self {
@@ -37,7 +39,8 @@ impl Anchor {
             spot: pose.to_local(contact.point),
             normal: normal_to_local(pose, contact.normal),
             face: normal_to_local(pose, face),
-            size,
+            size: ground.size,
+            mesh: mesh_of(ground),
             rotation: pose.rotation,
             seat: contact.point + contact.normal * standoff,
             held_off: DVec3::ZERO,
@@ -70,6 +73,13 @@ impl Anchor {
     /// Where the ground carries the centre, which is its seat unless it is held off that.
     pub(super) fn centre_at(&self, pose: &Pose, standoff: f64) -> DVec3 {
         self.seat_at(pose, standoff) + pose.rotation * self.held_off
+    }
+}
+
+pub(super) fn mesh_of(ground: &Thing) -> Option<u64> {
+    match &ground.shape {
+        Shape::Mesh(mesh) => Some(mesh.fingerprint()),
+        _ => None,
     }
 }
 

@@ -173,7 +173,7 @@ impl TriangleMesh {
     }
 
     /// A hash of the vertices and triangles, for comparing meshes on every tick.
-    pub(super) fn fingerprint(&self) -> u64 {
+    pub(crate) fn fingerprint(&self) -> u64 {
         *self.fingerprint.get_or_init(|| {
             let mut hasher = DefaultHasher::new();
             hasher.write(bytemuck::cast_slice(&self.vertices));

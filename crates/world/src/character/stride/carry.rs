@@ -6,7 +6,7 @@
 use glam::{DQuat, DVec3, Vec3};
 
 use super::state::Stride;
-use crate::character::anchor::Anchor;
+use crate::character::anchor::{Anchor, mesh_of};
 use crate::character::capsule::Capsule;
 use crate::character::directions::twist;
 use crate::character::tolerances::{FASTEST, ROUNDING};
@@ -28,8 +28,8 @@ impl Stride<'_> {
     /// Stands on a contact.
     pub(super) fn anchor_to(&mut self, contact: &Contact, face: DVec3) {
         let pose = self.space.pose(contact.id);
-        let size = self.space.level.thing(contact.id).size;
-        let anchor = Anchor::new(contact, face, &pose, size, self.standoff());
+        let ground = self.space.level.thing(contact.id);
+        let anchor = Anchor::new(contact, face, &pose, ground, self.standoff());
         self.body.centre = anchor.seat;
         self.body.ground = Some(anchor);
         self.body.inherited = self.spot_velocity(&anchor);
@@ -232,17 +232,24 @@ impl Stride<'_> {
         };
         // Ground that has not changed leaves the character exactly where it was, so that a replay is exact.
         let centre = self.seat(&anchor, &solid.pose);
+        let inherited = self.body.inherited;
         if solid.pose.rotation != anchor.rotation || centre.distance(anchor.seat) > ROUNDING {
+            // A new mesh may make up for the new pose, as when a transform is applied in Blender.
+            let is_remodelled = mesh_of(solid.thing) != anchor.mesh;
+            if is_remodelled && self.stand_on(anchor.id, anchor.seat, STILL_UNDERFOOT) {
+                self.body.inherited = inherited;
+                return;
+            }
             self.ride_to(1.0);
         }
         let contact = solid.closest(centre, centre, self.standoff(), SEAT_FITS);
         if contact.is_some_and(|contact| contact.gap > -SEAT_FITS) {
             if let Some(anchor) = &mut self.body.ground {
                 anchor.size = solid.thing.size;
+                anchor.mesh = mesh_of(solid.thing);
             }
             return;
         }
-        let inherited = self.body.inherited;
         let mut spots = self.spots_after_resize(&anchor).into_iter();
         if !spots.any(|spot| self.stand_near(&anchor.moved_to(spot), &RELOAD_REACHES)) {
             self.body.release();
