@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use bevy::light::cluster::ClusterConfig;
+use bevy::light::cluster::{ClusterConfig, ClusterFarZMode, ClusterZConfig};
 use bevy::math::DVec3;
 use bevy::prelude::*;
 
@@ -17,6 +17,16 @@ use teacup_world::level::looks::Lamp;
 
 /// Up to this many, trying every lamp at every pixel is cheaper than sorting them by place.
 const MOST_UNSORTED: usize = 4;
+/// Bevy's `ClusterConfig::Single` has one slice of depth, and with that a GPU finds only the lamps
+/// that reach the camera. So this has two.
+const UNSORTED: ClusterConfig = ClusterConfig::XYZ {
+    dimensions: UVec3::new(1, 1, 2),
+    z_config: ClusterZConfig {
+        first_slice_depth: 1.0,
+        far_z_mode: ClusterFarZMode::Constant(1e6),
+    },
+    dynamic_resizing: false,
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, place.in_set(FrameSet::Draw));
@@ -76,7 +86,7 @@ fn place(
     let mut lamps = nearest(&playthrough, &drawn, &moment, viewpoint.target);
     lamps.truncate(most_lamps(*quality));
     **clusters = if lamps.len() <= MOST_UNSORTED {
-        ClusterConfig::Single
+        UNSORTED
     } else {
         ClusterConfig::default()
     };
