@@ -31,6 +31,9 @@ pub enum ImageError {
     TooLarge { width: u32, height: u32 },
     #[error(transparent)]
     OverLimit(#[from] OverLimit),
+    /// What was found wrong with it, which all that use it share.
+    #[error(transparent)]
+    Shared(Arc<ImageError>),
 }
 
 impl From<image::ImageError> for ImageError {

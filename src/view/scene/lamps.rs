@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use bevy::light::cluster::{ClusterConfig, ClusterFarZMode, ClusterZConfig};
-use bevy::math::DVec3;
+use bevy::math::{DQuat, DVec3};
 use bevy::prelude::*;
 
 use super::blend::FrameTime;
@@ -48,13 +48,11 @@ fn nearest(
 ) -> Vec<(Lamp, DVec3)> {
     let game = playthrough.game();
     let level = &game.level;
-    let mut lamps = Vec::from_iter(
-        level
-            .presentation
-            .player
-            .lamp
-            .map(|lamp| (lamp, moment.middle)),
-    );
+    let carried = |lamp: Option<Lamp>, position: DVec3, rotation: DQuat| {
+        lamp.map(|lamp| (lamp, position + rotation * lamp.offset.as_dvec3()))
+    };
+    let players = level.presentation.player.lamp;
+    let mut lamps = Vec::from_iter(carried(players, moment.middle, game.player.rotation()));
     for &id in drawn.lamps.iter().filter(|&&id| level.is_enabled(id)) {
         let thing = level.thing(id);
         let pose = level.pose_at(id, moment.share);
@@ -64,7 +62,7 @@ fn nearest(
             _ => pose.position,
         };
         if pose.has_volume() {
-            lamps.extend(thing.looks().lamp.map(|lamp| (lamp, position)));
+            lamps.extend(carried(thing.looks().lamp, position, pose.rotation));
         }
     }
     let gap = |(lamp, at): &(Lamp, DVec3)| at.distance(target) - f64::from(lamp.range);

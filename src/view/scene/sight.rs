@@ -112,7 +112,7 @@ impl InSight {
                     // A model may be much wider than its character is tall.
                     let reach =
                         3.0 * height_of(id) * f64::from(thing.looks().stretch.max_element())
-                            + lamp.map_or(0.0, |lamp| lamp.range.into());
+                            + lamp.map_or(0.0, |lamp| lamp.reach());
                     let feet = level.pose_at(id, moment.share).position;
                     let bounds = Bounds::around(feet, DVec3::splat(reach));
                     if !level.is_enabled(id) || !sight.sees(&bounds) {

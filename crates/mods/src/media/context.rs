@@ -4,8 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Weak};
 
 use super::error::OverLimit;
-use crate::contents::fingerprint;
+use crate::contents::{Contents, fingerprint};
 use crate::image::{self, Image, ImageError, Sampling, Texture};
+use crate::model::SceneFile;
 use crate::package::Package;
 
 /// Of decoded images, sounds and models together.
@@ -14,7 +15,7 @@ pub(crate) const MOST_BYTES: u64 = 1 << 30;
 /// Decoded bytes. Costs with the same key are for the same content, and count once.
 #[derive(Clone, Copy)]
 pub(super) struct Cost {
-    key: u64,
+    pub key: u64,
     pub bytes: u64,
 }
 
@@ -56,41 +57,68 @@ fn fingerprint_of(package: &Package, path: &str) -> Option<u64> {
     Some(contents.fingerprint())
 }
 
-/// By fingerprint, so that the models of a kit share the image that they all use.
-pub(super) type SharedImages = HashMap<u64, Weak<Image>>;
+/// By fingerprint, so that an image is checked once, however many models or objects use it.
+pub(super) type SharedImages = HashMap<u64, Result<Weak<Image>, Arc<ImageError>>>;
+
+/// One object of a file: the file as it was read, and the object's name.
+pub(super) type ObjectOf<'a> = (&'a SceneFile, &'a str);
 
 /// What a decoder may use: the mod's other files, and its share of memory.
 pub struct DecodeContext<'a> {
     pub(crate) package: &'a Package,
     /// The file that is being decoded.
     pub(crate) path: &'a str,
+    /// The one object of it that is wanted, if not the whole.
+    pub(crate) object: Option<ObjectOf<'a>>,
     pub(super) account: &'a mut Account,
     images: &'a mut SharedImages,
     pub(super) inputs: Vec<Input>,
     pub(super) costs: Vec<Cost>,
+    pub(super) checked: Vec<Arc<Image>>,
 }
 
 impl<'a> DecodeContext<'a> {
     pub(super) fn new(
         package: &'a Package,
         path: &'a str,
+        object: Option<ObjectOf<'a>>,
         account: &'a mut Account,
         images: &'a mut SharedImages,
     ) -> Self {
         Self {
             package,
             path,
+            object,
             account,
             images,
             inputs: Vec::new(),
             costs: Vec::new(),
+            checked: Vec::new(),
         }
     }
 
     /// Counts bytes against the mod's limit. They stay counted if the file then turns out to be
     /// broken, which bounds the time that a heap of broken files can take.
     pub fn reserve(&mut self, bytes: u64) -> Result<(), OverLimit> {
-        let key = fingerprint(&(&self.package.name, self.path, self.costs.len(), bytes));
+        let object = self.object.map(|(_, name)| name);
+        let key = fingerprint(&(
+            &self.package.name,
+            self.path,
+            object,
+            self.costs.len(),
+            bytes,
+        ));
+        self.spend(Cost { key, bytes })
+    }
+
+    /// The same for work that is already done. If it does not fit, nothing more does, so it is not repeated.
+    pub(crate) fn charge(&mut self, bytes: u64) -> Result<(), OverLimit> {
+        (self.reserve(bytes)).inspect_err(|_| self.account.spent = MOST_BYTES)
+    }
+
+    /// Counts an image that the file holds, once for all of the file's objects.
+    pub(crate) fn reserve_for_image(&mut self, index: usize, bytes: u64) -> Result<(), OverLimit> {
+        let key = fingerprint(&("image", &self.package.name, self.path, index, bytes));
         self.spend(Cost { key, bytes })
     }
 
@@ -113,19 +141,33 @@ impl<'a> DecodeContext<'a> {
     /// Checks and counts an image. Its size is counted from its header, before any pixel is decoded.
     pub(crate) fn texture(
         &mut self,
-        bytes: &[u8],
+        bytes: &Contents,
         sampling: Sampling,
     ) -> Result<Texture, ImageError> {
-        let content = fingerprint(bytes);
+        let content = bytes.fingerprint();
+        let known = match self.images.get(&content) {
+            Some(Err(fault)) => return Err(ImageError::Shared(fault.clone())),
+            Some(Ok(image)) => image.upgrade(),
+            None => None,
+        };
+        let size = match &known {
+            Some(image) => (image.width, image.height),
+            None => image::measure(bytes).map_err(|fault| self.note_broken(content, fault))?,
+        };
         self.spend(Cost {
             key: fingerprint(&(content, sampling)),
-            bytes: image::decoded_size(image::measure(bytes)?),
+            bytes: image::decoded_size(size),
         })?;
-        let image = match self.images.get(&content).and_then(Weak::upgrade) {
-            Some(image) => image,
-            None => Arc::new(Image::check(bytes, content)?),
-        };
-        self.images.insert(content, Arc::downgrade(&image));
+        let image = known.map_or_else(|| Image::check(bytes, content).map(Arc::new), Ok);
+        let image = image.map_err(|fault| self.note_broken(content, fault))?;
+        self.images.insert(content, Ok(Arc::downgrade(&image)));
+        self.checked.push(image.clone());
         Ok(Texture { image, sampling })
+    }
+
+    fn note_broken(&mut self, content: u64, fault: ImageError) -> ImageError {
+        let fault = Arc::new(fault);
+        self.images.insert(content, Err(fault.clone()));
+        ImageError::Shared(fault)
     }
 }

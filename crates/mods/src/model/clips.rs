@@ -86,7 +86,7 @@ impl ClipWriter<'_> {
         let mut seconds = 0.0_f32;
         for ((node, path), sampler) in own {
             let keyframes = item(&animation.samplers, sampler, "a sampler")?;
-            let times = self.times(keyframes)?;
+            let times = key_times(self.file, keyframes)?;
             if let Some(&[last]) = times.last() {
                 seconds = seconds.max(last);
                 let written = self.sampler(keyframes, &times, path, self.target_counts[node])?;
@@ -114,17 +114,6 @@ impl ClipWriter<'_> {
             }
         };
         Ok(json!({ "input": self.writer.floats(&[[0.0]])?, "output": output? }))
-    }
-
-    /// Bevy drops a curve whose times repeat, so each is made later than the one before.
-    fn times(&self, keyframes: &Keyframes) -> Result<Vec<[f32; 1]>, ModelError> {
-        let mut times = self.file.floats::<1>(keyframes.input)?;
-        let mut earliest = 0.0_f32;
-        for [time] in &mut times {
-            *time = finite(*time).max(earliest);
-            earliest = finite(time.next_up());
-        }
-        Ok(times)
     }
 
     fn sampler(
@@ -169,15 +158,29 @@ impl ClipWriter<'_> {
     }
 }
 
-struct Keys {
-    count: usize,
+/// Bevy drops a curve whose times repeat, so each is made later than the one before.
+pub(super) fn key_times(
+    file: &ModelFile,
+    keyframes: &Keyframes,
+) -> Result<Vec<[f32; 1]>, ModelError> {
+    let mut times = file.floats::<1>(keyframes.input)?;
+    let mut earliest = 0.0_f32;
+    for [time] in &mut times {
+        *time = finite(*time).max(earliest);
+        earliest = finite(time.next_up());
+    }
+    Ok(times)
+}
+
+pub(super) struct Keys {
+    pub count: usize,
     /// Each key then has a tangent on either side of its value.
-    is_cubic: bool,
+    pub is_cubic: bool,
 }
 
 impl Keys {
     /// Checks that each key has `width` values. Bevy reads a lone key with no tangents.
-    fn values<T: Copy>(&self, values: Vec<T>, width: usize) -> Result<Vec<T>, ModelError> {
+    pub fn values<T: Copy>(&self, values: Vec<T>, width: usize) -> Result<Vec<T>, ModelError> {
         let needed = self.count * width * if self.is_cubic { 3 } else { 1 };
         if values.len() != needed {
             let values = values.len();

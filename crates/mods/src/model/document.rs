@@ -2,12 +2,14 @@
 //! a camera that is strange can never make a file count as damaged.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::error::ModelError;
+use crate::contents::Contents;
 
 /// Accessors by attribute, such as `POSITION`.
 pub(super) type Attributes = BTreeMap<String, usize>;
@@ -43,6 +45,24 @@ pub(super) struct Appearance {
     pub samplers: Vec<Value>,
     pub images: Vec<Image>,
     pub animations: Vec<Animation>,
+}
+
+/// What only a file's separate objects need. Its lists are as long as the [`Document`]'s.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Labels {
+    pub nodes: Vec<Label>,
+    pub meshes: Vec<Label>,
+    pub extensions: Value,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Label {
+    pub name: Value,
+    pub camera: Option<IgnoredAny>,
+    /// Blender's custom properties.
+    pub extras: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -136,6 +156,9 @@ pub(super) struct Buffer {
 pub(super) struct Image {
     pub uri: Option<String>,
     pub buffer_view: Option<usize>,
+    /// The bytes of one that the file holds, once they have been read.
+    #[serde(skip)]
+    pub embedded: OnceLock<Contents>,
 }
 
 #[derive(Default, Deserialize)]
@@ -152,13 +175,13 @@ pub(super) struct Channel {
     pub target: Target,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub(super) struct Target {
     pub node: Option<usize>,
     pub path: String,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub(super) struct Keyframes {
     pub input: usize,
     pub output: usize,

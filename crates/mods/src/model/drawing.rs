@@ -8,7 +8,7 @@ use glam::{Mat4, Vec3};
 use serde_json::{Value, json};
 
 use super::clips::{Clip, ClipWriter};
-use super::document::Appearance;
+use super::document::{Animation, Appearance};
 use super::error::{Excess, ModelError};
 use super::file::ModelFile;
 use super::geometry::{Geometry, MOST_VERTICES};
@@ -16,6 +16,7 @@ use super::materials::Materials;
 use super::meshes::{MeshUse, MeshWriter};
 use super::neighbours::Neighbours;
 use super::obj;
+use super::objects::SceneFile;
 use super::roles::Repertoire;
 use super::scene::{ModelScene, Placed};
 use super::writer::{Writer, finite};
@@ -32,7 +33,10 @@ pub(super) const DEEPEST: usize = 128;
 /// Bevy's limit.
 pub(super) const MOST_JOINTS: usize = 256;
 /// Bytes counted for a broken model, so that the mod's limit also bounds the time spent on a heap of them.
-const FAILURE_COST: usize = 1 << 20;
+pub(super) const FAILURE_COST: usize = 1 << 20;
+/// Bytes counted for any object, and again for each file of its mod if it is broken, since naming a
+/// missing file searches them all. So the mod's limit bounds the time spent on objects too.
+const OBJECT_COST: u64 = 1 << 10;
 /// The same bound as a shape's vertices have, in metres.
 const FARTHEST: f32 = 1e9;
 
@@ -56,6 +60,9 @@ pub struct Drawing {
 
 impl Decode for Drawing {
     fn decode(bytes: &Contents, context: &mut DecodeContext) -> Result<Self, DecodeError> {
+        if let Some((scene, object)) = context.object {
+            return decode_object(scene, object, context);
+        }
         context.reserve(bytes.len() as u64)?;
         let mut glb = Cow::from(&**bytes);
         if obj::is_obj(context.path) {
@@ -65,7 +72,7 @@ impl Decode for Drawing {
             glb = converted?.into();
         }
         let file = ModelFile::open(&glb, context.package, context.path)?;
-        let model = rewrite(&file, context);
+        let model = rewrite_whole(&file, context);
         file.neighbours.watch(context);
         let written = model.as_ref().map_or(FAILURE_COST, |model| model.glb.len());
         let counted = context.reserve(written.max(file.bytes_read.get()) as u64);
@@ -73,6 +80,26 @@ impl Decode for Drawing {
         counted?;
         Ok(model)
     }
+}
+
+fn decode_object(
+    scene: &SceneFile,
+    object: &str,
+    context: &mut DecodeContext,
+) -> Result<Drawing, DecodeError> {
+    context.reserve(OBJECT_COST)?;
+    let file = scene.reopen(context.package, context.path);
+    let model = scene.alone(&file, object).and_then(|alone| {
+        let clips = scene.clips_within(&file, &alone)?;
+        rewrite(&file, &alone, &scene.appearance, &clips, context)
+    });
+    file.neighbours.watch(context);
+    let failure_cost = OBJECT_COST * context.package.files.len() as u64;
+    let written = model
+        .as_ref()
+        .map_or(failure_cost, |model| model.glb.len() as u64);
+    context.charge(written.max(file.bytes_read.get() as u64))?;
+    Ok(model?)
 }
 
 impl Drawing {
@@ -114,39 +141,49 @@ impl Drawing {
     }
 }
 
-fn rewrite(file: &ModelFile, context: &mut DecodeContext) -> Result<Drawing, ModelError> {
+fn rewrite_whole(file: &ModelFile, context: &mut DecodeContext) -> Result<Drawing, ModelError> {
+    let scene = ModelScene::of(file)?;
+    let appearance: Appearance = file.parse()?;
+    rewrite(file, &scene, &appearance, &appearance.animations, context)
+}
+
+fn rewrite(
+    file: &ModelFile,
+    scene: &ModelScene,
+    appearance: &Appearance,
+    animations: &[Animation],
+    context: &mut DecodeContext,
+) -> Result<Drawing, ModelError> {
     if let Some(extension) = &file.unsupported {
         return Err(ModelError::Extension(extension.clone()));
     }
-    let scene = ModelScene::of(file)?;
     if scene.parts > MOST_PARTS {
         return Err(Excess::DrawnParts(scene.parts).into());
     }
     if scene.nodes.iter().any(|node| node.depth > DEEPEST) {
         return Err(Excess::Depth.into());
     }
-    let (bounds, triangles) = measure(file, &scene)?;
+    let (bounds, triangles) = measure(file, scene)?;
 
-    let appearance: Appearance = file.parse()?;
     let mut writer = Writer::default();
     let mut meshes = MeshWriter {
         file,
         context,
         writer: &mut writer,
-        materials: Materials::new(file, &appearance),
+        materials: Materials::new(file, appearance),
         morph_offsets: 0,
         has_vertex_colors: false,
     };
-    let target_counts = write_nodes(&scene, &mut meshes)?;
+    let target_counts = write_nodes(scene, &mut meshes)?;
     let has_colors = meshes.has_vertex_colors || meshes.materials.has_any();
     let textures = meshes.materials.textures;
     let mut clips = ClipWriter {
         file,
-        scene: &scene,
+        scene,
         target_counts: &target_counts,
         writer: &mut writer,
     };
-    let clips = clips.write(&appearance.animations)?;
+    let clips = clips.write(animations)?;
     let glb = writer.finish()?;
     Ok(Drawing {
         fingerprint: fingerprint(&glb),

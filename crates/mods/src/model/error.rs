@@ -53,6 +53,12 @@ pub enum ModelError {
     JointCount(usize),
     #[error("has nothing to draw")]
     Empty,
+    #[error("has no object {}{hint}", quoted(name))]
+    NoObject { name: String, hint: String },
+    #[error("has no mesh in its object {}", quoted(.0))]
+    NoMesh(String),
+    #[error("is an OBJ, which is only read whole; export it as glTF (.glb) to use its objects")]
+    ObjectsOfObj,
 }
 
 fn feature_of(extension: &str) -> &'static str {

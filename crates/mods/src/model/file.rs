@@ -1,10 +1,12 @@
 //! A model's file, opened: its document, and the buffers and images that it refers to.
 
 use std::borrow::Cow;
-use std::cell::{Cell, OnceCell};
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::hash::{Hash, Hasher};
+use std::sync::{Arc, OnceLock};
 
+use data_url::DataUrl;
 use serde::de::DeserializeOwned;
 
 use super::document::{Document, Summary, item};
@@ -47,12 +49,36 @@ pub(super) struct ModelFile<'a> {
     pub neighbours: Neighbours<'a>,
     json: Cow<'a, [u8]>,
     binary: Option<Cow<'a, [u8]>>,
-    pub document: Document,
+    pub document: Arc<Document>,
     /// A required extension without which the model has its shape, but cannot be drawn.
     pub unsupported: Option<String>,
-    buffers: Vec<OnceCell<Contents>>,
+    /// The buffers that its JSON holds, each decoded when it is first read.
+    embedded: Arc<[OnceLock<Contents>]>,
 
     pub bytes_read: Cell<usize>,
+}
+
+/// A file that stays parsed, so that reading each of its objects costs only that object's share.
+pub(super) struct KeptFile {
+    binary: Option<Vec<u8>>,
+    pub document: Arc<Document>,
+    unsupported: Option<String>,
+    embedded: Arc<[OnceLock<Contents>]>,
+}
+
+impl KeptFile {
+    /// What it gives has no JSON left to parse.
+    pub fn reopen<'a>(&'a self, package: &'a Package, path: &'a str) -> ModelFile<'a> {
+        ModelFile {
+            neighbours: Neighbours::new(package, path),
+            json: Cow::default(),
+            binary: self.binary.as_deref().map(Cow::from),
+            document: self.document.clone(),
+            unsupported: self.unsupported.clone(),
+            embedded: self.embedded.clone(),
+            bytes_read: Cell::new(0),
+        }
+    }
 }
 
 impl<'a> ModelFile<'a> {
@@ -70,14 +96,32 @@ impl<'a> ModelFile<'a> {
         let document: Document = parse(&json)?;
         Ok(Self {
             neighbours: Neighbours::new(package, path),
-            buffers: document.buffers.iter().map(|_| OnceCell::new()).collect(),
+            embedded: document.buffers.iter().map(|_| OnceLock::new()).collect(),
             json,
             binary,
-            document,
+            document: Arc::new(document),
             unsupported,
 
             bytes_read: Cell::new(0),
         })
+    }
+
+    pub fn keep(&self) -> KeptFile {
+        KeptFile {
+            binary: self.binary.as_deref().map(Vec::from),
+            document: self.document.clone(),
+            unsupported: self.unsupported.clone(),
+            embedded: self.embedded.clone(),
+        }
+    }
+
+    /// About how many bytes its JSON takes once it is parsed.
+    pub fn parsed_size(&self) -> u64 {
+        const BYTES_IN_A_VALUE: u64 = 32;
+        const BYTES_IN_A_CONTAINER: u64 = 256;
+        let values = memchr::memchr_iter(b',', &self.json).count() as u64;
+        let containers = memchr::memchr2_iter(b'{', b'[', &self.json).count() as u64;
+        values * BYTES_IN_A_VALUE + containers * BYTES_IN_A_CONTAINER
     }
 
     /// Another view of the same JSON.
@@ -99,11 +143,14 @@ impl<'a> ModelFile<'a> {
         let Some(uri) = &item(&self.document.buffers, index, "a buffer")?.uri else {
             return Ok(self.binary.as_deref().unwrap_or_default());
         };
-        let known = &self.buffers[index];
+        let known = &self.embedded[index];
         if let Some(bytes) = known.get() {
             return Ok(bytes);
         }
-        let bytes = self.resolve(uri, "buffer")?;
+        if !is_data(uri) {
+            return Ok(self.linked(uri, "buffer")?);
+        }
+        let bytes = decode_data(uri, "buffer")?;
         Ok(known.get_or_init(|| bytes))
     }
 
@@ -115,15 +162,23 @@ impl<'a> ModelFile<'a> {
             .ok_or(Truncation::View.into())
     }
 
-    /// The bytes that a URI holds or names.
-    pub fn resolve(&self, uri: &str, what: &'static str) -> Result<Contents, ModelError> {
-        if let Ok(embedded) = data_url::DataUrl::process(uri) {
-            let decoded = embedded.decode_to_vec();
-            return Ok(decoded.map_err(|_| Damage::NotBase64(what))?.0.into());
-        }
+    /// The file of the mod that a URI names.
+    pub fn linked(&self, uri: &str, what: &'static str) -> Result<&'a Contents, ModelError> {
+        self.spend(uri.len())?;
         let relative = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
-        Ok(self.neighbours.read(&relative, what)?.clone())
+        self.neighbours.read(&relative, what)
     }
+}
+
+/// Whether a URI holds its bytes, and names no file.
+pub(super) fn is_data(uri: &str) -> bool {
+    DataUrl::process(uri).is_ok()
+}
+
+pub(super) fn decode_data(uri: &str, what: &'static str) -> Result<Contents, ModelError> {
+    let embedded = DataUrl::process(uri).map_err(|_| Damage::NotBase64(what))?;
+    let decoded = embedded.decode_to_vec();
+    Ok(decoded.map_err(|_| Damage::NotBase64(what))?.0.into())
 }
 
 /// Files with equal hashes have the same triangles.

@@ -63,6 +63,11 @@ pub(super) fn mode_of(primitive: &Primitive) -> Option<Topology> {
     modes.get(code as usize).copied()
 }
 
+/// Whether it is made of triangles, and not of lines or points.
+pub(super) fn has_triangles(primitive: &Primitive) -> bool {
+    mode_of(primitive).map(Topology::as_list) == Some(Topology::Triangles)
+}
+
 impl<'a> Geometry<'a> {
     /// A primitive with no positions has none, and is skipped as the format asks.
     pub fn of(file: &'a ModelFile, primitive: &'a Primitive) -> Result<Option<Self>, ModelError> {

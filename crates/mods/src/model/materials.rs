@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::document::{Appearance, index_in, item};
 use super::error::ModelError;
-use super::file::ModelFile;
+use super::file::{ModelFile, decode_data, is_data};
 use super::writer::{Writer, finite};
 use crate::image::{Sampling, Texture, Wrap};
 use crate::media::DecodeContext;
@@ -207,26 +207,28 @@ impl<'a> Materials<'a> {
         context: &mut DecodeContext,
     ) -> Result<Texture, ModelError> {
         let image = item(&self.appearance.images, index, "an image")?;
-        let linked = image
-            .uri
-            .as_ref()
-            .map(|uri| self.file.resolve(uri, "image"));
-        let linked = linked.transpose()?;
-        let bytes = match (&linked, image.buffer_view) {
-            (Some(linked), _) => linked,
+        if let Some(uri) = image.uri.as_ref().filter(|uri| !is_data(uri)) {
+            let texture = context.texture(self.file.linked(uri, "image")?, sampling);
+            return texture.map_err(|cause| {
+                let uri = uri.clone();
+                ModelError::LinkedImage { uri, cause }
+            });
+        }
+        let stored = match (&image.uri, image.buffer_view) {
+            (Some(uri), _) => uri.as_bytes(),
             (None, Some(view)) => self.file.view(view)?,
             (None, None) => return Err(ModelError::EmptyImage),
         };
-        self.file.spend(bytes.len())?;
-        context.texture(bytes, sampling).map_err(|cause| {
-            match image.uri.as_ref().filter(|uri| !uri.starts_with("data:")) {
-                Some(uri) => ModelError::LinkedImage {
-                    uri: uri.clone(),
-                    cause,
-                },
-                None => ModelError::EmbeddedImage(cause),
+        context.reserve_for_image(index, stored.len() as u64)?;
+        let bytes = match image.embedded.get() {
+            Some(bytes) => bytes,
+            None => {
+                let decoded = image.uri.as_ref().map(|uri| decode_data(uri, "image"));
+                let bytes = decoded.unwrap_or_else(|| Ok(stored.to_vec().into()))?;
+                image.embedded.get_or_init(|| bytes)
             }
-        })
+        };
+        (context.texture(bytes, sampling)).map_err(ModelError::EmbeddedImage)
     }
 }
 

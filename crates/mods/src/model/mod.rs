@@ -3,7 +3,7 @@
 //! The `gltf` crate's readers and Bevy's loader trust a file's indices and offsets, and neither
 //! knows quantised meshes or instancing. So every number is read and checked here. [`ShapeFile`]
 //! gives the triangles of a shape, and [`Drawing`] is the file written again in the plainest form,
-//! which is the only form that Bevy ever sees.
+//! which is the only form that Bevy ever sees. [`SceneFile`] takes a file apart into its objects.
 
 mod accessor;
 mod clips;
@@ -16,6 +16,7 @@ mod materials;
 mod meshes;
 mod neighbours;
 mod obj;
+mod objects;
 mod roles;
 mod scene;
 pub mod testing;
@@ -27,5 +28,6 @@ mod writer;
 pub use self::drawing::Drawing;
 pub use self::error::ModelError;
 pub use self::materials::MapStrengths;
+pub use self::objects::{Object, SceneFile};
 pub use self::roles::Repertoire;
 pub use self::triangles::{ShapeFile, Triangles};

@@ -14,6 +14,8 @@ pub(super) struct Placed<'a> {
     /// Its position in the scene's list, which is always before this one's.
     pub parent: Option<usize>,
     pub depth: usize,
+    /// Its index in the document, if it is one of the document's own.
+    pub node: Option<usize>,
     pub local: Local,
     pub world: Mat4,
     pub mesh: Option<(usize, &'a Mesh)>,
@@ -30,6 +32,7 @@ pub(super) struct Local {
     pub scale: Vec3,
 }
 
+#[derive(Default)]
 pub(super) struct ModelScene<'a> {
     pub nodes: Vec<Placed<'a>>,
     /// From the document's nodes to positions in `nodes`.
@@ -45,7 +48,7 @@ pub(super) struct Skeleton {
 }
 
 impl Local {
-    const IDENTITY: Self = Self {
+    pub const IDENTITY: Self = Self {
         translation: Vec3::ZERO,
         rotation: Quat::IDENTITY,
         scale: Vec3::ONE,
@@ -68,7 +71,7 @@ impl Local {
         }
     }
 
-    fn matrix(&self) -> Mat4 {
+    pub fn matrix(&self) -> Mat4 {
         Mat4::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
     }
 }
@@ -86,12 +89,25 @@ pub(super) fn unit_rotation(numbers: [f32; 4]) -> Quat {
 impl<'a> ModelScene<'a> {
     /// The file's default scene or, where it names none, the first that holds anything.
     pub fn of(file: &'a ModelFile) -> Result<Self, ModelError> {
+        let mut scene = Self::chosen(file)?;
+        // Some exporters leave a skeleton out of the scene. Its nodes are added without their meshes.
+        if scene.nodes.iter().any(|node| node.skin.is_some()) {
+            scene.add_strays(file, false)?;
+        }
+        Ok(scene)
+    }
+
+    /// The default scene and then all that is outside it, with the number of nodes in the first.
+    pub fn of_everything(file: &'a ModelFile) -> Result<(Self, usize), ModelError> {
+        let mut scene = Self::chosen(file)?;
+        let count = scene.nodes.len();
+        scene.add_strays(file, true)?;
+        Ok((scene, count))
+    }
+
+    fn chosen(file: &'a ModelFile) -> Result<Self, ModelError> {
         let document = &file.document;
-        let mut scene = Self {
-            nodes: Vec::new(),
-            positions: HashMap::new(),
-            parts: 0,
-        };
+        let mut scene = Self::default();
         let filled = || document.scenes.iter().position(|one| !one.nodes.is_empty());
         match document
             .scenes
@@ -99,9 +115,6 @@ impl<'a> ModelScene<'a> {
         {
             Some(chosen) => scene.walk(file, &chosen.nodes, true)?,
             None => scene.add_every_mesh(file)?,
-        }
-        if scene.nodes.iter().any(|node| node.skin.is_some()) {
-            scene.add_stray_joints(file)?;
         }
         Ok(scene)
     }
@@ -116,8 +129,8 @@ impl<'a> ModelScene<'a> {
         Ok(())
     }
 
-    /// Some exporters leave a skeleton out of the scene. Its nodes are added without their meshes.
-    fn add_stray_joints(&mut self, file: &'a ModelFile) -> Result<(), ModelError> {
+    /// Adds the nodes that the scene does not reach.
+    fn add_strays(&mut self, file: &'a ModelFile, is_shown: bool) -> Result<(), ModelError> {
         let nodes = &file.document.nodes;
         let mut is_root = vec![true; nodes.len()];
         for &child in nodes.iter().flat_map(|node| &node.children).flatten() {
@@ -128,7 +141,7 @@ impl<'a> ModelScene<'a> {
         let strays: Vec<_> = (0..nodes.len())
             .filter(|node| is_root[*node] && !self.positions.contains_key(node))
             .collect();
-        self.walk(file, &strays, false)
+        self.walk(file, &strays, is_shown)
     }
 
     fn walk(
@@ -144,6 +157,7 @@ impl<'a> ModelScene<'a> {
             let local = Local::of(node);
             let matrix = node.matrix.as_ref().map(Mat4::from_cols_array);
             let mut placed = self.child_of(parent, local, matrix.unwrap_or(local.matrix()));
+            placed.node = Some(index);
             if let Some(mesh) = node.mesh.filter(|_| is_shown) {
                 let found = item(&document.meshes, mesh, "a mesh")?;
                 let weights = node.weights.as_ref().or(found.weights.as_ref());
@@ -202,11 +216,12 @@ impl<'a> ModelScene<'a> {
         Ok(())
     }
 
-    fn child_of(&self, parent: Option<usize>, local: Local, matrix: Mat4) -> Placed<'a> {
+    pub fn child_of(&self, parent: Option<usize>, local: Local, matrix: Mat4) -> Placed<'a> {
         let above = parent.map(|parent| &self.nodes[parent]);
         Placed {
             parent,
             depth: above.map_or(1, |above| above.depth + 1),
+            node: None,
             local,
             world: above.map_or(Mat4::IDENTITY, |above| above.world) * matrix,
             mesh: None,
@@ -215,7 +230,7 @@ impl<'a> ModelScene<'a> {
         }
     }
 
-    fn push(&mut self, placed: Placed<'a>) -> Result<(), ModelError> {
+    pub fn push(&mut self, placed: Placed<'a>) -> Result<(), ModelError> {
         self.parts += 1 + placed.mesh.map_or(0, |(_, mesh)| mesh.primitives.len());
         self.nodes.push(placed);
         if self.parts > MOST_NODES {

@@ -6,13 +6,13 @@ use glam::Vec3;
 
 use super::error::{Excess, ModelError};
 use super::file::ModelFile;
-use super::geometry::{Geometry, MOST_VERTICES, Topology, mode_of};
+use super::geometry::{Geometry, MOST_VERTICES, has_triangles};
 use super::obj;
 use super::scene::ModelScene;
 use crate::package::Package;
 use teacup_world::level::TriangleMesh;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Triangles {
     pub vertices: Vec<Vec3>,
     pub indices: Vec<[u32; 3]>,
@@ -41,10 +41,11 @@ impl<'a> ShapeFile<'a> {
     /// All the triangles of the scene, at rest. Its materials, images and clips are not read.
     pub fn triangles(&self) -> Result<Triangles, ModelError> {
         if let Some(gltf) = &self.gltf {
-            return gltf.triangles();
+            return gltf.triangles(&ModelScene::of(gltf)?);
         }
         let glb = obj::to_glb(self.bytes, None)?;
-        ModelFile::open(&glb, self.package, self.path)?.triangles()
+        let gltf = ModelFile::open(&glb, self.package, self.path)?;
+        gltf.triangles(&ModelScene::of(&gltf)?)
     }
 }
 
@@ -58,20 +59,19 @@ impl Hash for ShapeFile<'_> {
 }
 
 impl ModelFile<'_> {
-    fn triangles(&self) -> Result<Triangles, ModelError> {
-        let scene = ModelScene::of(self)?;
+    pub(super) fn triangles(&self, scene: &ModelScene) -> Result<Triangles, ModelError> {
         let mut all = Triangles::default();
         for node in &scene.nodes {
             let primitives = node.mesh.iter().flat_map(|(_, mesh)| &mesh.primitives);
             for primitive in primitives {
-                if mode_of(primitive).map(Topology::as_list) != Some(Topology::Triangles) {
+                if !has_triangles(primitive) {
                     continue;
                 }
                 let Some(geometry) = Geometry::of(self, primitive)? else {
                     continue;
                 };
                 let first = all.vertices.len() as u32;
-                all.vertices.extend(geometry.rest_positions(&scene, node)?);
+                all.vertices.extend(geometry.rest_positions(scene, node)?);
                 let shifted = |triangle: [u32; 3]| triangle.map(|index| first + index);
                 all.indices.extend(geometry.triangles().map(shifted));
                 if all.vertices.len() > MOST_VERTICES

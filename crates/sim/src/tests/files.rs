@@ -1,5 +1,7 @@
 //! Mods as files: as people make them, and damaged.
 
+mod scenes;
+
 use std::io::Write;
 
 use super::*;

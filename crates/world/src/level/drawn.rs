@@ -78,7 +78,7 @@ impl Level {
         };
         let model_reach =
             f64::from(looks.model_radius.max(shape_radius) * stretch) * scale * ANIMATED_REACH;
-        let lamp_reach = looks.lamp.map_or(0.0, |lamp| f64::from(lamp.range));
+        let lamp_reach = looks.lamp.map_or(0.0, |lamp| lamp.reach());
         // A thing moves within its solid box without coming here, so all of that box is covered.
         let mut places = Bounds::between(poses[0].position, poses[1].position);
         places = travel.map_or(places, |travel| places.union(travel));

@@ -62,13 +62,22 @@ pub enum Finish {
     Texture(FileRef),
 }
 
-/// A light at a thing's position.
+/// A light that a thing carries.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lamp {
     pub color: Srgba,
     pub intensity: f32,
     /// Metres, beyond which it lights nothing.
     pub range: f32,
+    /// Metres from the thing's position, along its own axes.
+    pub offset: Vec3,
+}
+
+impl Lamp {
+    /// How far from the thing's position its light goes.
+    pub fn reach(&self) -> f64 {
+        f64::from(self.range) + self.offset.as_dvec3().length()
+    }
 }
 
 impl Default for Lamp {
@@ -77,6 +86,7 @@ impl Default for Lamp {
             color: Srgba::rgb_u8(0xff, 0xf0, 0xd8),
             intensity: 1.0,
             range: 10.0,
+            offset: Vec3::ZERO,
         }
     }
 }

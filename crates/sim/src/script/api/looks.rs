@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bevy_color::Srgba;
+use glam::Vec3;
 
 use super::{files, particles};
-use crate::script::bridge::types::{BOOLEAN, Type};
+use crate::script::bridge::types::{BOOLEAN, OPTIONAL_VECTOR, Type};
 use crate::script::model::Model;
 use crate::script::model::ids::ModId;
 use crate::script::model::value::Value;
@@ -100,7 +101,7 @@ pub fn of_looks<W: HasLooks>(
 }
 
 fn model<W: HasLooks>() -> Field<W> {
-    const TYPES: &[Type] = &[Type::File(files::load::<Drawing>), Type::Nil];
+    const TYPES: &[Type] = &[Type::File(files::load_model), Type::Nil];
     let get = |model: &Model, whose: W| whose.looks(model).model.clone().into();
     let set = |model: &mut Model, whose: W, value: Value| {
         let file = value.file();
@@ -110,7 +111,7 @@ fn model<W: HasLooks>() -> Field<W> {
             looks.model_radius = content.map_or(0.0, |content| content.radius());
         });
     };
-    let doc = "A `.glb`, `.gltf` or `.obj` that is drawn in place of the shape or the figure, tinted by a declared `color`. What is solid does not change. On a character or the player it is fitted to `height`, with its +Z forward.";
+    let doc = "A `.glb`, `.gltf` or `.obj`, or one object such as `\"yard.glb#Lift\"`, that is drawn in place of the shape or the figure, tinted by a declared `color`. What is solid does not change. On a character or the player it is fitted to `height`, with its +Z forward.";
     Field::declared("model", TYPES, doc, get, set)
 }
 
@@ -254,23 +255,25 @@ fn light<W: HasLooks>() -> Field<W> {
         ("color", OPTIONAL_COLOR),
         ("intensity", INTENSITY),
         ("range", &[Type::Number(0.0, 10_000.0), Type::Nil]),
+        ("offset", OPTIONAL_VECTOR),
     ]);
     of_looks(
         "light",
         &[LAMP, Type::False, Type::Nil],
-        "A lamp at its position: warm white, with `intensity` 1 and a `range` of 10 m, unless given. To change it, assign a whole table.",
+        "A lamp: warm white, with `intensity` 1 and a `range` of 10 m, unless given. `offset` is in metres along the thing's own axes. To change it, assign a whole table.",
         |looks| looks.lamp.map(lamp_value).into(),
         |looks, value| looks.lamp = matches!(value, Value::Struct(_)).then(|| lamp_of(&value)),
     )
 }
 
-fn lamp_value(lamp: Lamp) -> Value {
+pub fn lamp_value(lamp: Lamp) -> Value {
     let entries = [
         ("color", color_value(lamp.color)),
         ("intensity", lamp.intensity.into()),
         ("range", lamp.range.into()),
     ];
-    Value::Struct(entries.into())
+    let offset = (lamp.offset != Vec3::ZERO).then(|| ("offset", lamp.offset.into()));
+    Value::Struct(entries.into_iter().chain(offset).collect())
 }
 
 fn lamp_of(value: &Value) -> Lamp {
@@ -279,6 +282,7 @@ fn lamp_of(value: &Value) -> Lamp {
         color: color_in(value).unwrap_or(usual.color),
         intensity: number_in(value, "intensity").unwrap_or(usual.intensity),
         range: number_in(value, "range").unwrap_or(usual.range),
+        offset: (value.entry("offset").given()).map_or(usual.offset, |offset| offset.vector()),
     }
 }
 

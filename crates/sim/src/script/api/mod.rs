@@ -29,6 +29,7 @@ mod prop;
 mod queries;
 mod require;
 mod route;
+mod scene;
 pub mod scenery;
 pub mod sensing;
 mod shapes;

@@ -1,12 +1,11 @@
 //! `require`.
 
-use std::cell::RefCell;
-
 use super::paths::locate;
+use super::scene;
 use crate::script::bridge::context::{self, caller, context};
 use crate::script::bridge::inspect::summary;
 use crate::script::schema::Function;
-use teacup_luau::{Lua, LuaType, Mistake, mistake};
+use teacup_luau::{Lua, LuaType, Mistake, finally, mistake};
 
 pub fn function() -> Function {
     let doc = "Runs `lib/util.lua` or `lib/util/init.lua` for `\"lib.util\"`, once, and gives what it returns. `\"kit:lifts\"` is a dependency's file.";
@@ -54,16 +53,7 @@ fn require(lua: Lua) -> Result<i32, Mistake> {
     Ok(1)
 }
 
-/// Takes a file off the list of those being required, also when an error unwinds past it.
-struct Requiring<'a>(&'a RefCell<Vec<String>>);
-
-impl Drop for Requiring<'_> {
-    fn drop(&mut self) {
-        self.0.borrow_mut().pop();
-    }
-}
-
-/// Pushes what a file returns. The value at index 1 is its `...`.
+/// Pushes what a file returns.
 fn run_once(lua: Lua, file: &str, source: &[u8]) -> Result<(), Mistake> {
     if lua.get_field(Lua::HIDDEN, file) != LuaType::Nil {
         return Ok(());
@@ -76,7 +66,12 @@ fn run_once(lua: Lua, file: &str, source: &[u8]) -> Result<(), Mistake> {
         ));
     }
     chain.borrow_mut().push(file.into());
-    let _requiring = Requiring(chain);
+    finally(|| run(lua, file, source), || _ = chain.borrow_mut().pop());
+    Ok(())
+}
+
+/// The value at index 1 is the file's `...`. After it, `base:scene` is given the host's side of itself.
+fn run(lua: Lua, file: &str, source: &[u8]) {
     if let Err(fault) = lua.push_script(file, source) {
         lua.raise(fault);
     }
@@ -84,13 +79,16 @@ fn run_once(lua: Lua, file: &str, source: &[u8]) -> Result<(), Mistake> {
     if is_required {
         lua.push_copy(1);
     }
-    lua.call(is_required.into(), 1);
+    let has_host = file == scene::LIBRARY;
+    if has_host {
+        scene::push_host(lua);
+    }
+    lua.call(i32::from(is_required) + i32::from(has_host), 1);
     if lua.kind(-1) == LuaType::Nil {
         lua.push_boolean(true);
     }
     lua.push_copy(-1);
     lua.set_field(Lua::HIDDEN, file);
-    Ok(())
 }
 
 pub fn run_main(lua: Lua) -> Result<(), Mistake> {

@@ -3,7 +3,8 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use super::{files, thing};
+use super::files::{self, ModelPath};
+use super::thing;
 use crate::script::bridge::context::{self, caller};
 use crate::script::bridge::inspect::summary;
 use crate::script::bridge::types::{Type, VECTOR};
@@ -23,7 +24,7 @@ const PRIMITIVES: [(&str, Shape); 5] = [
 ];
 
 pub fn shape() -> Field<Id> {
-    let doc = "`\"box\"`, `\"cylinder\"` (axis Y), `\"sphere\"`, `\"wedge\"` (rises toward -Z), `\"none\"` (a bare pivot), the path of a `.glb`, `.gltf` or `.obj` (drawn with its own materials, unless a `color` is declared), or `{ vertices = {...}, triangles = {1, 2, 3, ...} }`.";
+    let doc = "`\"box\"`, `\"cylinder\"` (axis Y), `\"sphere\"`, `\"wedge\"` (rises toward -Z), `\"none\"` (a bare pivot), the path of a `.glb`, `.gltf` or `.obj` or of one object such as `\"yard.glb#Lift\"` (drawn with its own materials, unless a `color` is declared), or `{ vertices = {...}, triangles = {1, 2, 3, ...} }`.";
     let shape = Field::read_only("shape", &[Type::Special("Shape")], doc, |model, id| {
         let shape = &model.game.level.thing(id).shape;
         let primitive = PRIMITIVES.into_iter().find(|(_, known)| known == shape);
@@ -107,44 +108,54 @@ fn read(lua: Lua, index: i32, name: Option<&str>) -> Result<Option<Shape>, Mista
 }
 
 fn from_model(lua: Lua, written: &str) -> Result<Arc<TriangleMesh>, Mistake> {
-    let (package, path) = files::locate(lua, written)?;
+    let model = ModelPath::locate(lua, written)?;
     let owner = caller(lua);
-    let full = format!("{}/{path}", package.name);
-    if let Some(mesh) = context::model(lua).mods[owner].meshes.by_file.get(&full) {
+    let name = model.name();
+    if let Some(mesh) = context::model(lua).mods[owner].meshes.by_file.get(&name) {
         return Ok(mesh.clone());
     }
-    let (path, bytes) = package.file(&path).map_err(Mistake::new)?;
-    let mesh = ShapeFile::open(bytes, &package, path)
-        .map_err(Mistake::new)
-        .and_then(|file| cached(lua, &file, || file.triangles().map_err(Mistake::new)))
-        .map_err(|fault| mistake!("{full} {fault}"))?;
+    let mesh = match model.object {
+        Some(object) => (model.scene(lua)?)
+            .triangles(&model.package, &model.path, object)
+            .map_err(Mistake::new)
+            .and_then(|triangles| from_triangles(lua, &triangles)),
+        None => {
+            let (path, bytes) = model.package.file(&model.path).map_err(Mistake::new)?;
+            ShapeFile::open(bytes, &model.package, path)
+                .map_err(Mistake::new)
+                .and_then(|file| cached(lua, &file, || file.triangles().map_err(Mistake::new)))
+        }
+    };
+    let mesh = mesh.map_err(|fault| mistake!("{name} {fault}"))?;
     context::model(lua).mods[owner]
         .meshes
         .by_file
-        .insert(full, mesh.clone());
+        .insert(name, mesh.clone());
     Ok(mesh)
 }
 
 /// The model that a shape was read from, if it can be drawn. A shape plays without its materials,
 /// so only an image that is broken, or a save that spoils what was being drawn, is an error.
 fn materials_of(lua: Lua, written: &str) -> Option<FileRef> {
-    let cause = match files::load::<Drawing>(lua, written) {
+    let cause = match files::load_model(lua, written) {
         Ok(file) => return Some(file),
         Err(mistake) => mistake.cause,
     };
-    let (package, path) = files::locate(lua, written).ok()?;
-    let name = format!("{}/{path}", package.name);
+    let path = ModelPath::locate(lua, written).ok()?;
+    let name = path.name();
     let owner = caller(lua);
     let mut model = context::model(lua);
     let media = &model.mods[owner].media;
-    let has_bad_image = media.has_bad_image::<Drawing>(&package, &path);
+    let has_bad_image = media.has_bad_image::<Drawing>(&name);
     let older = media.name_of::<Drawing>(&name);
     if has_bad_image || older.is_some() {
         model.report(owner, lua.placed(&cause));
     } else {
         let note = || lua.placed(&format!("{cause}; it is drawn in plain colour"));
         let notes = &mut model.mods[owner].notes;
-        notes.entry(name).or_insert_with(|| note().to_string());
+        notes
+            .entry(path.file_name())
+            .or_insert_with(|| note().to_string());
     }
     let written = written.into();
     older.map(|name| FileRef { name, written })
@@ -188,14 +199,17 @@ fn from_table(lua: Lua, table: i32) -> Result<Arc<TriangleMesh>, Mistake> {
             indices.len()
         ));
     };
-    let content: (&[u8], _) = (bytemuck::cast_slice(&vertices), indices);
-    cached(lua, content, || {
-        Ok(Triangles {
-            vertices: vertices.clone(),
-            indices: indices.into(),
-        })
-    })
-    .map_err(|fault| mistake!("shape {fault}"))
+    let indices = indices.into();
+    from_triangles(lua, &Triangles { vertices, indices }).map_err(|fault| mistake!("shape {fault}"))
+}
+
+fn from_triangles(lua: Lua, triangles: &Triangles) -> Result<Arc<TriangleMesh>, Mistake> {
+    let vertices: &[u8] = bytemuck::cast_slice(&triangles.vertices);
+    cached(
+        lua,
+        (vertices, &triangles.indices),
+        || Ok(triangles.clone()),
+    )
 }
 
 fn list<T>(
