@@ -25,11 +25,13 @@ test("a stomp takes a third of the king's bar", { level = "moons" }, function()
   test.wait_until(function() return world.get("king's bar").width == 200 / 3 .. "%" end, 2)
 end)
 
-for _, case in ipairs({ { time = 250, best = 250 }, { time = 350, best = 300 } }) do
+for _, case in ipairs({ { time = 250, best = "4:10" }, { time = 350, best = "5:00" } }) do
   test(("a whole journey in %d s, after one in 300 s"):format(case.time), { level = "tail" }, function()
     world.saved.normal, state.time, state.is_whole, state.sparks = 300, case.time, true, 3
     player:teleport(vec3(0, 18, -408))
-    test.wait_until(function() return world.get("comet").glow > 0 end, 3)
-    assert(math.floor(world.saved.normal) == case.best)
+    test.wait(5)
+    test.press("jump")
+    test.wait_until(function() return world.level == "title" end, 2)
+    assert(world.get("best").text == "Best time " .. case.best and world.get("time"))
   end)
 end

@@ -1,11 +1,17 @@
 local test = require("base:test")
 
-test("Start puts the comet out", function()
+test("Start puts the comet out, and begins a whole journey", function()
   test.choose("start")
   test.wait_until(function() return world.get("comet").glow == 0 end, 3)
+  test.wait(2)
+  test.press("jump")
+  test.wait_until(function() return world.level == "harbour" end, 2)
+  assert(state.is_whole and state.sparks == 0)
 end)
 
 test("only the first place is open to a newcomer", function()
   test.choose("places")
   assert(world.get("harbour").on_click and not world.get("orrery").on_click)
+  test.choose("harbour")
+  assert(world.level == "harbour" and not state.is_whole)
 end)
