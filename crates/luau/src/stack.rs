@@ -79,9 +79,10 @@ impl<'a> Lua<'a> {
         })
     }
 
-    /// The same, unless it is being changed.
+    /// The same, unless it is being changed or the loan is over.
     pub fn try_lent<T: Any>(self) -> Option<Ref<'a, T>> {
-        self.shared.loan.try_borrow().is_ok().then(|| self.lent())
+        let loan = self.shared.loan.try_borrow();
+        loan.is_ok_and(|loan| loan.0.is_some()).then(|| self.lent())
     }
 
     /// The same, to be changed.
