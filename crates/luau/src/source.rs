@@ -1,6 +1,9 @@
 //! From a script's bytes to a function. Only text is ever compiled: bytecode from a file never loads.
 
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 use std::ffi::CString;
+use std::rc::Rc;
 use std::time::Duration;
 
 use mlua_sys as ffi;
@@ -144,6 +147,36 @@ fn source_text(file: &str, bytes: &[u8]) -> Result<Vec<u8>, Error> {
     Ok(source)
 }
 
+struct Compiled {
+    bytecode: Vec<u8>,
+    may_replace_a_built_in: bool,
+}
+
+/// Most of a load would be the compiling of scripts that have not changed since the last.
+fn compile_once(file: &str, bytes: &[u8]) -> Result<Rc<Compiled>, Error> {
+    /// When the kept scripts and their bytecode come to more than this, all are forgotten.
+    const MOST_BYTES: usize = 4 << 20;
+    thread_local! {
+        static KEPT: RefCell<HashMap<Vec<u8>, Rc<Compiled>>> = RefCell::default();
+        static KEPT_BYTES: Cell<usize> = const { Cell::new(0) };
+    }
+    if let Some(known) = KEPT.with_borrow(|kept| kept.get(bytes).cloned()) {
+        return Ok(known);
+    }
+    let source = source_text(file, bytes)?;
+    let compiled = Rc::new(Compiled {
+        may_replace_a_built_in: may_replace_a_built_in(&source),
+        bytecode: compile(file, source)?,
+    });
+    if KEPT_BYTES.get() > MOST_BYTES {
+        KEPT.take();
+        KEPT_BYTES.set(0);
+    }
+    KEPT_BYTES.set(KEPT_BYTES.get() + bytes.len() + compiled.bytecode.len());
+    KEPT.with_borrow_mut(|kept| kept.insert(bytes.into(), compiled.clone()));
+    Ok(compiled)
+}
+
 /// Compiles a script only to find its mistakes.
 pub fn check_syntax(file: &str, bytes: &[u8]) -> Result<(), Error> {
     compile(file, source_text(file, bytes)?).map(drop)
@@ -160,11 +193,11 @@ impl Lua<'_> {
     pub fn push_script(self, file: &str, bytes: &[u8]) -> Result<(), Error> {
         let name = CString::new(format!("={file}"))
             .map_err(|_| error_at(file, 1, "a file's name holds a NUL"))?;
-        let source = source_text(file, bytes)?;
+        let compiled = compile_once(file, bytes)?;
+        let bytecode = &compiled.bytecode;
         let shared = self.shared();
         let looks_up_built_ins =
-            shared.status.borrow().looks_up_built_ins || may_replace_a_built_in(&source);
-        let bytecode = compile(file, source)?;
+            shared.status.borrow().looks_up_built_ins || compiled.may_replace_a_built_in;
         shared.status.borrow_mut().looks_up_built_ins = looks_up_built_ins;
         shared.file_name(file.as_bytes());
         self.push_copy(Self::GLOBALS);
