@@ -20,6 +20,7 @@ input.bind("restart", "f5")
 bind_tool("reload", "f6")
 bind_tool("inspect", "f3")
 bind_tool("console", "backquote")
+bind_tool("edit", "tab")
 input.bind("menu", "escape", "pad_start")
 
 player.control = controls.camera()

@@ -9,14 +9,18 @@ use bevy::math::DVec3;
 use bevy::prelude::*;
 
 use super::frame::FrameSet;
-use super::style::{CORAL, TEAL};
+use super::mode::Mode;
+use super::style::{CHALK, CORAL, TEAL};
 use super::timebar::Dragging;
 use teacup_sim::simulation::Playthrough;
+use teacup_world::tick::TICK_RATE;
 
 /// In a level too heavy to play ahead in this time, the trail is cut short.
 const PATIENCE: Duration = Duration::from_millis(400);
-/// While time is being moved, a short trail keeps the frames coming. The whole one follows.
+/// While time or a thing is being moved, a short trail keeps the frames coming. The whole one follows.
 const HURRIED_PATIENCE: Duration = Duration::from_millis(10);
+/// A thing that has been held still for this long is no longer being moved.
+const REST: Duration = Duration::from_millis(200);
 /// Metres above the feet, so that the trail is not lost in the ground.
 const LIFT: f32 = 0.05;
 const BEAD_TICKS: usize = 6;
@@ -31,23 +35,36 @@ pub(super) fn plugin(app: &mut App) {
         depth_bias: -0.01,
         ..default()
     };
-    app.insert_gizmo_config(Trail, config).add_systems(
-        Update,
-        (refresh.in_set(FrameSet::Ask), draw.in_set(FrameSet::Draw)),
-    );
+    app.init_resource::<LastDraft>()
+        .insert_gizmo_config(Trail, config)
+        .add_systems(
+            Update,
+            (
+                refresh.after(FrameSet::Ask).before(FrameSet::Blend),
+                (draw, draw_runner.run_if(in_state(Mode::Editor))).in_set(FrameSet::Draw),
+            ),
+        );
 }
 
 #[derive(Default, Reflect, GizmoConfigGroup)]
 struct Trail;
 
+/// The real time at which the editor last showed a new draft.
+#[derive(Resource, Default)]
+pub(super) struct LastDraft(pub Duration);
+
 fn refresh(
     mut playthrough: NonSendMut<Playthrough>,
     dragging: Res<Dragging>,
+    last_draft: Res<LastDraft>,
+    time: Res<Time<Real>>,
     mut was_hurried: Local<bool>,
 ) {
-    let is_moving = playthrough.timeline().rewinding || dragging.0.is_some();
+    let is_drafting = playthrough.has_draft() && time.elapsed() < last_draft.0 + REST;
+    let is_moving = playthrough.timeline().rewinding || dragging.0.is_some() || is_drafting;
     let patience = if is_moving {
-        HURRIED_PATIENCE
+        // Where frames are slow anyway, there is time for more of the trail.
+        (time.delta() / 2).clamp(HURRIED_PATIENCE, PATIENCE)
     } else {
         PATIENCE
     };
@@ -92,6 +109,26 @@ fn draw(mut gizmos: Gizmos<Trail>, playthrough: NonSend<Playthrough>) {
         let flat = Quat::from_rotation_arc(Vec3::Z, up.as_vec3());
         gizmos.circle(Isometry3d::new(points[tick], flat), 0.55, TEAL);
     }
+}
+
+/// A figure runs along the trail again and again, so that its timing can be seen.
+fn draw_runner(
+    mut gizmos: Gizmos<Trail>,
+    playthrough: NonSend<Playthrough>,
+    time: Res<Time<Real>>,
+) {
+    let Some(ghost) = playthrough.ghost().filter(|ghost| !ghost.path.is_empty()) else {
+        return;
+    };
+    let tick = (time.elapsed_secs_f64() * TICK_RATE) as usize % ghost.path.len();
+    let player = &playthrough.game().player;
+    let radius = player.radius() as f32;
+    let middle = ghost.path[tick] + player.up() * player.height() / 2.0;
+    let figure = Capsule3d::new(radius, (player.height() as f32 - 2.0 * radius).max(0.0));
+    let place = Isometry3d::new(middle.as_vec3(), player.rotation().as_quat());
+    gizmos
+        .primitive_3d(&figure, place, CHALK.with_alpha(0.6))
+        .resolution(8);
 }
 
 fn last_landing(landings: &[(usize, DVec3)], stretch: Range<usize>) -> usize {

@@ -13,6 +13,7 @@ pub(super) enum Mode {
     Playing,
     Menu,
     Console,
+    Editor,
 }
 
 impl Mode {

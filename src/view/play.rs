@@ -47,7 +47,11 @@ pub(super) fn step(
     mut playthrough: NonSendMut<Playthrough>,
     mut inbox: ResMut<Inbox>,
     controls: Res<Controls>,
+    mode: Res<State<Mode>>,
 ) {
+    if *mode == Mode::Editor {
+        return playthrough.step_in_editor(&mut inbox.0);
+    }
     let mut changes = inbox.take();
     // The preferences wait for the player's first move. Until then, a replay that has ended with a key
     // held goes on as it would with no window.

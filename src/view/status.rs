@@ -10,7 +10,7 @@ use super::frame::FrameSet;
 use super::preferences::Controls;
 use teacup_sim::input::control::{Axis, Control, Source};
 use teacup_sim::script::ScreenStatus;
-use teacup_sim::simulation::Playthrough;
+use teacup_sim::simulation::{EDIT, Playthrough};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<ModStatus>()
@@ -26,6 +26,7 @@ pub(super) struct ModStatus {
     /// turn the view.
     pub mouse_look: DVec2,
     caps: KeyCaps,
+    pub is_edit_a_tool: bool,
 }
 
 fn read(
@@ -39,6 +40,7 @@ fn read(
     }
     shown.status = playthrough.scripts().status();
     shown.status.bindings = controls.0.lay_over(&shown.status.bindings);
+    shown.is_edit_a_tool = playthrough.is_edit_a_tool();
     shown.mouse_look = DVec2::ZERO;
     if shown.works(Control::Axis(Axis::Mouse), "look") {
         shown.mouse_look = playthrough.game().actions.mouse_look_scale();
@@ -56,6 +58,11 @@ impl ModStatus {
 
     pub fn works(&self, control: Control, action: &str) -> bool {
         self.actions_of(control).any(|worked| **worked == *action)
+    }
+
+    /// Whether it opens the editor. One that the player has chosen for another action does not.
+    pub fn opens_editor(&self, control: Control) -> bool {
+        self.is_edit_a_tool && self.actions_of(control).map(|action| &**action).eq([EDIT])
     }
 
     /// The first thing that works an action, as it is written on a key.

@@ -148,7 +148,8 @@ fn draw(
     (status, dragging, mode): (Res<ModStatus>, Res<Dragging>, Res<State<Mode>>),
 ) {
     let timeline = playthrough.timeline();
-    let is_shown = (timeline.is_paused() || timeline.rewinding) && *mode == Mode::Playing;
+    let is_shown = (timeline.is_paused() || timeline.rewinding)
+        && matches!(**mode, Mode::Playing | Mode::Editor);
     style::show(&mut bar, is_shown);
     if !is_shown {
         return;
@@ -167,6 +168,7 @@ fn draw(
     for (caption, mut text) in &mut captions {
         let words = match caption {
             BarCaption::Title => title(&playthrough),
+            BarCaption::Keys if *mode == Mode::Editor => "drag back to see the ghost".into(),
             BarCaption::Keys if timeline.is_paused() => keys(&status),
             BarCaption::Keys => String::new(),
         };

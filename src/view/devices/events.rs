@@ -17,7 +17,7 @@ use crate::view::style::TakesClicks;
 use teacup_sim::input::control::{Axis, Control};
 
 /// A touchpad scrolls in pixels. This many count as one click of a wheel.
-const PIXELS_PER_CLICK: f32 = 40.0;
+pub(in crate::view) const PIXELS_PER_CLICK: f32 = 40.0;
 /// The pointer is rounded to this many steps a unit: finer than any screen's pixels, and short to record.
 const POINTER_STEPS: f64 = 10_000.0;
 
@@ -29,20 +29,24 @@ pub(super) struct Seen {
     cursor: Option<Vec2>,
 }
 
+type Widgets<'w, 's> =
+    Query<'w, 's, (&'static ComputedNode, &'static UiGlobalTransform), With<TakesClicks>>;
+
+fn has_widget_at(widgets: &Widgets, pixel: Vec2) -> bool {
+    widgets
+        .iter()
+        .any(|(node, &transform)| node.contains_point(transform, pixel))
+}
+
 pub(super) fn read(
     mut events: MessageReader<WindowEvent>,
     mut sender: Sender,
     mut lock: ResMut<PointerLock>,
     window: Single<&Window, With<PrimaryWindow>>,
-    widgets: Query<(&ComputedNode, &UiGlobalTransform), With<TakesClicks>>,
+    widgets: Widgets,
     mut seen: Local<Seen>,
 ) {
-    let is_on_widget = |cursor: Vec2| {
-        let physical = cursor * window.scale_factor();
-        widgets
-            .iter()
-            .any(|(node, &transform)| node.contains_point(transform, physical))
-    };
+    let is_on_widget = |cursor: Vec2| has_widget_at(&widgets, cursor * window.scale_factor());
     for event in events.read() {
         match event {
             WindowEvent::KeyboardInput(key) => read_key(key, &mut seen.keys, &mut sender),
@@ -120,6 +124,8 @@ pub(super) fn read_motion(
     clicks: Res<ButtonInput<MouseButton>>,
     motion: Res<AccumulatedMouseMotion>,
     scroll: Res<AccumulatedMouseScroll>,
+    window: Single<&Window, With<PrimaryWindow>>,
+    widgets: Widgets,
 ) {
     if sender.mode() != Mode::Playing {
         return;
@@ -132,6 +138,12 @@ pub(super) fn read_motion(
             .any(|action| **action != *"look");
     if lock.is_locked || clicks.pressed(MouseButton::Right) || has_other_use {
         sender.shift(Axis::Mouse, motion.delta);
+    }
+    let cursor = window
+        .physical_cursor_position()
+        .filter(|_| !lock.is_locked);
+    if cursor.is_some_and(|pixel| has_widget_at(&widgets, pixel)) {
+        return;
     }
     let wheel = match scroll.unit {
         MouseScrollUnit::Line => scroll.delta.y,

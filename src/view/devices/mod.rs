@@ -12,9 +12,10 @@ mod tests;
 use bevy::input::InputSystems;
 use bevy::prelude::*;
 
+pub(super) use self::events::PIXELS_PER_CLICK;
 pub(super) use self::lock::PointerLock;
-pub(super) use self::sender::{MenuPress, MenuPresses};
-use self::sender::{Sender, SentInput};
+use self::sender::SentInput;
+pub(super) use self::sender::{MenuPress, MenuPresses, Sender};
 use super::capture::Ending;
 use super::frame::ReadLog;
 use super::mode::{Inspector, Mode, upcoming};
@@ -90,7 +91,7 @@ fn follow_scripts(
         .filter(|_| playthrough.playback.is_over())
     {
         match entry {
-            Entry::Quit if is_exported => _ = exit.write(AppExit::Success),
+            Entry::Quit if is_exported && super::CAN_QUIT => _ = exit.write(AppExit::Success),
             Entry::Quit | Entry::Menu => sender.open(Mode::Menu),
             _ => {}
         }

@@ -13,7 +13,7 @@ use teacup_sim::input::devices::{Change, HALF_WAY};
 
 /// The buttons that are held, and where the simulation has been told that the axes are.
 #[derive(Resource, Default)]
-pub(super) struct SentInput {
+pub(in crate::view) struct SentInput {
     buttons: Vec<(Button, f64)>,
     axes: [DVec2; Axis::COUNT],
 }
@@ -30,7 +30,7 @@ pub(in crate::view) struct MenuPress {
 }
 
 #[derive(SystemParam)]
-pub(super) struct Sender<'w> {
+pub(in crate::view) struct Sender<'w> {
     inbox: ResMut<'w, Inbox>,
     sent: ResMut<'w, SentInput>,
     menu: ResMut<'w, MenuPresses>,
@@ -64,6 +64,10 @@ impl Sender<'_> {
             .into_iter()
             .find(|(action, _)| self.status.works(Control::Button(button), action))
             .map(|(_, mode)| mode);
+        // Alt and Tab together are meant for the desktop.
+        let has_alt = held.iter().any(|(button, _)| button.name() == "alt");
+        let edits = self.status.opens_editor(Control::Button(button)) && !has_alt;
+        let opened = opened.or(edits.then_some(Mode::Editor));
         let is_press = before < HALF_WAY && value >= HALF_WAY;
         let closes_console = button.name() == "escape" || opened == Some(Mode::Console);
         match (self.mode(), opened) {
@@ -73,6 +77,7 @@ impl Sender<'_> {
                 self.inbox.0.push(change);
             }
             (Mode::Playing, Some(mode)) if is_press => self.open(mode),
+            (Mode::Editor, Some(Mode::Editor)) if is_press => self.open(Mode::Playing),
             (Mode::Menu, _) if is_press => self.menu.0.push(MenuPress {
                 button,
                 is_repeat: false,
@@ -91,7 +96,7 @@ impl Sender<'_> {
                 });
             }
             Mode::Playing => self.focus.repeat(button),
-            Mode::Console => {}
+            Mode::Console | Mode::Editor => {}
         }
     }
 

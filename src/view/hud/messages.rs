@@ -6,6 +6,7 @@ use bevy::prelude::*;
 
 use super::layout::HudLayout;
 use crate::view::frame::{FrameSet, ReadLog};
+use crate::view::mode::Mode;
 use crate::view::status::ModStatus;
 use crate::view::style::{self, CHALK, INK, Layer, PAPER, TEAL, card, first_lines};
 use crate::view::{fonts, play};
@@ -25,6 +26,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Messages>()
         .add_systems(Startup, spawn)
         .add_systems(FixedUpdate, read_log.in_set(ReadLog).after(play::step))
+        .add_systems(FixedUpdate, count_tick.run_if(in_state(Mode::Editor)))
         .add_systems(Update, read_log.in_set(ReadLog).in_set(FrameSet::Blend))
         .add_systems(Update, draw.in_set(FrameSet::Draw));
 }
@@ -38,6 +40,8 @@ struct Notice {
 #[derive(Resource, Default)]
 pub(in crate::view) struct Messages {
     now: u64,
+    /// The editor takes no steps, so the ticks spent in it are counted here.
+    ticks_in_editor: u64,
     prints: VecDeque<Notice>,
     reloaded: Option<Notice>,
     fault: Option<Notice>,
@@ -73,7 +77,8 @@ impl Messages {
         }
     }
 
-    fn advance_to(&mut self, now: u64) {
+    fn advance_to(&mut self, step: u64) {
+        let now = step + self.ticks_in_editor;
         self.now = now;
         self.prints.retain(|print| print.until >= now);
         self.fault.take_if(|fault| fault.until < now);
@@ -124,6 +129,10 @@ fn spawn(mut commands: Commands, layout: Res<HudLayout>) {
     commands.spawn((errors, ChildOf(layout.header)));
     commands.spawn((reloaded, ChildOf(layout.at(Anchor::TOP))));
     commands.spawn((prints, ChildOf(layout.at(Anchor::BOTTOM_LEFT))));
+}
+
+fn count_tick(mut messages: ResMut<Messages>) {
+    messages.ticks_in_editor += 1;
 }
 
 fn read_log(mut playthrough: NonSendMut<Playthrough>, mut messages: ResMut<Messages>) {

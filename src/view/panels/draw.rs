@@ -10,6 +10,7 @@ use super::focus::Focus;
 use super::look::{Look, justified, looks};
 use crate::view::fonts::{self, ModFonts};
 use crate::view::hud::HudLayout;
+use crate::view::mode::Mode;
 use crate::view::scene::Textures;
 use crate::view::style::{self, Layer};
 
@@ -62,8 +63,13 @@ pub(super) fn draw(
     layout: Res<HudLayout>,
     textures: Res<Textures>,
     mod_fonts: Res<ModFonts>,
+    mode: Res<State<Mode>>,
 ) {
-    let panels = playthrough.scripts().panels();
+    // A title screen or a fade would hide what is being edited.
+    let panels = match **mode {
+        Mode::Editor => Vec::new(),
+        _ => playthrough.scripts().panels(),
+    };
     let has_new_files = textures.is_changed() || mod_fonts.is_changed();
     if has_new_files
         || !panels

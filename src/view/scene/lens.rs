@@ -19,7 +19,7 @@ use teacup_sim::input::control::Axis;
 use teacup_sim::input::devices::Change;
 use teacup_sim::simulation::Playthrough;
 use teacup_sim::visuals::Shot;
-use teacup_world::camera::{CameraSettings, OrbitCamera, STEEPEST, boom, orientation};
+use teacup_world::camera::{OrbitCamera, STEEPEST, boom, orientation};
 
 /// The near plane's corners stay within the 0.1 m that the eye keeps clear.
 const NEAR_CORNER: f32 = 0.095;
@@ -57,12 +57,17 @@ pub(super) fn plugin(app: &mut App) {
                 .chain()
                 .in_set(FrameSet::Blend)
                 .after(blend::blend),
-        );
+        )
+        .configure_sets(Update, SteerLens.after(direct).before(project));
 }
+
+/// Systems in it may change the [`Viewpoint`] that the game has asked for.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(in crate::view) struct SteerLens;
 
 /// Where this frame is seen from.
 #[derive(Resource, Default)]
-pub(super) struct Viewpoint {
+pub(in crate::view) struct Viewpoint {
     pub eye: DVec3,
     pub orientation: DQuat,
     pub target: DVec3,
@@ -70,9 +75,16 @@ pub(super) struct Viewpoint {
     pub fov: f64,
     /// Of an orthographic view, in metres.
     pub height: Option<f64>,
-    pub shadows: ShadowRange,
+    pub(super) shadows: ShadowRange,
     /// In first person the player's body is hidden.
     pub is_first_person: bool,
+}
+
+impl Viewpoint {
+    /// To be called when the eye, the target or the height has been changed.
+    pub fn fit_shadows(&mut self, quality: Quality) {
+        self.shadows = ShadowRange::of(self.eye.distance(self.target), self.height, quality);
+    }
 }
 
 /// The depths between which shadows are drawn, in metres from the eye, in rising order.
@@ -85,10 +97,10 @@ pub(super) struct ShadowRange {
 
 impl ShadowRange {
     /// It is fitted around the target, so that a distant or orthographic view has shadows too.
-    fn of(settings: &CameraSettings, quality: Quality) -> Self {
+    fn of(depth: f64, height: Option<f64>, quality: Quality) -> Self {
         let is_high = quality == Quality::High;
-        let depth = ((settings.distance + settings.setback()) as f32).min(FARTHEST);
-        match settings.orthographic {
+        let depth = (depth as f32).min(FARTHEST);
+        match height {
             Some(height) => {
                 let height = (height as f32).clamp(0.1, FARTHEST);
                 Self {
@@ -179,7 +191,11 @@ fn follow(
         target,
         fov: now.settings.fov.to_radians(),
         height: now.settings.orthographic,
-        shadows: ShadowRange::of(&now.settings, *quality),
+        shadows: ShadowRange::of(
+            now.settings.distance + now.settings.setback(),
+            now.settings.orthographic,
+            *quality,
+        ),
         is_first_person: length < FIRST_PERSON * game.player.radius()
             && now.settings.focus.is_none(),
     };

@@ -33,6 +33,7 @@ use bevy::prelude::*;
 
 pub(super) use self::blend::FrameTime;
 pub(super) use self::joints::PlacedJoint;
+pub(super) use self::lens::{SteerLens, Viewpoint};
 pub(super) use self::library::Textures;
 pub(super) use self::sight::InSight;
 pub(super) use self::source::asset_source;

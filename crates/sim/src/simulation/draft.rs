@@ -1,6 +1,8 @@
 //! What the window's editor asks of a game: to stand still, and to show an edit that is not saved yet.
 
+use teacup_luau::Place;
 use teacup_mods::{BASE, Resolved};
+use teacup_world::level::Id;
 
 use super::event::Event;
 use super::playthrough::Playthrough;
@@ -17,6 +19,17 @@ impl Playthrough {
         let bindings = model.resolved_bindings();
         let edit = bindings.iter().find(|binding| *binding.action == *EDIT);
         edit.is_some_and(|binding| model.mods[binding.owner].name == BASE)
+    }
+
+    /// The line that made a thing, and then each call that led there.
+    pub fn places_of(&self, id: Id) -> Vec<Place> {
+        let model = &self.simulation.model;
+        let record = model.is_scripted(id).then(|| model.things.record(id));
+        record
+            .iter()
+            .flat_map(|record| record.places())
+            .cloned()
+            .collect()
     }
 
     /// Stops time for the editor, or lets it go on. This is no input, so a recording knows nothing of it.
