@@ -2,6 +2,7 @@
 
 mod report;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use self::report::Report;
@@ -10,6 +11,7 @@ use super::store_options::StoreOptions;
 use crate::interrupt;
 use teacup_mods::{Extent, Origin, Package, Request, Resolved, SearchPath, check_level, levels_of};
 use teacup_sim::script::syntax_errors;
+use teacup_sim::simulation::{Playthrough, Watch};
 use teacup_text::tell;
 use teacup_tools::test::walkthroughs::{self, Walkthrough};
 
@@ -31,9 +33,31 @@ impl Check {
         for origin in named {
             all_good &= check(&request, origin, &mut |line| tell(line));
         }
+        if named.len() > 1 {
+            for clash in clashes(&request) {
+                tell(format!("note: together, {clash}"));
+            }
+        }
         request.store.flush()?;
         Ok(all_good)
     }
+}
+
+/// Loads the mods together in each level, to find what two add-ons both set. Each has been played alone.
+fn clashes(request: &Request) -> BTreeSet<String> {
+    let mods = request.resolve();
+    let runs = plan(
+        request.level.as_ref(),
+        levels_of(&mods).unwrap_or_default(),
+        &[],
+    );
+    let in_level = |run: &Run| {
+        let mut request = request.clone();
+        request.level = run.level.cloned();
+        request.store = request.store.replaying(&request.beginning());
+        Playthrough::new(request, Watch::Never).scripts().clashes()
+    };
+    runs.iter().flat_map(in_level).collect()
 }
 
 /// Plays one mod, with its dependencies, and tells what happened.

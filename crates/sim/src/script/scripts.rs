@@ -16,7 +16,7 @@ use teacup_world::level::{FileRef, Id};
 use super::api::scenery::{FONT, SKY};
 use super::api::{CONTROL, catalog, sound};
 use super::model::bindings::Binding;
-use super::model::ids::FieldId;
+use super::model::ids::{FieldId, ModId};
 use super::model::mods::Mod;
 use super::model::records::Channel;
 use super::model::value::Value;
@@ -114,7 +114,38 @@ impl Scripts<'_> {
         notes
             .cloned()
             .chain(on_clips)
-            .chain(clashes(self.0))
+            .chain(self.clashes())
+            .collect()
+    }
+
+    /// A note for each setting, and each field of a thing, that several add-ons set.
+    pub fn clashes(self) -> BTreeSet<String> {
+        let model = self.0;
+        let mut addons = model.mods.order.clone();
+        addons.retain(|&mod_id| is_addon(model, mod_id));
+        let note = |&(thing, field): &(Option<Id>, FieldId)| {
+            let laid = layers::laid(&model.mods, thing, field, &addons);
+            let names: Vec<_> = laid.map(|(addon, _)| &*model.mods[addon].name).collect();
+            let (whose, field) = match thing {
+                _ if names.len() < 2 => return None,
+                Some(id) => (
+                    &*model.game.level.get(id)?.name,
+                    catalog::thing_field(model, id, field).name,
+                ),
+                None if catalog::setting(field).is_private => return None,
+                None => (field.class, catalog::setting(field).name),
+            };
+            let names = names.join(" and ");
+            Some(format!(
+                "{names} each set {whose}'s {field}; the last has its way"
+            ))
+        };
+        let layers = addons
+            .iter()
+            .map(|&addon| &model.mods[addon].declared.layer);
+        layers
+            .flat_map(|layer| layer.fields.keys())
+            .filter_map(note)
             .collect()
     }
 }
@@ -201,24 +232,13 @@ impl Scripts<'_> {
     }
 }
 
-/// A note for each field that several add-ons set.
-fn clashes(model: &Model) -> BTreeSet<String> {
-    let fields = model
-        .mods
-        .in_order()
-        .flat_map(|one| one.declared.layer.fields.keys());
-    let note = |&(thing, field): &(Option<Id>, FieldId)| {
-        let id = thing?;
-        let thing = &model.game.level.get(id)?.name;
-        let addons =
-            Some(layers::changed_by(model, id, field)).filter(|addons| addons.len() > 1)?;
-        let field = catalog::thing_field(model, id, field).name;
-        Some(format!(
-            "{} each set {thing}'s {field}; the last has its way",
-            addons.join(" and ")
-        ))
+/// Whether a mod says that it is an add-on, or depends on one that has things.
+fn is_addon(model: &Model, mod_id: ModId) -> bool {
+    let is_its_game = |&other: &ModId| {
+        layers::depends_on(model, mod_id, other) && !model.mods[other].names.declarations.is_empty()
     };
-    fields.filter_map(note).collect()
+    let says_so = model.mods[mod_id].manifest().is_some_and(|it| it.addon);
+    says_so || model.mods.order.iter().any(is_its_game)
 }
 
 fn hash(value: impl Hash) -> u64 {

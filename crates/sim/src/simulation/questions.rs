@@ -9,14 +9,14 @@ use teacup_luau::check_syntax;
 pub use self::inquiry::{Answer, Inquiry};
 use super::tick::{Simulation, Snapshot};
 use crate::log::Entry;
-use crate::script::{Culprit, Subject, why};
+use crate::script::{Culprit, Seen, Subject, why};
 
 /// An expression whose changes are logged.
 #[derive(Clone)]
 pub struct Question {
     pub subject: Subject,
     /// Its value after the last tick.
-    value: Option<String>,
+    value: Option<Seen>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -46,59 +46,57 @@ impl Question {
     }
 
     /// Reads it again, and gives the old value and the new if they differ.
-    fn change(&mut self, simulation: &mut Simulation) -> Option<[String; 2]> {
+    fn change(&mut self, simulation: &mut Simulation) -> Option<[Seen; 2]> {
         let now = read(&self.subject, simulation);
         let before = self.value.replace(now.clone())?;
         (before != now).then_some([before, now])
     }
 }
 
-fn read(subject: &Subject, simulation: &mut Simulation) -> String {
-    let Some(mod_id) = simulation.model.mods.named(&subject.mod_name) else {
-        return "unknown".into();
-    };
+fn read(subject: &Subject, simulation: &mut Simulation) -> Seen {
     let start = simulation.snapshot();
-    let mut value = String::new();
-    simulation.muted(|simulation| value = why::value(&mut simulation.model, mod_id, subject));
+    let mut seen = None;
+    if let Some(mod_id) = simulation.model.mods.named(&subject.mod_name) {
+        simulation.muted(|simulation| seen = why::value(&mut simulation.model, mod_id, subject));
+    }
     simulation.restore(&start);
-    value
+    seen.unwrap_or_else(|| Seen {
+        shown: "unknown".into(),
+        ..Seen::default()
+    })
 }
 
-/// Plays the tick after `start` through a mod's lines. Gives what changes the value last, and that value.
+/// Plays the next tick through one mod's lines, and puts the simulation back. It gives nothing unless that
+/// mod sees the value come to `at_end`, since it may mean something else there, or run out of time.
 fn follow(
     subject: &Subject,
     simulation: &mut Simulation,
-    start: &Snapshot,
     mod_id: usize,
-) -> Option<(Culprit, String)> {
+    at_end: &Seen,
+) -> Option<Culprit> {
+    let start = simulation.snapshot();
     simulation.muted(|simulation| {
         why::watch(&mut simulation.model, mod_id, subject);
         simulation.tick();
     });
     let watch = simulation.model.watch.take();
-    simulation.restore(start);
-    watch.map(|watch| {
-        (
-            watch.culprit.unwrap_or(Culprit::Host(why::HOST)),
-            watch.value,
-        )
-    })
+    simulation.restore(&start);
+    match watch {
+        Some(watch) => watch.culprit.filter(|_| watch.digest == at_end.digest),
+        None => Some(Culprit::Host("a change of level")),
+    }
 }
 
-/// What changes the value last in the next tick. The simulation is left as it was.
-fn find_culprit(subject: &Subject, simulation: &mut Simulation) -> Culprit {
-    let Some(mod_id) = simulation.model.mods.named(&subject.mod_name) else {
-        return Culprit::Host(why::HOST);
-    };
-    let start = simulation.snapshot();
-    match follow(subject, simulation, &start, mod_id) {
-        None => Culprit::Host("a change of level"),
-        // That mod's lines can be followed too, if the expression means the same among its globals.
-        Some((Culprit::Mod(other), value)) => match follow(subject, simulation, &start, other) {
-            Some((line @ Culprit::Line(..), seen)) if seen == value => line,
+/// What changes the value last in the next tick, at whose end it is `at_end`.
+fn find_culprit(subject: &Subject, simulation: &mut Simulation, at_end: &Seen) -> Culprit {
+    let asked = simulation.model.mods.named(&subject.mod_name);
+    match asked.and_then(|mod_id| follow(subject, simulation, mod_id, at_end)) {
+        Some(Culprit::Mod(other)) => match follow(subject, simulation, other, at_end) {
+            Some(line @ Culprit::Line(..)) => line,
             _ => Culprit::Mod(other),
         },
-        Some((culprit, _)) => culprit,
+        Some(culprit) => culprit,
+        None => Culprit::Host("a tick that could not be followed line by line"),
     }
 }
 
@@ -107,14 +105,19 @@ fn sentence(
     subject: &Subject,
     simulation: &Simulation,
     culprit: &Culprit,
-    [before, now]: &[String; 2],
+    [before, now]: &[Seen; 2],
 ) -> String {
     let culprit = match *culprit {
         Culprit::Line(ref line, _) => line.to_string(),
         Culprit::Mod(mod_id) => format!("a function of {}", simulation.model.mods[mod_id].name),
         Culprit::Host(step) => step.into(),
     };
-    format!("{culprit}: {} went from {before} to {now}", subject.name)
+    let name = &subject.name;
+    let shown = Some((&before.shown, &now.shown)).filter(|(before, now)| before != now);
+    match shown.or(before.exact.as_ref().zip(now.exact.as_ref())) {
+        Some((before, now)) => format!("{culprit}: {name} went from {before} to {now}"),
+        None => format!("{culprit}: {name} changed, by less than `print` shows"),
+    }
 }
 
 /// Plays one tick, and logs each change since the tick before.
@@ -135,7 +138,7 @@ pub(super) fn tick(simulation: &mut Simulation, questions: &mut [Question]) {
     for question in questions {
         if let Some(change) = question.change(simulation) {
             simulation.restore(&start);
-            let culprit = find_culprit(&question.subject, simulation);
+            let culprit = find_culprit(&question.subject, simulation, &change[1]);
             texts.push(sentence(&question.subject, simulation, &culprit, &change));
             simulation.restore(&end);
         }

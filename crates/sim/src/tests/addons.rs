@@ -179,6 +179,17 @@ fn an_edit_of_the_games_does_not_show_through_an_addons_unchanged_value() {
     );
 }
 
+#[test]
+fn two_addons_that_set_one_setting_are_noted_and_the_game_is_not_counted() {
+    let mut game = under("player.speed = 3 camera.fov = 50", "player.speed = 4");
+    game.save(format!("{FLOOR}{GAME} camera.fov = 70"))
+        .assert_no_error();
+    assert_eq!(
+        game.playthrough.scripts().notes(),
+        ["a and b each set player's speed; the last has its way"]
+    );
+}
+
 /// Whatever is saved in whatever order, a setting and a thing's field come to what a fresh start gives.
 #[test]
 fn settings_and_things_follow_one_rule() {

@@ -42,3 +42,11 @@ fn many_or_huge_locals_are_cut_short_and_those_of_the_line_are_kept() {
     let error = game.errors()[0];
     assert!(error.len() < 1500 && error.lines().count() == 2, "{error}");
 }
+
+#[test]
+fn an_error_at_the_top_level_names_the_things_that_it_holds() {
+    Game::new("local lift = platform('lift', {}) error({ lift })").assert_error(&[
+        "raised with { platform m:lift }",
+        "with lift = platform m:lift",
+    ]);
+}

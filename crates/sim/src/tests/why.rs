@@ -206,3 +206,21 @@ fn a_halt_is_recorded_and_pauses_whether_or_not_the_game_is_paused() {
         Playback::parse("run.jsonl", (line(5) + &line(7)).as_bytes()).unwrap();
     assert_eq!(game.run(20).level().tick, 4);
 }
+
+#[test]
+fn a_change_that_print_would_not_show_is_told() {
+    let script =
+        "state.x, state.big = 1, table.create(5000, 0) local n = 0 on('tick', function() n += 1
+          if n == 2 then state.x += 1e-6 end
+          if n == 3 then state.big[4000] = 1 end
+          if n == 4 then state.big, state.zero = table.clone(state.big), -0 end
+        end) state.zero = 0";
+    assert_eq!(
+        changes(script, "state.x", 5),
+        ["m/main.lua:2: state.x went from 1.0 to 1.000001"]
+    );
+    assert_eq!(
+        changes(script, "state", 5),
+        [2, 3].map(|line| format!("m/main.lua:{line}: state changed, by less than `print` shows"))
+    );
+}

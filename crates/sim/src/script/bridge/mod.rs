@@ -4,6 +4,7 @@ pub mod calls;
 pub mod capture;
 pub mod context;
 pub mod curves;
+mod digest;
 mod entering;
 pub mod failure;
 pub mod handles;

@@ -1,11 +1,12 @@
 //! Finding the line, or the step of the host's, that changes the value of an expression.
 
+use glam::Vec3;
 use teacup_luau::{Allowance, Error, Lua, Mistake, Place};
 
-use super::{context, handles, inspect};
+use super::{context, digest, handles, inspect};
 use crate::script::model::Model;
 use crate::script::model::ids::ModId;
-use crate::script::model::watch::{Culprit, Subject, Watch};
+use crate::script::model::watch::{Culprit, Seen, Subject, Watch};
 use crate::script::report::{Fault, show};
 
 /// The name that the expression has as a script, and the hidden field that it is kept in.
@@ -26,36 +27,54 @@ fn compile(lua: Lua, subject: &Subject) -> Result<(), Error> {
     Ok(())
 }
 
-/// An expression that fails, as when it indexes nil, has that error for its value.
-fn evaluate(lua: Lua) -> String {
+/// Pushes the expression's value, and gives its digest. One that fails, as when it indexes nil, has that
+/// error for its value.
+fn evaluate(lua: Lua) -> (u64, Result<(), Error>) {
     lua.get_field(Lua::HIDDEN, EXPRESSION);
     match lua.try_call(0, 1) {
-        Ok(()) => show::on_one_line(&inspect::render(lua, -1)),
-        Err(error) => format!("an error ({})", error.cause),
+        Ok(()) => (digest::of_top(lua), Ok(())),
+        Err(error) => (digest::hash(&error.cause), Err(error)),
     }
 }
 
-/// An expression's value as it is shown. It may have effects, so the caller restores the model afterwards.
-pub fn value(model: &mut Model, mod_id: ModId, subject: &Subject) -> String {
-    let mut value = String::from("unknown");
+fn see(lua: Lua) -> Seen {
+    let (digest, outcome) = evaluate(lua);
+    if let Err(error) = outcome {
+        let shown = format!("an error ({})", error.cause);
+        return Seen {
+            digest,
+            shown,
+            exact: None,
+        };
+    }
+    let of_number = lua.number(-1).map(|number| format!("{number:?}"));
+    let of_vector = |vector: Vec3| format!("vec3({}, {}, {})", vector.x, vector.y, vector.z);
+    Seen {
+        digest,
+        exact: of_number.or(lua.vector(-1).map(of_vector)),
+        shown: show::on_one_line(&inspect::render(lua, -1)),
+    }
+}
+
+/// Reading an expression may have effects, so the caller restores the model afterwards.
+pub fn value(model: &mut Model, mod_id: ModId, subject: &Subject) -> Option<Seen> {
+    let mut seen = None;
     model.enter_as_host(mod_id, Allowance::Load, |lua| {
-        if compile(lua, subject).is_ok() {
-            value = evaluate(lua);
-        }
+        seen = compile(lua, subject).ok().map(|()| see(lua));
     });
-    value
+    seen
 }
 
 /// Has the model note what changes an expression from now on, until it is restored.
 pub fn watch(model: &mut Model, mod_id: ModId, subject: &Subject) {
-    let value = value(model, mod_id, subject);
+    let digest = value(model, mod_id, subject).unwrap_or_default().digest;
     model.enter_as_host(mod_id, Allowance::Load, |lua| {
         lua.push_native(c"why", at_step, false);
         lua.step_with();
     });
     model.watch = Some(Box::new(Watch {
         mod_id,
-        value,
+        digest,
         line: None,
         culprit: None,
     }));
@@ -70,12 +89,12 @@ fn at_step(lua: Lua) -> Result<i32, Mistake> {
     if !context::peek(lua).watch.as_deref().is_some_and(is_new_line) {
         return Ok(0);
     }
-    let mut value = String::new();
-    lua.with_error_handler(|| value = evaluate(lua));
+    let mut digest = 0;
+    lua.with_error_handler(|| digest = evaluate(lua).0);
     let is_news = |caller: &Place| *caller != line && !Fault::is_in_base(caller);
     let callers = lua.callers().filter(is_news).collect();
     if let Some(watch) = &mut context::edit(lua).watch {
-        watch.note(value, Culprit::Host(HOST));
+        watch.note(digest, Culprit::Host(HOST));
         watch.line = Some((line, callers));
     }
     Ok(0)
@@ -103,7 +122,7 @@ impl Model {
             return;
         };
         self.enter_as_host(watch.mod_id, Allowance::Load, |lua| {
-            watch.note(evaluate(lua), suspect);
+            watch.note(evaluate(lua).0, suspect);
         });
         self.watch = Some(watch);
     }

@@ -16,6 +16,23 @@ pub struct Subject {
     pub(crate) thing: Option<Id>,
 }
 
+/// What a subject comes to at one moment.
+#[derive(Clone, Default)]
+pub struct Seen {
+    /// A hash of all of it, by which two are compared.
+    pub digest: u64,
+    /// As `print` shows it.
+    pub shown: String,
+    /// A number or a vector with all its digits.
+    pub exact: Option<String>,
+}
+
+impl PartialEq for Seen {
+    fn eq(&self, other: &Self) -> bool {
+        self.digest == other.digest
+    }
+}
+
 /// What has changed a value.
 #[derive(Clone)]
 pub enum Culprit {
@@ -31,8 +48,8 @@ pub enum Culprit {
 pub struct Watch {
     /// The mod whose lines are followed, and among whose globals the expression is read.
     pub mod_id: ModId,
-    /// As it was last seen.
-    pub value: String,
+    /// That of its value, as it was last seen.
+    pub digest: u64,
     /// The line of that mod that has been running since, with its callers.
     pub line: Option<(Place, Vec<Place>)>,
     /// What changed it last.
@@ -41,10 +58,10 @@ pub struct Watch {
 
 impl Watch {
     /// A change is put down to the line that has been running, or with none to `otherwise`.
-    pub fn note(&mut self, value: String, otherwise: Culprit) {
+    pub fn note(&mut self, digest: u64, otherwise: Culprit) {
         let line = self.line.take();
-        if value != self.value {
-            self.value = value;
+        if digest != self.digest {
+            self.digest = digest;
             self.culprit =
                 Some(line.map_or(otherwise, |(line, callers)| Culprit::Line(line, callers)));
         }

@@ -217,7 +217,9 @@ fn run_top_level(model: &mut Model, mod_id: ModId, files: &Resolved) -> Result<(
         }
         api::install(lua);
         states::install(lua);
-        api::run_main(lua).map_err(|mistake| Error::new(None, mistake.cause))
+        // An error is caught while the model is still lent, so that the things among its locals have names.
+        lua.push_native(c"main", |lua| api::run_main(lua).map(|()| 0), false);
+        lua.try_call(0, 0)
     });
     vm.overrun().map_or_else(|| outcome?, Err)
 }

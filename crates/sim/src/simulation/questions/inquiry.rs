@@ -6,7 +6,7 @@
 use teacup_world::tick::TICK_RATE;
 
 use super::{find_culprit, read, sentence};
-use crate::script::{Culprit, Subject, why};
+use crate::script::{Culprit, Seen, Subject, why};
 use crate::simulation::event::Event;
 use crate::simulation::{Playthrough, Simulation, Timeline};
 
@@ -78,6 +78,7 @@ impl Inquiry {
         });
         if let Some(before) = values.windows(2).rposition(|pair| pair[0] != pair[1]) {
             let tick = start + before as u64 + 1;
+            self.progress = Some((timeline.revision, tick - 1));
             history.visit(simulation, tick - 1, tick - 1, |_| {});
             let text =
                 self.explain(simulation, history.step_to(tick), Some(&values[before + 1]))?;
@@ -91,7 +92,7 @@ impl Inquiry {
             text: format!(
                 "{} was {} from as far back as a rewind goes, {:.1} s ago",
                 self.subject.name,
-                values[0],
+                values[0].shown,
                 history.reach() as f64 / TICK_RATE
             ),
             ticks_back: None,
@@ -104,7 +105,7 @@ impl Inquiry {
         &self,
         simulation: &mut Simulation,
         events: &[Event],
-        at_end: Option<&String>,
+        at_end: Option<&Seen>,
     ) -> Option<String> {
         let mut value = read(&self.subject, simulation);
         let mut last = None;
@@ -117,7 +118,7 @@ impl Inquiry {
         }
         if let Some(at_end) = at_end.filter(|at_end| **at_end != value) {
             last = Some((
-                find_culprit(&self.subject, simulation),
+                find_culprit(&self.subject, simulation, at_end),
                 [value, at_end.clone()],
             ));
         }
