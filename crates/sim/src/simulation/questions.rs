@@ -7,7 +7,7 @@ mod inquiry;
 use teacup_luau::check_syntax;
 
 pub use self::inquiry::{Answer, Inquiry};
-use super::tick::{Simulation, Snapshot};
+use super::tick::Simulation;
 use crate::log::Entry;
 use crate::script::{Culprit, Seen, Subject, why};
 

@@ -63,8 +63,9 @@ impl Playthrough {
         self.request = request;
     }
 
-    /// A number that changes with each save of a mod, whether that loads or not.
+    /// A number that changes with each save of a mod, whether that loads or not. A draft is no save.
     pub fn version_of_files(&self) -> u64 {
-        self.simulation.loader.version(&self.simulation.model)
+        let real = self.before_draft.as_ref().map(|before| &before.loader);
+        real.unwrap_or(&self.simulation.loader).version()
     }
 }

@@ -23,7 +23,7 @@ pub struct Simulation {
 /// A whole simulation at one moment, with the code that it ran, Lua's locals and Rapier's contacts.
 pub struct Snapshot {
     model: ModelSnapshot,
-    loader: Shared<Loader>,
+    pub(super) loader: Shared<Loader>,
     physics: Physics,
 }
 

@@ -1,8 +1,5 @@
 //! Which mods to load, and when.
 
-use std::hash::BuildHasher;
-
-use bevy_platform::hash::FixedHasher;
 use teacup_mods::Resolved;
 
 use super::load::{Loaded, load};
@@ -65,10 +62,10 @@ impl Loader {
         Code(self.in_play(model).map(with_refusal).collect())
     }
 
-    /// A hash of the files that were last tried.
-    pub fn version(&self, model: &Model) -> u64 {
-        let tried: Vec<_> = self.in_play(model).map(|(_, files)| files.tried).collect();
-        FixedHasher.hash_one(tried)
+    /// A hash of the files that were last tried, whichever ids their mods have.
+    pub fn version(&self) -> u64 {
+        let tried = self.files.iter().filter_map(|files| files.tried);
+        tried.fold(0, u64::wrapping_add)
     }
 
     /// Whether these same files have been tried, and have fared alike.
