@@ -90,7 +90,7 @@ state = {}
 ---@alias Control "a"|"b"|"c"|"d"|"e"|"f"|"g"|"h"|"i"|"j"|"k"|"l"|"m"|"n"|"o"|"p"|"q"|"r"|"s"|"t"|"u"|"v"|"w"|"x"|"y"|"z"|"0"|"1"|"2"|"3"|"4"|"5"|"6"|"7"|"8"|"9"|"f1"|"f2"|"f3"|"f4"|"f5"|"f6"|"f7"|"f8"|"f9"|"f10"|"f11"|"f12"|"numpad_0"|"numpad_1"|"numpad_2"|"numpad_3"|"numpad_4"|"numpad_5"|"numpad_6"|"numpad_7"|"numpad_8"|"numpad_9"|"space"|"enter"|"escape"|"tab"|"backspace"|"shift"|"ctrl"|"alt"|"super"|"caps_lock"|"left"|"right"|"up"|"down"|"insert"|"delete"|"home"|"end"|"page_up"|"page_down"|"backquote"|"minus"|"equal"|"bracket_left"|"bracket_right"|"backslash"|"semicolon"|"quote"|"comma"|"period"|"slash"|"numpad_add"|"numpad_subtract"|"numpad_multiply"|"numpad_divide"|"numpad_decimal"|"numpad_enter"|"mouse_left"|"mouse_right"|"mouse_middle"|"mouse_back"|"mouse_forward"|"pad_south"|"pad_east"|"pad_west"|"pad_north"|"pad_up"|"pad_down"|"pad_left"|"pad_right"|"pad_left_shoulder"|"pad_right_shoulder"|"pad_left_trigger"|"pad_right_trigger"|"pad_left_stick"|"pad_right_stick"|"pad_start"|"pad_select"|"mouse"|"wheel"|"left_stick"|"right_stick"|"pointer"
 
 ---@class (exact) PlatformFields
----@field shape? Shape `"box"`, `"cylinder"` (axis Y), `"sphere"`, `"wedge"` (rises toward -Z), `"none"` (a bare pivot), the path of a `.glb`, `.gltf` or `.obj` (drawn with its own materials, unless a `color` is declared), or `{ vertices = {...}, triangles = {1, 2, 3, ...} }`.
+---@field shape? Shape `"box"`, `"cylinder"` (axis Y), `"sphere"`, `"wedge"` (rises toward -Z), `"none"` (a bare pivot), the path of a `.glb`, `.gltf` or `.obj` or of one object such as `"yard.glb#Lift"` (drawn with its own materials, unless a `color` is declared), or `{ vertices = {...}, triangles = {1, 2, 3, ...} }`.
 ---@field size? vector Full extents; a mesh's own by default. A primitive is centred on the position, and a mesh keeps its origin.
 ---@field position? vector|(fun(t: number, self: Platform): vector) In the parent's space. Reading a pose field gives its current value; assigning a value replaces its function.
 ---@field rotation? vector|(fun(t: number, self: Platform): vector) Degrees: about Z first, then X, then Y.
@@ -116,11 +116,11 @@ state = {}
 ---@field on_click? (fun(self: Platform, hit: Hit))|nil The left button went down over it while `camera.free_pointer` is on. A visible zone can be clicked too.
 ---@field tags? string[] Words for `world.find`. To change them, assign a whole list.
 ---@field state? table Plain data of the script's own. It outlives reloads, and is rewound. The declared table only fills in missing keys.
----@field model? string|nil A `.glb`, `.gltf` or `.obj` that is drawn in place of the shape or the figure, tinted by a declared `color`. What is solid does not change. On a character or the player it is fitted to `height`, with its +Z forward.
+---@field model? string|nil A `.glb`, `.gltf` or `.obj`, or one object such as `"yard.glb#Lift"`, that is drawn in place of the shape or the figure, tinted by a declared `color`. What is solid does not change. On a character or the player it is fitted to `height`, with its +Z forward.
 ---@field animation? string|nil The model's clip to loop. With none, a character or the player plays those named `idle`, `walk`, `run`, `jump` and `fall`.
 ---@field animation_rate? number How fast the model's clip plays. 0 holds it.
 ---@field glow? number How brightly it shines in its own colour. It lights nothing else.
----@field light? { color?: string, intensity?: number, range?: number }|false|nil A lamp at its position: warm white, with `intensity` 1 and a `range` of 10 m, unless given. To change it, assign a whole table.
+---@field light? { color?: string, intensity?: number, range?: number, offset?: vector }|false|nil A lamp: warm white, with `intensity` 1 and a `range` of 10 m, unless given. `offset` is in metres along the thing's own axes. To change it, assign a whole table.
 ---@field tint? string|nil Multiplies every colour that is drawn of it. Its alpha fades it.
 ---@field stretch? vector|number Scales what is drawn. What is solid does not change, and children do not inherit it.
 ---@field particles? Particles|false|nil It gives off [particles](#particles) while it is enabled. To change them, assign a whole table.
@@ -129,7 +129,7 @@ state = {}
 
 ---A thing that goes where its script says.
 ---@class Platform
----@field shape Shape `"box"`, `"cylinder"` (axis Y), `"sphere"`, `"wedge"` (rises toward -Z), `"none"` (a bare pivot), the path of a `.glb`, `.gltf` or `.obj` (drawn with its own materials, unless a `color` is declared), or `{ vertices = {...}, triangles = {1, 2, 3, ...} }`.
+---@field shape Shape `"box"`, `"cylinder"` (axis Y), `"sphere"`, `"wedge"` (rises toward -Z), `"none"` (a bare pivot), the path of a `.glb`, `.gltf` or `.obj` or of one object such as `"yard.glb#Lift"` (drawn with its own materials, unless a `color` is declared), or `{ vertices = {...}, triangles = {1, 2, 3, ...} }`.
 ---@field size vector Full extents; a mesh's own by default. A primitive is centred on the position, and a mesh keeps its origin.
 ---@field position vector|(fun(t: number, self: Platform): vector) In the parent's space. Reading a pose field gives its current value; assigning a value replaces its function.
 ---@field rotation vector|(fun(t: number, self: Platform): vector) Degrees: about Z first, then X, then Y.
@@ -155,11 +155,11 @@ state = {}
 ---@field on_click (fun(self: Platform, hit: Hit))|nil The left button went down over it while `camera.free_pointer` is on. A visible zone can be clicked too.
 ---@field tags string[] Words for `world.find`. To change them, assign a whole list.
 ---@field state table Plain data of the script's own. It outlives reloads, and is rewound. The declared table only fills in missing keys.
----@field model string|nil A `.glb`, `.gltf` or `.obj` that is drawn in place of the shape or the figure, tinted by a declared `color`. What is solid does not change. On a character or the player it is fitted to `height`, with its +Z forward.
+---@field model string|nil A `.glb`, `.gltf` or `.obj`, or one object such as `"yard.glb#Lift"`, that is drawn in place of the shape or the figure, tinted by a declared `color`. What is solid does not change. On a character or the player it is fitted to `height`, with its +Z forward.
 ---@field animation string|nil The model's clip to loop. With none, a character or the player plays those named `idle`, `walk`, `run`, `jump` and `fall`.
 ---@field animation_rate number How fast the model's clip plays. 0 holds it.
 ---@field glow number How brightly it shines in its own colour. It lights nothing else.
----@field light { color?: string, intensity?: number, range?: number }|false|nil A lamp at its position: warm white, with `intensity` 1 and a `range` of 10 m, unless given. To change it, assign a whole table.
+---@field light { color?: string, intensity?: number, range?: number, offset?: vector }|false|nil A lamp: warm white, with `intensity` 1 and a `range` of 10 m, unless given. `offset` is in metres along the thing's own axes. To change it, assign a whole table.
 ---@field tint string|nil Multiplies every colour that is drawn of it. Its alpha fades it.
 ---@field stretch vector|number Scales what is drawn. What is solid does not change, and children do not inherit it.
 ---@field particles Particles|false|nil It gives off [particles](#particles) while it is enabled. To change them, assign a whole table.
@@ -202,7 +202,7 @@ function Platform:copy(fields) end
 function Platform:remove() end
 
 ---@class (exact) PropFields
----@field shape? Shape `"box"`, `"cylinder"` (axis Y), `"sphere"`, `"wedge"` (rises toward -Z), `"none"` (a bare pivot), the path of a `.glb`, `.gltf` or `.obj` (drawn with its own materials, unless a `color` is declared), or `{ vertices = {...}, triangles = {1, 2, 3, ...} }`.
+---@field shape? Shape `"box"`, `"cylinder"` (axis Y), `"sphere"`, `"wedge"` (rises toward -Z), `"none"` (a bare pivot), the path of a `.glb`, `.gltf` or `.obj` or of one object such as `"yard.glb#Lift"` (drawn with its own materials, unless a `color` is declared), or `{ vertices = {...}, triangles = {1, 2, 3, ...} }`.
 ---@field size? vector Full extents; a mesh's own by default. A primitive is centred on the position, and a mesh keeps its origin.
 ---@field position? vector In the world.
 ---@field rotation? vector Degrees: about Z first, then X, then Y.
@@ -220,11 +220,11 @@ function Platform:remove() end
 ---@field on_click? (fun(self: Prop, hit: Hit))|nil The left button went down over it while `camera.free_pointer` is on. A visible zone can be clicked too.
 ---@field tags? string[] Words for `world.find`. To change them, assign a whole list.
 ---@field state? table Plain data of the script's own. It outlives reloads, and is rewound. The declared table only fills in missing keys.
----@field model? string|nil A `.glb`, `.gltf` or `.obj` that is drawn in place of the shape or the figure, tinted by a declared `color`. What is solid does not change. On a character or the player it is fitted to `height`, with its +Z forward.
+---@field model? string|nil A `.glb`, `.gltf` or `.obj`, or one object such as `"yard.glb#Lift"`, that is drawn in place of the shape or the figure, tinted by a declared `color`. What is solid does not change. On a character or the player it is fitted to `height`, with its +Z forward.
 ---@field animation? string|nil The model's clip to loop. With none, a character or the player plays those named `idle`, `walk`, `run`, `jump` and `fall`.
 ---@field animation_rate? number How fast the model's clip plays. 0 holds it.
 ---@field glow? number How brightly it shines in its own colour. It lights nothing else.
----@field light? { color?: string, intensity?: number, range?: number }|false|nil A lamp at its position: warm white, with `intensity` 1 and a `range` of 10 m, unless given. To change it, assign a whole table.
+---@field light? { color?: string, intensity?: number, range?: number, offset?: vector }|false|nil A lamp: warm white, with `intensity` 1 and a `range` of 10 m, unless given. `offset` is in metres along the thing's own axes. To change it, assign a whole table.
 ---@field tint? string|nil Multiplies every colour that is drawn of it. Its alpha fades it.
 ---@field stretch? vector|number Scales what is drawn. What is solid does not change, and children do not inherit it.
 ---@field particles? Particles|false|nil It gives off [particles](#particles) while it is enabled. To change them, assign a whole table.
@@ -233,7 +233,7 @@ function Platform:remove() end
 
 ---A dynamic rigid body. Platforms carry and push it; the player pushes it and stands on it.
 ---@class Prop
----@field shape Shape `"box"`, `"cylinder"` (axis Y), `"sphere"`, `"wedge"` (rises toward -Z), `"none"` (a bare pivot), the path of a `.glb`, `.gltf` or `.obj` (drawn with its own materials, unless a `color` is declared), or `{ vertices = {...}, triangles = {1, 2, 3, ...} }`.
+---@field shape Shape `"box"`, `"cylinder"` (axis Y), `"sphere"`, `"wedge"` (rises toward -Z), `"none"` (a bare pivot), the path of a `.glb`, `.gltf` or `.obj` or of one object such as `"yard.glb#Lift"` (drawn with its own materials, unless a `color` is declared), or `{ vertices = {...}, triangles = {1, 2, 3, ...} }`.
 ---@field size vector Full extents; a mesh's own by default. A primitive is centred on the position, and a mesh keeps its origin.
 ---@field position vector In the world.
 ---@field rotation vector Degrees: about Z first, then X, then Y.
@@ -251,11 +251,11 @@ function Platform:remove() end
 ---@field on_click (fun(self: Prop, hit: Hit))|nil The left button went down over it while `camera.free_pointer` is on. A visible zone can be clicked too.
 ---@field tags string[] Words for `world.find`. To change them, assign a whole list.
 ---@field state table Plain data of the script's own. It outlives reloads, and is rewound. The declared table only fills in missing keys.
----@field model string|nil A `.glb`, `.gltf` or `.obj` that is drawn in place of the shape or the figure, tinted by a declared `color`. What is solid does not change. On a character or the player it is fitted to `height`, with its +Z forward.
+---@field model string|nil A `.glb`, `.gltf` or `.obj`, or one object such as `"yard.glb#Lift"`, that is drawn in place of the shape or the figure, tinted by a declared `color`. What is solid does not change. On a character or the player it is fitted to `height`, with its +Z forward.
 ---@field animation string|nil The model's clip to loop. With none, a character or the player plays those named `idle`, `walk`, `run`, `jump` and `fall`.
 ---@field animation_rate number How fast the model's clip plays. 0 holds it.
 ---@field glow number How brightly it shines in its own colour. It lights nothing else.
----@field light { color?: string, intensity?: number, range?: number }|false|nil A lamp at its position: warm white, with `intensity` 1 and a `range` of 10 m, unless given. To change it, assign a whole table.
+---@field light { color?: string, intensity?: number, range?: number, offset?: vector }|false|nil A lamp: warm white, with `intensity` 1 and a `range` of 10 m, unless given. `offset` is in metres along the thing's own axes. To change it, assign a whole table.
 ---@field tint string|nil Multiplies every colour that is drawn of it. Its alpha fades it.
 ---@field stretch vector|number Scales what is drawn. What is solid does not change, and children do not inherit it.
 ---@field particles Particles|false|nil It gives off [particles](#particles) while it is enabled. To change them, assign a whole table.
@@ -290,11 +290,11 @@ function Prop:remove() end
 ---@field color? string `"#rrggbb"`, `"#rrggbbaa"` or a CSS colour name.
 ---@field tags? string[] Words for `world.find`. To change them, assign a whole list.
 ---@field state? table Plain data of the script's own. It outlives reloads, and is rewound. The declared table only fills in missing keys.
----@field model? string|nil A `.glb`, `.gltf` or `.obj` that is drawn in place of the shape or the figure, tinted by a declared `color`. What is solid does not change. On a character or the player it is fitted to `height`, with its +Z forward.
+---@field model? string|nil A `.glb`, `.gltf` or `.obj`, or one object such as `"yard.glb#Lift"`, that is drawn in place of the shape or the figure, tinted by a declared `color`. What is solid does not change. On a character or the player it is fitted to `height`, with its +Z forward.
 ---@field animation? string|nil The model's clip to loop. With none, a character or the player plays those named `idle`, `walk`, `run`, `jump` and `fall`.
 ---@field animation_rate? number How fast the model's clip plays. 0 holds it.
 ---@field glow? number How brightly it shines in its own colour. It lights nothing else.
----@field light? { color?: string, intensity?: number, range?: number }|false|nil A lamp at its position: warm white, with `intensity` 1 and a `range` of 10 m, unless given. To change it, assign a whole table.
+---@field light? { color?: string, intensity?: number, range?: number, offset?: vector }|false|nil A lamp: warm white, with `intensity` 1 and a `range` of 10 m, unless given. `offset` is in metres along the thing's own axes. To change it, assign a whole table.
 ---@field tint? string|nil Multiplies every colour that is drawn of it. Its alpha fades it.
 ---@field stretch? vector|number Scales what is drawn. What is solid does not change, and children do not inherit it.
 ---@field particles? Particles|false|nil It gives off [particles](#particles) while it is enabled. To change them, assign a whole table.
@@ -311,11 +311,11 @@ function Prop:remove() end
 ---@field color string `"#rrggbb"`, `"#rrggbbaa"` or a CSS colour name.
 ---@field tags string[] Words for `world.find`. To change them, assign a whole list.
 ---@field state table Plain data of the script's own. It outlives reloads, and is rewound. The declared table only fills in missing keys.
----@field model string|nil A `.glb`, `.gltf` or `.obj` that is drawn in place of the shape or the figure, tinted by a declared `color`. What is solid does not change. On a character or the player it is fitted to `height`, with its +Z forward.
+---@field model string|nil A `.glb`, `.gltf` or `.obj`, or one object such as `"yard.glb#Lift"`, that is drawn in place of the shape or the figure, tinted by a declared `color`. What is solid does not change. On a character or the player it is fitted to `height`, with its +Z forward.
 ---@field animation string|nil The model's clip to loop. With none, a character or the player plays those named `idle`, `walk`, `run`, `jump` and `fall`.
 ---@field animation_rate number How fast the model's clip plays. 0 holds it.
 ---@field glow number How brightly it shines in its own colour. It lights nothing else.
----@field light { color?: string, intensity?: number, range?: number }|false|nil A lamp at its position: warm white, with `intensity` 1 and a `range` of 10 m, unless given. To change it, assign a whole table.
+---@field light { color?: string, intensity?: number, range?: number, offset?: vector }|false|nil A lamp: warm white, with `intensity` 1 and a `range` of 10 m, unless given. `offset` is in metres along the thing's own axes. To change it, assign a whole table.
 ---@field tint string|nil Multiplies every colour that is drawn of it. Its alpha fades it.
 ---@field stretch vector|number Scales what is drawn. What is solid does not change, and children do not inherit it.
 ---@field particles Particles|false|nil It gives off [particles](#particles) while it is enabled. To change them, assign a whole table.
@@ -368,11 +368,11 @@ function Option:remove() end
 ---@field label? string|nil Text shown above it. Lines after the first are smaller.
 ---@field tags? string[] Words for `world.find`. To change them, assign a whole list.
 ---@field state? table Plain data of the script's own. It outlives reloads, and is rewound. The declared table only fills in missing keys.
----@field model? string|nil A `.glb`, `.gltf` or `.obj` that is drawn in place of the shape or the figure, tinted by a declared `color`. What is solid does not change. On a character or the player it is fitted to `height`, with its +Z forward.
+---@field model? string|nil A `.glb`, `.gltf` or `.obj`, or one object such as `"yard.glb#Lift"`, that is drawn in place of the shape or the figure, tinted by a declared `color`. What is solid does not change. On a character or the player it is fitted to `height`, with its +Z forward.
 ---@field animation? string|nil The model's clip to loop. With none, a character or the player plays those named `idle`, `walk`, `run`, `jump` and `fall`.
 ---@field animation_rate? number How fast the model's clip plays. 0 holds it.
 ---@field glow? number How brightly it shines in its own colour. It lights nothing else.
----@field light? { color?: string, intensity?: number, range?: number }|false|nil A lamp at its position: warm white, with `intensity` 1 and a `range` of 10 m, unless given. To change it, assign a whole table.
+---@field light? { color?: string, intensity?: number, range?: number, offset?: vector }|false|nil A lamp: warm white, with `intensity` 1 and a `range` of 10 m, unless given. `offset` is in metres along the thing's own axes. To change it, assign a whole table.
 ---@field tint? string|nil Multiplies every colour that is drawn of it. Its alpha fades it.
 ---@field stretch? vector|number Scales what is drawn. What is solid does not change, and children do not inherit it.
 ---@field particles? Particles|false|nil It gives off [particles](#particles) while it is enabled. To change them, assign a whole table.
@@ -412,11 +412,11 @@ function Option:remove() end
 ---@field label string|nil Text shown above it. Lines after the first are smaller.
 ---@field tags string[] Words for `world.find`. To change them, assign a whole list.
 ---@field state table Plain data of the script's own. It outlives reloads, and is rewound. The declared table only fills in missing keys.
----@field model string|nil A `.glb`, `.gltf` or `.obj` that is drawn in place of the shape or the figure, tinted by a declared `color`. What is solid does not change. On a character or the player it is fitted to `height`, with its +Z forward.
+---@field model string|nil A `.glb`, `.gltf` or `.obj`, or one object such as `"yard.glb#Lift"`, that is drawn in place of the shape or the figure, tinted by a declared `color`. What is solid does not change. On a character or the player it is fitted to `height`, with its +Z forward.
 ---@field animation string|nil The model's clip to loop. With none, a character or the player plays those named `idle`, `walk`, `run`, `jump` and `fall`.
 ---@field animation_rate number How fast the model's clip plays. 0 holds it.
 ---@field glow number How brightly it shines in its own colour. It lights nothing else.
----@field light { color?: string, intensity?: number, range?: number }|false|nil A lamp at its position: warm white, with `intensity` 1 and a `range` of 10 m, unless given. To change it, assign a whole table.
+---@field light { color?: string, intensity?: number, range?: number, offset?: vector }|false|nil A lamp: warm white, with `intensity` 1 and a `range` of 10 m, unless given. `offset` is in metres along the thing's own axes. To change it, assign a whole table.
 ---@field tint string|nil Multiplies every colour that is drawn of it. Its alpha fades it.
 ---@field stretch vector|number Scales what is drawn. What is solid does not change, and children do not inherit it.
 ---@field particles Particles|false|nil It gives off [particles](#particles) while it is enabled. To change them, assign a whole table.
@@ -581,11 +581,11 @@ function Panel:remove() end
 ---@field attach_distance number Gravity-free and in the air, the body falls toward the nearest surface within this distance; else with the world's gravity.
 ---@field velocity vector In world space. Assigning it while standing keeps the body on the ground, for dashes.
 ---@field control (fun(dt: number): vector?, vector?)|nil Returns the wished move (world space, length up to 1) and, optionally, a direction to face. `base` sets it to `controls.camera()`.
----@field model string|nil A `.glb`, `.gltf` or `.obj` that is drawn in place of the shape or the figure, tinted by a declared `color`. What is solid does not change. On a character or the player it is fitted to `height`, with its +Z forward.
+---@field model string|nil A `.glb`, `.gltf` or `.obj`, or one object such as `"yard.glb#Lift"`, that is drawn in place of the shape or the figure, tinted by a declared `color`. What is solid does not change. On a character or the player it is fitted to `height`, with its +Z forward.
 ---@field animation string|nil The model's clip to loop. With none, a character or the player plays those named `idle`, `walk`, `run`, `jump` and `fall`.
 ---@field animation_rate number How fast the model's clip plays. 0 holds it.
 ---@field glow number How brightly it shines in its own colour. It lights nothing else.
----@field light { color?: string, intensity?: number, range?: number }|false|nil A lamp at its position: warm white, with `intensity` 1 and a `range` of 10 m, unless given. To change it, assign a whole table.
+---@field light { color?: string, intensity?: number, range?: number, offset?: vector }|false|nil A lamp: warm white, with `intensity` 1 and a `range` of 10 m, unless given. `offset` is in metres along the thing's own axes. To change it, assign a whole table.
 ---@field tint string|nil Multiplies every colour that is drawn of it. Its alpha fades it.
 ---@field stretch vector|number Scales what is drawn. What is solid does not change, and children do not inherit it.
 ---@field particles Particles|false|nil It gives off [particles](#particles) while it is enabled. To change them, assign a whole table.

@@ -11,7 +11,7 @@ fn a_new_mod_checks_packs_reproducibly_and_plays_the_same() {
         scratch.path("level/.luarc.json").is_file()
             && scratch.path("level/.teacup/teacup.lua").is_file()
     );
-    scratch.run("pack level -o a.zip").expect(0, "level: ok");
+    scratch.run("pack level -o a.zip").expect(0, "tower: ok");
     scratch
         .write("level/main.lua", scratch.read("level/main.lua"))
         .write("level/.git/config", "secret");

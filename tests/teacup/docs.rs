@@ -26,10 +26,16 @@ fn examples(page: &Path) -> Vec<String> {
 
 /// Puts a model or an image in the mod for each one that an example names.
 fn write_art(scratch: &Scratch, example: &str) {
-    for text in example.split('"').filter(|text| !text.contains(':')) {
+    for text in example.split(['"', '#']).filter(|text| !text.contains(':')) {
         let path = format!("m/{text}");
         if text.ends_with(".glb") {
-            scratch.write(&path, Sample::square().with_clip("wave", 1.0).glb());
+            let mut model = Sample::square().with_clip("wave", 1.0);
+            model.json["nodes"][0]["name"] = "Lift".into();
+            for name in ["Hub", "Spawn"] {
+                model.push("nodes", serde_json::json!({ "name": name }));
+            }
+            model.json["scenes"][0]["nodes"] = serde_json::json!([0, 1, 2]);
+            scratch.write(&path, model.glb());
         } else if text.ends_with(".png") {
             scratch.write(&path, png([200; 3]));
         }
@@ -50,19 +56,20 @@ fn every_example_runs() {
         for example in examples(&page) {
             let scratch = Scratch::new();
             write_art(&scratch, &example);
-            let dependencies = if example.contains("comet:") {
-                "comet = '*'"
+            let (manifest, level) = if example.contains("comet:") {
+                ("[dependencies]\ncomet = '*'", "harbour")
             } else {
-                ""
+                ("levels = ['meadow', 'cave']", "meadow")
             };
-            let manifest = format!("levels = ['meadow', 'cave']\n[dependencies]\n{dependencies}");
             let outcome = scratch
                 .write("ground.lua", FLOOR)
                 .write("m/mod.toml", manifest)
                 .write("m/levels/meadow.lua", "")
                 .write("m/main.lua", &example)
                 .write("in.jsonl", &input)
-                .run("sim ground.lua m --brief --every 600 --input in.jsonl");
+                .run(&format!(
+                    "sim ground.lua m --level {level} --brief --every 600 --input in.jsonl"
+                ));
             assert_eq!(
                 outcome.status,
                 0,
