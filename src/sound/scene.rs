@@ -66,6 +66,7 @@ impl SoundScene {
         }
     }
 
+    #[cfg(not(target_family = "wasm"))]
     pub fn is_silent(&self) -> bool {
         self.one_shots.is_empty() && self.loops.is_empty() && self.music.is_none()
     }

@@ -4,7 +4,16 @@ use include_dir::{Dir, include_dir};
 
 use super::files::{Extent, Files, is_litter};
 
+#[cfg(not(target_family = "wasm"))]
 static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../scripts");
+/// A page is an exported game, which brings every other mod with it.
+#[cfg(target_family = "wasm")]
+static SCRIPTS: Dir = Dir::new(
+    "",
+    &[include_dir::DirEntry::Dir(Dir::new("base", BASE.entries()))],
+);
+#[cfg(target_family = "wasm")]
+const BASE: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../scripts/base");
 
 pub(super) fn names() -> impl Iterator<Item = String> {
     SCRIPTS

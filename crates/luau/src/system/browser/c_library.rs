@@ -1,6 +1,7 @@
 //! Rust's side of the C library that Luau is linked with.
 
 use std::alloc::{GlobalAlloc, Layout};
+use std::sync::Once;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// What `malloc` and `realloc` align a block to.
@@ -10,6 +11,14 @@ unsafe extern "C" {
     pub(super) fn aligned_alloc(alignment: usize, size: usize) -> *mut u8;
     pub(super) fn free(block: *mut u8);
     fn realloc(block: *mut u8, size: usize) -> *mut u8;
+    fn __wasm_call_ctors();
+}
+
+/// Runs C++'s static constructors, unless that has been done. A library has no `main` to do it.
+pub(super) fn start() {
+    static STARTED: Once = Once::new();
+    // SAFETY: the linker has made this function, and it is called once, before any of Luau.
+    STARTED.call_once(|| unsafe { __wasm_call_ctors() });
 }
 
 /// The bytes that Rust has allocated and may still free. It may wrap around, so only its changes count.

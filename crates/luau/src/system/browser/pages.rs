@@ -3,7 +3,7 @@
 //! A page cannot reserve addresses without paying for them, and the history keeps a state for each save.
 //! So offsets run on from one piece to the next, while the pieces lie anywhere.
 
-use super::c_library::{aligned_alloc, free};
+use super::c_library::{self, aligned_alloc, free};
 
 const MEGABYTE: usize = 1 << 20;
 /// Room for the arena's ceiling and for fragmentation.
@@ -21,6 +21,7 @@ pub(crate) struct Pages(Vec<Piece>);
 
 impl Pages {
     pub fn reserve() -> Option<Self> {
+        c_library::start();
         let mut pages = Self(Vec::new());
         pages.commit(0, 1)?;
         Some(pages)

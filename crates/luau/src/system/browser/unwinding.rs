@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use bevy_platform::time::Instant;
 
-use super::c_library::ALLOCATED;
+use super::c_library::{self, ALLOCATED};
 use crate::shared::Shared;
 
 /// What the frames that errors have skipped may leave allocated, before their mod counts as out of memory.
@@ -97,6 +97,7 @@ pub(crate) fn run_compiler<T>(
     limit: Duration,
     compile: impl FnOnce() -> T,
 ) -> io::Result<Option<T>> {
+    c_library::start();
     let start = Instant::now();
     Ok(through(teacup_call_until, compile, || {
         start.elapsed() > limit
