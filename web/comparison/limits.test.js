@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { mod, onDesktop, onWeb } from "./runs.js";
 
-const inTick = (code) => `on("update", function() ${code} end)`;
+const inTick = (code) => `on("tick", function() ${code} end)`;
 const HOSTILE = [
   ["a loop", inTick("while true do end"), /250 ms/],
   ["a loop in pcall", inTick("while true do pcall(function() while true do end end) end"), /250 ms/],
@@ -11,8 +11,12 @@ const HOSTILE = [
   ["a growing table", 'local t = {} for i = 1, 1e9 do t[i] = ("a"):rep(1e4) .. i end', /64 MB/],
   ["recursion", inTick("local function f() return 1 + f() end f()"), /stack overflow/],
   ["recursion by sorting", inTick("local function f() table.sort({ 1, 2 }, f) end f()"), /overflow/],
-  ["recursion by pcall", inTick("local function f() assert(pcall(f)) end f()"), /overflow/],
-  ["recursion by coroutines", inTick("local function f() coroutine.wrap(f)() end f()"), /overflow/],
+  ["recursion by pcall", inTick("local function f() error(select(2, pcall(f)), 0) end f()"), /overflow/],
+  [
+    "recursion by coroutines",
+    inTick("local function f() error(select(2, coroutine.resume(coroutine.create(f))), 0) end f()"),
+    /overflow/,
+  ],
   ["a deep pattern", inTick('string.match(("a"):rep(1e5), ("a?"):rep(1e5))'), /complex|250 ms/],
   ["deep brackets", `a = ${"(".repeat(1e5)}1${")".repeat(1e5)}`, /recursion/],
   ["deep tables", `a = ${"{".repeat(990)}${"}".repeat(990)} error("parsed")`, /parsed|registers|recursion/],
@@ -42,7 +46,7 @@ test("errors that pass through the host's own frames leave it whole", async () =
       function() print(bad) end,
       function() math.random(2, 1) end,
     }
-    on("update", function()
+    on("tick", function()
       for _, try in tries do print(pcall(try)) end
       p.position += vec3(0.1, 0, 0)
       -- This passes the limit within the run unless garbage is still collected.

@@ -45,7 +45,7 @@ test("maths, loops, props, walkers and a rewind are the same", async (context) =
       walker:walk_to(vec3(17 - i, 0, 10))
       things[walker] = -i
     end
-    on("update", function()
+    on("tick", function()
       ticks += 1
       local sum, x = vec3(0, 0, 0), ticks * 0.37
       for thing, i in pairs(things) do sum = sum * 0.5 + thing.position * i end
