@@ -56,7 +56,7 @@ pub(super) struct Work {
     pub history: History,
     /// The mods that were asked for, which are the ones that can be edited.
     given: Vec<Origin>,
-    /// The game's count of reloads and its level, when the source was last read.
+    /// The version of the game's files, and its level, when the source was last read.
     read_at: (u64, Option<Arc<str>>),
     pub chosen: Option<Chosen>,
     /// What a drag asks for. Of a frame's many, only the last is worked out and shown.
@@ -67,7 +67,7 @@ pub(super) struct Work {
 
 fn version(playthrough: &Playthrough) -> (u64, Option<Arc<str>>) {
     (
-        playthrough.timeline().reloads,
+        playthrough.version_of_files(),
         playthrough.scripts().level(),
     )
 }

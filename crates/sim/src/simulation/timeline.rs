@@ -24,8 +24,6 @@ pub struct Timeline {
     pub rewinding: bool,
     /// Whether the last step ran one ordinary tick.
     pub advancing: bool,
-    /// Changes whenever the mods' files may have.
-    pub reloads: u64,
     /// Changes whenever the ghost would.
     pub(super) revision: u64,
     pub(super) questions: Vec<Question>,
@@ -57,7 +55,6 @@ impl Timeline {
             is_editing: false,
             rewinding: false,
             advancing: false,
-            reloads: 0,
             revision: 0,
             questions: Vec::new(),
             history: History::new(simulation),
@@ -281,7 +278,6 @@ impl Timeline {
         simulation.restart(mods);
         *self = Self {
             revision: self.revision + 1,
-            reloads: self.reloads + 1,
             is_editing: self.is_editing,
             questions: std::mem::take(&mut self.questions),
             ..Self::new(simulation)
@@ -295,7 +291,6 @@ impl Timeline {
         self.apply(simulation, Event::Reload { mods, force });
         self.today = simulation.loader.code(&simulation.model).into();
         self.untold.clear();
-        self.reloads += 1;
         self.revision += 1;
         if let Some(view) = looking {
             self.parked = Some(View::of(&simulation.game().camera));
