@@ -120,7 +120,8 @@ fn draw_runner(
     let Some(ghost) = playthrough.ghost().filter(|ghost| !ghost.path.is_empty()) else {
         return;
     };
-    let tick = (time.elapsed_secs_f64() * TICK_RATE) as usize % ghost.path.len();
+    let seconds = time.elapsed_secs_f64() * playthrough.game().visuals.speed;
+    let tick = (seconds * TICK_RATE) as usize % ghost.path.len();
     let player = &playthrough.game().player;
     let radius = player.radius() as f32;
     let middle = ghost.path[tick] + player.up() * player.height() / 2.0;

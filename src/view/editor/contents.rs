@@ -149,7 +149,7 @@ pub(super) fn report(session: &Session) -> Rows {
     let file = report
         .lines
         .first()
-        .map_or(String::new(), |line| format!(" · {}", line.place.file));
+        .map_or(String::new(), |line| format!("    {}", line.place.file));
     let color = if report.is_refusal { GONE } else { CHALK };
     let mut rows = vec![prose(&format!("{}{file}", report.title), color)];
     rows.extend(report.lines.iter().take(MOST_LINES).flat_map(changed_line));
