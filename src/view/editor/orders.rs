@@ -79,6 +79,11 @@ fn of_key(name: &str, Modifiers { ctrl, shift, .. }: Modifiers) -> Option<Order>
     })
 }
 
+/// To the finest step, which drops the gap that feet keep from the ground.
+fn tidied(point: DVec3) -> DVec3 {
+    point.map(|metres| snap(metres, Steps::of(None).metres))
+}
+
 impl Session {
     pub fn press_key(&mut self, name: &str, modifiers: Modifiers, playthrough: &mut Playthrough) {
         if name == "escape" {
@@ -156,7 +161,7 @@ impl Session {
         let top = self
             .subject(game)
             .map(|subject| subject.position + up * subject.reach(up));
-        let top = top.unwrap_or(game.player.position());
+        let top = tidied(top.unwrap_or(game.player.position()));
         let depth = (top - ray.origin).dot(up) / ray.direction.dot(up);
         let in_view = self.camera.unproject(self.pointer);
         let is_near = depth > 0.0 && depth < FARTHEST * in_view.distance(ray.origin);
@@ -168,7 +173,7 @@ impl Session {
         let level = &playthrough.game().level;
         match picking::surface(level, self.camera.ray(self.pointer), None) {
             Some(hit) => {
-                let feet = hit.point.map(|metres| snap(metres, Steps::of(None).metres));
+                let feet = tidied(hit.point);
                 self.work.start_at(feet, playthrough);
             }
             None => self

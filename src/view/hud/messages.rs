@@ -174,6 +174,7 @@ fn texts<'a>(messages: impl IntoIterator<Item = &'a Notice>) -> Vec<String> {
 fn draw(
     messages: Res<Messages>,
     status: Res<ModStatus>,
+    mode: Res<State<Mode>>,
     mut shown: Query<(&MessageKind, &mut Text, &ChildOf)>,
     mut cards: Query<&mut Node>,
 ) {
@@ -181,6 +182,8 @@ fn draw(
         let lines = match kind {
             MessageKind::Errors => errors(messages.fault.as_ref(), &status.problems),
             MessageKind::Prints => texts(&messages.prints),
+            // The editor tells of its own saves in that place.
+            MessageKind::Reloaded if *mode == Mode::Editor => Vec::new(),
             MessageKind::Reloaded => texts(&messages.reloaded),
         };
         style::write(&mut text, &lines.join("\n"));
