@@ -28,7 +28,7 @@ const SAMPLE_TIMES: [f64; 6] = [0.0, 0.37, 1.13, 2.71, 7.39, 31.7];
 
 /// A level at tick 0.
 pub struct Layout {
-    /// The player, and then what the top levels made that has a place in the world, in order.
+    /// The player, and then what the top levels made, in order.
     pub things: Vec<Placed>,
     /// The scripts that were loaded, as `mod/file.lua`.
     pub scripts: BTreeSet<Arc<str>>,
@@ -48,7 +48,7 @@ pub struct Placed {
     pub places: Vec<Place>,
     /// Its parent's index among the things.
     pub parent: Option<usize>,
-    /// In the world. A body's is that of its spawn.
+    /// In the world. A body's is that of its spawn, and a thing with none of its own has the identity.
     pub pose: Pose,
     /// Degrees, in the parent's space.
     pub rotation: DVec3,
@@ -161,19 +161,18 @@ impl Layout {
 }
 
 fn declared(model: &Model) -> Vec<Id> {
-    let level = &model.game.level;
-    let has_place = |&id: &Id| {
-        level.is_live(id)
-            && matches!(
-                level.thing(id).kind,
-                Kind::Platform | Kind::Prop | Kind::Character
-            )
-    };
     let all = model
         .mods
         .in_order()
         .flat_map(|one| &*one.names.declarations);
-    all.copied().filter(has_place).collect()
+    all.copied()
+        .filter(|&id| model.game.level.is_live(id))
+        .collect()
+}
+
+/// An option goes with the player, a joint with what it holds, and a panel is on the screen.
+pub fn has_own_pose(kind: Kind) -> bool {
+    matches!(kind, Kind::Platform | Kind::Prop | Kind::Character)
 }
 
 fn body(name: Arc<str>, character: &Character) -> Placed {
@@ -206,13 +205,18 @@ fn placed(model: &Model, id: Id, indices: &HashMap<Id, usize>) -> Placed {
             ..body(thing.name.clone(), character)
         };
     }
+    let (pose, rotation) = if has_own_pose(thing.kind) {
+        (level.wanted_pose(id), level.wanted(id).rotation.as_dvec3())
+    } else {
+        (Pose::IDENTITY, DVec3::ZERO)
+    };
     Placed {
         name: thing.name.clone(),
         kind: thing.kind,
         places,
         parent: level.parent(id).and_then(|id| indices.get(&id).copied()),
-        pose: level.wanted_pose(id),
-        rotation: level.wanted(id).rotation.as_dvec3(),
+        pose,
+        rotation,
         size: thing.size.as_dvec3(),
         color: thing.color,
         motions: Default::default(),
@@ -227,7 +231,10 @@ fn pose_functions(model: &Model, ids: &[Id], owner: ModId) -> Vec<(Id, Channel, 
             (function.owner == owner).then_some((id, channel, function.key))
         })
     };
-    ids.iter().flat_map(of_thing).collect()
+    let posed = ids
+        .iter()
+        .filter(|&&id| has_own_pose(model.game.level.thing(id).kind));
+    posed.flat_map(of_thing).collect()
 }
 
 fn motion(lua: Lua, id: Id, function: Key) -> Motion {

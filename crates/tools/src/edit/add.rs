@@ -22,6 +22,8 @@ const SHAPES: [(&str, &str); 4] = [
     ("sphere", "vec3(2, 2, 2)"),
     ("wedge", "vec3(4, 2, 4)"),
 ];
+/// It is spelled out so that it can be changed in the panel. A model keeps its own materials.
+const COLOR: &str = "#b8d8d0";
 const MODEL_ENDINGS: [&str; 3] = [".glb", ".gltf", ".obj"];
 /// How many places for a new statement are tried before the end of the main script.
 const MOST_SLOTS: usize = 6;
@@ -60,6 +62,7 @@ impl Editor {
             (shape != "box").then(|| format!("shape = {}", string(shape))),
             size.map(|(_, size)| format!("size = {size}")),
             Some(format!("position = {position}")),
+            size.map(|_| format!("color = {}", string(COLOR))),
         ];
         let fields = fields.into_iter().flatten().collect::<Vec<_>>().join(", ");
         let statement = format!("platform({}, {{ {fields} }})", string(&name));
@@ -77,9 +80,7 @@ impl Editor {
 
     /// Whether a thing of any level has this name or one that goes on from it, as `east tree` does from `east`.
     pub(super) fn is_taken(&self, name: &str) -> bool {
-        let layouts = std::iter::once(&self.layout).chain(self.other_levels());
-        let mut things = layouts.flat_map(|layout| &layout.things);
-        things.any(|thing| {
+        self.all_things().any(|thing| {
             let rest = own_name(&thing.name).strip_prefix(name);
             rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
         })

@@ -7,7 +7,15 @@ use teacup_sim::script::layout::Placed;
 use super::names::own_name;
 use super::syntax::{Form, Node, Script};
 
-const MAKERS: [&str; 4] = ["platform", "prop", "character", "copy"];
+const MAKERS: [&str; 7] = [
+    "platform",
+    "prop",
+    "character",
+    "option",
+    "joint",
+    "panel",
+    "copy",
+];
 
 #[derive(Clone, Copy)]
 pub struct Call<'a> {
@@ -23,6 +31,16 @@ impl Call<'_> {
     /// Whether it is `platform(...)` or the like, and not a helper's.
     pub fn is_maker(self) -> bool {
         self.depth == 0 && is_maker(self.arguments)
+    }
+
+    /// Whether it is a call of `base:scene`, which makes a thing of each object in a file.
+    pub fn is_scene(self) -> bool {
+        let Some(path) = self.arguments.parent().filter(|_| self.depth == 0) else {
+            return false;
+        };
+        let source = path.child(0).and_then(Node::local_value).unwrap_or(path);
+        let required = source.child(1).and_then(|arguments| arguments.child(0));
+        required.and_then(Node::text) == Some("base:scene")
     }
 }
 

@@ -136,7 +136,7 @@ fn moves_alike(old: &Placed, new: &Placed) -> bool {
 }
 
 /// For each old thing, the new one that it is. Names that are counted up shift when a thing comes or
-/// goes, so looks are trusted before names.
+/// goes, so looks are trusted before the numbers in names.
 fn pair(old: &[Placed], new: &[Placed], renumber: Renumber) -> Vec<Option<usize>> {
     let looks = |thing: &Placed| {
         let vectors = [thing.pose.position, thing.rotation, thing.size];
@@ -149,6 +149,7 @@ fn pair(old: &[Placed], new: &[Placed], renumber: Renumber) -> Vec<Option<usize>
     let old_places =
         |thing: &Placed| Some((thing.kind, thing.places.iter().map(renumber).collect()));
     let new_places = |thing: &Placed| Some((thing.kind, thing.places.clone()));
+    let recounted = |thing: &Placed| (thing.name.replace(char::is_numeric, ""), looks(thing));
     let both = |thing: &Placed| Some((name(thing)?, looks(thing)));
 
     let mut pairing = Pairing {
@@ -159,10 +160,10 @@ fn pair(old: &[Placed], new: &[Placed], renumber: Renumber) -> Vec<Option<usize>
     };
     pairing.by(both, both);
     pairing.by(
-        |it| Some((old_places(it), looks(it))),
-        |it| Some((new_places(it), looks(it))),
+        |it| Some((old_places(it), recounted(it))),
+        |it| Some((new_places(it), recounted(it))),
     );
-    pairing.by(|it| Some(looks(it)), |it| Some(looks(it)));
+    pairing.by(|it| Some(recounted(it)), |it| Some(recounted(it)));
     pairing.by(name, name);
     pairing.by(old_places, new_places);
     pairing.partners

@@ -74,9 +74,7 @@ impl Editor {
         selection: &Selection,
         wish: Option<&Wish>,
     ) -> Result<Proposal, Reason> {
-        if selection.name.is_player() {
-            return Err(Reason::Player);
-        }
+        selection.check_has_maker()?;
         let deadline = Deadline::start();
         let mut copies = Vec::new();
         let mut fault = Reason::NoStatement("repeated", selection.name.clone());
@@ -118,7 +116,7 @@ impl Editor {
     /// For each maker and each place for its copy, the ways to name the copy, the plainest first.
     fn drafts<'a>(&self, selection: &'a Selection) -> Vec<Vec<Draft<'a>>> {
         let mut drafts = Vec::new();
-        for maker in makers_of(&self.layout, selection) {
+        for maker in makers_of(self, selection) {
             let original = repeated_part(maker);
             let namings = self.namings(selection, maker, original);
             drafts.extend(slots(maker).into_iter().map(|slot| {

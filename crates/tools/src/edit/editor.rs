@@ -7,7 +7,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use teacup_mods::{Contents, Origin, Package, Resolved};
-use teacup_sim::script::layout::{Layout, Place, Trials};
+use teacup_sim::script::layout::{Layout, Place, Placed, Trials};
 use teacup_text::suggest;
 
 use super::names::Name;
@@ -220,6 +220,12 @@ impl Editor {
     ) -> Result<Layout, Reason> {
         let after = self.kept.trials.borrow_mut().load(mods, level);
         new_error(before, &after).map_or(Ok(after), Err)
+    }
+
+    /// Those of every level.
+    pub(super) fn all_things(&self) -> impl Iterator<Item = &Placed> {
+        let layouts = std::iter::once(&self.layout).chain(self.other_levels());
+        layouts.flat_map(|layout| &layout.things)
     }
 
     /// The game's other levels, as they are.

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use glam::DVec3;
-use teacup_sim::script::layout::{Layout, Placed};
+use teacup_sim::script::layout::{Layout, Placed, has_own_pose};
 use teacup_world::level::Kind;
 
 use super::calls::Call;
@@ -49,6 +49,9 @@ impl LeftOut {
 }
 
 fn fields_of(layout: &Layout, thing: &Placed) -> Vec<(&'static str, Vec<f64>)> {
+    if !has_own_pose(thing.kind) {
+        return Vec::new();
+    }
     let vector = |vector: DVec3| vector.to_array().to_vec();
     let position = parent_pose(layout, thing).to_local(thing.pose.position);
     if thing.kind == Kind::Character {
@@ -75,13 +78,7 @@ fn has_key(table: Node, key: &str) -> bool {
 
 /// The table that an argument is, or that it names.
 fn table_of(argument: Node) -> Option<Node> {
-    let value = match argument.binding() {
-        Some(local) if local.form() == Form::Local => {
-            let is_named = |word: &_| argument.words().contains(word);
-            local.child(local.words().iter().position(is_named)?)?
-        }
-        _ => argument,
-    };
+    let value = argument.local_value().unwrap_or(argument);
     (value.form() == Form::Table).then_some(value)
 }
 

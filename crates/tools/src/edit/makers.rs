@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 use teacup_sim::script::layout::{Layout, Place, Placed};
 
 use super::calls::{Call, calls_of};
+use super::editor::Editor;
 use super::names::is_unnamed;
 use super::selection::Selection;
 use super::syntax::{Form, Node};
@@ -37,17 +38,18 @@ impl<'a> Maker<'a> {
 }
 
 /// In order of preference: items, the innermost first, and then statements, the outermost first.
-pub fn makers_of<'a>(layout: &Layout, selection: &'a Selection) -> Vec<Maker<'a>> {
+pub fn makers_of<'a>(editor: &Editor, selection: &'a Selection) -> Vec<Maker<'a>> {
+    let layout = &editor.layout;
     let thing = &layout.things[selection.index];
     let calls = calls_of(&selection.scripts, thing);
     let items = items(layout, selection, &calls)
         .into_iter()
         .map(Maker::Item);
 
-    // A statement of a helper that is called often makes the things of every call.
+    // A statement of a helper that is called often makes the things of every call, in every level.
     let twins = |call: &Call| {
         let chain = &thing.places[..=call.depth];
-        let things = layout.things.iter();
+        let things = editor.all_things();
         things.filter(|it| it.places.starts_with(chain)).count()
     };
     let fewest = calls.iter().map(twins).min().unwrap_or(1);

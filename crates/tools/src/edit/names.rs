@@ -65,8 +65,12 @@ pub(super) fn is_unnamed(id: &str) -> bool {
 impl fmt::Display for Name {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let kind = match self.kind {
-            Kind::Prop if is_unnamed(&self.id) => "prop ",
-            Kind::Character if is_unnamed(&self.id) => "character ",
+            _ if !is_unnamed(&self.id) => "",
+            Kind::Prop => "prop ",
+            Kind::Character => "character ",
+            Kind::Option => "option ",
+            Kind::Joint => "joint ",
+            Kind::Panel => "panel ",
             _ => "",
         };
         write!(formatter, "{kind}{}", self.own())

@@ -110,10 +110,12 @@ impl Editor {
                 break;
             }
         }
-        Err(first_reason.unwrap_or_else(|| Reason::NoNumber {
-            verb: wish.verb(),
-            name: selection.name.clone(),
-        }))
+        let (verb, name) = (wish.verb(), selection.name.clone());
+        Err(match first_reason {
+            Some(reason) => reason,
+            None if selection.is_from_scene => Reason::FromScene(name),
+            None => Reason::NoNumber { verb, name },
+        })
     }
 
     fn elsewhere<'a>(&self, knob: &'a Knob) -> &'a [Other] {
@@ -202,7 +204,8 @@ impl Attempt<'_> {
             left = remainder(&self.plan.goal, &change);
             let miss = largest(left.iter().flatten());
             if miss <= near_enough {
-                return Ok((settings, layout));
+                let shorter = self.shorten(&settings, &columns, near_enough);
+                return Ok(shorter.unwrap_or((settings, layout)));
             }
             if miss > before / 10.0 {
                 let measured = self.measure_again(&settings, &change, &mut columns);
@@ -210,6 +213,24 @@ impl Attempt<'_> {
             }
         }
         Err(self.fail(None, &columns))
+    }
+
+    /// The steps may end at 11.9996 where 12 would do.
+    fn shorten(
+        &self,
+        settings: &Settings,
+        columns: &[Vec<f64>],
+        near_enough: f64,
+    ) -> Option<(Settings, Layout)> {
+        let mut shorter = settings.clone();
+        for (&index, value) in &mut shorter {
+            if *value != self.selection.knobs[index].site.value() {
+                *value = shortest(*value, self.slack / largest(&columns[index]));
+            }
+        }
+        let (layout, change) = (shorter != *settings).then(|| self.read(&shorter))?.ok()?;
+        let miss = largest(remainder(&self.plan.goal, &change).iter().flatten());
+        (miss <= near_enough).then_some((shorter, layout))
     }
 
     fn read(&self, settings: &Settings) -> Result<(Layout, Vec<f64>), Reason> {

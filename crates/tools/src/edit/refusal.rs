@@ -14,12 +14,11 @@ pub enum Refusal {
         place: Option<Place>,
         reason: Reason,
     },
-    #[error(
-        "the top level makes no platform, prop or character called {}{hint}",
-        quoted(typed)
-    )]
+    #[error("the top level makes nothing called {}{hint}", quoted(typed))]
     Unknown { typed: String, hint: String },
-    #[error("{0} is not one of the platforms, props and characters that the top level makes")]
+    #[error(
+        "{0} is not made by the top level of a fresh start, so there is no declaration to edit"
+    )]
     NotDeclared(Name),
     #[error("the level does not load: {0}")]
     Broken(String),
@@ -61,6 +60,10 @@ pub enum Reason {
     StillUsed(Name, Place),
     #[error("a copy of {0} could not be put there without moving {0} too")]
     Inseparable(Name),
+    #[error(
+        "{0} comes from a scene; change it in the program that made the file, and export that again"
+    )]
+    FromScene(Name),
     #[error("the player cannot be duplicated or removed")]
     Player,
     #[error("there is no place for a new statement")]

@@ -27,9 +27,7 @@ impl Editor {
     }
 
     fn remove_best(&self, selection: &Selection) -> Result<Proposal, Reason> {
-        if selection.name.is_player() {
-            return Err(Reason::Player);
-        }
+        selection.check_has_maker()?;
         let still_used = |user: Node| Reason::StillUsed(selection.name.clone(), user.place());
         if let Some(user) = look_up_of(selection) {
             return Err(still_used(user));
@@ -38,7 +36,7 @@ impl Editor {
         let mut removals = Vec::new();
         let mut obstacle = None;
         let mut item_fault = None;
-        for maker in makers_of(&self.layout, selection) {
+        for maker in makers_of(self, selection) {
             deadline.check()?;
             let tried = match user_of(selection, maker.node()) {
                 Some(user) => Err(still_used(user)),

@@ -52,6 +52,7 @@ pub struct Selection {
     pub(super) reading: Reading,
     /// Whether `points` are those of a path or of keyframes, which can move one by one.
     pub(super) has_path: bool,
+    pub(super) is_from_scene: bool,
     /// In order of preference.
     pub(super) knobs: Vec<Knob>,
 }
@@ -61,6 +62,17 @@ impl Selection {
     pub fn place(&self) -> Option<&Place> {
         let is_open = |place: &&Place| self.scripts.iter().any(|it| it.file == place.file);
         self.places.iter().find(is_open).or(self.places.first())
+    }
+
+    /// Fails for what has no statement of its own to repeat or delete.
+    pub(super) fn check_has_maker(&self) -> Result<(), Reason> {
+        if self.name.is_player() {
+            Err(Reason::Player)
+        } else if self.is_from_scene {
+            Err(Reason::FromScene(self.name.clone()))
+        } else {
+            Ok(())
+        }
     }
 
     /// The degrees nearest to its own that give this rotation in the world.
@@ -107,6 +119,7 @@ impl Editor {
         let calls = calls_of(&scripts, thing);
         let trail = Trail::of(&scripts, &calls, thing.kind);
         selection.values = values::spelled_out(&calls);
+        selection.is_from_scene = calls.iter().any(|call| call.is_scene());
 
         let mut written = written_sites(&trail);
         written.retain(|(site, _)| is_allowed(site));
@@ -172,6 +185,7 @@ impl Editor {
             index,
             reading: Reading::of(&self.layout, index),
             has_path: matches!(thing.motions[0], Some(Motion::Points(_))),
+            is_from_scene: false,
             knobs: Vec::new(),
         })
     }

@@ -152,13 +152,16 @@ impl Slot {
 pub fn deletion(node: Node) -> Splice {
     let (script, span) = (node.script, node.span());
     let separators: &[u8] = if node.is_statement() { b";" } else { b",;" };
-    let mut end = past(script, span.end, separators);
+    let end = past(script, span.end, separators);
     let mut start = span.start;
     if end == span.end && !node.is_statement() {
-        // The comma may be on another line, or this may be the last item, with the comma before it.
-        if let Some(next) = node.next() {
-            end = next.span().start;
-        } else if let Some(previous) = node.previous() {
+        if let Some(comma) = node.comma() {
+            // Its comma is further on, and a comment or a line end before that stays.
+            let between = &script.bytes[past_blanks(script, end)..comma];
+            return Splice::new(script, start..comma + 1, between);
+        }
+        // The last item takes the comma before it.
+        if let Some(previous) = node.previous() {
             let comma = past(script, previous.span().end, separators);
             if past_blanks(script, comma) == start {
                 start = previous.span().end;

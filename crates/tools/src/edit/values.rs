@@ -147,7 +147,11 @@ impl Editor {
             let elsewhere = value.elsewhere.get_or_init(|| match &value.written {
                 Written::Number(literal) => self.nudged_elsewhere(&Site::Written(literal.clone())),
                 Written::Color(old) => {
-                    let others = self.others_elsewhere(&mods, &[old.file.clone()], &Place::clone);
+                    let others = self.others_elsewhere(
+                        &mods,
+                        std::slice::from_ref(&old.file),
+                        &Place::clone,
+                    );
                     others.unwrap_or_default()
                 }
             });

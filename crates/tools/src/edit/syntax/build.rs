@@ -5,7 +5,7 @@ use full_moon::ast::{
     BinOp, Block, Expression, Field, FunctionArgs, FunctionBody, FunctionCall, Index, LastStmt,
     MethodCall, Parameter, Prefix, Stmt, TableConstructor, UnOp, Var, VarExpression,
 };
-use full_moon::tokenizer::{Token, TokenReference, TokenType};
+use full_moon::tokenizer::{Symbol, Token, TokenReference, TokenType};
 use full_moon::visitors::Visitor;
 
 use super::{Form, Operator, Stored, depth, line_end_length};
@@ -81,6 +81,7 @@ impl Builder {
             children: Vec::new(),
             words,
             binding: None,
+            comma: None,
         });
         self.open.push(Some(index));
     }
@@ -148,8 +149,19 @@ impl Visitor for Builder {
     );
 
     fn visit_token(&mut self, token: &Token) {
+        let start = token.start_position().bytes();
         if !token.token_type().is_trivia() {
-            self.cover(token.start_position().bytes(), token.end_position().bytes());
+            self.cover(start, token.end_position().bytes());
+        }
+        if let TokenType::Symbol {
+            symbol: Symbol::Comma | Symbol::Semicolon,
+        } = token.token_type()
+            && let Some(table) = self
+                .current()
+                .filter(|&it| self.nodes[it].form == Form::Table)
+            && let Some(&item) = self.nodes[table].children.last()
+        {
+            self.nodes[item].comma = Some(start);
         }
     }
 

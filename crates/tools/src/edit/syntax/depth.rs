@@ -5,9 +5,10 @@
 use full_moon::LuaVersion;
 use full_moon::tokenizer::{InterpolatedStringKind, Lexer, LexerResult, Symbol, TokenType};
 
-/// A bracket or a block takes about as much stack as this many operators.
-const NESTING_COST: usize = 4;
-/// A test parses the deepest scripts that pass, on a small stack.
+/// These take about as much stack as so many operators. An unoptimised parser needs 300 KB for a block.
+const BRACKET_COST: usize = 3;
+const BLOCK_COST: usize = 7;
+/// A test parses the deepest scripts that pass, on less stack than a main thread has.
 const DEEPEST: usize = 128;
 
 /// What is open within one pair of brackets or one block.
@@ -24,7 +25,8 @@ struct Nest {
 #[derive(Default)]
 struct Depth {
     current: Nest,
-    outer: Vec<Nest>,
+    /// Each with the cost of what is outside it.
+    outer: Vec<(Nest, usize)>,
     outer_cost: usize,
     /// Whether the last token must be followed by an expression.
     wants_value: bool,
@@ -48,20 +50,21 @@ pub(super) fn check(text: &str) -> Result<(), usize> {
 
 impl Nest {
     fn cost(&self) -> usize {
-        self.operators + NESTING_COST * (self.angles + self.choices)
+        self.operators + BRACKET_COST * (self.angles + self.choices)
     }
 }
 
 impl Depth {
-    fn open(&mut self) {
-        self.outer_cost += self.current.cost() + NESTING_COST;
-        self.outer.push(std::mem::take(&mut self.current));
+    fn open(&mut self, cost: usize) {
+        let outside = self.outer_cost;
+        self.outer_cost += self.current.cost() + cost;
+        self.outer
+            .push((std::mem::take(&mut self.current), outside));
     }
 
     fn close(&mut self) {
         if let Some(outer) = self.outer.pop() {
-            self.outer_cost -= outer.cost() + NESTING_COST;
-            self.current = outer;
+            (self.current, self.outer_cost) = outer;
         }
     }
 
@@ -75,7 +78,7 @@ impl Depth {
                     self.close();
                 }
                 if matches!(kind, Begin | Middle) {
-                    self.open();
+                    self.open(BRACKET_COST);
                 }
                 matches!(kind, Begin | Middle)
             }
@@ -97,7 +100,7 @@ impl Depth {
             Then | ElseIf if is_in_choice => {}
             Else if is_in_choice => {
                 self.current.choices -= 1;
-                self.current.operators += NESTING_COST;
+                self.current.operators += BRACKET_COST;
             }
             Then | ElseIf | Else | Local | Semicolon | For | While | Return | Break => {
                 self.current = Nest::default();
@@ -105,17 +108,17 @@ impl Depth {
             }
             If | Do | Repeat => {
                 self.current = Nest::default();
-                self.open();
+                self.open(BLOCK_COST);
                 return symbol == If;
             }
             Function => {
                 if !self.wants_value {
                     self.current = Nest::default();
                 }
-                self.open();
+                self.open(BLOCK_COST);
                 return false;
             }
-            LeftParen | LeftBrace | LeftBracket => self.open(),
+            LeftParen | LeftBrace | LeftBracket => self.open(BRACKET_COST),
             RightParen | RightBrace | RightBracket | End | Until => {
                 self.close();
                 return symbol == Until;

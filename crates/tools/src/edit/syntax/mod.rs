@@ -81,6 +81,8 @@ struct Stored {
     words: Vec<Box<str>>,
     /// For a name, what declares it. A global has none.
     binding: Option<usize>,
+    /// For an item of a table, where the comma after it is.
+    comma: Option<usize>,
 }
 
 pub struct Script {
@@ -233,8 +235,19 @@ impl<'a> Node<'a> {
         std::str::from_utf8(&self.script.bytes[self.quoted()?]).ok()
     }
 
+    pub fn comma(self) -> Option<usize> {
+        self.stored().comma
+    }
+
     pub fn binding(self) -> Option<Self> {
         Some(self.script.node(self.stored().binding?))
+    }
+
+    /// For the name of a local, the value that it is declared with.
+    pub fn local_value(self) -> Option<Self> {
+        let local = self.binding().filter(|it| it.form() == Form::Local)?;
+        let is_named = |word| self.words().contains(word);
+        local.child(local.words().iter().position(is_named)?)
     }
 
     pub fn parent(self) -> Option<Self> {
