@@ -19,6 +19,8 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn ready(this: &Host);
     #[wasm_bindgen(method)]
+    pub fn playing(this: &Host, is_playing: bool);
+    #[wasm_bindgen(method)]
     pub fn failed(this: &Host, text: &str);
     #[wasm_bindgen(method)]
     pub fn problems(this: &Host, json: &str);

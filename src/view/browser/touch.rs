@@ -6,6 +6,7 @@ use bevy::input::InputSystems;
 use bevy::prelude::*;
 use wasm_bindgen::prelude::wasm_bindgen;
 
+use super::host;
 use crate::view::mode::Mode;
 use crate::view::play::Inbox;
 use teacup_sim::input::control::Axis;
@@ -30,7 +31,13 @@ struct TouchPad;
 
 pub(super) fn plugin(app: &mut App) {
     app.world_mut().spawn(TouchPad);
-    app.add_systems(PreUpdate, read.in_set(InputSystems));
+    app.add_systems(PreUpdate, read.in_set(InputSystems))
+        .add_systems(Last, report_mode.run_if(state_changed::<Mode>));
+}
+
+/// The page hides the controls while they would cover the menu or a tool.
+fn report_mode(mode: Res<State<Mode>>) {
+    host::with(|host| host.playing(*mode == Mode::Playing));
 }
 
 /// Works `left_stick`, `pad_south` or `look`.
