@@ -65,6 +65,7 @@ test("touch walks, looks and jumps, with two fingers at once, and opens the menu
   await page.tap("#jump");
   await you.hear(/jumped/);
   await page.tap("#menu");
+  await page.waitForSelector("#stick", { state: "hidden" });
   await you.screenshot("touch-menu");
 });
 

@@ -9,7 +9,7 @@ import { readQuery } from "./query.js";
 import { playSound } from "./sound.js";
 import { Shelf } from "./storage.js";
 import { checkSupport } from "./support.js";
-import { addTouchControls } from "./touch.js";
+import { addTouchControls, showTouchControls } from "./touch.js";
 
 /** @import { Game, Tools, ZippedMod } from "./types.js" */
 
@@ -36,6 +36,7 @@ async function play() {
     read: saves.read.bind(saves),
     write: saves.write.bind(saves),
     ready,
+    playing: showTouchControls,
     problems: tools.problems,
     edited: tools.edited,
     open: tools.open,

@@ -20,6 +20,14 @@ export function addTouchControls(player) {
   lookWith(byId("teacup"), player);
 }
 
+/**
+ * They would cover the menu and the editor, which have buttons of their own.
+ * @param {boolean} isPlaying
+ */
+export function showTouchControls(isPlaying) {
+  byId("touch").style.visibility = isPlaying ? "" : "hidden";
+}
+
 /** @param {HTMLElement} controls */
 function showOnlyForTouch(controls) {
   controls.hidden = !matchMedia("(pointer: coarse)").matches;

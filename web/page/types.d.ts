@@ -19,6 +19,8 @@ export interface Host {
   /** Throws if the text cannot be kept. */
   write(name: string, text: string): void;
   ready(): void;
+  /** It is not while the menu, the console or editing by hand is open. */
+  playing(isPlaying: boolean): void;
   failed(text: string): void;
   /** All current errors, as the JSON of a list of `Problem`. */
   problems(json: string): void;
