@@ -19,6 +19,8 @@ export class Player {
     for (const mod of mods) teacup.put_mod(mod.file, mod.zip);
     this.#running = teacup;
     teacup.start({ ...host, failed: (text) => this.stop(`The game has stopped: ${text}`) }, JSON.stringify(options));
+    // The first frames can take seconds, and what the mods saved as they loaded must not wait for them.
+    this.leave();
   }
 
   /** @param {string} reason */
