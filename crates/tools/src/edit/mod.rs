@@ -32,6 +32,8 @@ mod selection;
 mod splice;
 mod storage;
 mod syntax;
+#[cfg(test)]
+mod tests;
 mod trail;
 mod values;
 mod wish;

@@ -30,6 +30,8 @@ struct Depth {
     outer_cost: usize,
     /// Whether the last token must be followed by an expression.
     wants_value: bool,
+    /// Whether it may as well have ended a statement, as `>` and `...` can. What follows then counts for the most.
+    may_have_ended: bool,
 }
 
 /// Fails with the offset at which the script gets too deep.
@@ -69,8 +71,15 @@ impl Depth {
     }
 
     fn read(&mut self, token: &TokenType) {
+        if token.is_trivia() {
+            return;
+        }
+        let may_have_ended = std::mem::take(&mut self.may_have_ended);
         self.wants_value = match token {
-            _ if token.is_trivia() => return,
+            TokenType::Symbol { symbol: Symbol::If } if may_have_ended => {
+                self.open(BLOCK_COST);
+                true
+            }
             TokenType::Symbol { symbol } => self.read_symbol(*symbol),
             TokenType::InterpolatedString { kind, .. } => {
                 use InterpolatedStringKind::{Begin, End, Middle};
@@ -129,11 +138,14 @@ impl Depth {
             GreaterThan if self.current.angles > 0 => {
                 self.current.angles -= 1;
                 self.current.operators += 1;
+                self.may_have_ended = true;
             }
+            Ellipsis => self.may_have_ended = true,
+            ThinArrow => self.current.operators += BRACKET_COST,
             Nil | True | False => return false,
-            Ellipsis | QuestionMark => {
+            QuestionMark => {
                 self.current.operators += 1;
-                return symbol == Ellipsis && self.current.angles > 0;
+                return false;
             }
             _ => self.current.operators += 1,
         }
