@@ -42,7 +42,8 @@ struct AnswerText;
 
 fn spawn(mut commands: Commands) {
     let node = Node {
-        max_width: percent(56),
+        // The inspector's panel has the other half.
+        max_width: percent(48),
         top: MARGIN,
         left: MARGIN,
         display: Display::None,

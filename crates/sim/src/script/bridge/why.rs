@@ -100,7 +100,7 @@ fn at_step(lua: Lua) -> Result<i32, Mistake> {
     Ok(0)
 }
 
-/// A line of any mod's, as an error shows it.
+/// The source of a line of any mod's.
 pub fn excerpt(model: &Model, line: &Place) -> Option<String> {
     let mut mods = model.mods.in_order();
     mods.find_map(|one| one.sources.as_ref()?.excerpt(line))

@@ -40,9 +40,10 @@ impl Sources {
         }
     }
 
-    /// A line of source, as an error shows it.
+    /// A line of source with its number, and no mark under it.
     pub fn excerpt(&self, place: &Place) -> Option<String> {
-        Excerpt::whole_line(&self.text(&place.file)?, place.line).draw()
+        let drawn = Excerpt::whole_line(&self.text(&place.file)?, place.line).draw()?;
+        drawn.lines().next().map(String::from)
     }
 
     /// The text of a file such as `mod/main.lua`.
