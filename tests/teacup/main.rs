@@ -12,6 +12,7 @@ mod released_api;
 mod saving;
 mod solve;
 mod sound;
+mod testing;
 mod watching;
 mod window;
 mod writing;
