@@ -6,15 +6,15 @@ use bevy::prelude::*;
 use bevy::ui::UiGlobalTransform;
 use bevy::window::PrimaryWindow;
 
-use super::contents;
 use super::fields::{self, Field};
 use super::gestures::Hands;
 use super::orders::Order;
 use super::session::Session;
+use super::{panel, report, toolbar};
 use crate::view::fonts;
 use crate::view::frame::FrameSet;
 use crate::view::hud::HudLayout;
-use crate::view::mode::Mode;
+use crate::view::mode::{Inspector, Mode};
 use crate::view::status::ModStatus;
 use crate::view::style::{self, CHALK, CORAL, FADED, INK, Layer, PAPER, SLATE, TEAL, TakesClicks};
 use teacup_sim::panel::Anchor;
@@ -61,6 +61,26 @@ pub(super) struct Cell {
 }
 
 pub(super) type Rows = Vec<Vec<Cell>>;
+
+pub(super) fn words(key: &str, words: &str, look: Look) -> Cell {
+    let key = if key.is_empty() {
+        String::new()
+    } else {
+        format!("{key} ")
+    };
+    Cell {
+        parts: [key, words.into(), String::new()],
+        look,
+        widget: None,
+    }
+}
+
+pub(super) fn button(key: &str, title: &str, look: Look, order: Order) -> Cell {
+    Cell {
+        widget: Some(Widget::Button(order)),
+        ..words(key, title, look)
+    }
+}
 
 #[derive(Component, Clone, Copy, PartialEq)]
 enum Card {
@@ -151,17 +171,18 @@ fn fill(
     mut cards: Query<(Entity, &Card, &mut Filled, &mut Node)>,
     session: Option<NonSend<Session>>,
     playthrough: NonSend<Playthrough>,
+    inspector: Res<State<Inspector>>,
     (mode, status, hands): (Res<State<Mode>>, Res<ModStatus>, Res<Hands>),
 ) {
     let session = session.as_deref().filter(|_| *mode == Mode::Editor);
     for (entity, &card, mut filled, mut node) in &mut cards {
         let rows = match (card, session) {
-            (Card::Toolbar, Some(session)) => contents::toolbar(session, &status),
-            (Card::Report, Some(session)) => contents::report(session),
-            (Card::Panel, Some(session)) => contents::panel(session, playthrough.game()),
-            (Card::Hints, Some(session)) => contents::hints(session),
-            (Card::Panel, None) if *mode == Mode::Playing => {
-                contents::opener(&playthrough, hands.is_touch)
+            (Card::Toolbar, Some(session)) => toolbar::buttons(session, &status),
+            (Card::Report, Some(session)) => report::rows(session),
+            (Card::Panel, Some(session)) => panel::rows(session, playthrough.game()),
+            (Card::Hints, Some(session)) => toolbar::hints(session),
+            (Card::Panel, None) if *mode == Mode::Playing && *inspector == Inspector::Closed => {
+                toolbar::opener(&playthrough, hands.is_touch)
             }
             _ => Rows::new(),
         };

@@ -5,10 +5,10 @@ use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
 
 use super::chosen::{self, subject_of};
-use super::contents::OTHERS;
 use super::handles::{Grip, Subject};
 use super::orders::GRIDS;
 use super::picking;
+use super::report::OTHERS;
 use super::session::Session;
 use crate::view::frame::FrameSet;
 use crate::view::inspector::edges::edges;

@@ -6,18 +6,20 @@
 mod camera;
 mod cards;
 mod chosen;
-mod contents;
 mod drag;
 mod fields;
 mod gestures;
 mod handles;
 mod marks;
 mod orders;
+mod panel;
 mod picking;
+mod report;
 mod session;
 mod source;
 #[cfg(test)]
 mod tests;
+mod toolbar;
 mod work;
 
 use bevy::prelude::*;

@@ -104,6 +104,7 @@ impl Session {
     }
 
     fn begin(&mut self, target: Target, from: DVec2) {
+        self.work.wish = None;
         self.typing = None;
         self.pointer = from;
         self.press = Some(Press {

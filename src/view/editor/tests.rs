@@ -16,7 +16,7 @@ use super::gestures::Hands;
 use super::handles::Grip;
 use super::orders::{Order, Placing};
 use super::session::Session;
-use super::{chosen, contents, source};
+use super::{chosen, panel, report, source};
 use crate::view::scene::Viewpoint;
 use teacup_mods::{Request, SearchPath};
 use teacup_sim::simulation::{Command, Playthrough, Watch};
@@ -182,7 +182,7 @@ impl Rig {
     }
 
     fn field(&self, row: &str, column: usize) -> Option<Widget> {
-        let rows = contents::panel(&self.session, self.playthrough.game());
+        let rows = panel::rows(&self.session, self.playthrough.game());
         let row = rows.iter().find(|cells| cells[0].parts[1] == row).unwrap();
         row[column + 1].widget.clone()
     }
@@ -340,6 +340,18 @@ fn things_are_put_on_surfaces() {
 }
 
 #[test]
+fn each_shape_can_be_added_on_top_of_another_thing() {
+    for shape in Rig::with_ledge().session.work.shapes() {
+        let mut rig = Rig::with_ledge();
+        rig.obey(Order::Offer(Placing::Shape(shape.clone())))
+            .click(TOP_OF_LEDGE)
+            .assert_has(&shape);
+        let added = rig.session.subject(rig.playthrough.game()).unwrap();
+        assert!((added.bounds().min.y - 0.5).abs() < 1e-3, "{shape}");
+    }
+}
+
+#[test]
 fn a_duplicate_is_selected_beside_its_original_and_can_be_deleted() {
     let mut rig = Rig::with_ledge();
     assert_eq!(rig.obey(Order::Duplicate).shown_at(), DVec3::X * 11.0);
@@ -430,9 +442,9 @@ fn a_handle_is_as_long_on_the_screen_from_any_distance() {
 
 #[test]
 fn a_changed_line_is_split_around_whole_numbers() {
-    let parts = contents::split_at_change("é(1, -2.5, 3)", "é(1, -2.75, 3)");
+    let parts = report::split_at_change("é(1, -2.5, 3)", "é(1, -2.75, 3)");
     assert_eq!(parts, ["é(1, ", "-2.5", ", 3)"]);
-    assert_eq!(contents::split_at_change("a, a", "a"), ["a", ", a", ""]);
+    assert_eq!(report::split_at_change("a, a", "a"), ["a", ", a", ""]);
 }
 
 #[test]
