@@ -14,12 +14,15 @@ use super::sender::Sender;
 use crate::view::mode::Mode;
 use crate::view::status::ModStatus;
 use crate::view::style::TakesClicks;
-use teacup_sim::input::control::{Axis, Control};
+use teacup_sim::input::control::{Axis, Button, Control};
 
 /// A touchpad scrolls in pixels. This many count as one click of a wheel.
 pub(in crate::view) const PIXELS_PER_CLICK: f32 = 40.0;
 /// The pointer is rounded to this many steps a unit: finer than any screen's pixels, and short to record.
 const POINTER_STEPS: f64 = 10_000.0;
+
+/// A finger that moves more pixels than this is dragging, and makes no click.
+const TAP_SLIP: f32 = 10.0;
 
 /// What the events so far add up to.
 #[derive(Default)]
@@ -27,6 +30,22 @@ pub(super) struct Seen {
     keys: Vec<KeyCode>,
     /// In logical pixels from the top left corner.
     cursor: Option<Vec2>,
+    /// The finger that may turn out to be a click, and where it came down.
+    tap: Option<(u64, Vec2)>,
+}
+
+impl Seen {
+    /// Follows a finger that is down, and says whether it has been lifted where it began.
+    fn ends_tap(&mut self, touch: &TouchInput) -> bool {
+        let Some((_, start)) = self.tap.filter(|&(id, _)| id == touch.id) else {
+            return false;
+        };
+        let is_still = touch.position.distance(start) <= TAP_SLIP;
+        if !is_still || touch.phase != TouchPhase::Moved {
+            self.tap = None;
+        }
+        is_still && touch.phase == TouchPhase::Ended
+    }
 }
 
 type Widgets<'w, 's> =
@@ -55,7 +74,18 @@ pub(super) fn read(
                 sender.hover(moved.position * window.scale_factor());
             }
             WindowEvent::TouchInput(touch) if touch.phase == TouchPhase::Started => {
-                sender.choose_at(touch.position * window.scale_factor());
+                lock.free();
+                let is_taken = is_on_widget(touch.position)
+                    || sender.choose_at(touch.position * window.scale_factor());
+                seen.tap = (!is_taken).then_some((touch.id, touch.position));
+            }
+            WindowEvent::TouchInput(touch) => {
+                if seen.ends_tap(touch) && sender.mode() == Mode::Playing {
+                    seen.cursor = Some(touch.position);
+                    point(&mut sender, &lock, &window, seen.cursor);
+                    sender.button(Button::MOUSE_LEFT, 1.0);
+                    sender.button(Button::MOUSE_LEFT, 0.0);
+                }
             }
             WindowEvent::MouseButtonInput(click) => {
                 let is_down = click.state.is_pressed();

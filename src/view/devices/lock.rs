@@ -21,6 +21,11 @@ impl PointerLock {
         self.is_freed = !self.is_freed;
     }
 
+    pub(super) fn free(&mut self) {
+        self.is_freed = true;
+        self.is_locked = false;
+    }
+
     pub(super) fn follow_focus(&mut self, is_focused: bool) {
         if is_focused {
             self.has_had_focus = true;

@@ -163,3 +163,38 @@ fn a_click_on_a_widget_or_in_the_menu_is_not_a_click_on_the_level() {
     assert!(!clicks_level(&mut rig, 200.0));
     assert_eq!(rig.app.world().resource::<MenuPresses>().0.len(), 1);
 }
+
+#[test]
+fn a_tap_is_a_click_and_a_swipe_is_not() {
+    use bevy::input::touch::TouchPhase::{Canceled, Ended, Moved, Started};
+    let mut rig = Rig::new(WindowResolution::new(800, 600));
+    rig.focus(true);
+    rig.frame();
+    let mut touch = |steps: &[_]| {
+        for &(phase, x) in steps {
+            let (position, window) = (Vec2::new(x, 150.0), rig.window);
+            rig.send(TouchInput {
+                phase,
+                position,
+                window,
+                force: None,
+                id: 1,
+            });
+        }
+        rig.frame()
+    };
+    assert_eq!(
+        touch(&[(Started, 550.0), (Moved, 590.0), (Ended, 550.0)]),
+        []
+    );
+    assert_eq!(touch(&[(Started, 550.0), (Canceled, 550.0)]), []);
+    let pointer = Change::Axis(Axis::Pointer, DVec2::splat(0.5));
+    assert_eq!(
+        touch(&[(Started, 546.0), (Moved, 548.0), (Ended, 550.0)]),
+        [
+            pointer,
+            button("mouse_left", 1.0),
+            button("mouse_left", 0.0)
+        ]
+    );
+}

@@ -42,7 +42,7 @@ fn draw(
     playthrough: NonSend<Playthrough>,
     mode: Res<State<Mode>>,
     focus: Res<Focus>,
-    mut age: Local<(u64, u64)>,
+    (mut age, mut was_touched, touches): (Local<(u64, u64)>, Local<bool>, Res<Touches>),
     strip: Single<(Entity, &mut Strip, &mut Node)>,
 ) {
     let (entity, mut strip, mut node) = strip.into_inner();
@@ -55,7 +55,8 @@ fn draw(
         .take(MOST_SHOWN)
         .collect();
     let is_playing = *mode == Mode::Playing && !game.is_held && !focus.has_buttons();
-    let is_shown = game.visuals.hints && is_playing && !wanted.is_empty();
+    *was_touched |= touches.any_just_pressed();
+    let is_shown = game.visuals.hints && !*was_touched && is_playing && !wanted.is_empty();
     let (last_step, shown_for) = &mut *age;
     *shown_for += if is_shown {
         playthrough.steps() - *last_step
