@@ -1,6 +1,7 @@
 //! The real window, with real key presses. It needs an X display, a Vulkan driver and xdotool:
 //! `xvfb-run cargo test --test teacup window -- --ignored --test-threads 1`.
 
+mod asking;
 #[cfg(target_os = "linux")]
 mod editing;
 
