@@ -84,7 +84,7 @@ test("a link's runaway or greedy code stops that mod, and the page can still men
   await you.play(game + packLink([{ mod: "hop", path: "main.lua", text: greedy }]));
   await you.page.waitForSelector("#problems button:has-text('memory')");
   await rewrite(you.page, "while true do end");
-  await you.page.waitForSelector("#problems button:has-text('time')");
+  await you.page.waitForSelector("#problems button:has-text('never ends')");
   await rewrite(you.page, `${FLOOR}print("mended")`);
   await you.hear(/mended/);
 });
