@@ -2,6 +2,7 @@
 //! `cargo run` makes. Words after `--` choose among the parts.
 
 mod drift;
+mod editing;
 mod godot;
 mod history;
 mod props;
@@ -131,7 +132,7 @@ fn main() {
         .skip(1)
         .filter(|word| !word.starts_with('-'))
         .collect();
-    let parts: [(&str, fn()); 21] = [
+    let parts: [(&str, fn()); 22] = [
         ("godot", godot::all),
         ("moving", moving),
         ("still", still),
@@ -148,6 +149,7 @@ fn main() {
         ("mesh", props::scaling_mesh),
         ("sleep", props::sleeping),
         ("ghost", reloading::ghost),
+        ("editing", editing::editing),
         ("drift", drift::all),
         ("window", window::window),
         ("staging", window::staging),

@@ -207,3 +207,47 @@ fn ctrl_c_finishes_a_recording_and_deletes_a_draft() {
     assert_eq!(export.interrupt(), Some(130));
     assert_eq!(scratch.names_in("."), before);
 }
+
+#[test]
+fn edit_writes_a_whole_script_or_leaves_it() {
+    let scratch = Scratch::new();
+    let script = format!(
+        "platform('a', {{ position = vec3(1, 2, 3) }})\n{}",
+        "-- Padding.\n".repeat(500)
+    );
+    scratch.write("m/main.lua", &script);
+    scratch.run("pack m").expect(0, "");
+    let refusals = [
+        ("edit m.zip a --position 0,0,0", 2, "--from"),
+        ("edit obby gangway --remove", 2, "--from"),
+        ("edit m b --remove", 2, "did you mean"),
+        ("edit m a", 2, "--position"),
+        ("edit m a --position 1,inf,3", 2, "three finite numbers"),
+        (
+            "edit m a --size -1,1,1",
+            1,
+            "m/main.lua:1: the result would not load",
+        ),
+        ("edit m a --position -4,2,3 --dry-run", 0, ""),
+    ];
+    for (arguments, status, words) in refusals {
+        scratch.run(arguments).expect(status, words);
+    }
+    #[cfg(unix)]
+    scratch
+        .run_on_full_disk("edit m a --position -4,2,3")
+        .expect(2, "cannot write");
+    assert_eq!(scratch.read("m/main.lua"), script.as_bytes());
+    assert_eq!(scratch.names_in("m"), ["main.lua"]);
+
+    let edited = scratch.run("edit m a --position -4,2,3").expect(0, "");
+    assert!(
+        edited
+            .out
+            .contains("\n+platform('a', { position = vec3(-4, 2, 3) })\n")
+    );
+    assert_eq!(
+        scratch.read("m/main.lua"),
+        script.replace('1', "-4").as_bytes()
+    );
+}
