@@ -6,7 +6,7 @@ const MARKUP = /^(innerHTML|outerHTML|insertAdjacentHTML|srcdoc|setHTMLUnsafe|cr
 export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-eval": "error", "no-new-func": "error", "prefer-const": "error" } },
-  { files: ["build/**", "browser/**", "tests/**"], languageOptions: { globals: globals.node } },
+  { files: ["build/**", "browser/**", "comparison/**", "tests/**"], languageOptions: { globals: globals.node } },
   { files: ["browser/**"], languageOptions: { globals: globals.browser } },
   {
     files: ["page/**/*.js", "tools/**/*.js"],

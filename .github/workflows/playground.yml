@@ -20,6 +20,7 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 22
+      - uses: mamba-org/setup-micromamba@v2
       - run: apt-get update && apt-get install -y --no-install-recommends zip
       - run: rustup target add wasm32-unknown-unknown
       - uses: Swatinem/rust-cache@v2

@@ -28,6 +28,8 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 22
+      - uses: mamba-org/setup-micromamba@v2
+        if: matrix.system == 'web'
       - run: apt-get update && apt-get install -y --no-install-recommends zip ${{ matrix.packages }}
       - run: rustup target add ${{ matrix.target }}
       - run: tools/release ${{ matrix.system }}

@@ -113,3 +113,25 @@ test("an input file plays a level as it does on the desktop", async (t) => {
   await you.go(`${address}?level=cave&input=keys.jsonl&ticks=70`);
   assert.equal((await you.hear(place))[0], trace.match(place)[0]);
 });
+
+test("high quality, which a GPU gets, draws a glow, a light and a model with no error", async (t) => {
+  const address = publish("high", {
+    "sail.obj": "v 0 0 0\nv 2 0 0\nv 0 3 0\nf 1 2 3\n",
+    "main.lua": `${FLOOR}
+      platform("lamp", { shape = "sphere", position = vec3(2, 1.2, -2), color = "orange", glow = 3, light = { color = "orange" } })
+      platform("sail", { shape = "sail.obj", position = vec3(-4, 0, -3), color = "tomato" })`,
+  });
+  const you = await visitor(t);
+  const errors = [];
+  you.page.on("console", (line) => /error|GL_INVALID/i.test(line.text()) && errors.push(line.text()));
+  await you.page.addInitScript(() => {
+    const { getParameter } = WebGL2RenderingContext.prototype;
+    const UNMASKED_RENDERER = 0x9246;
+    WebGL2RenderingContext.prototype.getParameter = function (name) {
+      return name === UNMASKED_RENDERER ? "A GPU" : getParameter.call(this, name);
+    };
+  });
+  await you.play(address);
+  await you.screenshot("high");
+  assert.deepEqual(errors, []);
+});
