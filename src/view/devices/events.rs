@@ -5,15 +5,14 @@ use bevy::input::mouse::{AccumulatedMouseMotion, AccumulatedMouseScroll, MouseSc
 use bevy::input::touch::TouchPhase;
 use bevy::math::DVec2;
 use bevy::prelude::*;
-use bevy::ui::UiGlobalTransform;
-use bevy::window::{PrimaryWindow, WindowEvent};
+use bevy::window::WindowEvent;
 
 use super::lock::PointerLock;
 use super::physical::{Physical, button_of, button_of_key};
 use super::sender::Sender;
+use super::widgets::Widgets;
 use crate::view::mode::Mode;
 use crate::view::status::ModStatus;
-use crate::view::style::TakesClicks;
 use teacup_sim::input::control::{Axis, Button, Control};
 
 /// A touchpad scrolls in pixels. This many count as one click of a wheel.
@@ -48,24 +47,15 @@ impl Seen {
     }
 }
 
-type Widgets<'w, 's> =
-    Query<'w, 's, (&'static ComputedNode, &'static UiGlobalTransform), With<TakesClicks>>;
-
-fn has_widget_at(widgets: &Widgets, pixel: Vec2) -> bool {
-    widgets
-        .iter()
-        .any(|(node, &transform)| node.contains_point(transform, pixel))
-}
-
 pub(super) fn read(
     mut events: MessageReader<WindowEvent>,
     mut sender: Sender,
     mut lock: ResMut<PointerLock>,
-    window: Single<&Window, With<PrimaryWindow>>,
     widgets: Widgets,
     mut seen: Local<Seen>,
 ) {
-    let is_on_widget = |cursor: Vec2| has_widget_at(&widgets, cursor * window.scale_factor());
+    let window = *widgets.window;
+    let is_on_widget = |cursor| widgets.cover(cursor);
     for event in events.read() {
         match event {
             WindowEvent::KeyboardInput(key) => read_key(key, &mut seen.keys, &mut sender),
@@ -80,9 +70,10 @@ pub(super) fn read(
                 seen.tap = (!is_taken).then_some((touch.id, touch.position));
             }
             WindowEvent::TouchInput(touch) => {
-                if seen.ends_tap(touch) && sender.mode() == Mode::Playing {
+                let is_tap = seen.ends_tap(touch);
+                if is_tap && sender.mode() == Mode::Playing {
                     seen.cursor = Some(touch.position);
-                    point(&mut sender, &lock, &window, seen.cursor);
+                    point(&mut sender, &lock, window, seen.cursor);
                     sender.button(Button::MOUSE_LEFT, 1.0);
                     sender.button(Button::MOUSE_LEFT, 0.0);
                 }
@@ -97,7 +88,7 @@ pub(super) fn read(
                 if may_choose && pixel.is_some_and(|pixel| sender.choose_at(pixel)) {
                     continue;
                 }
-                point(&mut sender, &lock, &window, seen.cursor);
+                point(&mut sender, &lock, window, seen.cursor);
                 if let Some(button) = button_of(Physical::Mouse(click.button)) {
                     sender.button(button, is_down.into());
                 }
@@ -112,7 +103,7 @@ pub(super) fn read(
             _ => {}
         }
     }
-    point(&mut sender, &lock, &window, seen.cursor);
+    point(&mut sender, &lock, window, seen.cursor);
 }
 
 fn read_key(event: &KeyboardInput, held: &mut Vec<KeyCode>, sender: &mut Sender) {
@@ -154,7 +145,6 @@ pub(super) fn read_motion(
     clicks: Res<ButtonInput<MouseButton>>,
     motion: Res<AccumulatedMouseMotion>,
     scroll: Res<AccumulatedMouseScroll>,
-    window: Single<&Window, With<PrimaryWindow>>,
     widgets: Widgets,
 ) {
     if sender.mode() != Mode::Playing {
@@ -169,10 +159,8 @@ pub(super) fn read_motion(
     if lock.is_locked || clicks.pressed(MouseButton::Right) || has_other_use {
         sender.shift(Axis::Mouse, motion.delta);
     }
-    let cursor = window
-        .physical_cursor_position()
-        .filter(|_| !lock.is_locked);
-    if cursor.is_some_and(|pixel| has_widget_at(&widgets, pixel)) {
+    let cursor = widgets.window.cursor_position().filter(|_| !lock.is_locked);
+    if cursor.is_some_and(|cursor| widgets.cover(cursor)) {
         return;
     }
     let wheel = match scroll.unit {

@@ -8,6 +8,7 @@ pub(super) mod physical;
 mod sender;
 #[cfg(test)]
 mod tests;
+mod widgets;
 
 use bevy::input::InputSystems;
 use bevy::prelude::*;
@@ -16,6 +17,7 @@ pub(super) use self::events::PIXELS_PER_CLICK;
 pub(super) use self::lock::PointerLock;
 use self::sender::SentInput;
 pub(super) use self::sender::{MenuPress, MenuPresses, Sender};
+pub(super) use self::widgets::Widgets;
 use super::capture::Ending;
 use super::frame::ReadLog;
 use super::mode::{Inspector, Mode, upcoming};

@@ -2,15 +2,12 @@
 
 use bevy::math::DVec3;
 use bevy::prelude::*;
-use bevy::ui::UiGlobalTransform;
-use bevy::window::PrimaryWindow;
 
-use crate::view::devices::PointerLock;
+use crate::view::devices::{PointerLock, Widgets};
 use crate::view::frame::FrameSet;
 use crate::view::mode::Inspector;
 use crate::view::panels::PanelPlaces;
 use crate::view::scene::PlacedJoint;
-use crate::view::style::TakesClicks;
 use teacup_sim::game::Game;
 use teacup_sim::simulation::Playthrough;
 use teacup_world::character::Character;
@@ -82,9 +79,6 @@ pub(super) fn joints_near(
         .take(MOST_NEAR)
 }
 
-type Widgets<'w, 's> =
-    Query<'w, 's, (&'static ComputedNode, &'static UiGlobalTransform), With<TakesClicks>>;
-
 /// A locked pointer is in the middle of the screen.
 fn pick(
     mut picked: ResMut<Picked>,
@@ -92,16 +86,13 @@ fn pick(
     playthrough: NonSend<Playthrough>,
     lock: Res<PointerLock>,
     camera: Single<(&Camera, &Transform)>,
-    window: Single<&Window, With<PrimaryWindow>>,
     panels: PanelPlaces,
     (clicks, widgets): (Res<ButtonInput<MouseButton>>, Widgets),
 ) {
+    let window = *widgets.window;
     let (camera, &view) = *camera;
     let cursor = window.cursor_position().filter(|_| !lock.is_locked);
-    let is_on = |(node, &transform): (&ComputedNode, &UiGlobalTransform)| {
-        cursor.is_some_and(|cursor| node.contains_point(transform, cursor * window.scale_factor()))
-    };
-    if widgets.iter().any(is_on) {
+    if cursor.is_some_and(|cursor| widgets.cover(cursor)) {
         return;
     }
     let is_clicked = cursor.is_some() && clicks.just_pressed(MouseButton::Left);

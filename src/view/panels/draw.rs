@@ -61,8 +61,7 @@ pub(super) fn draw(
     playthrough: NonSend<Playthrough>,
     focus: Res<Focus>,
     layout: Res<HudLayout>,
-    textures: Res<Textures>,
-    mod_fonts: Res<ModFonts>,
+    (textures, mod_fonts): (Res<Textures>, Res<ModFonts>),
     mode: Res<State<Mode>>,
 ) {
     // A title screen or a fade would hide what is being edited.
