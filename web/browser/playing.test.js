@@ -94,7 +94,7 @@ test("a game plays in a frame", async (t) => {
 test("an input file plays a level as it does on the desktop", async (t) => {
   const address = publish("levels", {
     "mod.toml": 'levels = ["meadow", "cave"]',
-    "main.lua": FLOOR,
+    "main.lua": `${FLOOR} require("levels/" .. world.level)`,
     "levels/meadow.lua": "",
     "levels/cave.lua": `platform("deck", { size = vec3(9, 0.2, 9), rotation = function(t) return vec3(0, 50 * t ^ 1.1, 0) end })
       on("tick", function()
